@@ -1,0 +1,159 @@
+//! Paints the files in `textures/`: `cargo run -p cuesta-assets --example paint`.
+//!
+//! Every texture is noise that wraps at the tile's edge, sorted into a short ramp of colours.
+//! Contrast stays at the scale of a few texels, because a larger feature is what the eye
+//! recognises again in the next block.
+
+use fastrand::Rng;
+use image::{Rgba, RgbaImage};
+
+const SIZE: u32 = 16;
+
+const GRASS: &[u32] = &[0x4c8433, 0x558f37, 0x5d983b, 0x65a040, 0x72ab48];
+const SOIL: &[u32] = &[0x61432c, 0x6f4d33, 0x7a563a, 0x855f41, 0x946e4c];
+const ROCK: &[u32] = &[0x6b6a6b, 0x767473, 0x7f7d7a, 0x888581, 0x95918b];
+const SAND: &[u32] = &[0xcdb882, 0xd5c18c, 0xdac794, 0xdfcd9c, 0xe6d6a8];
+const SNOW: &[u32] = &[0xe0e7f0, 0xe8eef5, 0xeef2f7, 0xf3f6fa, 0xfafbfd];
+const BARK: &[u32] = &[0x43301d, 0x523b23, 0x60462a, 0x6d5131, 0x7b5d3a];
+const LEAF: &[u32] = &[0x28561f, 0x306526, 0x39732b, 0x448233, 0x56953d];
+const LAVA: &[u32] = &[0xffd54a, 0xff9d23, 0xf26a14, 0xd4470f, 0xa82d0c, 0x76200d];
+const PATH: &[u32] = &[0x6a6154, 0x8b8171, 0x9c9280, 0xa79d8a, 0xb1a794, 0xbcb3a0];
+const WATER: &[u32] = &[0x24699e, 0x266da2, 0x2871a6, 0x2a75aa, 0x307cb0];
+
+/// One value for each texel.
+struct Field(Vec<f32>);
+
+impl Field {
+    fn from_fn(mut value: impl FnMut(u32, u32) -> f32) -> Self {
+        Self((0..SIZE * SIZE).map(|i| value(i % SIZE, i / SIZE)).collect())
+    }
+
+    fn at(&self, x: u32, y: u32) -> f32 {
+        self.0[(y % SIZE * SIZE + x % SIZE) as usize]
+    }
+
+    /// The mean over a `wide` by `tall` window centred on each texel.
+    fn blurred(&self, wide: u32, tall: u32) -> Self {
+        Self::from_fn(|x, y| {
+            let (left, top) = (x + SIZE - wide / 2, y + SIZE - tall / 2);
+            let sum: f32 = (0..wide * tall).map(|i| self.at(left + i % wide, top + i / wide)).sum();
+            sum / (wide * tall) as f32
+        })
+    }
+
+    /// Clumps of about `wide` by `tall` texels, with no larger blotches and some `grain` on top.
+    fn noise(rng: &mut Rng, wide: u32, tall: u32, grain: f32) -> Self {
+        let clumps = Self::from_fn(|_, _| rng.f32()).blurred(wide, tall);
+        let (blotches, contrast) = (clumps.blurred(5, 5), ((wide * tall) as f32).sqrt());
+        Self::from_fn(|x, y| (clumps.at(x, y) - blotches.at(x, y)) * contrast + grain * rng.f32())
+    }
+
+    /// The distance to the nearest border between nine jittered cells.
+    fn cells(rng: &mut Rng) -> Self {
+        let size = SIZE as f32;
+        let mut place = |slot: u32| (slot as f32 + 0.8 * rng.f32()) * size / 3.0;
+        let centres: Vec<_> = (0..9).map(|i| (place(i % 3), place(i / 3))).collect();
+        let wrapped = |d: f32| d - size * (d / size).round();
+        Self::from_fn(|x, y| {
+            let mut distances: Vec<f32> = (centres.iter())
+                .map(|(cx, cy)| wrapped(cx - x as f32).hypot(wrapped(cy - y as f32)))
+                .collect();
+            distances.sort_by(f32::total_cmp);
+            distances[1] - distances[0] + 0.5 * rng.f32()
+        })
+    }
+
+    /// The share of texels whose value is lower than this one's.
+    fn rank(&self, x: u32, y: u32) -> f32 {
+        self.0.iter().filter(|&&v| v < self.at(x, y)).count() as f32 / self.0.len() as f32
+    }
+
+    fn paint(&self, ramp: &[u32]) -> RgbaImage {
+        RgbaImage::from_fn(SIZE, SIZE, |x, y| {
+            // Pulled towards the middle of the ramp, so that its ends are accents.
+            let t = 2.0 * self.rank(x, y) - 1.0;
+            let t = 0.5 + 0.3 * t + 0.199 * t * t * t;
+            rgba(ramp[(t * ramp.len() as f32) as usize], 255)
+        })
+    }
+}
+
+fn rgba(color: u32, alpha: u8) -> Rgba<u8> {
+    Rgba((color << 8 | u32::from(alpha)).to_be_bytes())
+}
+
+/// Soil under a ragged fringe of turf, which casts a thin shadow.
+fn grass_side(rng: &mut Rng) -> RgbaImage {
+    let mut side = Field::noise(rng, 2, 2, 0.6).paint(SOIL);
+    let turf = Field::noise(rng, 1, 3, 0.4).paint(GRASS);
+    for x in 0..SIZE {
+        let depth = rng.u32(6..8) + rng.u32(0..3);
+        for y in 0..depth {
+            side[(x, y)] = turf[(x, y)];
+        }
+        side[(x, depth)] = rgba(SOIL[0], 255);
+    }
+    side
+}
+
+fn wood_top(rng: &mut Rng) -> RgbaImage {
+    let bark = Field::noise(rng, 2, 2, 0.5).paint(BARK);
+    RgbaImage::from_fn(SIZE, SIZE, |x, y| {
+        let (dx, dy) = ((x as f32 - 7.5).abs(), (y as f32 - 7.5).abs());
+        let ring = (dx.hypot(dy) + dx.max(dy)) * 0.5 + 0.5 * rng.f32();
+        if dx.max(dy) > 7.0 {
+            return bark[(x, y)];
+        }
+        rgba([0xb8935a, 0xae8850, 0x96733f][(ring * 1.2) as usize % 3], 255)
+    })
+}
+
+fn leaves(rng: &mut Rng) -> RgbaImage {
+    let clumps = Field::noise(rng, 2, 2, 0.7);
+    let mut image = clumps.paint(LEAF);
+    for (x, y, texel) in image.enumerate_pixels_mut() {
+        if clumps.rank(x, y) < 0.16 {
+            *texel = Rgba([0; 4]);
+        }
+    }
+    image
+}
+
+fn glass() -> RgbaImage {
+    RgbaImage::from_fn(SIZE, SIZE, |x, y| match (x, y) {
+        (0, _) | (_, 0) => rgba(0xe4f3f7, 215),
+        (15, _) | (_, 15) => rgba(0xa9cbd6, 215),
+        (2..=5, _) if x + y == 7 => rgba(0xffffff, 130),
+        (10..=12, _) if x + y == 23 => rgba(0xffffff, 100),
+        _ => rgba(0xc4e4ee, 48),
+    })
+}
+
+fn water(rng: &mut Rng) -> RgbaImage {
+    let mut image = Field::noise(rng, 3, 2, 0.2).paint(WATER);
+    image.pixels_mut().for_each(|texel| texel[3] = 196);
+    image
+}
+
+fn main() -> image::ImageResult<()> {
+    let rng = &mut Rng::with_seed(7);
+    let textures = [
+        ("grass_top", Field::noise(rng, 2, 2, 0.9).paint(GRASS)),
+        ("grass_side", grass_side(rng)),
+        ("soil", Field::noise(rng, 2, 2, 0.6).paint(SOIL)),
+        ("rock", Field::noise(rng, 4, 2, 0.35).paint(ROCK)),
+        ("lava", Field::cells(rng).paint(LAVA)),
+        ("path", Field::cells(rng).paint(PATH)),
+        ("sand", Field::noise(rng, 2, 1, 1.0).paint(SAND)),
+        ("snow", Field::noise(rng, 3, 3, 0.5).paint(SNOW)),
+        ("wood_side", Field::noise(rng, 1, 6, 0.25).paint(BARK)),
+        ("wood_top", wood_top(rng)),
+        ("leaves", leaves(rng)),
+        ("glass", glass()),
+        ("water", water(rng)),
+    ];
+    for (name, image) in textures {
+        image.save(format!("{}/textures/{name}.png", env!("CARGO_MANIFEST_DIR")))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,38 @@
+//! The colours of a file that has none of its own, and how materials make them translucent.
+
+use super::{VoxError, bytes::Dict};
+
+/// MagicaVoxel's default palette, by colour index: the web-safe cube from white down, without
+/// black, then ten shades each of red, green, blue and grey.
+pub(super) fn default() -> [[u8; 4]; 256] {
+    const SHADES: [u8; 10] = [0xee, 0xdd, 0xbb, 0xaa, 0x88, 0x77, 0x55, 0x44, 0x22, 0x11];
+    let step = |n: usize| 255 - 0x33 * (n % 6) as u8;
+    std::array::from_fn(|index| match index {
+        0 => [0; 4],
+        1..=215 => [step((index - 1) / 36), step((index - 1) / 6), step(index - 1), 255],
+        _ => {
+            let (ramp, shade) = ((index - 216) / 10, SHADES[(index - 216) % 10]);
+            let channel = |c| if ramp == c || ramp == 3 { shade } else { 0 };
+            [channel(0), channel(1), channel(2), 255]
+        }
+    })
+}
+
+/// The alpha that a material gives its colour.
+pub(super) fn alpha(material: &Dict) -> Result<u8, VoxError> {
+    // Despite its name, `_alpha` is how clear the material is. `_weight` is its oldest spelling.
+    let (keys, default): (&[&str], f32) = match material.get("_type") {
+        Some(b"_glass") => (&["_trans", "_alpha", "_weight"], 0.5),
+        Some(b"_media") => (&["_trans", "_alpha"], 0.5),
+        Some(b"_blend") => (&["_trans", "_alpha"], 0.0),
+        _ => return Ok(255),
+    };
+    let key = keys.iter().find(|key| material.get(key).is_some());
+    let clear = key.map_or(Ok(None), |key| material.numbers::<f32, 1>(key))?;
+    Ok(alpha_of(clear.map_or(default, |[clear]| clear)))
+}
+
+/// Perfectly clear glass shows only by refraction, which is not drawn, so a little always stays.
+pub(super) fn alpha_of(clearness: f32) -> u8 {
+    255 - (clearness.clamp(0.0, 0.85) * 255.0).round() as u8
+}

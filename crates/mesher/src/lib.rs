@@ -1,0 +1,44 @@
+//! Turns chunks into quads, on this thread or on a pool of workers. No graphics API is involved.
+//!
+//! A [`Mesher`] meshes one chunk:
+//!
+//! ```
+//! use cuesta_mesher::{Mesh, MeshOptions, Mesher};
+//! use cuesta_world::{BlockBox, ChunkPos, Registry, World};
+//!
+//! let mut world = World::new(Registry::standard());
+//! let rock = world.registry_mut().resolve("rock")?;
+//! world.fill(BlockBox::new([1, 1, 1], [3, 3, 3]), rock)?;
+//!
+//! let snapshot = world.snapshot(ChunkPos::new(0, 0, 0)).expect("this world is all loaded");
+//! let mut mesh = Mesh::new();
+//! Mesher::new().mesh(&snapshot, MeshOptions::new(), &mut mesh);
+//! assert_eq!((mesh.quads().len(), mesh.faces()), (6, 54));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Remesher`] keeps a whole world meshed on a [`Pool`], and reports what changed as
+//! [`Batch`]es.
+
+mod batch;
+mod jobs;
+mod kernel;
+mod mesh;
+mod occlusion;
+mod options;
+mod pool;
+mod quad;
+mod reference;
+mod remesher;
+mod vertices;
+
+pub use batch::Batch;
+pub use jobs::{Finished, JobPanic, Jobs, QueueFull};
+pub use kernel::Mesher;
+pub use mesh::Mesh;
+pub use options::{MeshOptions, Mode, Simd, SimdUnavailable};
+pub use pool::{Pool, PoolError, Priority, Ticket};
+pub use quad::{Layer, Quad};
+pub use reference::mesh_reference;
+pub use remesher::Remesher;
+pub use vertices::{Triangles, Vertex};

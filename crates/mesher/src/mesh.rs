@@ -1,0 +1,81 @@
+//! The quads of one chunk.
+
+use std::ops::Range;
+
+use crossbeam_channel::Sender;
+use cuesta_world::Face;
+
+use crate::{Layer, Quad};
+
+/// The quads of one chunk, sorted by [`Layer`] and then by [`Face`].
+///
+/// Meshing into a mesh reuses its buffer. One that came from a [`Pool`](crate::Pool) gives its
+/// buffer back when it is dropped.
+#[derive(Clone, Debug, Default)]
+pub struct Mesh {
+    pub(crate) quads: Vec<Quad>,
+    /// Where each group of one layer and face ends.
+    pub(crate) ends: [u32; 18],
+    home: Option<Sender<Vec<Quad>>>,
+}
+
+impl Mesh {
+    /// An empty mesh.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub(crate) fn recycled(quads: Vec<Quad>, home: Sender<Vec<Quad>>) -> Self {
+        Self { quads, ends: [0; 18], home: Some(home) }
+    }
+
+    /// Every quad.
+    pub fn quads(&self) -> &[Quad] {
+        &self.quads
+    }
+
+    /// Where in [`Mesh::quads`] the quads of one layer and direction are.
+    pub fn range(&self, layer: Layer, face: Face) -> Range<usize> {
+        let group = 6 * layer as usize + face.index();
+        let start = group.checked_sub(1).map_or(0, |before| self.ends[before]);
+        start as usize..self.ends[group] as usize
+    }
+
+    /// The quads of one layer.
+    pub fn layer(&self, layer: Layer) -> &[Quad] {
+        &self.quads[self.range(layer, Face::NegX).start..self.range(layer, Face::PosZ).end]
+    }
+
+    /// How many unit faces the quads cover.
+    pub fn faces(&self) -> u64 {
+        self.quads.iter().map(|quad| u64::from(quad.area())).sum()
+    }
+
+    /// Whether there are no quads.
+    pub fn is_empty(&self) -> bool {
+        self.quads.is_empty()
+    }
+}
+
+impl PartialEq for Mesh {
+    fn eq(&self, other: &Self) -> bool {
+        self.quads == other.quads
+    }
+}
+
+impl Eq for Mesh {}
+
+impl Drop for Mesh {
+    fn drop(&mut self) {
+        /// A freak chunk's buffer is freed, so that it does not end up holding ordinary meshes.
+        const LARGEST_KEPT: usize = 1 << 15;
+
+        if let Some(home) = &self.home
+            && (1..=LARGEST_KEPT).contains(&self.quads.capacity())
+        {
+            self.quads.clear();
+            // If the pool has spares enough, or is gone, the buffer is freed.
+            let _ = home.try_send(std::mem::take(&mut self.quads));
+        }
+    }
+}

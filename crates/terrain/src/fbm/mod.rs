@@ -1,0 +1,134 @@
+//! Fractional Brownian motion: octaves of gradient noise, summed.
+//!
+//! Places are integers and each octave's lattice coordinates are 32.32 fixed point, so the noise is
+//! as precise a billion blocks out as at the origin. Every octave is turned by its own angle, so no
+//! lattice lines up with the blocks or with another. The arithmetic is integer, or IEEE without
+//! fused steps: a seed gives the same bits on every processor.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod octave;
+
+use cuesta_mesher::Simd;
+
+use self::octave::Octave;
+use crate::{HeightSource, Samples, TerrainError, error::in_range};
+
+/// Seeded fBm heights around zero.
+#[derive(Clone, Debug)]
+pub struct Fbm {
+    octaves: Vec<Octave>,
+    simd: Simd,
+}
+
+/// The settings of an [`Fbm`].
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct FbmBuilder {
+    seed: u64,
+    octaves: u32,
+    frequency: f64,
+    lacunarity: f64,
+    gain: f64,
+    amplitude: f64,
+    simd: Simd,
+}
+
+impl Fbm {
+    /// Settings for rolling hills, to be changed and then built.
+    pub fn builder(seed: u64) -> FbmBuilder {
+        FbmBuilder {
+            seed,
+            octaves: 6,
+            frequency: 1.0 / 256.0,
+            lacunarity: 2.0,
+            gain: 0.5,
+            amplitude: 64.0,
+            simd: Simd::detect(),
+        }
+    }
+}
+
+impl FbmBuilder {
+    /// How many layers of noise are summed: 1 to 24. The default is 6.
+    pub fn octaves(self, octaves: u32) -> Self {
+        Self { octaves, ..self }
+    }
+
+    /// The first octave's lattice cells per block: 10⁻⁷ to 1. The default is 1/256.
+    pub fn frequency(self, frequency: f64) -> Self {
+        Self { frequency, ..self }
+    }
+
+    /// Each octave's frequency over that of the one before: 1 to 8. The default is 2.
+    pub fn lacunarity(self, lacunarity: f64) -> Self {
+        Self { lacunarity, ..self }
+    }
+
+    /// Each octave's amplitude over that of the one before: 0 to 1. The default is 0.5.
+    pub fn gain(self, gain: f64) -> Self {
+        Self { gain, ..self }
+    }
+
+    /// The furthest that the first octave can go from zero, in blocks: up to 100,000. It mostly
+    /// stays within half of that. The default is 64.
+    pub fn amplitude(self, amplitude: f64) -> Self {
+        Self { amplitude, ..self }
+    }
+
+    /// Which kernel runs. The default is the fastest.
+    pub fn simd(self, simd: Simd) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// Makes the noise.
+    ///
+    /// # Errors
+    /// If a setting is outside its range.
+    pub fn build(self) -> Result<Fbm, TerrainError> {
+        in_range("octaves", self.octaves.into(), 1.0, 24.0)?;
+        in_range("frequency", self.frequency, 1e-7, 1.0)?;
+        in_range("lacunarity", self.lacunarity, 1.0, 8.0)?;
+        in_range("gain", self.gain, 0.0, 1.0)?;
+        in_range("amplitude", self.amplitude, 0.0, 1e5)?;
+
+        let (mut state, mut amplitude) = (self.seed, self.amplitude);
+        let mut axis = [self.frequency, 0.0];
+        let octave = |_| {
+            // The angle of a 5-12-13 triangle needs no sine, whose last bit differs between systems.
+            let (cos, sin) = (12.0 / 13.0, 5.0 / 13.0);
+            axis = [axis[0] * cos - axis[1] * sin, axis[0] * sin + axis[1] * cos];
+            let octave = Octave::new(axis, amplitude, [(); 3].map(|()| split_mix(&mut state)));
+            axis = axis.map(|c| c * self.lacunarity);
+            amplitude *= self.gain;
+            octave
+        };
+        Ok(Fbm { octaves: (0..self.octaves).map(octave).collect(), simd: self.simd })
+    }
+}
+
+/// The next number of the SplitMix64 sequence. It is written out because seeds must give the same
+/// terrain for ever, which no crate promises.
+pub(crate) fn split_mix(state: &mut u64) -> u64 {
+    *state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let mut z = *state;
+    z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ z >> 31
+}
+
+impl HeightSource for Fbm {
+    fn fill(&self, samples: Samples, heights: &mut [f32]) {
+        heights.fill(0.0);
+        for (z, row) in samples.rows(heights) {
+            for octave in &self.octaves {
+                let walk = octave.walk(samples.origin[0], z, samples.spacing);
+                match self.simd.is_avx2() {
+                    #[cfg(target_arch = "x86_64")]
+                    true => avx2::add_row(self.simd, octave, walk, row),
+                    _ => octave.add_row(walk, row),
+                }
+            }
+        }
+    }
+}

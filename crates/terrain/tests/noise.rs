@@ -1,0 +1,109 @@
+//! What must be true of the fBm, whichever kernel computes it.
+
+use cuesta_mesher::Simd;
+use cuesta_terrain::{Fbm, FbmBuilder, HeightSource, Samples};
+use fastrand::Rng;
+
+fn grid(fbm: &Fbm, origin: [i64; 2], spacing: u32, width: usize, rows: usize) -> Vec<f32> {
+    let mut heights = vec![f32::NAN; width * rows];
+    fbm.fill(Samples { origin, spacing, width }, &mut heights);
+    heights
+}
+
+/// The root mean square change of height over one step.
+fn roughness(settings: FbmBuilder, origin: [i64; 2], step: [i64; 2]) -> f64 {
+    let fbm = settings.build().unwrap();
+    let here = grid(&fbm, origin, 37, 300, 300);
+    let there = grid(&fbm, [origin[0] + step[0], origin[1] + step[1]], 37, 300, 300);
+    let squares = here.iter().zip(there).map(|(a, b)| f64::from(a - b).powi(2));
+    (squares.sum::<f64>() / here.len() as f64).sqrt()
+}
+
+#[test]
+fn any_grid_on_the_fastest_kernel_has_the_bits_of_single_portable_samples() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..200 {
+        let settings = Fbm::builder(rng.u64(..))
+            .octaves(rng.u32(1..=24))
+            .frequency(0.5f64.powf(rng.f64() * 20.0))
+            .lacunarity(1.0 + rng.f64() * 7.0)
+            .gain(rng.f64());
+        let [fast, portable] =
+            [Simd::detect(), Simd::PORTABLE].map(|simd| settings.simd(simd).build().unwrap());
+        let origin = [(); 2].map(|()| rng.i64(-1 << 31..1 << 31));
+        let (spacing, width) = (rng.u32(1..5000), rng.usize(1..40));
+        for (i, height) in grid(&fast, origin, spacing, width, 3).into_iter().enumerate() {
+            let [x, z] = [i % width, i / width].map(|n| n as i64 * i64::from(spacing));
+            assert_eq!(height.to_bits(), portable.height(origin[0] + x, origin[1] + z).to_bits());
+        }
+    }
+}
+
+#[test]
+fn a_billion_blocks_out_the_land_is_as_smooth_and_as_varied() {
+    let settings = Fbm::builder(3).frequency(1.0 / 100.0);
+    for step in [[1, 0], [0, 1], [50, 0]] {
+        let ratio = roughness(settings, [1_000_000_000, -1_000_000_000], step)
+            / roughness(settings, [0, 0], step);
+        assert!((0.95..1.05).contains(&ratio), "{ratio} for {step:?}");
+    }
+}
+
+#[test]
+fn no_direction_is_rougher_than_another() {
+    // Steps of exactly 25 blocks, at twelve angles.
+    let steps = [[25, 0], [24, 7], [20, 15], [15, 20], [7, 24], [0, 25]];
+    let steps = steps.into_iter().flat_map(|[x, z]| [[x, z], [-z, x]]);
+    let all: Vec<f64> =
+        steps.map(|s| roughness(Fbm::builder(9).frequency(1.0 / 64.0), [0, 0], s)).collect();
+    let mean = all.iter().sum::<f64>() / all.len() as f64;
+    assert!(all.iter().all(|r| (r / mean - 1.0).abs() < 0.03), "{all:?}");
+}
+
+#[test]
+fn each_setting_does_what_it_says() {
+    let one = Fbm::builder(5).octaves(1).amplitude(10.0).frequency(1.0 / 200.0);
+    let heights = grid(&one.build().unwrap(), [0, 0], 31, 300, 300);
+    let furthest = heights.iter().fold(0.0f32, |most, h| most.max(h.abs()));
+    assert!((5.0..=10.0).contains(&furthest), "{furthest}");
+    assert_ne!(
+        heights,
+        grid(
+            &Fbm::builder(6).octaves(1).amplitude(10.0).frequency(0.005).build().unwrap(),
+            [0, 0],
+            31,
+            300,
+            300
+        )
+    );
+
+    // An octave's slope is its amplitude times its frequency, and octaves add like noise.
+    let slope = |settings| roughness(settings, [0, 0], [1, 0]) / roughness(one, [0, 0], [1, 0]);
+    for (settings, expected) in [
+        (one.amplitude(30.0), 3.0),
+        (one.frequency(1.0 / 100.0), 2.0),
+        (one.octaves(4), 2.0),
+        (one.octaves(4).gain(0.0), 1.0),
+        (one.octaves(2).lacunarity(4.0).gain(0.75), 10f64.sqrt()),
+    ] {
+        assert!(
+            (slope(settings) / expected - 1.0).abs() < 0.05,
+            "{settings:?}: {}",
+            slope(settings)
+        );
+    }
+}
+
+#[test]
+fn settings_out_of_range_are_refused_by_name() {
+    let good = Fbm::builder(0);
+    for (bad, name) in [
+        (good.octaves(0), "octaves"),
+        (good.frequency(0.0), "frequency"),
+        (good.lacunarity(f64::INFINITY), "lacunarity"),
+        (good.gain(-1.0), "gain"),
+        (good.amplitude(f64::NAN), "amplitude"),
+    ] {
+        assert!(bad.build().unwrap_err().to_string().starts_with(name));
+    }
+}

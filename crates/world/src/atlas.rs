@@ -1,0 +1,114 @@
+//! All block textures as equal tiles of one image.
+
+use std::sync::Arc;
+
+use image::{Rgba, RgbaImage};
+
+use crate::RegistryError;
+
+/// A texture's place in an [`Atlas`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Tile(u16);
+
+impl Tile {
+    /// The tile's number. Tiles count from 0, row by row.
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// The textures of a [`Registry`](crate::Registry), as a grid of square tiles.
+///
+/// Tiles are as large as the largest texture; smaller textures are scaled up without smoothing.
+/// Clones share their pixels, and comparing an atlas with its clone is immediate.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Atlas {
+    textures: Arc<Vec<RgbaImage>>,
+    tile_size: u32,
+    /// A ready-made strip keeps its single column.
+    is_strip: bool,
+    white: Option<Tile>,
+}
+
+impl Atlas {
+    /// The most tiles in an atlas.
+    pub const MAX_TILES: usize = 2048;
+    /// The longest edge of a texture, in pixels.
+    pub const MAX_TILE_SIZE: u32 = 256;
+
+    pub(crate) fn new(is_strip: bool) -> Self {
+        Self { textures: Arc::default(), tile_size: 1, is_strip, white: None }
+    }
+
+    pub(crate) fn add(&mut self, texture: &RgbaImage) -> Result<Tile, RegistryError> {
+        let (width, height) = texture.dimensions();
+        if width != height || !(1..=Self::MAX_TILE_SIZE).contains(&width) {
+            return Err(RegistryError::TextureSize { width, height });
+        }
+        if self.textures.len() == Self::MAX_TILES {
+            return Err(RegistryError::TooManyTextures);
+        }
+        self.tile_size = self.tile_size.max(width);
+        Arc::make_mut(&mut self.textures).push(texture.clone());
+        Ok(Tile(self.textures.len() as u16 - 1))
+    }
+
+    pub(crate) fn ensure_white(&mut self) -> Result<(), RegistryError> {
+        if self.white.is_none() {
+            self.white = Some(self.add(&RgbaImage::from_pixel(1, 1, Rgba([255; 4])))?);
+        }
+        Ok(())
+    }
+
+    /// The tile that a block's face shows: its own, or the white one that plain colours share.
+    pub(crate) fn or_white(&self, tile: Option<Tile>) -> Tile {
+        tile.or(self.white).unwrap_or(Tile(0))
+    }
+
+    /// Every tile, in order.
+    pub fn tiles(&self) -> impl ExactSizeIterator<Item = Tile> + use<> {
+        (0..self.textures.len() as u16).map(Tile)
+    }
+
+    /// The edge of every tile, in pixels.
+    pub fn tile_size(&self) -> u32 {
+        self.tile_size
+    }
+
+    /// Tiles across and down.
+    fn grid(&self) -> (u32, u32) {
+        let count = self.textures.len() as u32;
+        let across = if self.is_strip { 1 } else { (count - 1).isqrt() + 1 };
+        (across, count.div_ceil(across))
+    }
+
+    /// A tile's rectangle in [`Atlas::image`], as `[left, top, right, bottom]` from 0 to 1.
+    pub fn rect(&self, tile: Tile) -> [f32; 4] {
+        let (across, down) = self.grid();
+        let (column, row) = (u32::from(tile.0) % across, u32::from(tile.0) / across);
+        let (u, v) = (|c: u32| c as f32 / across as f32, |r: u32| r as f32 / down as f32);
+        [u(column), v(row), u(column + 1), v(row + 1)]
+    }
+
+    /// One tile's pixels. A tile that this atlas lacks is clear.
+    pub fn tile_image(&self, tile: Tile) -> RgbaImage {
+        let size = self.tile_size;
+        match self.textures.get(tile.index()) {
+            Some(texture) => RgbaImage::from_fn(size, size, |x, y| {
+                texture[(x * texture.width() / size, y * texture.width() / size)]
+            }),
+            None => RgbaImage::new(size, size),
+        }
+    }
+
+    /// The whole atlas, in sRGB with straight alpha.
+    pub fn image(&self) -> RgbaImage {
+        let ((across, down), size) = (self.grid(), self.tile_size);
+        let mut image = RgbaImage::new(across * size, down * size);
+        for tile in self.tiles() {
+            let (x, y) = (u32::from(tile.0) % across * size, u32::from(tile.0) / across * size);
+            image::imageops::replace(&mut image, &self.tile_image(tile), x.into(), y.into());
+        }
+        image
+    }
+}

@@ -1,0 +1,119 @@
+//! What a kind of block is and how it looks.
+
+use crate::{Face, Tile};
+
+/// A kind of block, by its number in a [`Registry`](crate::Registry).
+///
+/// Numbers depend on the order of registration. To store a block, store its name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct BlockId(pub u16);
+
+impl BlockId {
+    /// Empty space. It is block 0 of every registry.
+    pub const AIR: Self = Self(0);
+}
+
+/// How a block lets light and sight through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BlockKind {
+    /// Nothing is drawn.
+    Air,
+    /// Hides the faces that it touches, and casts ambient occlusion.
+    Opaque,
+    /// Each texel is either solid or a hole, like leaves.
+    Cutout,
+    /// Blended over what is behind it, like glass.
+    Translucent,
+    /// Drawn like a translucent block, but not solid, like water.
+    Liquid,
+}
+
+/// How a face's texture may vary from block to block, so that no pattern repeats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Shuffle {
+    /// The same on every block.
+    #[default]
+    None,
+    /// Mirrored left to right at random. Up stays up.
+    Mirror,
+    /// Mirrored and turned at random.
+    Turn,
+}
+
+/// The definition of a kind of block.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Block {
+    name: String,
+    kind: BlockKind,
+    color: [u8; 4],
+    tiles: Option<[Tile; 6]>,
+    shuffles: [Shuffle; 6],
+    glows: bool,
+}
+
+impl Block {
+    /// A block of one plain colour: sRGB bytes, then alpha.
+    pub fn colored(name: impl Into<String>, kind: BlockKind, color: [u8; 4]) -> Self {
+        let shuffles = [Shuffle::None; 6];
+        Self { name: name.into(), kind, color, tiles: None, shuffles, glows: false }
+    }
+
+    /// A block with the same texture on every face.
+    pub fn textured(name: impl Into<String>, kind: BlockKind, tile: Tile) -> Self {
+        Self { tiles: Some([tile; 6]), ..Self::colored(name, kind, [255; 4]) }
+    }
+
+    /// Gives one face a texture of its own. A plain block's other faces get it too.
+    #[must_use]
+    pub fn with_tile(mut self, face: Face, tile: Tile) -> Self {
+        self.tiles.get_or_insert([tile; 6])[face.index()] = tile;
+        self
+    }
+
+    /// Lets the textures of the four sides, and of the top and bottom, vary from block to block.
+    #[must_use]
+    pub fn with_shuffle(mut self, sides: Shuffle, ends: Shuffle) -> Self {
+        self.shuffles = Face::ALL.map(|face| if face.axis() == 1 { ends } else { sides });
+        self
+    }
+
+    /// Draws the block at full brightness, whatever light falls on it.
+    #[must_use]
+    pub fn with_glow(mut self) -> Self {
+        self.glows = true;
+        self
+    }
+
+    /// The stable name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// How the block lets light and sight through.
+    pub fn kind(&self) -> BlockKind {
+        self.kind
+    }
+
+    /// The colour that multiplies the texture: sRGB bytes, then alpha.
+    pub fn color(&self) -> [u8; 4] {
+        self.color
+    }
+
+    /// A face's texture, or `None` for a plain colour.
+    pub fn tile(&self, face: Face) -> Option<Tile> {
+        self.tiles.map(|tiles| tiles[face.index()])
+    }
+
+    /// How a face's texture varies from block to block.
+    pub fn shuffle(&self, face: Face) -> Shuffle {
+        self.shuffles[face.index()]
+    }
+
+    /// Whether the block is drawn at full brightness.
+    pub fn glows(&self) -> bool {
+        self.glows
+    }
+}

@@ -1,0 +1,194 @@
+//! A cube of 64³ blocks that is cheap to clone.
+
+use std::{fmt, sync::Arc};
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    BlockId, LocalPos,
+    planes::{Packed, Plane, ROWS},
+};
+
+/// 64³ blocks: a single value if they are all the same, otherwise a palette and packed indices.
+///
+/// A clone shares its storage until either copy is written to, so it is a snapshot that another
+/// thread can read without a lock.
+#[derive(Clone)]
+pub struct Chunk(Storage);
+
+#[derive(Clone)]
+enum Storage {
+    Uniform(BlockId),
+    Packed(Arc<Packed>),
+}
+
+/// One kind of block in some places of one row. Edits and their undoing are made of these.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stroke {
+    pub(crate) row: u16,
+    pub(crate) mask: u64,
+    pub(crate) block: BlockId,
+}
+
+impl Chunk {
+    /// A chunk of air.
+    pub const EMPTY: Self = Self::filled(BlockId::AIR);
+    /// The number of blocks in a chunk.
+    pub const VOLUME: u64 = 64 * 64 * 64;
+
+    /// A chunk of one kind of block. It allocates nothing.
+    pub const fn filled(block: BlockId) -> Self {
+        Self(Storage::Uniform(block))
+    }
+
+    /// A chunk of the blocks that a function gives, asked in the order of [`LocalPos::all`].
+    pub fn from_fn(mut block_at: impl FnMut(LocalPos) -> BlockId) -> Self {
+        let (mut palette, mut known) = (Vec::new(), FxHashMap::default());
+        let index_at = |pos| {
+            let block = block_at(pos);
+            *known.entry(block).or_insert_with(|| {
+                palette.push(block);
+                (palette.len() - 1) as u16
+            })
+        };
+        let indices: Vec<u16> = LocalPos::all().map(index_at).collect();
+        let mut packed = Packed::new(palette);
+        for (p, plane) in packed.planes.iter_mut().enumerate() {
+            for (row, indices) in plane.rows_mut().iter_mut().zip(indices.chunks_exact(64)) {
+                *row = indices.iter().rfold(0, |row, index| row << 1 | u64::from(index >> p & 1));
+            }
+        }
+        Self::seal(packed)
+    }
+
+    /// A chunk of planes whose rows were written directly.
+    pub(crate) fn seal(mut packed: Packed) -> Self {
+        packed.seal();
+        packed.only_block().map_or_else(|| Self(Storage::Packed(Arc::new(packed))), Self::filled)
+    }
+
+    /// The block at a place.
+    #[inline]
+    pub fn get(&self, pos: LocalPos) -> BlockId {
+        let (row, x) = pos.row_and_bit();
+        match &self.0 {
+            Storage::Uniform(block) => *block,
+            Storage::Packed(packed) => packed.palette[packed.index(row, x)],
+        }
+    }
+
+    /// Changes the block at a place. If a clone shares the storage, it is copied first.
+    pub fn set(&mut self, pos: LocalPos, block: BlockId) {
+        if self.as_uniform() != Some(block) {
+            let (row, x) = pos.row_and_bit();
+            let packed = self.unshare();
+            let index = packed.find_or_add(block);
+            packed.write(row, 1 << x, index);
+        }
+    }
+
+    /// The chunk's only kind of block, if it is stored as a single value.
+    #[inline]
+    pub fn as_uniform(&self) -> Option<BlockId> {
+        match self.0 {
+            Storage::Uniform(block) => Some(block),
+            Storage::Packed(_) => None,
+        }
+    }
+
+    /// How many of the chunk's blocks are of this kind.
+    pub fn count(&self, block: BlockId) -> u64 {
+        match &self.0 {
+            Storage::Uniform(only) => Self::VOLUME * u64::from(*only == block),
+            Storage::Packed(packed) => packed.find(block).map_or(0, |index| {
+                (0..ROWS).map(|row| u64::from(packed.matches(row, index).count_ones())).sum()
+            }),
+        }
+    }
+
+    /// The memory that the chunk holds, shared or not.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match &self.0 {
+                Storage::Uniform(_) => 0,
+                Storage::Packed(packed) => {
+                    size_of::<Packed>()
+                        + packed.palette.capacity() * size_of::<BlockId>()
+                        + packed.planes.capacity() * size_of::<Plane>()
+                }
+            }
+    }
+
+    /// The places in a row that hold this kind of block.
+    pub(crate) fn row_of(&self, row: u16, block: BlockId) -> u64 {
+        match &self.0 {
+            Storage::Uniform(only) => u64::from(*only == block).wrapping_neg(),
+            Storage::Packed(packed) => {
+                packed.find(block).map_or(0, |index| packed.matches(row.into(), index))
+            }
+        }
+    }
+
+    /// The strokes that would restore the places which `strokes` cover.
+    pub(crate) fn read(&self, strokes: &[Stroke]) -> Vec<Stroke> {
+        let mut present = Vec::with_capacity(strokes.len());
+        for &Stroke { row, mut mask, .. } in strokes {
+            while mask != 0 {
+                let x = mask.trailing_zeros() as u8;
+                let block = self.get(LocalPos::new(x, (row >> 6) as u8, row as u8));
+                let same = mask & self.row_of(row, block);
+                present.push(Stroke { row, mask: same, block });
+                mask &= !same;
+            }
+        }
+        present
+    }
+
+    /// Applies strokes, and goes back to a single value if that is all that is left.
+    pub(crate) fn write(&mut self, strokes: &[Stroke]) {
+        let packed = self.unshare();
+        let mut layers = 0;
+        for stroke in strokes {
+            let index = packed.find_or_add(stroke.block);
+            packed.write(stroke.row.into(), stroke.mask, index);
+            layers |= 1 << (stroke.row >> 6);
+        }
+        packed.recheck_layers(layers);
+        if let Some(block) = packed.only_block() {
+            *self = Self::filled(block);
+        }
+    }
+
+    fn unshare(&mut self) -> &mut Packed {
+        if let Storage::Uniform(block) = self.0 {
+            self.0 = Storage::Packed(Arc::new(Packed::new(vec![block])));
+        }
+        match &mut self.0 {
+            Storage::Packed(packed) => Arc::make_mut(packed),
+            Storage::Uniform(_) => unreachable!("it was packed just above"),
+        }
+    }
+
+    // The palette, the planes, and the layers that may hold several kinds of block: for Cuesta's
+    // own mesher. It may change in any release.
+    #[doc(hidden)]
+    #[inline]
+    pub fn raw_parts(&self) -> (&[BlockId], &[Plane], u64) {
+        match &self.0 {
+            Storage::Uniform(block) => (std::slice::from_ref(block), &[], 0),
+            Storage::Packed(packed) => (&packed.palette, &packed.planes, packed.mixed_layers),
+        }
+    }
+}
+
+impl Default for Chunk {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl fmt::Debug for Chunk {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Chunk").field("palette", &self.raw_parts().0).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,172 @@
+//! Shapes of blocks, written a row or a whole chunk at a time.
+
+use crate::{
+    BlockBox, BlockId, BlockPos, Chunk, ChunkPos, World,
+    chunk::Stroke,
+    journal::{Change, Contents},
+};
+
+/// Why an edit was refused. A refused edit changes nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant means")]
+pub enum EditError {
+    #[error("{region} is not within the world, which runs from {limits}")]
+    OutOfBounds { region: BlockBox, limits: BlockBox },
+    #[error("{0} is too large: the limit is {max} blocks along each axis", max = World::MAX_REGION)]
+    TooLarge(BlockBox),
+    #[error("a radius must be at least 0 and under {max}, not {0}", max = World::MAX_REGION / 2)]
+    Radius(f64),
+    #[error("block {} is not in the world's registry", .0.0)]
+    UnknownBlock(BlockId),
+    #[error("part of {0} is not loaded")]
+    NotLoaded(BlockBox),
+}
+
+impl World {
+    /// The longest side of a box that can be filled or cut out, in blocks.
+    pub const MAX_REGION: u64 = 2048;
+
+    /// Changes one block. Returns 1, or 0 if it was that block already.
+    ///
+    /// Like every edit, this generates the columns that it needs, and can be undone.
+    ///
+    /// # Errors
+    /// If the position is outside the world, or the block is not registered.
+    pub fn set(&mut self, pos: impl Into<BlockPos>, block: BlockId) -> Result<u64, EditError> {
+        let pos = pos.into();
+        self.fill(BlockBox::new(pos, pos), block)
+    }
+
+    /// Fills a box. Returns the number of blocks that changed.
+    ///
+    /// # Errors
+    /// If the box is too large or not within the world, or the block is not registered.
+    pub fn fill(&mut self, region: BlockBox, block: BlockId) -> Result<u64, EditError> {
+        self.paint(region, block, |_, _| Some((region.min().x, region.max().x)))
+    }
+
+    /// Fills the blocks whose centres are within `radius` of the centre of block `center`.
+    /// Returns the number of blocks that changed.
+    ///
+    /// # Errors
+    /// If the sphere is too large or not within the world, or the block is not registered.
+    pub fn sphere(
+        &mut self,
+        center: impl Into<BlockPos>,
+        radius: f64,
+        block: BlockId,
+    ) -> Result<u64, EditError> {
+        if !(0.0..(Self::MAX_REGION / 2) as f64).contains(&radius) {
+            return Err(EditError::Radius(radius));
+        }
+        let (center, squared) = (center.into(), (radius * radius) as i32);
+        self.paint(BlockBox::new(center, center).grown(radius as u16), block, |y, z| {
+            let half = (squared - (y - center.y).pow(2) - (z - center.z).pow(2)).checked_isqrt()?;
+            Some((center.x - half, center.x + half))
+        })
+    }
+
+    /// Fills a convex shape within `region`. `span` gives its first and last x at each y and z.
+    fn paint(
+        &mut self,
+        region: BlockBox,
+        block: BlockId,
+        span: impl Fn(i32, i32) -> Option<(i32, i32)>,
+    ) -> Result<u64, EditError> {
+        check_region(region, self.walls().unwrap_or(BlockBox::WORLD))?;
+        self.registry().get(block).ok_or(EditError::UnknownBlock(block))?;
+
+        let (mut changes, mut changed) = (Vec::new(), 0);
+        for pos in region.chunks() {
+            self.load(pos.column());
+            let chunk = self.chunk(pos).ok_or(EditError::NotLoaded(region))?;
+            let Some(touched) = region.intersection(pos.blocks()) else { continue };
+            let row = |y, z| span(y, z).map_or(0, |(first, last)| row_mask(pos, first, last));
+
+            // A convex shape that holds a chunk's four edges along x holds the whole chunk.
+            let (low, high) = (touched.min(), touched.max());
+            let edges = [(low.y, low.z), (low.y, high.z), (high.y, low.z), (high.y, high.z)];
+            let whole = touched == pos.blocks() && edges.iter().all(|&(y, z)| row(y, z) == !0);
+            let (contents, count) = if whole {
+                (Contents::Whole(Chunk::filled(block)), Chunk::VOLUME - chunk.count(block))
+            } else {
+                let strokes = strokes(chunk, touched, block, row);
+                let count = strokes.iter().map(|s| u64::from(s.mask.count_ones())).sum();
+                (Contents::Strokes(strokes), count)
+            };
+            if count > 0 {
+                changes.push(Change { pos, touched, contents });
+                changed += count;
+            }
+        }
+        self.commit(changes);
+        Ok(changed)
+    }
+
+    /// A finite world of only the blocks in `region`, at the same coordinates.
+    ///
+    /// # Errors
+    /// If the region is too large, not within the world, or not loaded.
+    pub fn cut(&self, region: BlockBox) -> Result<World, EditError> {
+        Self::check_region(region)?;
+        let mut chunks = Vec::new();
+        for pos in region.chunks() {
+            let mut chunk = self.chunk(pos).ok_or(EditError::NotLoaded(region))?.clone();
+            let outside = |y, z| match region.contains([region.min().x, y, z]) {
+                true => !row_mask(pos, region.min().x, region.max().x),
+                false => !0,
+            };
+            if region.intersection(pos.blocks()) != Some(pos.blocks()) {
+                chunk.write(&strokes(&chunk, pos.blocks(), BlockId::AIR, outside));
+            }
+            chunks.push((pos, chunk));
+        }
+        Ok(World::from_chunks(self.registry().clone(), region, chunks))
+    }
+
+    /// Checks that a box can be cut out, before the work of loading it is done.
+    ///
+    /// # Errors
+    /// If the region is too large or not within [`BlockBox::WORLD`].
+    pub fn check_region(region: BlockBox) -> Result<(), EditError> {
+        check_region(region, BlockBox::WORLD)
+    }
+}
+
+fn check_region(region: BlockBox, limits: BlockBox) -> Result<(), EditError> {
+    if region.size().iter().any(|&side| side > World::MAX_REGION) {
+        return Err(EditError::TooLarge(region));
+    }
+    match [BlockBox::WORLD, limits].into_iter().find(|limits| limits.union(region) != *limits) {
+        Some(limits) => Err(EditError::OutOfBounds { region, limits }),
+        None => Ok(()),
+    }
+}
+
+/// The bits of a chunk's row from world coordinate `first` to `last`.
+fn row_mask(chunk: ChunkPos, first: i32, last: i32) -> u64 {
+    let from = |x: i32| u64::MAX.unbounded_shl((x - chunk.origin().x).max(0) as u32);
+    from(first) & !from(last + 1)
+}
+
+/// The strokes that put `block` wherever `row` asks for it and it is not there yet.
+fn strokes(
+    chunk: &Chunk,
+    within: BlockBox,
+    block: BlockId,
+    row: impl Fn(i32, i32) -> u64,
+) -> Vec<Stroke> {
+    let (low, high) = (within.min(), within.max());
+    let mut strokes = Vec::new();
+    for y in low.y..=high.y {
+        for z in low.z..=high.z {
+            let index = BlockPos::new(0, y, z).local().row_and_bit().0 as u16;
+            let mask = row(y, z) & !chunk.row_of(index, block);
+            if mask != 0 {
+                strokes.push(Stroke { row: index, mask, block });
+            }
+        }
+    }
+    strokes
+}

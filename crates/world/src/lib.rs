@@ -1,0 +1,53 @@
+//! Blocks, their textures, and the chunks that store them. No graphics API is involved.
+//!
+//! A [`Registry`] names the kinds of block and packs their textures into one [`Atlas`]. A
+//! [`World`] holds [`Column`]s of 64³ [`Chunk`]s, and hands copy-on-write [`Snapshot`]s to whoever
+//! meshes them. Space is right-handed, y is up, and a block is one metre.
+//!
+//! ```
+//! use cuesta_world::{BlockBox, BlockId, Registry, World};
+//!
+//! let mut world = World::new(Registry::standard());
+//! let rock = world.registry_mut().resolve("rock")?;
+//! let red = world.registry_mut().resolve("#ff0000")?;
+//!
+//! world.fill(BlockBox::new([-8, -1, -8], [8, -1, 8]), rock)?;
+//! world.set([0, 0, 0], red)?;
+//! assert_eq!(world.get([0, 0, 0]), Some(red));
+//!
+//! world.undo();
+//! assert_eq!(world.get([0, 0, 0]), Some(BlockId::AIR));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod atlas;
+mod block;
+mod chunk;
+mod column;
+mod coords;
+mod edit;
+mod face;
+mod journal;
+mod planes;
+mod ray;
+mod registry;
+mod snapshot;
+mod standard;
+mod world;
+
+pub use atlas::{Atlas, Tile};
+pub use block::{Block, BlockId, BlockKind, Shuffle};
+pub use chunk::Chunk;
+pub use column::{Column, Generator, Stack};
+pub use coords::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos, ColumnPos, LocalPos};
+pub use edit::EditError;
+pub use face::Face;
+pub use ray::{RayError, RayHit};
+pub use registry::{Registry, RegistryError};
+pub use snapshot::Snapshot;
+pub use world::{Changes, Edges, World};
+pub use {glam, image};
+
+// The storage layout, for Cuesta's own mesher. It may change in any release.
+#[doc(hidden)]
+pub use planes::Plane;

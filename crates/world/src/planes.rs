@@ -1,0 +1,185 @@
+//! How a chunk of several kinds of block is stored: a palette, and its indices as bit planes.
+//!
+//! Plane `p` holds bit `p` of every block's index. Each word is a row of 64 blocks along x:
+//!
+//! ```text
+//! index    2 2 0 0 1 3 3 …
+//! plane 1  1 1 0 0 0 1 1 …
+//! plane 0  0 0 0 0 1 1 1 …
+//! ```
+//!
+//! So "which of these blocks differ from those" is one XOR a plane for 64 blocks, whatever the
+//! palette's size, and eight kinds of block cost three bits each.
+
+use crate::{BlockId, Face};
+
+/// Rows in a chunk. The row at `(y, z)` is number `64 * y + z`.
+pub(crate) const ROWS: usize = 64 * 64;
+
+/// One bit of every block's palette index.
+///
+/// A neighbour needs only one side of the chunk. The top and bottom are runs of 64 words already,
+/// but the other four are spread over the whole plane, so they are kept a second time as runs of
+/// their own. Two lie before the rows and two after, so that every row has words on all sides.
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+pub struct Plane(pub [u64; ROWS + 4 * 64]);
+
+impl Plane {
+    /// Where the rows start.
+    pub const ROWS: usize = 2 * 64;
+
+    const ZERO: Self = Self([0; ROWS + 4 * 64]);
+
+    /// Where the 64 words of a side start. The top and bottom have a word for each z, and the
+    /// others a word for each y. Bits run along z in the two x sides, and along x in the rest.
+    #[inline]
+    pub const fn side(face: Face) -> usize {
+        match face {
+            Face::NegX => 0,
+            Face::PosX => 64,
+            Face::NegY => Self::ROWS,
+            Face::PosY => Self::ROWS + ROWS - 64,
+            Face::NegZ => Self::ROWS + ROWS,
+            Face::PosZ => Self::ROWS + ROWS + 64,
+        }
+    }
+
+    pub(crate) fn rows_mut(&mut self) -> &mut [u64] {
+        &mut self.0[Self::ROWS..][..ROWS]
+    }
+
+    fn layer(&self, y: usize) -> &[u64] {
+        &self.0[Self::ROWS + 64 * y..][..64]
+    }
+
+    /// Sets the bits of `mask` in a row to those of `bits`, which is all ones or all zeros.
+    #[inline]
+    fn write(&mut self, row: usize, mask: u64, bits: u64) {
+        let mut blend = |word: usize, mask: u64| self.0[word] ^= (self.0[word] ^ bits) & mask;
+        let (y, z) = (row >> 6, row & 63);
+        blend(Self::ROWS + row, mask);
+        if mask & (1 | 1 << 63) != 0 {
+            blend(Self::side(Face::NegX) + y, (mask & 1) << z);
+            blend(Self::side(Face::PosX) + y, (mask >> 63) << z);
+        }
+        match z {
+            0 => blend(Self::side(Face::NegZ) + y, mask),
+            63 => blend(Self::side(Face::PosZ) + y, mask),
+            _ => {}
+        }
+    }
+
+    fn copy_sides(&mut self) {
+        for y in 0..64 {
+            let layer = self.layer(y);
+            let across = |x: u32| layer.iter().rfold(0, |side, row| side << 1 | row >> x & 1);
+            let sides = [
+                (Face::NegX, across(0)),
+                (Face::PosX, across(63)),
+                (Face::NegZ, layer[0]),
+                (Face::PosZ, layer[63]),
+            ];
+            for (face, word) in sides {
+                self.0[Self::side(face) + y] = word;
+            }
+        }
+    }
+}
+
+/// A chunk's palette and planes.
+#[derive(Clone, Debug)]
+pub(crate) struct Packed {
+    /// No block is listed twice, but edits may leave entries that nothing uses.
+    pub(crate) palette: Vec<BlockId>,
+    pub(crate) planes: Vec<Plane>,
+    /// Bit `y` is set if layer `y` may hold more than one kind of block.
+    pub(crate) mixed_layers: u64,
+}
+
+/// All ones if bit `plane` of `index` is set, otherwise all zeros.
+#[inline]
+fn spread(index: usize, plane: usize) -> u64 {
+    ((index >> plane & 1) as u64).wrapping_neg()
+}
+
+impl Packed {
+    /// A chunk full of the palette's first block. After writing rows directly, call `seal`.
+    pub(crate) fn new(palette: Vec<BlockId>) -> Self {
+        let bits = palette.len().next_power_of_two().trailing_zeros();
+        Self { palette, planes: vec![Plane::ZERO; bits as usize], mixed_layers: 0 }
+    }
+
+    /// Derives what is kept beside the rows.
+    pub(crate) fn seal(&mut self) {
+        self.planes.iter_mut().for_each(Plane::copy_sides);
+        self.recheck_layers(u64::MAX);
+    }
+
+    /// Makes `mixed_layers` exact for the given layers.
+    pub(crate) fn recheck_layers(&mut self, layers: u64) {
+        for y in (0..64).filter(|y| layers >> y & 1 == 1) {
+            let mixed = self.planes.iter().any(|plane| {
+                let first = (plane.layer(y)[0] & 1).wrapping_neg();
+                plane.layer(y).iter().any(|&row| row != first)
+            });
+            self.mixed_layers = self.mixed_layers & !(1 << y) | u64::from(mixed) << y;
+        }
+    }
+
+    /// The only kind of block in the chunk, if the layer summary shows that there is just one.
+    pub(crate) fn only_block(&self) -> Option<BlockId> {
+        let first = self.index(0, 0);
+        (self.mixed_layers == 0 && (1..64).all(|y| self.index(64 * y, 0) == first))
+            .then(|| self.palette[first])
+    }
+
+    #[inline]
+    pub(crate) fn index(&self, row: usize, x: u32) -> usize {
+        let bit = |plane: &Plane| (plane.0[Plane::ROWS + row] >> x & 1) as usize;
+        self.planes.iter().rfold(0, |index, plane| index << 1 | bit(plane))
+    }
+
+    /// The blocks of a row that have this index.
+    #[inline]
+    pub(crate) fn matches(&self, row: usize, index: usize) -> u64 {
+        let differs = |(p, plane): (usize, &Plane)| plane.0[Plane::ROWS + row] ^ spread(index, p);
+        !self.planes.iter().enumerate().map(differs).fold(0, |any, bits| any | bits)
+    }
+
+    #[inline]
+    pub(crate) fn find(&self, block: BlockId) -> Option<usize> {
+        self.palette.iter().position(|&entry| entry == block)
+    }
+
+    /// A block's index, making room in the palette if it is new.
+    pub(crate) fn find_or_add(&mut self, block: BlockId) -> usize {
+        /// Beyond this many entries, looking for an unused one costs more than a plane does.
+        const WORTH_SEARCHING: usize = 16;
+
+        if let Some(index) = self.find(block) {
+            return index;
+        }
+        let len = self.palette.len();
+        if len == 1 << self.planes.len() {
+            let unused = |&index: &usize| (0..ROWS).all(|row| self.matches(row, index) == 0);
+            if let Some(index) = (0..len).take_while(|_| len <= WORTH_SEARCHING).find(unused) {
+                self.palette[index] = block;
+                return index;
+            }
+            self.planes.reserve_exact(1);
+            self.planes.push(Plane::ZERO);
+        }
+        self.palette.push(block);
+        len
+    }
+
+    /// Gives the blocks of `mask` in a row this index.
+    #[inline]
+    pub(crate) fn write(&mut self, row: usize, mask: u64, index: usize) {
+        for (p, plane) in self.planes.iter_mut().enumerate() {
+            plane.write(row, mask, spread(index, p));
+        }
+        self.mixed_layers |= 1 << (row >> 6);
+    }
+}

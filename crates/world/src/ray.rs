@@ -1,0 +1,84 @@
+//! The first block along a ray.
+
+use glam::{DVec3, IVec3};
+
+use crate::{BlockBox, BlockId, BlockPos, ColumnPos, Face, World};
+
+/// The block that a ray met.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RayHit {
+    /// Where the block is.
+    pub pos: BlockPos,
+    /// What it is.
+    pub block: BlockId,
+    /// The face that the ray came in by, or `None` if it started in this block.
+    pub face: Option<Face>,
+    /// How far the ray went, in blocks.
+    pub distance: f64,
+}
+
+/// Why a ray has no answer.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant means")]
+pub enum RayError {
+    #[error("a ray must start within the world, which runs from {}", BlockBox::WORLD)]
+    Origin,
+    #[error("a ray's direction must be finite and not zero")]
+    Direction,
+    #[error("a ray's reach must be from 0 to {} blocks", World::MAX_REACH)]
+    Reach,
+    #[error("the ray runs into column ({}, {}), which is not loaded", .0.x, .0.z)]
+    NotLoaded(ColumnPos),
+}
+
+impl World {
+    /// The longest ray, in blocks.
+    pub const MAX_REACH: f64 = 16_384.0;
+
+    /// The first block within `reach` that is not air and that `stops` accepts.
+    ///
+    /// A point on the border between blocks is in the higher one, as in [`BlockPos::containing`].
+    ///
+    /// # Errors
+    /// If the ray is not well formed, or reaches a column that is not loaded before it hits.
+    pub fn ray(
+        &self,
+        origin: impl Into<DVec3>,
+        direction: impl Into<DVec3>,
+        reach: f64,
+        mut stops: impl FnMut(BlockId) -> bool,
+    ) -> Result<Option<RayHit>, RayError> {
+        let (origin, direction) = (origin.into(), direction.into());
+        // Scaling first keeps a very long or very short vector's length from overflowing.
+        let direction = direction / direction.abs().max_element();
+        let direction = direction.try_normalize().ok_or(RayError::Direction)?;
+        if !origin.is_finite() || !BlockBox::WORLD.contains(BlockPos::containing(origin)) {
+            return Err(RayError::Origin);
+        }
+        if !(0.0..=Self::MAX_REACH).contains(&reach) {
+            return Err(RayError::Reach);
+        }
+
+        let mut cell = IVec3::from(BlockPos::containing(origin));
+        let (mut face, mut distance) = (None, 0.0);
+        while distance <= reach {
+            let pos = BlockPos::from(cell);
+            let block = self.get(pos).ok_or(RayError::NotLoaded(pos.chunk().column()))?;
+            if block != BlockId::AIR && stops(block) {
+                return Ok(Some(RayHit { pos, block, face, distance }));
+            }
+            // Leave by the nearest wall. Measuring from the origin each time lets no error build up.
+            let ahead = direction.cmpgt(DVec3::ZERO);
+            let walls = cell.as_dvec3() + DVec3::from(ahead);
+            let to_walls = ((walls - origin) / direction).abs();
+            let to_walls = DVec3::select(direction.cmpeq(DVec3::ZERO), DVec3::INFINITY, to_walls);
+            let axis = to_walls.min_position();
+            let exit = Face::ALL[2 * axis + usize::from(ahead.test(axis))];
+            cell += IVec3::from(exit.normal());
+            (face, distance) = (Some(exit.opposite()), to_walls[axis]);
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,197 @@
+//! The table of block kinds, by name and by number.
+
+use std::{collections::HashMap, sync::Arc};
+
+use image::{RgbaImage, imageops};
+
+use crate::{Atlas, Block, BlockId, BlockKind, Face, Tile};
+
+/// Why a block or a texture was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant means")]
+pub enum RegistryError {
+    #[error("there is no block named {0:?}; a plain colour is written #rrggbb or #rrggbbaa")]
+    UnknownName(String),
+    #[error("there is already a block named {0:?}")]
+    DuplicateName(String),
+    #[error("a block cannot be named {0:?}: names are not empty, and # starts a plain colour")]
+    ReservedName(String),
+    #[error("block {0:?} is of the kind air, which only block 0 can be")]
+    SecondAir(String),
+    #[error("block {0:?} uses a tile of another registry")]
+    ForeignTile(String),
+    #[error("a registry holds at most {} kinds of block besides air", u16::MAX)]
+    TooManyBlocks,
+    #[error("an atlas holds at most {} textures", Atlas::MAX_TILES)]
+    TooManyTextures,
+    #[error(
+        "a texture is {width}×{height}, but must be square and 1 to {} pixels wide",
+        Atlas::MAX_TILE_SIZE
+    )]
+    TextureSize { width: u32, height: u32 },
+    #[error("a strip of {width}×{height} pixels is not a column of {tiles} square tiles")]
+    StripSize { width: u32, height: u32, tiles: usize },
+}
+
+/// Every kind of block in a world, with the atlas of their textures.
+///
+/// Clones share their tables until one of them changes, so cloning is cheap, and so is comparing
+/// a registry with its clone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Registry(Arc<Tables>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Tables {
+    blocks: Vec<Block>,
+    ids: HashMap<String, BlockId>,
+    atlas: Atlas,
+}
+
+impl Registry {
+    /// A registry with only air.
+    pub fn new() -> Self {
+        let mut atlas = Atlas::new(false);
+        atlas.ensure_white().expect("an empty atlas has room");
+        Self::with_atlas(atlas)
+    }
+
+    fn with_atlas(atlas: Atlas) -> Self {
+        let blocks = vec![Block::colored("air", BlockKind::Air, [0; 4])];
+        let ids = HashMap::from([("air".to_owned(), BlockId::AIR)]);
+        Self(Arc::new(Tables { blocks, ids, atlas }))
+    }
+
+    /// A registry whose atlas is a ready-made column of square tiles, with one opaque block for
+    /// each name: block 1 shows the top tile, block 2 the next, and so on.
+    ///
+    /// A strip has no white tile. The first plain colour appends one, which moves the others.
+    ///
+    /// # Errors
+    /// If the image is not one square for each name, or a name is refused.
+    pub fn from_strip(strip: &RgbaImage, names: &[&str]) -> Result<Self, RegistryError> {
+        let (width, height) = strip.dimensions();
+        if height == 0 || u64::from(height) != u64::from(width) * names.len() as u64 {
+            return Err(RegistryError::StripSize { width, height, tiles: names.len() });
+        }
+        let mut registry = Self::with_atlas(Atlas::new(true));
+        for (row, name) in (0..).zip(names) {
+            let texture = imageops::crop_imm(strip, 0, row * width, width, width).to_image();
+            let tile = registry.add_texture(&texture)?;
+            registry.add(Block::textured(*name, BlockKind::Opaque, tile))?;
+        }
+        Ok(registry)
+    }
+
+    /// Packs a square sRGB texture into the atlas. This may move the other tiles.
+    ///
+    /// # Errors
+    /// If the texture is not square or too large, or the atlas is full.
+    pub fn add_texture(&mut self, texture: &RgbaImage) -> Result<Tile, RegistryError> {
+        Arc::make_mut(&mut self.0).atlas.add(texture)
+    }
+
+    /// Registers a kind of block.
+    ///
+    /// # Errors
+    /// If its name is taken, empty or starts with `#`, if it is air, if it uses a tile of another
+    /// registry, or if the registry is full.
+    pub fn add(&mut self, block: Block) -> Result<BlockId, RegistryError> {
+        let name = block.name().to_owned();
+        let mut tiles = Face::ALL.into_iter().filter_map(|face| block.tile(face));
+        if name.is_empty() || name.starts_with('#') {
+            Err(RegistryError::ReservedName(name))
+        } else if self.0.ids.contains_key(&name) {
+            Err(RegistryError::DuplicateName(name))
+        } else if block.kind() == BlockKind::Air {
+            Err(RegistryError::SecondAir(name))
+        } else if tiles.any(|tile| tile.index() >= self.atlas().tiles().len()) {
+            Err(RegistryError::ForeignTile(name))
+        } else {
+            self.push(block)
+        }
+    }
+
+    fn push(&mut self, block: Block) -> Result<BlockId, RegistryError> {
+        let id = u16::try_from(self.0.blocks.len()).map_err(|_| RegistryError::TooManyBlocks)?;
+        let tables = Arc::make_mut(&mut self.0);
+        if block.tile(Face::PosY).is_none() {
+            tables.atlas.ensure_white()?;
+        }
+        tables.ids.insert(block.name().to_owned(), BlockId(id));
+        tables.blocks.push(block);
+        Ok(BlockId(id))
+    }
+
+    /// The block of a plain colour, registered on first use: sRGB bytes, then alpha. An alpha
+    /// under 255 makes it translucent.
+    ///
+    /// # Errors
+    /// If the registry is full.
+    pub fn color(&mut self, color: [u8; 4]) -> Result<BlockId, RegistryError> {
+        let (name, kind) = match u32::from_be_bytes(color) {
+            rgba if color[3] == 255 => (format!("#{:06x}", rgba >> 8), BlockKind::Opaque),
+            rgba => (format!("#{rgba:08x}"), BlockKind::Translucent),
+        };
+        self.find(&name).map_or_else(|| self.push(Block::colored(name, kind, color)), Ok)
+    }
+
+    /// The block with this name. `#rrggbb` and `#rrggbbaa` are registered on first use.
+    ///
+    /// # Errors
+    /// If there is no such block, or the registry is full.
+    pub fn resolve(&mut self, name: &str) -> Result<BlockId, RegistryError> {
+        match parse_color(name) {
+            Some(color) => self.color(color),
+            None => self.find(name).ok_or_else(|| RegistryError::UnknownName(name.to_owned())),
+        }
+    }
+
+    /// The block with this name, if it is registered.
+    pub fn find(&self, name: &str) -> Option<BlockId> {
+        self.0.ids.get(name).copied()
+    }
+
+    /// A block's definition, if it is registered.
+    #[inline]
+    pub fn get(&self, id: BlockId) -> Option<&Block> {
+        self.0.blocks.get(usize::from(id.0))
+    }
+
+    /// Every definition, in the order of their ids. The first is air.
+    pub fn blocks(&self) -> &[Block] {
+        &self.0.blocks
+    }
+
+    /// A block's kind. One that is not registered counts as opaque.
+    #[inline]
+    pub fn kind(&self, id: BlockId) -> BlockKind {
+        self.get(id).map_or(BlockKind::Opaque, Block::kind)
+    }
+
+    /// The tile on a block's face. For a plain colour, that is the white tile.
+    pub fn tile(&self, id: BlockId, face: Face) -> Tile {
+        self.atlas().or_white(self.get(id).and_then(|block| block.tile(face)))
+    }
+
+    /// The textures.
+    pub fn atlas(&self) -> &Atlas {
+        &self.0.atlas
+    }
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+fn parse_color(name: &str) -> Option<[u8; 4]> {
+    let digits = name.strip_prefix('#').filter(|d| d.bytes().all(|b| b.is_ascii_hexdigit()))?;
+    let value = u32::from_str_radix(digits, 16).ok()?;
+    match digits.len() {
+        6 => Some((value << 8 | 255).to_be_bytes()),
+        8 => Some(value.to_be_bytes()),
+        _ => None,
+    }
+}

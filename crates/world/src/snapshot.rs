@@ -1,0 +1,46 @@
+//! All that a mesher needs of the world to mesh one chunk.
+
+use crate::{Chunk, Face, Registry};
+
+/// A chunk and its 26 neighbours, frozen at one moment. Taking one copies no blocks.
+///
+/// A [`World`](crate::World) makes these. A host that keeps its own chunks can make them too.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    /// x runs fastest, then z, then y.
+    chunks: [Chunk; 27],
+    registry: Registry,
+    pub(crate) walls: [Option<u8>; 6],
+}
+
+impl Snapshot {
+    /// Gathers the chunks at each offset from `[-1, -1, -1]` to `[1, 1, 1]`.
+    pub fn new(registry: &Registry, mut chunk_at: impl FnMut([i32; 3]) -> Chunk) -> Self {
+        let offset = |i: i32| [i % 3 - 1, i / 9 - 1, i / 3 % 3 - 1];
+        Self {
+            chunks: std::array::from_fn(|i| chunk_at(offset(i as i32))),
+            registry: registry.clone(),
+            walls: [None; 6],
+        }
+    }
+
+    /// The chunk in the direction of `offset`. `[0, 0, 0]` is the one to be meshed.
+    #[inline]
+    pub fn chunk(&self, offset: [i32; 3]) -> &Chunk {
+        let [x, y, z] = offset.map(|step| (step.signum() + 1) as usize);
+        &self.chunks[9 * y + 3 * z + x]
+    }
+
+    /// The kinds of block.
+    #[inline]
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// If a closed edge of the world crosses the middle chunk in this direction: the coordinate,
+    /// along the face's axis, of the blocks that touch it. They have no face on that side.
+    #[inline]
+    pub fn wall(&self, face: Face) -> Option<u8> {
+        self.walls[face.index()]
+    }
+}

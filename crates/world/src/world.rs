@@ -1,0 +1,258 @@
+//! The loaded columns of a world, and what can be asked of them.
+
+use std::{collections::BTreeSet, fmt, ops::Range, sync::Arc};
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    BlockBox, BlockId, BlockPos, CHUNK_SIZE, Chunk, ChunkPos, Column, ColumnPos, Face, Generator,
+    Registry, Snapshot, journal::Journal,
+};
+
+/// What lies beyond the bounds of a finite world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Edges {
+    /// Air: the world has outer faces, and can be built on from outside.
+    #[default]
+    Open,
+    /// Something solid and unseen: outer faces are not made, and edits stop at the bounds.
+    Closed,
+}
+
+/// What has happened to a world since [`World::take_changes`] was last called.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Changes {
+    /// Columns that were loaded, replaced or dropped.
+    pub columns: BTreeSet<ColumnPos>,
+    /// Chunks whose faces or ambient occlusion an edit may have changed.
+    pub chunks: BTreeSet<ChunkPos>,
+}
+
+/// Blocks at any coordinate within [`BlockBox::WORLD`].
+///
+/// A world with a [`Generator`] knows only the columns that have been loaded, and its queries say
+/// so: not loaded is not air. Loaded columns may be dropped at any time; edits are kept.
+pub struct World {
+    registry: Registry,
+    generator: Option<Arc<dyn Generator>>,
+    bounds: Option<BlockBox>,
+    edges: Edges,
+    columns: FxHashMap<ColumnPos, Column>,
+    /// The heights of every edited chunk, with the chunk itself while its column is not loaded.
+    edited: FxHashMap<ColumnPos, FxHashMap<i32, Option<Chunk>>>,
+    pub(crate) journal: Journal,
+    pub(crate) changes: Changes,
+}
+
+static NOTHING: Column = Column::EMPTY;
+
+impl World {
+    /// A world of air, all of it loaded.
+    pub fn new(registry: Registry) -> Self {
+        Self {
+            registry,
+            generator: None,
+            bounds: None,
+            edges: Edges::Open,
+            columns: FxHashMap::default(),
+            edited: FxHashMap::default(),
+            journal: Journal::default(),
+            changes: Changes::default(),
+        }
+    }
+
+    /// A world whose blocks come from a generator. Nothing is loaded yet.
+    pub fn generated(registry: Registry, generator: impl Generator + 'static) -> Self {
+        let bounds = generator.bounds();
+        Self { generator: Some(Arc::new(generator)), bounds, ..Self::new(registry) }
+    }
+
+    /// A finite world of ready-made chunks, whose blocks all lie within `bounds`.
+    pub fn from_chunks(
+        registry: Registry,
+        bounds: BlockBox,
+        chunks: impl IntoIterator<Item = (ChunkPos, Chunk)>,
+    ) -> Self {
+        let mut world = Self { bounds: Some(bounds), ..Self::new(registry) };
+        for (pos, chunk) in chunks {
+            if chunk.as_uniform() != Some(BlockId::AIR) && BlockBox::WORLD.contains(pos.origin()) {
+                world.columns.entry(pos.column()).or_default().set_chunk(pos.y, chunk);
+            }
+        }
+        world
+    }
+
+    /// Chooses what lies beyond the bounds. An endless world has no edges.
+    #[must_use]
+    pub fn with_edges(mut self, edges: Edges) -> Self {
+        self.edges = edges;
+        self
+    }
+
+    /// The kinds of block.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// The kinds of block, to add more.
+    pub fn registry_mut(&mut self) -> &mut Registry {
+        &mut self.registry
+    }
+
+    /// The source of the blocks, if there is one.
+    pub fn generator(&self) -> Option<&Arc<dyn Generator>> {
+        self.generator.as_ref()
+    }
+
+    /// The box that a finite world was made in. With open edges, edits may lie outside it.
+    pub fn bounds(&self) -> Option<BlockBox> {
+        self.bounds
+    }
+
+    /// The bounds, if nothing can exist outside them.
+    pub(crate) fn walls(&self) -> Option<BlockBox> {
+        self.bounds.filter(|_| self.edges == Edges::Closed)
+    }
+
+    fn is_generated(&self, pos: ColumnPos) -> bool {
+        self.generator.is_some()
+            && BlockBox::WORLD.reaches(pos)
+            && self.bounds.is_none_or(|bounds| bounds.reaches(pos))
+    }
+
+    /// A column, or `None` if it is not loaded.
+    #[inline]
+    pub fn column(&self, pos: ColumnPos) -> Option<&Column> {
+        self.columns.get(&pos).or_else(|| (!self.is_generated(pos)).then_some(&NOTHING))
+    }
+
+    /// The columns that are held in memory, in no particular order.
+    pub fn columns(&self) -> impl ExactSizeIterator<Item = ColumnPos> {
+        self.columns.keys().copied()
+    }
+
+    /// The chunks that are held in memory, in no particular order.
+    pub fn chunks(&self) -> impl Iterator<Item = (ChunkPos, &Chunk)> {
+        (self.columns.iter())
+            .flat_map(|(pos, column)| column.stored().map(|y| (pos.chunk(y), column.chunk(y))))
+    }
+
+    /// A chunk, or `None` if it is not loaded.
+    pub fn chunk(&self, pos: ChunkPos) -> Option<&Chunk> {
+        Some(self.column(pos.column())?.chunk(pos.y))
+    }
+
+    /// A block, or `None` if it is not loaded.
+    pub fn get(&self, pos: impl Into<BlockPos>) -> Option<BlockId> {
+        let pos = pos.into();
+        Some(self.chunk(pos.chunk())?.get(pos.local()))
+    }
+
+    /// One above the highest block at `x`, `z` that is not air. The outer `None` means that the
+    /// column is not loaded, and the inner one that there is only air.
+    pub fn height(&self, x: i32, z: i32) -> Option<Option<i32>> {
+        let column = self.column(BlockPos::new(x, 0, z).chunk().column())?;
+        let stored = column.stored();
+        let filled = |&y: &i32| {
+            let pos = BlockPos::new(x, y, z);
+            column.chunk(pos.chunk().y).get(pos.local()) != BlockId::AIR
+        };
+        let heights = stored.start * CHUNK_SIZE - 1..stored.end * CHUNK_SIZE;
+        Some(heights.rev().find(filled).map(|y| y + 1))
+    }
+
+    /// Generates a column on this thread, unless it is loaded.
+    pub fn load(&mut self, pos: ColumnPos) {
+        if let (None, Some(generator)) = (self.column(pos), &self.generator) {
+            self.insert(pos, generator.generate(pos));
+        }
+    }
+
+    /// Takes a column that was generated elsewhere, and lays the edits over it. If the column is
+    /// loaded already, nothing happens.
+    pub fn insert(&mut self, pos: ColumnPos, mut column: Column) {
+        if self.column(pos).is_some() {
+            return;
+        }
+        for (&y, parked) in self.edited.get_mut(&pos).into_iter().flatten() {
+            if let Some(chunk) = parked.take() {
+                column.set_chunk(y, chunk);
+            }
+        }
+        self.columns.insert(pos, column);
+        self.changes.columns.insert(pos);
+    }
+
+    /// Drops a column's generated blocks and keeps its edits. A column that no generator could
+    /// make again stays.
+    pub fn unload(&mut self, pos: ColumnPos) {
+        if !self.is_generated(pos) {
+            return;
+        }
+        if let Some(column) = self.columns.remove(&pos) {
+            for (&y, parked) in self.edited.get_mut(&pos).into_iter().flatten() {
+                *parked = Some(column.chunk(y).clone());
+            }
+            self.changes.columns.insert(pos);
+        }
+    }
+
+    /// A chunk to edit. Its column is generated if need be.
+    pub(crate) fn chunk_mut(&mut self, pos: ChunkPos) -> &mut Chunk {
+        self.load(pos.column());
+        self.edited.entry(pos.column()).or_default().insert(pos.y, None);
+        self.columns.entry(pos.column()).or_default().chunk_mut(pos.y)
+    }
+
+    /// What has changed since the last call. A remesher calls this, so a world can feed only one.
+    pub fn take_changes(&mut self) -> Changes {
+        std::mem::take(&mut self.changes)
+    }
+
+    fn columns_around(&self, pos: ColumnPos) -> Option<[&Column; 9]> {
+        let mut columns = [&NOTHING; 9];
+        for (column, pos) in columns.iter_mut().zip(pos.with_neighbors()) {
+            *column = self.column(pos)?;
+        }
+        Some(columns)
+    }
+
+    /// The heights of a column's chunks that may have faces, or `None` unless the column and the
+    /// eight around it are loaded.
+    pub fn surface(&self, pos: ColumnPos) -> Option<Range<i32>> {
+        let around = self.columns_around(pos)?;
+        let own = around[4].stored();
+        if around[4].below() == BlockId::AIR {
+            return Some(own);
+        }
+        // What fills the column under its stored chunks shows beside a lower neighbour.
+        let bottoms = around.iter().filter(|column| !column.is_empty()).map(|c| c.stored().start);
+        Some(bottoms.fold(own.start, i32::min) - 1..own.end)
+    }
+
+    /// A chunk and its neighbours as they are now, or `None` unless all of them are loaded.
+    pub fn snapshot(&self, pos: ChunkPos) -> Option<Snapshot> {
+        let around = self.columns_around(pos.column())?;
+        let mut snapshot = Snapshot::new(&self.registry, |[x, y, z]| {
+            around[(3 * z + x + 4) as usize].chunk(pos.y.saturating_add(y)).clone()
+        });
+        if let Some(walls) = self.walls() {
+            snapshot.walls = Face::ALL.map(|face| {
+                let (axis, corner) = (face.axis(), [walls.min(), walls.max()][face.index() % 2]);
+                (corner.chunk().to_array()[axis] == pos.to_array()[axis])
+                    .then(|| corner.local().to_array()[axis])
+            });
+        }
+        Some(snapshot)
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("bounds", &self.bounds)
+            .field("columns", &self.columns.len())
+            .finish_non_exhaustive()
+    }
+}
