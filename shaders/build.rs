@@ -1,1 +1,39 @@
-fn main() {}
+//! Compiles the WGSL in `src/` to SPIR-V, so that building needs no Vulkan SDK.
+
+use std::{env, error::Error, fs, path::PathBuf};
+
+use naga::{
+    back::spv,
+    valid::{ValidationFlags, Validator},
+};
+
+/// WGSL has no imports. Each module is the files listed for it, one after another.
+const MODULES: &[(&str, &[&str])] =
+    &[("sky", &["view", "air", "sky"]), ("quads", &["view", "air", "surface", "quads"])];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=src");
+    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
+    for (name, files) in MODULES {
+        let read = |file: &&str| fs::read_to_string(format!("src/{file}.wgsl"));
+        let source = files.iter().map(read).collect::<Result<String, _>>()?;
+        let words = compile(&source).unwrap_or_else(|report| panic!("in {files:?}:\n{report}"));
+        let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+        fs::write(out.join(format!("{name}.spv")), bytes)?;
+    }
+    Ok(())
+}
+
+fn compile(source: &str) -> Result<Vec<u32>, String> {
+    let module = naga::front::wgsl::parse_str(source).map_err(|e| e.emit_to_string(source))?;
+    let mut validator = Validator::new(ValidationFlags::all(), spv::supported_capabilities());
+    let info = validator.validate(&module).map_err(|e| e.emit_to_string(source))?;
+    // Later SPIR-V versions forbid the layout decorations that naga puts on local variables. With
+    // no flags, clip space is left as Vulkan's.
+    let options = spv::Options {
+        lang_version: (1, 3),
+        flags: spv::WriterFlags::empty(),
+        ..Default::default()
+    };
+    spv::write_vec(&module, &info, &options, None).map_err(|e| e.to_string())
+}

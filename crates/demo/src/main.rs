@@ -1,1 +1,46 @@
-fn main() {}
+//! The `cuesta` program. It is the engine's first embedder, and uses only the crates' public API.
+
+mod cli;
+mod commands;
+mod gpu;
+mod output;
+mod script;
+mod source;
+mod stage;
+mod window;
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use clap::Parser;
+
+use crate::cli::{Cli, Command};
+
+fn main() -> ExitCode {
+    let Cli { source, command, options } = Cli::parse();
+    let result = match command {
+        None => window::run(&source, &options),
+        Some(Command::Render(args)) => commands::render::run(&args, &options),
+        Some(Command::Mesh(args)) => commands::mesh::run(&args, &options),
+        Some(Command::Inspect { file }) => commands::inspect::run(&file, &options),
+        Some(Command::Edit(args)) => commands::edit::run(&args, &options),
+        Some(Command::Doctor) => commands::doctor::run(&options),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading has had enough.
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {}", format!("{error:#}").replace('\n', " "));
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -29,6 +29,7 @@ mod fbm;
 mod heights;
 mod hills;
 mod landscape;
+mod region;
 mod terrain;
 
 pub use blockland::Blockland;
@@ -38,4 +39,5 @@ pub use heights::{HeightSource, NoiseHeights, Samples};
 pub use hills::Hills;
 pub use landscape::Landscape;
 pub use noise;
+pub use region::load_region;
 pub use terrain::Terrain;

@@ -1,0 +1,228 @@
+//! The command line. Its names are a contract: add to them, and change none.
+
+use std::{path::PathBuf, str::FromStr};
+
+use anyhow::Context;
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use cuesta_mesher::{MeshOptions, Mode, Pool, Simd};
+use glam::DVec3;
+
+use crate::commands::{edit, mesh, render};
+
+const EXAMPLES: &str = "\
+Examples:
+  cuesta                                  fly over endless hills
+  cuesta castle.vox                       look at a MagicaVoxel scene
+  cuesta render --seed 7 -o hills.png     draw one frame, with no display
+  cuesta mesh blockland --repeat 20       time the mesher
+
+In the window: click to take the mouse and Esc to free it. W A S D fly, Space and Shift rise and
+sink, Ctrl hurries, the wheel sets the speed. The left button digs, the right one builds, 1 to 9
+choose the block, Z undoes and Y redoes.";
+
+/// A fast voxel engine on Vulkan. With no command, it opens a window.
+#[derive(Parser)]
+#[command(name = "cuesta", version, after_help = EXAMPLES)]
+pub(crate) struct Cli {
+    /// hills, blockland, or a .vox file
+    #[arg(default_value = "hills")]
+    pub(crate) source: PathBuf,
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    #[command(flatten)]
+    pub(crate) options: Options,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Draw one fully loaded frame to a PNG; needs no display
+    Render(render::Args),
+    /// Mesh a finite source on the worker pool; needs no Vulkan
+    Mesh(mesh::Args),
+    /// Say what a file holds
+    Inspect {
+        /// A .vox file
+        file: PathBuf,
+    },
+    /// Run edit commands from a file or standard input; needs no Vulkan
+    Edit(edit::Args),
+    /// List Vulkan devices, the SIMD level, and what is missing with how to get it
+    Doctor,
+}
+
+#[derive(Args)]
+pub(crate) struct Options {
+    /// Print JSON, and nothing else, on standard output
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    #[command(flatten)]
+    pub(crate) world: WorldOptions,
+    #[command(flatten)]
+    pub(crate) picture: PictureOptions,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "World and meshing")]
+pub(crate) struct WorldOptions {
+    /// Which hills, or which blockland
+    #[arg(long, global = true, value_name = "N", default_value = "1", allow_hyphen_values = true, value_parser = seed)]
+    pub(crate) seed: u64,
+    /// Worker threads; 0 runs jobs inline [default: the cores, less one]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(..=Pool::MAX_WORKERS as i64))]
+    pub(crate) workers: Option<u16>,
+    /// Which kernels run
+    #[arg(long, global = true, value_enum, default_value = "auto")]
+    simd: SimdChoice,
+    /// Merged quads, or one for each exposed face
+    #[arg(long, global = true, value_enum, default_value = "greedy")]
+    mode: ModeChoice,
+    /// No ambient occlusion
+    #[arg(long, global = true)]
+    no_ao: bool,
+    /// Whether beyond a finite world is air, or solid so that its outer faces are not made
+    #[arg(long, global = true, value_enum, default_value = "open")]
+    pub(crate) edges: EdgesChoice,
+    /// View distance [default: 1024, or 320 in a window on a software driver]
+    #[arg(long, global = true, value_name = "BLOCKS", allow_hyphen_values = true, value_parser = finite)]
+    pub(crate) distance: Option<f64>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Picture")]
+pub(crate) struct PictureOptions {
+    /// Where the camera is; y is up [default: a good view of the source]
+    #[arg(long, global = true, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    pub(crate) eye: Option<DVec3>,
+    /// What the camera looks at
+    #[arg(long, global = true, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = point)]
+    pub(crate) target: Option<DVec3>,
+    /// Vertical field of view
+    #[arg(long, global = true, value_name = "DEGREES", default_value = "60", allow_hyphen_values = true, value_parser = angle)]
+    pub(crate) fov: f32,
+    /// Picture size, up to 16384 a side
+    #[arg(long, global = true, value_name = "WxH", value_parser = size)]
+    pub(crate) size: Option<[u32; 2]>,
+    /// Samples per pixel [default: 4, or 1 for albedo and in a window on a software driver]
+    #[arg(long, global = true, value_name = "N", value_parser = samples)]
+    pub(crate) msaa: Option<u32>,
+    /// What the pixels show
+    #[arg(long, global = true, value_enum, default_value = "shaded")]
+    pub(crate) view: ViewChoice,
+    /// The colour wherever nothing is drawn, in place of the sky
+    #[arg(long, global = true, value_name = "RRGGBB", value_parser = color)]
+    pub(crate) background: Option<[u8; 3]>,
+    /// Time of day
+    #[arg(long, global = true, value_name = "HOURS", default_value = "12", allow_hyphen_values = true, value_parser = finite)]
+    pub(crate) time: f64,
+    /// The Vulkan device whose name contains this [default: the fastest kind]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub(crate) device: Option<String>,
+    /// Vulkan validation, synchronization included; any message fails the run
+    #[arg(long, global = true)]
+    pub(crate) validate: bool,
+    /// Close the window after this many frames
+    #[arg(long, global = true, value_name = "N")]
+    pub(crate) frames: Option<u64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SimdChoice {
+    Auto,
+    Avx2,
+    Portable,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ModeChoice {
+    Greedy,
+    Culled,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum EdgesChoice {
+    Open,
+    Closed,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum ViewChoice {
+    /// Sun, sky and haze
+    Shaded,
+    /// The blocks' own colours
+    Albedo,
+}
+
+impl WorldOptions {
+    pub(crate) fn simd(&self) -> anyhow::Result<Simd> {
+        Ok(match self.simd {
+            SimdChoice::Auto => Simd::detect(),
+            SimdChoice::Avx2 => {
+                Simd::avx2().context("--simd avx2 cannot be used; try --simd auto")?
+            }
+            SimdChoice::Portable => Simd::PORTABLE,
+        })
+    }
+
+    pub(crate) fn meshing(&self) -> anyhow::Result<MeshOptions> {
+        let mode = match self.mode {
+            ModeChoice::Greedy => Mode::Greedy,
+            ModeChoice::Culled => Mode::Culled,
+        };
+        Ok(MeshOptions::new().simd(self.simd()?).mode(mode).ambient_occlusion(!self.no_ao))
+    }
+
+    pub(crate) fn pool(&self) -> anyhow::Result<Pool> {
+        Ok(Pool::new(self.workers.map_or_else(Pool::default_workers, usize::from))?)
+    }
+}
+
+/// Exactly `N` values, with one of `separators` between them.
+pub(crate) fn list<T: FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {
+    let values: Option<Vec<T>> =
+        text.split(separators).map(|value| value.trim().parse().ok()).collect();
+    values?.try_into().ok()
+}
+
+fn seed(text: &str) -> Result<u64, &'static str> {
+    text.parse()
+        .or_else(|_| text.parse().map(i64::cast_unsigned))
+        .map_err(|_| "expected a 64-bit whole number")
+}
+
+fn finite(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|value: &f64| value.is_finite()).ok_or("expected a finite number")
+}
+
+fn angle(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|value| (0.01..=179.0).contains(value))
+        .ok_or("expected 0.01 to 179 degrees")
+}
+
+fn point(text: &str) -> Result<DVec3, &'static str> {
+    let point = list::<f64, 3>(text, &[',']).map(DVec3::from);
+    point.filter(|point| point.is_finite()).ok_or("expected three finite numbers, such as -5,40,-5")
+}
+
+pub(crate) fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let size = list(text, &['x', 'X', '×'])
+        .filter(|size| size.iter().all(|side| (1..=16_384).contains(side)));
+    size.ok_or("expected a width and a height from 1 to 16384, such as 1280x720")
+}
+
+fn samples(text: &str) -> Result<u32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&n: &u32| n.is_power_of_two() && n <= 64)
+        .ok_or("expected 1, 2, 4, 8, 16, 32 or 64")
+}
+
+fn color(text: &str) -> Result<[u8; 3], &'static str> {
+    let digits = text.strip_prefix('#').unwrap_or(text);
+    let well_formed = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let value = u32::from_str_radix(digits, 16).ok().filter(|_| well_formed);
+    let [_, r, g, b] =
+        value.ok_or("expected six hexadecimal digits, such as ff00ff")?.to_be_bytes();
+    Ok([r, g, b])
+}

@@ -1,0 +1,141 @@
+//! `cuesta mesh`
+
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use anyhow::Context;
+use cuesta_mesher::{Jobs, Mesh, MeshOptions, Pool, Priority, Quad};
+use cuesta_terrain::load_region;
+use cuesta_world::{BlockBox, BlockId, Chunk, ChunkPos, World};
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use crate::{
+    cli::{self, Options},
+    output,
+    source::{self, Source},
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// blockland, a .vox file, or with --region also hills
+    source: PathBuf,
+    /// Mesh the whole source this many times, and report the best round
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..))]
+    repeat: u32,
+    /// Treat every block as opaque
+    #[arg(long)]
+    opaque: bool,
+    /// Cut out this box, corners included; up to 2048 blocks a side
+    #[arg(long, value_name = "X0,Y0,Z0,X1,Y1,Z1", allow_hyphen_values = true, value_parser = region)]
+    region: Option<BlockBox>,
+}
+
+fn region(text: &str) -> Result<BlockBox, &'static str> {
+    let [x0, y0, z0, x1, y1, z1] = cli::list(text, &[',']).ok_or("expected six whole numbers")?;
+    Ok(BlockBox::new([x0, y0, z0], [x1, y1, z1]))
+}
+
+pub(crate) fn count_voxels(world: &World) -> u64 {
+    world.chunks().map(|(_, chunk)| Chunk::VOLUME - chunk.count(BlockId::AIR)).sum()
+}
+
+pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
+    let (pool, name) = (options.world.pool()?, args.source.display());
+    let mut world = Source::open(&args.source, options)?.world;
+    if let Some(region) = args.region {
+        World::check_region(region).context("--region")?;
+        load_region(&mut world, &pool, region)?;
+        world = world.cut(region)?.with_edges(source::edges(options));
+    } else {
+        let bounds = world
+            .bounds()
+            .with_context(|| format!("{name}: it has no end; choose a piece with --region"))?;
+        load_region(&mut world, &pool, bounds)?;
+    }
+
+    let mut rounds = Rounds::new(&world, &pool, options.world.meshing()?.all_opaque(args.opaque));
+    let (mut best, progress) = (Duration::MAX, ProgressBar::new(args.repeat.into()));
+    for _ in 0..args.repeat {
+        best = best.min(rounds.time()?);
+        progress.inc(1);
+    }
+    progress.finish_and_clear();
+
+    let (quads, faces) = rounds.count()?;
+    let report = json!({
+        "chunks": rounds.chunks.len(),
+        "voxels": count_voxels(&world),
+        "faces": faces,
+        "quads": quads,
+        "bytes": quads * size_of::<Quad>() as u64,
+        "simd": options.world.simd()?.to_string(),
+        "workers": pool.workers(),
+        "seconds": best.as_secs_f64(),
+    });
+    Ok(output::report(options.json, &report)?)
+}
+
+/// Meshes a loaded, finite world again and again. Only buffers are kept from round to round.
+pub(crate) struct Rounds<'a> {
+    world: &'a World,
+    options: MeshOptions,
+    /// Every chunk that is not all air.
+    pub(crate) chunks: Vec<ChunkPos>,
+    chunks_per_job: usize,
+    jobs: Jobs<usize, (Mesh, u64, u64)>,
+    buffers: Vec<Mesh>,
+}
+
+impl<'a> Rounds<'a> {
+    pub(crate) fn new(world: &'a World, pool: &Pool, options: MeshOptions) -> Self {
+        let filled = world.chunks().filter(|(_, chunk)| chunk.as_uniform() != Some(BlockId::AIR));
+        let mut chunks: Vec<ChunkPos> = filled.map(|(pos, _)| pos).collect();
+        chunks.sort();
+        // A chunk takes about as long as waking a thread does, so a job is a run of chunks.
+        let chunks_per_job = chunks.len().div_ceil(8 * pool.workers().max(1)).clamp(1, 64);
+        let jobs = Jobs::new(pool, (4 * pool.workers()).max(1));
+        Self { world, options, chunks, chunks_per_job, jobs, buffers: Vec::new() }
+    }
+
+    /// The time from stored chunks to finished quads, gathering neighbours included.
+    pub(crate) fn time(&mut self) -> anyhow::Result<Duration> {
+        let start = Instant::now();
+        self.round(|_| 0)?;
+        Ok(start.elapsed())
+    }
+
+    /// The quads, and the unit faces that they cover.
+    pub(crate) fn count(&mut self) -> anyhow::Result<(u64, u64)> {
+        self.round(Mesh::faces)
+    }
+
+    fn round(&mut self, measure: fn(&Mesh) -> u64) -> anyhow::Result<(u64, u64)> {
+        let (mut runs, mut totals) = (self.chunks.chunks(self.chunks_per_job).enumerate(), (0, 0));
+        loop {
+            while !self.jobs.is_full()
+                && let Some((key, run)) = runs.next()
+            {
+                let snapshots: Option<Vec<_>> =
+                    run.iter().map(|&pos| self.world.snapshot(pos)).collect();
+                let snapshots = snapshots.context("the world is not fully loaded")?;
+                let (mut mesh, options) = (self.buffers.pop().unwrap_or_default(), self.options);
+                self.jobs.submit(key, Priority::EDIT, move |mesher| {
+                    let (mut quads, mut measured) = (0, 0);
+                    for snapshot in snapshots {
+                        mesher.mesh(&snapshot, options, &mut mesh);
+                        quads += mesh.quads().len() as u64;
+                        measured += measure(&mesh);
+                    }
+                    (mesh, quads, measured)
+                })?;
+            }
+            let Some(job) = self.jobs.wait() else { return Ok(totals) };
+            let (mesh, quads, measured) = job.result?;
+            self.buffers.push(mesh);
+            totals = (totals.0 + quads, totals.1 + measured);
+        }
+    }
+}

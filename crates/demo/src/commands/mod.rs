@@ -1,0 +1,7 @@
+//! One module for each command.
+
+pub(crate) mod doctor;
+pub(crate) mod edit;
+pub(crate) mod inspect;
+pub(crate) mod mesh;
+pub(crate) mod render;

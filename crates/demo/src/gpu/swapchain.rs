@@ -1,0 +1,241 @@
+//! Drawing to a window, whose size can change at any moment.
+
+use std::sync::Arc;
+
+use anyhow::Context;
+use ash::{khr, vk};
+use cuesta_renderer::{Camera, RenderError, Renderer};
+
+use super::{
+    Gpu,
+    attachments::{Attachments, RenderPass},
+    painter::{FRAMES_IN_FLIGHT, Painter},
+};
+use crate::stage::Stage;
+
+pub(crate) struct Screen {
+    painter: Painter,
+    swapchains: khr::swapchain::Device,
+    swapchain: vk::SwapchainKHR,
+    /// `None` when the swapchain must be made again.
+    attachments: Option<Attachments>,
+    /// The window's size when it was last made.
+    made_for: [u32; 2],
+    /// One for each frame in flight.
+    acquired: Vec<vk::Semaphore>,
+    /// One for each image, since only acquiring an image again shows that its present has waited.
+    drawn: Vec<vk::Semaphore>,
+}
+
+impl Screen {
+    pub(crate) fn new(gpu: &Arc<Gpu>, samples: vk::SampleCountFlags) -> anyhow::Result<Self> {
+        // SAFETY: the device was chosen because it can present to this surface.
+        let formats = unsafe {
+            gpu.instance
+                .surfaces()
+                .get_physical_device_surface_formats(gpu.physical, gpu.instance.surface)?
+        };
+        let offered = |&format: &vk::Format| {
+            formats.contains(&vk::SurfaceFormatKHR {
+                format,
+                color_space: vk::ColorSpaceKHR::SRGB_NONLINEAR,
+            })
+        };
+        let format =
+            [vk::Format::B8G8R8A8_SRGB, vk::Format::R8G8B8A8_SRGB].into_iter().find(offered);
+        let format =
+            format.with_context(|| format!("{}: this window has no sRGB format", gpu.name))?;
+        Ok(Self {
+            painter: Painter::new(
+                gpu,
+                RenderPass::new(gpu, format, samples, vk::ImageLayout::PRESENT_SRC_KHR)?,
+            )?,
+            swapchains: khr::swapchain::Device::new(&gpu.instance.handle, &gpu.device),
+            swapchain: vk::SwapchainKHR::null(),
+            attachments: None,
+            made_for: [0; 2],
+            acquired: Vec::new(),
+            drawn: Vec::new(),
+        })
+    }
+
+    pub(crate) fn renderer(&mut self) -> &mut Renderer {
+        self.painter.renderer()
+    }
+
+    /// Draws and presents a frame. Returns false if the window could not take one just now; the
+    /// renderer's uploads then simply wait.
+    pub(crate) fn draw(
+        &mut self,
+        size: [u32; 2],
+        stage: &Stage,
+        camera_for: impl FnOnce([u32; 2]) -> Result<Camera, RenderError>,
+        crosshair: bool,
+    ) -> anyhow::Result<bool> {
+        let gpu = self.painter.gpu.clone();
+        if self.attachments.is_none() || self.made_for != size {
+            self.rebuild(size)?;
+        }
+        let Some(attachments) = &self.attachments else { return Ok(false) };
+        let extent = attachments.extent;
+        let camera = camera_for([extent.width, extent.height])?;
+
+        let acquired = [self.acquired[self.painter.wait_for_slot()?]];
+        // SAFETY: the last frame that waited on this semaphore has finished.
+        let image = unsafe {
+            self.swapchains.acquire_next_image(
+                self.swapchain,
+                100_000_000,
+                acquired[0],
+                vk::Fence::null(),
+            )
+        };
+        let index = match image {
+            Ok((index, _)) => index,
+            Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => return Ok(false),
+            Err(error) => return self.after(error),
+        };
+
+        let cmd = self.painter.begin(stage)?;
+        let overlay = || {
+            if crosshair {
+                draw_crosshair(&gpu, cmd, extent);
+            }
+        };
+        self.painter.paint(cmd, (attachments, index as usize), stage, &camera, overlay)?;
+        let drawn = [self.drawn[index as usize]];
+        let info = vk::SubmitInfo::default()
+            .wait_semaphores(&acquired)
+            .wait_dst_stage_mask(&[vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT])
+            .signal_semaphores(&drawn);
+        self.painter.submit(cmd, info)?;
+
+        let (swapchains, indices) = ([self.swapchain], [index]);
+        let info = vk::PresentInfoKHR::default()
+            .wait_semaphores(&drawn)
+            .swapchains(&swapchains)
+            .image_indices(&indices);
+        // SAFETY: the image was acquired, and the frame that signals `drawn` has been submitted.
+        match unsafe { self.swapchains.queue_present(gpu.queue, &info) } {
+            // A swapchain that is only suboptimal still works, and a resize event will follow.
+            Ok(_) => Ok(true),
+            Err(error) => self.after(error).map(|_| true),
+        }
+    }
+
+    /// An out-of-date swapchain is made again for the next frame. Any other error is the end.
+    fn after(&mut self, error: vk::Result) -> anyhow::Result<bool> {
+        anyhow::ensure!(
+            error == vk::Result::ERROR_OUT_OF_DATE_KHR,
+            "the window cannot be drawn to: {error}"
+        );
+        self.painter.gpu.wait_idle();
+        self.attachments = None;
+        Ok(false)
+    }
+
+    fn rebuild(&mut self, size: [u32; 2]) -> anyhow::Result<()> {
+        let gpu = self.painter.gpu.clone();
+        gpu.wait_idle();
+        (self.attachments, self.made_for) = (None, size);
+
+        // SAFETY: the device is idle, and the swapchain is made within the surface's capabilities.
+        unsafe {
+            let surface = gpu.instance.surface;
+            let can = gpu
+                .instance
+                .surfaces()
+                .get_physical_device_surface_capabilities(gpu.physical, surface)?;
+            let extent = match can.current_extent.width {
+                // The surface takes its size from the swapchain.
+                u32::MAX => vk::Extent2D {
+                    width: size[0].clamp(can.min_image_extent.width, can.max_image_extent.width),
+                    height: size[1].clamp(can.min_image_extent.height, can.max_image_extent.height),
+                },
+                _ => can.current_extent,
+            };
+            if size.contains(&0) || extent.width == 0 || extent.height == 0 {
+                return Ok(());
+            }
+            let most_images = if can.max_image_count == 0 { u32::MAX } else { can.max_image_count };
+            // The lowest bit is "opaque", if the surface has that.
+            let alphas = can.supported_composite_alpha.as_raw();
+            let info = vk::SwapchainCreateInfoKHR::default()
+                .surface(surface)
+                .min_image_count((can.min_image_count + 1).min(most_images))
+                .image_format(self.painter.pass.format)
+                .image_extent(extent)
+                .image_array_layers(1)
+                .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
+                .pre_transform(can.current_transform)
+                .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(
+                    alphas & alphas.wrapping_neg(),
+                ))
+                .present_mode(vk::PresentModeKHR::FIFO)
+                .clipped(true)
+                .old_swapchain(self.swapchain);
+            let made = self.swapchains.create_swapchain(&info, None);
+            self.swapchains.destroy_swapchain(std::mem::take(&mut self.swapchain), None);
+            self.swapchain = match made {
+                Ok(swapchain) => swapchain,
+                Err(error) => return self.after(error).map(drop),
+            };
+
+            let images = self.swapchains.get_swapchain_images(self.swapchain)?;
+            for (semaphores, count) in
+                [(&mut self.acquired, FRAMES_IN_FLIGHT), (&mut self.drawn, images.len())]
+            {
+                semaphores
+                    .drain(..)
+                    .for_each(|semaphore| gpu.device.destroy_semaphore(semaphore, None));
+                for _ in 0..count {
+                    semaphores.push(gpu.device.create_semaphore(&Default::default(), None)?);
+                }
+            }
+            let mut attachments = Attachments::new(&gpu, extent)?;
+            attachments.add_framebuffers(&self.painter.pass, &images)?;
+            self.attachments = Some(attachments);
+        }
+        Ok(())
+    }
+}
+
+/// Two white bars, cleared into the picture, which needs no pipeline.
+fn draw_crosshair(gpu: &Gpu, cmd: vk::CommandBuffer, extent: vk::Extent2D) {
+    let (thick, long) = if extent.height > 1200 { (4, 28) } else { (2, 14) };
+    if extent.width < long || extent.height < long {
+        return;
+    }
+    let bar = |(width, height): (u32, u32)| {
+        let offset = vk::Offset2D {
+            x: (extent.width - width) as i32 / 2,
+            y: (extent.height - height) as i32 / 2,
+        };
+        vk::ClearRect::default()
+            .rect(vk::Rect2D { offset, extent: vk::Extent2D { width, height } })
+            .layer_count(1)
+    };
+    let white = vk::ClearAttachment::default()
+        .aspect_mask(vk::ImageAspectFlags::COLOR)
+        .clear_value(vk::ClearValue { color: vk::ClearColorValue { float32: [1.0; 4] } });
+    // SAFETY: this is called within the render pass, and both bars are inside its area.
+    unsafe {
+        gpu.device.cmd_clear_attachments(cmd, &[white], &[(long, thick), (thick, long)].map(bar))
+    };
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        let gpu = &self.painter.gpu;
+        gpu.wait_idle();
+        self.attachments = None;
+        // SAFETY: the device is idle.
+        unsafe {
+            self.swapchains.destroy_swapchain(self.swapchain, None);
+            self.acquired
+                .iter()
+                .chain(&self.drawn)
+                .for_each(|&semaphore| gpu.device.destroy_semaphore(semaphore, None));
+        }
+    }
+}

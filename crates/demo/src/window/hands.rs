@@ -1,0 +1,50 @@
+//! Digging and building with the mouse.
+
+use cuesta_world::{BlockId, BlockKind, BlockPos, RayHit, World};
+
+use super::fly::Fly;
+
+/// The blocks of the keys 1 to 9.
+const BLOCKS: [&str; 9] =
+    ["rock", "soil", "grass", "wood", "leaves", "glass", "path", "sand", "lava"];
+/// How far away a block can be aimed at.
+const REACH: f64 = 160.0;
+
+#[derive(Default)]
+pub(super) struct Hands {
+    chosen: usize,
+    /// The blocks dug and built so far.
+    pub(super) changed: u64,
+}
+
+/// The block in the middle of the view. Water is looked through.
+pub(super) fn aim(world: &World, fly: &Fly) -> Option<RayHit> {
+    let is_solid = |block| world.registry().kind(block) != BlockKind::Liquid;
+    world.ray(fly.eye, fly.direction(), REACH, is_solid).ok().flatten()
+}
+
+impl Hands {
+    pub(super) fn choose(&mut self, index: usize) {
+        self.chosen = index % BLOCKS.len();
+    }
+
+    pub(super) fn block_name(&self) -> &'static str {
+        BLOCKS[self.chosen]
+    }
+
+    pub(super) fn dig(&mut self, world: &mut World, fly: &Fly) {
+        self.set(world, aim(world, fly).map(|hit| hit.pos), Some(BlockId::AIR));
+    }
+
+    pub(super) fn build(&mut self, world: &mut World, fly: &Fly) {
+        let before = aim(world, fly).and_then(|hit| Some(hit.pos.offset(hit.face?.normal())));
+        let pos = before.filter(|&pos| pos != BlockPos::containing(fly.eye));
+        self.set(world, pos, world.registry().find(self.block_name()));
+    }
+
+    /// A click at the sky, or past the edge of the world, does nothing.
+    fn set(&mut self, world: &mut World, pos: Option<BlockPos>, block: Option<BlockId>) {
+        self.changed +=
+            pos.zip(block).and_then(|(pos, block)| world.set(pos, block).ok()).unwrap_or(0);
+    }
+}

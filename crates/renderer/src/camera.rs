@@ -1,0 +1,115 @@
+//! Where a view is seen from, and what is within it.
+
+use cuesta_world::BlockPos;
+use glam::{DVec3, Mat3, Mat4, Vec3, Vec4, camera::rh};
+
+use crate::{RenderError, error::Result};
+
+/// A place in the world, and the way from there to the picture.
+///
+/// The position is `f64` and never reaches the GPU, which sees only what is relative to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    position: DVec3,
+    pub(crate) to_clip: Mat4,
+    pub(crate) size: [u32; 2],
+}
+
+impl Camera {
+    /// A camera from the host's own matrices, for a viewport of `size` pixels.
+    ///
+    /// Only the rotation of `view` is used. `projection` is for Vulkan's clip space, in which y
+    /// points down; it may be orthographic or jittered.
+    ///
+    /// # Errors
+    /// If the position is beyond ±2·10⁹, a matrix is singular or not finite, or the size is zero.
+    pub fn new(
+        position: impl Into<DVec3>,
+        view: Mat4,
+        projection: Mat4,
+        size: [u32; 2],
+    ) -> Result<Self> {
+        let position = position.into();
+        let to_clip = projection * Mat4::from_mat3(Mat3::from_mat4(view));
+        if !position.abs().cmplt(DVec3::splat(2e9)).all() {
+            Err(RenderError::Camera("its position must be within ±2,000,000,000"))
+        } else if size.contains(&0) {
+            Err(RenderError::Camera("its picture has no pixels"))
+        } else if !to_clip.is_finite() || !to_clip.inverse().is_finite() {
+            Err(RenderError::Camera("its matrices must be finite and invertible"))
+        } else {
+            Ok(Self { position, to_clip, size })
+        }
+    }
+
+    /// A perspective camera for [`Depth::Reversed`](crate::Depth::Reversed), with no far plane.
+    /// `fov` is the vertical angle in degrees. Up is y; looking straight down, north is up.
+    ///
+    /// # Errors
+    /// If the eye is at the target, the angle is not between 0 and 180, or [`Camera::new`] fails.
+    pub fn looking_at(
+        eye: impl Into<DVec3>,
+        target: impl Into<DVec3>,
+        fov: f32,
+        size: [u32; 2],
+    ) -> Result<Self> {
+        const NEAR: f32 = 0.05;
+
+        let eye = eye.into();
+        let Some(forward) = (target.into() - eye).try_normalize().map(|d| d.as_vec3()) else {
+            return Err(RenderError::Camera(
+                "its eye and target must be two different, finite points",
+            ));
+        };
+        if !(fov > 0.0 && fov < 180.0) {
+            return Err(RenderError::Camera("its field of view must be between 0 and 180 degrees"));
+        }
+        let up = if forward.x.hypot(forward.z) < 1e-6 { Vec3::Z * forward.y } else { Vec3::Y };
+        let aspect = size[0].max(1) as f32 / size[1].max(1) as f32;
+        let projection =
+            rh::proj::vulkan::perspective_infinite_reverse(fov.to_radians(), aspect, NEAR);
+        Self::new(eye, rh::view::look_to_mat4(Vec3::ZERO, forward, up), projection, size)
+    }
+
+    /// Where the camera is.
+    pub fn position(&self) -> DVec3 {
+        self.position
+    }
+
+    pub(crate) fn block(&self) -> BlockPos {
+        BlockPos::containing(self.position)
+    }
+
+    /// Where the camera is within its block.
+    pub(crate) fn eye(&self) -> Vec3 {
+        (self.position - self.position.floor()).as_vec3()
+    }
+
+    pub(crate) fn is_orthographic(&self) -> bool {
+        self.to_clip.row(3).truncate() == Vec3::ZERO
+    }
+
+    /// The width of a pixel in blocks, where clip w is 1.
+    pub(crate) fn pixel(&self) -> f32 {
+        2.0 / (self.size[1] as f32 * self.to_clip.row(1).truncate().length())
+    }
+
+    pub(crate) fn frustum(&self) -> Frustum {
+        let [x, y, w] = [0, 1, 3].map(|row| self.to_clip.row(row));
+        Frustum([w + x, w - x, w + y, w - y])
+    }
+}
+
+/// The four sides of a view, as planes that face inwards. They meet at the camera, so they also
+/// cut off what is behind it.
+pub(crate) struct Frustum([Vec4; 4]);
+
+impl Frustum {
+    /// Whether any of a camera-relative box may be in view.
+    pub(crate) fn touches(&self, low: Vec3, high: Vec3) -> bool {
+        self.0.iter().all(|plane| {
+            let deepest = Vec3::select(plane.truncate().cmpgt(Vec3::ZERO), high, low);
+            plane.dot(deepest.extend(1.0)) >= 0.0
+        })
+    }
+}

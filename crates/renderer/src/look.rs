@@ -1,0 +1,101 @@
+//! The light and air that views are drawn in.
+
+use std::f32::consts::PI;
+
+use cuesta_world::BlockPos;
+use glam::{Vec3, vec3};
+
+/// What a pixel shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Shading {
+    /// The blocks in sun, sky light and haze.
+    #[default]
+    Shaded,
+    /// The blocks' own colours. A plain colour gives its exact sRGB bytes.
+    Albedo,
+}
+
+/// The sun, the haze and the kind of shading. The default is noon, in clear air.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Look {
+    pub(crate) shading: Shading,
+    pub(crate) to_sun: Vec3,
+    pub(crate) fog_end: f32,
+    pub(crate) outline: Option<BlockPos>,
+}
+
+/// Colours in linear light, where a white block under the noon sun is a little over 1.
+pub(crate) struct Daylight {
+    pub(crate) sunlight: Vec3,
+    pub(crate) zenith: Vec3,
+    pub(crate) horizon: Vec3,
+}
+
+impl Look {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self { shading: Shading::Shaded, to_sun: Vec3::Y, fog_end: f32::MAX, outline: None }
+            .time(12.0)
+    }
+
+    /// What a pixel shows.
+    pub fn shading(self, shading: Shading) -> Self {
+        Self { shading, ..self }
+    }
+
+    /// Puts the sun where it is at an hour of the day. It rises at 6 and sets at 18.
+    pub fn time(self, hours: f32) -> Self {
+        let (sin, cos) = ((hours - 12.0) * PI / 12.0).sin_cos();
+        // Its path is askew to the blocks, so that no two of their sides are lit alike at noon.
+        let (west, south) = (vec3(-0.87, 0.0, 0.5), vec3(0.5, 0.0, 0.87));
+        self.sun(west * sin + (south * 0.68 + Vec3::Y * 0.73) * cos)
+    }
+
+    /// Puts the sun in a direction. One that is zero or not finite changes nothing.
+    pub fn sun(self, direction: impl Into<Vec3>) -> Self {
+        Self { to_sun: direction.into().normalize_or(self.to_sun), ..self }
+    }
+
+    /// Adds haze, which hides everything beyond this many blocks. Give it the view distance.
+    pub fn fog(self, distance: f32) -> Self {
+        Self { fog_end: if distance.is_finite() { distance.max(1.0) } else { f32::MAX }, ..self }
+    }
+
+    /// Draws the edges of one block dark, to show that it is aimed at.
+    pub fn outline(self, block: Option<BlockPos>) -> Self {
+        Self { outline: block, ..self }
+    }
+
+    /// The share of light that haze replaces in one block.
+    pub(crate) fn haze(&self) -> f32 {
+        0.45 / self.fog_end
+    }
+
+    pub(crate) fn daylight(&self) -> Daylight {
+        let rise = |from: f32, to: f32| ((self.to_sun.y - from) / (to - from)).clamp(0.0, 1.0);
+        let (day, dusk) = (rise(0.0, 0.35), rise(-0.2, 0.02).powi(2));
+        let through =
+            |night: Vec3, sunset: Vec3, noon: Vec3| night.lerp(sunset, dusk).lerp(noon, day);
+        Daylight {
+            sunlight: vec3(1.5, 0.62, 0.22).lerp(vec3(1.2, 1.08, 0.88), day) * rise(-0.05, 0.05),
+            zenith: through(
+                vec3(0.006, 0.012, 0.04),
+                vec3(0.07, 0.12, 0.32),
+                vec3(0.10, 0.29, 0.80),
+            ),
+            horizon: through(
+                vec3(0.025, 0.04, 0.08),
+                vec3(0.62, 0.40, 0.32),
+                vec3(0.55, 0.71, 0.92),
+            ),
+        }
+    }
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,24 @@
+//! Loading a whole box at once, for tools that have no frame to keep.
+
+use cuesta_mesher::{JobPanic, Jobs, Pool, Priority};
+use cuesta_world::{BlockBox, World};
+
+/// Generates every column that a box reaches into, on the pool, and waits for them.
+///
+/// # Errors
+/// If the generator panicked.
+pub fn load_region(world: &mut World, pool: &Pool, region: BlockBox) -> Result<(), JobPanic> {
+    let Some(generator) = world.generator().cloned() else { return Ok(()) };
+    let (mut jobs, mut columns) = (Jobs::new(pool, 64), region.columns());
+    loop {
+        while !jobs.is_full()
+            && let Some(pos) = columns.find(|&pos| world.column(pos).is_none())
+        {
+            let generator = generator.clone();
+            jobs.submit(pos, Priority::EDIT, move |_| generator.generate(pos))
+                .expect("there is room");
+        }
+        let Some(job) = jobs.wait() else { return Ok(()) };
+        world.insert(job.key, job.result?);
+    }
+}

@@ -1,0 +1,38 @@
+// The sky, the haze, and the way from light to the target's colours.
+
+// The sky without the sun's disc. Distant things fade into this.
+fn sky_light(direction: vec3f) -> vec3f {
+    let low = 1.0 - max(direction.y, 0.0);
+    let low2 = low * low;
+    let sunward = max(dot(direction, view.to_sun), 0.0);
+    let halo = 0.06 * sunward * sunward * sunward + 0.22 * pow(sunward, 48.0);
+    return mix(view.zenith, view.horizon, low2 * low2 * low2) + halo * view.sunlight;
+}
+
+// What reaches the camera of the light that leaves a camera-relative position.
+fn through_air(light: vec3f, position: vec3f) -> vec3f {
+    let distance = length(position);
+    // Blue scatters most, so distance tints before it whitens.
+    let clear = exp(-view.haze * distance * vec3f(0.75, 1.0, 1.45));
+    let edge = smoothstep(0.75, 1.0, length(position.xz) / view.fog_end);
+    return mix(sky_light(position / distance), light, clear * (1.0 - edge));
+}
+
+fn decode_srgb(color: vec3f) -> vec3f {
+    return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color <= vec3f(0.04045));
+}
+
+fn for_target(color: vec3f) -> vec3f {
+    if (view.flags & ENCODE_SRGB) == 0u {
+        return color;
+    }
+    return select(1.055 * pow(color, vec3f(1.0 / 2.4)) - 0.055, color * 12.92, color <= vec3f(0.0031308));
+}
+
+// Leaves mid tones alone and rolls highlights off. A little noise hides the bands in gradients.
+fn develop(light: vec3f, pixel: vec2f) -> vec3f {
+    let over = max(light - 0.6, vec3f(0.0));
+    let color = min(light, vec3f(0.6)) + 0.4 * over / (over + 0.4);
+    let noise = fract(dot(pixel, vec2f(0.7548777, 0.5698403))) - 0.5;
+    return for_target(max(color + noise * sqrt(color) / 128.0, vec3f(0.0)));
+}

@@ -1,0 +1,126 @@
+// The quads of chunks. There is no vertex buffer: each vertex reads its quad, whose bits are laid
+// out in the mesher's `quad.rs`.
+
+@group(1) @binding(0) var<storage> quads: array<vec2u>;
+
+struct Corner {
+    @builtin(position) clip: vec4f,
+    // Camera-relative position, and occlusion.
+    @location(0) position: vec4f,
+    // Right and down across the face, in blocks.
+    @location(1) st: vec2f,
+    // The lowest and highest `st` of the quad.
+    @location(2) @interpolate(flat) st_range: vec4f,
+    @location(3) @interpolate(flat) color: vec4f,
+    // The face, the block's flags, its word for this face, and the plane's coordinate.
+    @location(4) @interpolate(flat) about: vec4u,
+}
+
+// Sides stand upright, and on the top, north is up.
+fn texture_position(face: u32, p: vec3f) -> vec2f {
+    let s = select(p.x, p.z, face < 2u);
+    let t = select(-p.y, select(-p.z, p.z, face == 3u), (face >> 1u) == 1u);
+    return vec2f(select(s, -s, face == 1u || face == 4u), t);
+}
+
+// `origin` is the chunk's, in blocks from the camera's block.
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @location(0) origin: vec4i) -> Corner {
+    let quad = quads[index >> 2u];
+    let cell = vec3i((vec3u(quad.x) >> vec3u(0u, 12u, 6u)) & vec3u(63u));
+    let size = vec2i((vec2u(quad.x) >> vec2u(18u, 24u)) & vec2u(63u)) + 1;
+    let block = quad.y & 0xffffu;
+    let dark = (vec4u(quad.y) >> vec4u(16u, 18u, 20u, 22u)) & vec4u(3u);
+    let face = (quad.y >> 24u) & 7u;
+    let translucent = (quad.y >> 27u) == 2u;
+
+    // Corners go round from (0, 0). Starting one later splits the quad along its other diagonal,
+    // and the lighter one is wanted. u × v is the normal of faces 1, 2 and 5; the rest go backwards.
+    let turn = (index + u32(dark.x + dark.w > dark.y + dark.z)) & 3u;
+    var side = vec2u((turn ^ (turn >> 1u)) & 1u, turn >> 1u);
+    if ((0x26u >> face) & 1u) == 0u {
+        side = side.yx;
+    }
+
+    let axis = face >> 1u;
+    let u = axis_vector(select(0u, 1u, axis == 0u));
+    let v = axis_vector(select(2u, 1u, axis == 2u));
+    let low = cell + axis_vector(axis) * i32(face & 1u);
+    let corner = low + u * size.x * i32(side.x) + v * size.y * i32(side.y);
+
+    // Integers until here, so that quads which share a corner get the very same position.
+    var position = vec3f(origin.xyz + corner) - view.eye;
+    if !translucent {
+        let outwards = vec2f(side) * 2.0 - 1.0;
+        position = grow(position, face_normal(face), vec3f(u) * outwards.x, vec3f(v) * outwards.y);
+    }
+
+    let wrapped = (origin.xyz + view.block) & vec3i(PERIOD - 1);
+    let a = texture_position(face, vec3f(wrapped + low));
+    let b = texture_position(face, vec3f(wrapped + low + u * size.x + v * size.y));
+    return Corner(
+        view.to_clip * vec4f(position, 1.0),
+        vec4f(position, f32(dark[side.x + 2u * side.y]) / 3.0),
+        texture_position(face, vec3f(wrapped + corner)),
+        vec4f(min(a, b), max(a, b) - 1.0 / 1024.0),
+        block_color(block),
+        vec4u(face, blocks[block].flags, blocks[block].faces[face], u32((wrapped + low)[axis])),
+    );
+}
+
+fn hash(cell: vec2f, plane: u32) -> u32 {
+    let h = dot(vec3u(bitcast<vec2u>(vec2i(cell)), plane), vec3u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du));
+    return ((h ^ (h >> 15u)) * 0x27d4eb2du) >> 16u;
+}
+
+fn surface(in: Corner) -> Surface {
+    // Taken before the coordinates wrap, or each repeat of the tile would show as a line.
+    var dx = dpdx(in.st);
+    var dy = dpdy(in.st);
+    var albedo = in.color;
+
+    if (in.about.y & TEXTURED) != 0u {
+        // With MSAA, a pixel's centre may be outside the quad.
+        let st = clamp(in.st, in.st_range.xy, in.st_range.zw);
+        let random = hash(floor(st), in.about.w);
+        let symmetries = in.about.z >> 16u;
+        let chosen = random & symmetries;
+        var uv = select(fract(st), 1.0 - fract(st), (vec2u(chosen) & vec2u(1u, 2u)) != vec2u(0u));
+        if (chosen & 4u) != 0u {
+            uv = uv.yx;
+            dx = dx.yx;
+            dy = dy.yx;
+        }
+
+        // Near by, texels are squares whose edges blend over one pixel.
+        let size = vec2f(textureDimensions(atlas));
+        let seam = round(uv * size);
+        let pixel = clamp((abs(dx) + abs(dy)) * size, vec2f(1e-4), vec2f(1.0));
+        uv = (seam + clamp((uv * size - seam) / pixel, vec2f(-0.5), vec2f(0.5))) / size;
+        albedo *= textureSampleGrad(atlas, atlas_sampler, uv, in.about.z & 0xffffu, dx, dy);
+
+        if symmetries != 0u && (view.flags & ALBEDO) == 0u && (in.about.y & LIQUID) == 0u {
+            albedo = vec4f(albedo.rgb * (0.95 + f32(random >> 8u) / 2550.0), albedo.a);
+        }
+    }
+    return Surface(albedo, in.position.xyz, face_normal(in.about.x), in.position.w, in.about.y);
+}
+
+@fragment
+fn opaque(in: Corner) -> @location(0) vec4f {
+    return vec4f(shade(surface(in), in.clip.xy).rgb, 1.0);
+}
+
+@fragment
+fn cutout(in: Corner) -> @location(0) vec4f {
+    let point = surface(in);
+    if point.albedo.a < 0.5 {
+        discard;
+    }
+    return vec4f(shade(point, in.clip.xy).rgb, 1.0);
+}
+
+@fragment
+fn translucent(in: Corner) -> @location(0) vec4f {
+    return shade(surface(in), in.clip.xy);
+}
