@@ -1,1 +1,22 @@
-//! x
+//! The scenes and the stopwatch that `cargo bench` and `cuesta bench` share.
+//!
+//! This crate is a part of those tools and has no stable interface of its own.
+//!
+//! ```
+//! use cuesta_benches::{Scene, race};
+//! use cuesta_mesher::MeshOptions;
+//!
+//! let scene = Scene::named("sphere").unwrap();
+//! let timings = race(&mut [scene.mesher(MeshOptions::new())], 1);
+//! assert!(timings[0].best > 0.0);
+//! ```
+
+mod machine;
+mod noise_race;
+mod scenes;
+mod stopwatch;
+
+pub use machine::processor;
+pub use noise_race::{NoiseRace, race_noise};
+pub use scenes::Scene;
+pub use stopwatch::{Runner, Timing, percentile, race};

@@ -1,0 +1,176 @@
+//! Every mesher on one scene: checked against a brute-force answer, and then timed.
+
+use std::hint::black_box;
+
+use anyhow::ensure;
+use cuesta_benches::{Runner, Scene, race};
+use cuesta_mesher::{Mesh, MeshOptions, Mesher, Mode, Simd};
+use cuesta_world::Plane;
+use serde::Serialize;
+
+use crate::{
+    binary_greedy, block_mesher,
+    dense::{Coverage, Dense},
+};
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Role {
+    Greedy,
+    GreedyWithOcclusion,
+    Culled,
+    Portable,
+    /// The same scene with its see-through blocks taken as opaque.
+    AllOpaque,
+    GreedyPeer,
+    CulledPeer,
+    Floor,
+}
+
+pub(crate) struct Entry<'a> {
+    pub(crate) name: String,
+    pub(crate) role: Role,
+    pub(crate) quad_bytes: u64,
+    pub(crate) coverage: Coverage,
+    pub(crate) runner: Runner<'a>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Row {
+    pub(crate) mesher: String,
+    pub(crate) role: Role,
+    pub(crate) best_ms: f64,
+    pub(crate) median_ms: f64,
+    pub(crate) quads: u64,
+    pub(crate) bytes: u64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Outcome {
+    pub(crate) scene: String,
+    pub(crate) is_model: bool,
+    pub(crate) faces: u64,
+    pub(crate) stored_bytes_per_voxel: f64,
+    pub(crate) rows: Vec<Row>,
+}
+
+impl Outcome {
+    pub(crate) fn fastest(&self, role: Role) -> Option<&Row> {
+        self.rows
+            .iter()
+            .filter(|row| row.role == role)
+            .min_by(|a, b| a.best_ms.total_cmp(&b.best_ms))
+    }
+
+    /// How many times as fast a row is as the fastest peer that does the same job.
+    pub(crate) fn speed(&self, row: &Row) -> f64 {
+        let culled = matches!(row.role, Role::Culled | Role::CulledPeer);
+        let peer = self.fastest(if culled { Role::CulledPeer } else { Role::GreedyPeer });
+        peer.map_or(f64::NAN, |peer| peer.best_ms / row.best_ms)
+    }
+
+    pub(crate) fn speed_of(&self, role: Role) -> f64 {
+        self.fastest(role).map_or(f64::NAN, |row| self.speed(row))
+    }
+}
+
+pub(crate) fn run(scene: &Scene, is_model: bool, rounds: usize) -> anyhow::Result<Outcome> {
+    let dense = Dense::new(scene, is_model);
+    let (expected, inputs) = (dense.exposed(), binary_greedy::prepare(&dense));
+
+    let plain = MeshOptions::new().ambient_occlusion(false).all_opaque(is_model);
+    let mut entries = vec![
+        cuesta(scene, "cuesta", Role::Greedy, plain),
+        cuesta(
+            scene,
+            "cuesta with occlusion",
+            Role::GreedyWithOcclusion,
+            plain.ambient_occlusion(true),
+        ),
+        cuesta(scene, "cuesta portable", Role::Portable, plain.simd(Simd::PORTABLE)),
+        cuesta(scene, "cuesta culled", Role::Culled, plain.mode(Mode::Culled)),
+    ];
+    entries.extend(binary_greedy::entries(&dense, &inputs));
+    entries.extend(block_mesher::entries(&dense));
+    for Entry { name, coverage, .. } in &entries {
+        ensure!(
+            *coverage == expected,
+            "{}: {name} covers {coverage:?}, not {expected:?}",
+            scene.name
+        );
+    }
+    if !dense.see_through.is_empty() {
+        entries.push(cuesta(scene, "cuesta, all opaque", Role::AllOpaque, plain.all_opaque(true)));
+    }
+    entries.push(floor(scene, plain));
+
+    let (labels, mut runners): (Vec<_>, Vec<_>) = entries
+        .into_iter()
+        .map(|entry| ((entry.name, entry.role, entry.quad_bytes), entry.runner))
+        .unzip();
+    let rows = labels.into_iter().zip(race(&mut runners, rounds)).map(
+        |((mesher, role, quad_bytes), timing)| {
+            let (best_ms, median_ms) = (timing.best * 1e3, timing.median * 1e3);
+            Row {
+                mesher,
+                role,
+                best_ms,
+                median_ms,
+                quads: timing.count,
+                bytes: timing.count * quad_bytes,
+            }
+        },
+    );
+    Ok(Outcome {
+        scene: scene.name.clone(),
+        is_model,
+        faces: expected.faces,
+        stored_bytes_per_voxel: scene.stored_bytes() as f64 / scene.volume() as f64,
+        rows: rows.collect(),
+    })
+}
+
+fn cuesta<'a>(scene: &'a Scene, name: &str, role: Role, options: MeshOptions) -> Entry<'a> {
+    let mut coverage = Coverage::default();
+    scene.mesh(&mut Mesher::new(), &mut Mesh::new(), options, |pos, mesh| {
+        for quad in mesh.quads() {
+            coverage.add(
+                pos.block(quad.min()).to_array(),
+                quad.size().map(i32::from),
+                quad.face(),
+                quad.block().0,
+            );
+        }
+    });
+    Entry { name: name.to_owned(), role, quad_bytes: 8, coverage, runner: scene.mesher(options) }
+}
+
+/// What no mesher on this storage can beat: reading each chunk's mixed layers, and writing as many
+/// quads as it has.
+fn floor(scene: &Scene, options: MeshOptions) -> Entry<'_> {
+    let (mut counts, mut quads) = (Vec::new(), Vec::new());
+    scene.mesh(&mut Mesher::new(), &mut Mesh::new(), options, |_, mesh| {
+        counts.push(mesh.quads().len())
+    });
+    let runner = Box::new(move || {
+        for ((_, chunk), &count) in scene.world.chunks().zip(&counts) {
+            let (_, planes, mixed) = chunk.raw_parts();
+            let layers = (0..64).filter(|y| mixed >> y & 1 == 1);
+            let layers = layers.flat_map(|y| {
+                planes.iter().map(move |plane| &plane.0[Plane::ROWS + 64 * y..][..64])
+            });
+            let read = layers.fold(0, |all, layer| layer.iter().fold(all, |all, row| all ^ row));
+            quads.clear();
+            quads.resize(count, read);
+            black_box(&quads);
+        }
+        counts.iter().sum::<usize>() as u64
+    });
+    Entry {
+        name: "memory floor".to_owned(),
+        role: Role::Floor,
+        quad_bytes: 8,
+        coverage: Coverage::default(),
+        runner,
+    }
+}
