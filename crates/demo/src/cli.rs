@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use cuesta_mesher::{MeshOptions, Mode, Pool, Simd};
 use glam::DVec3;
 
-use crate::commands::{edit, mesh, render};
+use crate::commands::{bench, edit, mesh, render};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,6 +46,8 @@ pub(crate) enum Command {
     },
     /// Run edit commands from a file or standard input; needs no Vulkan
     Edit(edit::Args),
+    /// Measure this machine
+    Bench(bench::Args),
     /// List Vulkan devices, the SIMD level, and what is missing with how to get it
     Doctor,
 }

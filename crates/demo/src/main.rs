@@ -26,6 +26,7 @@ fn main() -> ExitCode {
         Some(Command::Mesh(args)) => commands::mesh::run(&args, &options),
         Some(Command::Inspect { file }) => commands::inspect::run(&file, &options),
         Some(Command::Edit(args)) => commands::edit::run(&args, &options),
+        Some(Command::Bench(args)) => commands::bench::run(&args, &options),
         Some(Command::Doctor) => commands::doctor::run(&options),
     };
     match result {

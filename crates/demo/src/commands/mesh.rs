@@ -79,18 +79,18 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
 }
 
 /// Meshes a loaded, finite world again and again. Only buffers are kept from round to round.
-pub(crate) struct Rounds<'a> {
+struct Rounds<'a> {
     world: &'a World,
     options: MeshOptions,
     /// Every chunk that is not all air.
-    pub(crate) chunks: Vec<ChunkPos>,
+    chunks: Vec<ChunkPos>,
     chunks_per_job: usize,
     jobs: Jobs<usize, (Mesh, u64, u64)>,
     buffers: Vec<Mesh>,
 }
 
 impl<'a> Rounds<'a> {
-    pub(crate) fn new(world: &'a World, pool: &Pool, options: MeshOptions) -> Self {
+    fn new(world: &'a World, pool: &Pool, options: MeshOptions) -> Self {
         let filled = world.chunks().filter(|(_, chunk)| chunk.as_uniform() != Some(BlockId::AIR));
         let mut chunks: Vec<ChunkPos> = filled.map(|(pos, _)| pos).collect();
         chunks.sort();
@@ -101,14 +101,14 @@ impl<'a> Rounds<'a> {
     }
 
     /// The time from stored chunks to finished quads, gathering neighbours included.
-    pub(crate) fn time(&mut self) -> anyhow::Result<Duration> {
+    fn time(&mut self) -> anyhow::Result<Duration> {
         let start = Instant::now();
         self.round(|_| 0)?;
         Ok(start.elapsed())
     }
 
     /// The quads, and the unit faces that they cover.
-    pub(crate) fn count(&mut self) -> anyhow::Result<(u64, u64)> {
+    fn count(&mut self) -> anyhow::Result<(u64, u64)> {
         self.round(Mesh::faces)
     }
 

@@ -1,0 +1,72 @@
+//! From changing one block until its new meshes are ready to upload.
+
+use std::{hint::black_box, time::Instant};
+
+use anyhow::Context;
+use cuesta_benches::{Scene, percentile};
+use cuesta_mesher::{Jobs, Priority, Remesher};
+use cuesta_world::{BlockId, Chunk, LocalPos};
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::cli::Options;
+
+/// The jobs that wait in the pool during a busy edit.
+const BACKLOG: usize = 1000;
+
+pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
+    let (pool, meshing) = (options.world.pool()?, options.world.meshing()?);
+    let mut world = Scene::named("hills").context("the scene is built in")?.world;
+    let mut remesher = Remesher::new(&pool, meshing);
+    remesher.finish(&mut world)?;
+
+    // The backlog is real work: meshing the chunks that have a surface, round and round.
+    let mixed = world.chunks().filter(|(_, chunk)| chunk.as_uniform().is_none());
+    let snapshots: Vec<_> = mixed.filter_map(|(pos, _)| world.snapshot(pos)).collect();
+    let (mut backlog, mut keys, mut rng) = (Jobs::new(&pool, usize::MAX), 0.., Rng::with_seed(1));
+
+    let mut report = json!({ "workers": pool.workers() });
+    for (name, queued) in [("idle", 0), ("busy", BACKLOG)] {
+        let (mut times, mut least_queued) = (Vec::new(), usize::MAX);
+        for _ in 0..200 * rounds {
+            let (x, z) = (rng.i32(0..248), rng.i32(0..248));
+            let top = world.height(x, z).flatten().context("the hills have ground everywhere")?;
+            while backlog.poll().is_some() {}
+            loop {
+                let waiting = pool.queued();
+                if waiting >= queued {
+                    least_queued = least_queued.min(waiting);
+                    break;
+                }
+                for key in keys.by_ref().take(64) {
+                    let snapshot = snapshots[key % snapshots.len()].clone();
+                    backlog.submit_mesh(key, Priority::at_distance(0.0), snapshot, meshing)?;
+                }
+            }
+
+            let start = Instant::now();
+            world.set([x, top - 1, z], BlockId::AIR)?;
+            black_box(remesher.finish(&mut world)?);
+            times.push(start.elapsed().as_secs_f64() * 1e3);
+        }
+        let [median, p99, max] = [50.0, 99.0, 100.0].map(|percent| percentile(&mut times, percent));
+        report[name] = json!({ "median_ms": median, "p99_ms": p99, "max_ms": max, "least_queued": least_queued });
+    }
+    drop(backlog);
+    report["write_inside_ns"] = json!(write_time(|i| LocalPos::new(1 + i % 61, i, 1 + i % 59)));
+    report["write_on_edge_ns"] =
+        json!(write_time(|i| LocalPos::new(63 * (i % 2), i, 63 * (i / 2 % 2))));
+    Ok(report)
+}
+
+/// What a write to a chunk of eight kinds costs. On an edge it also updates two copies of sides.
+fn write_time(place: fn(u8) -> LocalPos) -> f64 {
+    let mut chunk = Chunk::from_fn(|pos| BlockId((pos.to_array()[0] % 8).into()));
+    let places: Vec<LocalPos> = (0..=255).map(place).collect();
+    let round = |_| {
+        let start = Instant::now();
+        (0..).zip(&places).for_each(|(i, &pos)| chunk.set(black_box(pos), BlockId(i % 8)));
+        start.elapsed().as_secs_f64() * 1e9 / places.len() as f64
+    };
+    (0..2000).map(round).fold(f64::MAX, f64::min)
+}

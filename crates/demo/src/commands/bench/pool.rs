@@ -1,0 +1,62 @@
+//! How meshing scales with workers, and how near that is to what the machine can do at all.
+
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, ensure};
+use serde_json::{Value, json};
+
+use crate::cli::Options;
+
+/// Enough surface for a round to take about ten milliseconds on one core.
+const SOURCE: [&str; 3] = ["hills", "--region", "0,-128,0,767,383,767"];
+
+pub(super) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Runs `processes` copies of `cuesta mesh` at once, and adds their best rates up.
+fn rate(options: &Options, processes: usize, workers: usize, repeat: usize) -> anyhow::Result<f64> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.arg("mesh").args(SOURCE).arg("--json").arg(format!("--simd={}", options.world.simd()?));
+    command.args([format!("--workers={workers}"), format!("--repeat={repeat}")]);
+    command.stdout(Stdio::piped()).stderr(Stdio::null());
+    let children = (0..processes).map(|_| command.spawn()).collect::<Result<Vec<_>, _>>()?;
+    let mut total = 0.0;
+    for child in children {
+        let output = child.wait_with_output()?;
+        ensure!(output.status.success(), "a `cuesta mesh` that the benchmark started has failed");
+        let report: Value = serde_json::from_slice(&output.stdout)?;
+        let (chunks, seconds) = report["chunks"]
+            .as_f64()
+            .zip(report["seconds"].as_f64())
+            .context("its report is incomplete")?;
+        total += chunks / seconds;
+    }
+    Ok(total)
+}
+
+pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
+    let mut counts: Vec<usize> =
+        (0..).map(|power| 1 << power).take_while(|&count| count < cores()).collect();
+    counts.push(cores());
+
+    // Separate one-thread processes share nothing, so they show what the cores can do together.
+    let (mut pooled, mut separate) = (vec![0.0; counts.len()], 0.0);
+    for _ in 0..rounds {
+        for (best, &workers) in pooled.iter_mut().zip(&counts) {
+            *best = rate(options, 1, workers, 20)?.max(*best);
+        }
+        separate = rate(options, 2, 0, 20)?.max(separate);
+    }
+
+    let mut report = json!({});
+    for (rate, workers) in pooled.iter().zip(counts) {
+        report[format!("workers_{workers}")] =
+            json!({ "chunks_per_second": rate, "speedup": rate / pooled[0] });
+    }
+    report["two_processes"] = json!({ "chunks_per_second": separate });
+    if let Some(two) = pooled.get(1) {
+        report["two_workers_over_two_processes"] = json!(two / separate);
+    }
+    Ok(report)
+}

@@ -1,0 +1,35 @@
+//! `cuesta bench`: that it reports, not how fast.
+
+use serde_json::json;
+
+use crate::{Desk, failure};
+
+#[test]
+fn a_suite_names_its_machine_and_compares_with_an_older_run() {
+    let desk = Desk::new();
+    let mut old = desk.json("bench noise --rounds 1 --simd portable");
+    assert!(old["processor"].is_string() && old["simd"] == "portable");
+    assert!(old["noise"]["cuesta_ns"].as_f64() > Some(0.0));
+
+    old["noise"]["cuesta_ns"] = json!(1e9);
+    desk.write("old.json", format!("\u{feff}{old}"));
+    let new = desk.json("bench noise --rounds 1 --compare old.json");
+    let change = &new["changes"]["noise.cuesta_ns"];
+    assert_eq!((&change["old"], &change["new"]), (&json!(1e9), &new["noise"]["cuesta_ns"]));
+    assert!(change["percent"].as_f64() < Some(-99.0));
+
+    desk.write("old.json", "[1, 2]");
+    assert!(failure(&mut desk.command("bench noise --compare old.json")).contains("old.json"));
+}
+
+#[test]
+fn the_pool_and_edit_suites_report_their_figures() {
+    let desk = Desk::new();
+    assert!(
+        desk.json("bench pool --rounds 1")["pool"]["workers_1"]["chunks_per_second"].as_f64()
+            > Some(0.0)
+    );
+    let edit = &desk.json("bench edit --rounds 1")["edit"];
+    assert!(edit["busy"]["p99_ms"].as_f64() >= edit["busy"]["median_ms"].as_f64());
+    assert!(edit["busy"]["least_queued"].as_u64() >= Some(1000));
+}

@@ -1,0 +1,175 @@
+//! The real window, on an X server of its own, with real keys, clicks and resizes.
+
+use std::{
+    io::{BufRead, BufReader},
+    process::{Child, Command, Stdio},
+    time::{Duration, Instant},
+};
+
+use serde_json::Value;
+
+use crate::{Desk, json, vox};
+
+/// Ends a process that a failed test would leave behind.
+struct Running(Option<Child>);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Some(mut child) = self.0.take() {
+            let _ = (child.kill(), child.wait());
+        }
+    }
+}
+
+struct Window {
+    program: Running,
+    _server: Running,
+    desk: Desk,
+    display: String,
+    id: String,
+}
+
+impl Window {
+    fn open(desk: Desk, args: &str) -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-screen",
+            "0",
+            "640x480x24",
+            "-fbdir",
+        ]);
+        let server = server.arg(desk.path("")).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let mut server = server.expect("this test needs Xvfb; scripts/test installs it");
+        let display = format!(
+            ":{}",
+            BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap()
+        );
+
+        let mut program = desk.command(&format!("{args} --size 320x240 --validate --json"));
+        let program = program.env("DISPLAY", &display).stdout(Stdio::piped()).spawn().unwrap();
+        let (program, _server) = (Running(Some(program)), Running(Some(server)));
+        Self { program, _server, desk, display, id: String::new() }
+    }
+
+    /// Runs xdotool. `ID` stands for the window.
+    fn x(&self, args: &str) -> String {
+        let mut command = Command::new("xdotool");
+        let output = command
+            .env("DISPLAY", &self.display)
+            .args(args.replace("ID", &self.id).split(' '))
+            .output();
+        String::from_utf8(output.expect("this test needs xdotool").stdout)
+            .unwrap()
+            .trim()
+            .to_owned()
+    }
+
+    fn until(&self, what: &str, mut holds: impl FnMut(&Self) -> bool) {
+        let start = Instant::now();
+        while !holds(self) {
+            assert!(start.elapsed() < Duration::from_secs(90), "never happened: {what}");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    fn until_titled(&self, words: &str) {
+        self.until(words, |window| window.x("getwindowname ID").contains(words));
+    }
+
+    fn focus(&mut self) {
+        self.until("the window opens", |window| {
+            !window.x("search --onlyvisible --name Cuesta").is_empty()
+        });
+        self.id = self.x("search --name Cuesta");
+        self.x("windowmove ID 0 0 windowfocus --sync ID mousemove 160 120");
+        self.until_titled("click to look");
+    }
+
+    /// A pixel of the screen, from the XWD file that the server keeps.
+    fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
+        let file = std::fs::read(self.desk.path("Xvfb_screen0")).unwrap();
+        let field = |index: usize| u32::from_be_bytes(file.as_chunks().0[index]) as usize;
+        let at = field(0) + 12 * field(19) + y * field(12) + 4 * x;
+        [file[at + 2], file[at + 1], file[at]]
+    }
+
+    /// Fails on any validation message or leak, since the program then exits with 1.
+    fn finish(mut self) -> Value {
+        json(self.program.0.take().unwrap().wait_with_output().unwrap())
+    }
+}
+
+const FRONT: [u8; 3] = [10, 245, 128];
+const BEHIND: [u8; 3] = [200, 55, 128];
+
+/// Two walls, one behind the other, that fill the view.
+fn facing_walls() -> Window {
+    let desk = Desk::new();
+    let voxels: Vec<_> = (0..41 * 41)
+        .flat_map(|i| [(0, 10), (1, 200)].map(|(y, c)| [(i % 41) as u8, y, (i / 41) as u8, c]))
+        .collect();
+    desk.write("walls.vox", vox(&voxels));
+    let mut window = Window::open(
+        desk,
+        "walls.vox --view albedo --msaa 4 --eye 20.5,20.5,8 --target 20.5,20.5,0",
+    );
+    window.focus();
+    window.until("the wall shows", |window| window.pixel(160, 120) == FRONT);
+    window
+}
+
+#[test]
+fn keys_fly_and_the_mouse_turns_digs_and_builds() {
+    let window = facing_walls();
+    window.x("click 1");
+    window.until_titled("building with rock");
+    window.x("click 1");
+    window.until("a hole is dug", |window| window.pixel(160, 120) == BEHIND);
+    window.x("key z");
+    window.until("the hole is undone", |window| window.pixel(160, 120) == FRONT);
+    window.x("key 3");
+    window.until_titled("building with grass");
+    window.x("click 3");
+    window.until("a block is built", |window| ![FRONT, BEHIND].contains(&window.pixel(160, 120)));
+
+    window.x("keydown s");
+    window.until("the camera backs away", |window| window.pixel(2, 120) == [0; 3]);
+    window.x("keyup s mousemove_relative -- 100 -50 key Escape");
+    window.until_titled("click to look");
+    window.x("key Escape");
+
+    let report = window.finish();
+    let [eye, target] =
+        ["eye", "target"].map(|field| [0, 1, 2].map(|axis| report[field][axis].as_f64().unwrap()));
+    assert!(eye[2] > 20.0 && target[0] > eye[0] + 0.1 && target[1] > eye[1] + 0.05, "{report}");
+    assert_eq!(report["changed"], 2);
+}
+
+#[test]
+fn no_upload_is_lost_while_hidden_tiny_or_resized_in_every_frame() {
+    let window = facing_walls();
+    window.x("click 1");
+    window.until_titled("building");
+    // The dig is meshed and uploaded while the swapchain is being made again and again.
+    let storm: String = (0..150)
+        .map(|i| format!(" windowsize ID {} {} sleep 0.005", 200 + 2 * i, 400 - i))
+        .collect();
+    window.x(&format!("click 1{storm}"));
+    window.x("windowsize ID 1 1 sleep 0.3 windowunmap ID sleep 0.3 windowmap --sync ID windowmove ID 0 0");
+    window.x("windowsize ID 500 400 windowfocus --sync ID");
+    window.until("the hole shows at the new size", |window| {
+        window.pixel(250, 200) == BEHIND && window.pixel(495, 395) == FRONT
+    });
+    window.x("key Escape key Escape");
+    assert_eq!(window.finish()["changed"], 1);
+}
+
+#[test]
+fn hills_stream_in_and_the_window_closes_by_itself() {
+    assert_eq!(Window::open(Desk::new(), "--frames 25").finish()["frames"], 25);
+}

@@ -1,0 +1,122 @@
+//! Uploads, culling and misuse, from frame to frame.
+
+#![allow(unsafe_code, reason = "Vulkan calls")]
+
+use cuesta_mesher::{Batch, Mesh, MeshOptions, Mesher, Pool, Remesher};
+use cuesta_renderer::{Camera, Pass, RenderError};
+use cuesta_world::{BlockId, Chunk, ChunkPos, Registry, Snapshot, World};
+
+use crate::{
+    Shot, fill,
+    host::{BACKGROUND, Host, PLAIN, SIZE, Setup},
+};
+
+#[test]
+fn neither_block_types_nor_chunks_add_draw_calls_and_what_is_behind_is_culled() {
+    let mut world = World::new(Registry::standard());
+    for i in 0..400 {
+        let pos = [i % 20 * 30 - 300, 0, i / 20 * 30 - 300];
+        fill(&mut world, pos, pos, &format!("#{i:06x}"));
+        fill(
+            &mut world,
+            [pos[0], 2, pos[2]],
+            [pos[0], 2, pos[2]],
+            ["leaves", "glass", "water"][i as usize % 3],
+        );
+    }
+    let mut host = Host::showing(PLAIN, &mut world);
+    let all = host.draw(&Shot::new([0.0, 900.0, 1.0], [0.0; 3]).camera()).1;
+    assert_eq!((all.draw_calls(), host.renderer().stats().quads), (3, 800 * 6));
+    assert!((800 * 3..800 * 4).contains(&all.quads()), "about half face away: {}", all.quads());
+    let outwards = host.draw(&Shot::new([0.0, 9.0, 200.0], [0.0, 9.0, 300.0]).camera()).1;
+    assert!((1..all.quads() / 8).contains(&outwards.quads()));
+}
+
+#[test]
+fn a_batch_over_the_budget_waits_whole_and_new_colours_arrive_with_it() {
+    let mut world = World::new(Registry::new());
+    let mut remesher = Remesher::new(&Pool::new(0).unwrap(), MeshOptions::new());
+    let mut host = Host::new(Setup { upload_budget: 1, ..PLAIN });
+    for name in ["#010000", "#020000", "#030000", "#040000", "air"] {
+        fill(&mut world, [-30; 3], [30; 3], name);
+        host.renderer().apply(remesher.finish(&mut world).unwrap());
+    }
+    host.renderer().set_blocks(world.registry());
+    let camera = Shot::new([0.0, 0.0, 50.0], [0.0; 3]).camera();
+    for expected in [[1, 0, 0, 255], [2, 0, 0, 255], [3, 0, 0, 255], [4, 0, 0, 255], BACKGROUND] {
+        assert!(host.draw(&camera).0.pixels().all(|pixel| pixel.0 == expected));
+    }
+    assert_eq!((host.renderer().stats().quads, host.renderer().stats().waiting_batches), (0, 0));
+
+    // A block that the renderer has not been told of is magenta, until it is.
+    fill(&mut world, [-30; 3], [30; 3], "#050000");
+    host.renderer().apply(remesher.finish(&mut world).unwrap());
+    let (image, view) = host.draw(&camera);
+    assert!(view.quads() > 0 && image[(9, 9)].0 == [255, 0, 255, 255]);
+    host.renderer().set_blocks(world.registry());
+    assert_eq!(host.draw(&camera).0[(9, 9)].0, [5, 0, 0, 255]);
+}
+
+#[test]
+fn the_arena_grows_by_pages_and_gives_them_back() {
+    let mut registry = Registry::new();
+    let block = registry.resolve("#336699").unwrap();
+    let checker = Chunk::from_fn(|pos| {
+        if pos.to_array().iter().sum::<u8>() % 2 == 0 { block } else { BlockId::AIR }
+    });
+    let mut mesh = Mesh::new();
+    Mesher::new().mesh(
+        &Snapshot::new(&registry, |_| checker.clone()),
+        MeshOptions::new(),
+        &mut mesh,
+    );
+
+    // Six meshes of 6 MiB are more than a page. Only the last is in view.
+    let (mut host, mut batch, mut removal) = (Host::new(PLAIN), Batch::default(), Batch::default());
+    for pos in (0..6).map(|x| ChunkPos::new(9 * x, 0, 0)) {
+        batch.set(pos, mesh.clone());
+        removal.remove.push(pos);
+    }
+    host.renderer().set_blocks(&registry);
+    host.renderer().apply([batch]);
+    let camera =
+        Shot::new([45.0 * 64.0 + 30.0, 34.0, 80.0], [45.0 * 64.0 + 33.0, 30.0, 0.0]).camera();
+    assert!(host.draw(&camera).0.pixels().all(|pixel| pixel.0 == [0x33, 0x66, 0x99, 255]));
+    assert!(host.renderer().stats().gpu_bytes > 64 << 20);
+
+    host.renderer().apply([removal]);
+    (0..3).for_each(|_| assert_eq!(host.draw(&camera).1.quads(), 0));
+    assert!(host.renderer().stats().gpu_bytes < 40 << 20);
+}
+
+#[test]
+fn misuse_is_an_error() {
+    let (mut host, camera) = (Host::new(PLAIN), Shot::new([1.0; 3], [0.0; 3]).camera());
+    // SAFETY: `cmd` is recording, and the draw is refused before it records anything.
+    host.submit(|host, cmd, _| unsafe {
+        assert!(matches!(host.renderer().cmd_prepare(cmd, &camera), Err(RenderError::NoFrame)));
+    });
+    let old = host.draw(&camera).1;
+    // SAFETY: as above.
+    host.submit(|host, cmd, frame| unsafe {
+        assert!(matches!(
+            host.renderer().cmd_upload(cmd, frame - 1),
+            Err(RenderError::FrameOrder { .. })
+        ));
+        host.renderer().cmd_upload(cmd, frame).unwrap();
+        assert!(matches!(
+            host.renderer().cmd_draw(cmd, &old, Pass::Sky),
+            Err(RenderError::StaleView)
+        ));
+    });
+    for (eye, fov, size) in [
+        (0.0, 60.0, SIZE),
+        (f64::NAN, 60.0, SIZE),
+        (3e9, 60.0, SIZE),
+        (1.0, 180.0, SIZE),
+        (1.0, 60.0, [0, 9]),
+    ] {
+        assert!(Camera::looking_at([eye; 3], [0.0; 3], fov, size).is_err());
+    }
+    assert!(Camera::looking_at([0.0, 9.0, 0.0], [0.0; 3], 60.0, SIZE).is_ok());
+}

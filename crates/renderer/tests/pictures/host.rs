@@ -1,0 +1,380 @@
+//! A minimal host: Vulkan 1.3, dynamic rendering, validation always on. Dropping it fails the test
+//! if validation said anything or memory was leaked.
+
+#![allow(unsafe_code, reason = "Vulkan calls")]
+
+use std::{
+    ffi::c_void,
+    sync::{Arc, Mutex},
+};
+
+use cuesta_mesher::{MeshOptions, Pool, Remesher};
+use cuesta_renderer::{
+    Camera, Config, Depth, Look, Pass, Renderer, Shading, Target, View,
+    ash::{self, ext::debug_utils, vk},
+    gpu_allocator::{MemoryLocation, vulkan::*},
+};
+use cuesta_world::{World, image::RgbaImage};
+
+pub(crate) const SIZE: [u32; 2] = [256, 192];
+/// What shows where nothing is drawn.
+pub(crate) const BACKGROUND: [u8; 4] = [255, 0, 255, 255];
+const DEPTH: vk::Format = vk::Format::D32_SFLOAT;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Setup {
+    pub(crate) format: vk::Format,
+    pub(crate) msaa: bool,
+    pub(crate) anisotropy: bool,
+    pub(crate) depth: Depth,
+    pub(crate) upload_budget: u64,
+}
+
+pub(crate) const PLAIN: Setup = Setup {
+    format: vk::Format::R8G8B8A8_SRGB,
+    msaa: false,
+    anisotropy: false,
+    depth: Depth::Reversed,
+    upload_budget: u64::MAX,
+};
+
+pub(crate) struct Host {
+    renderer: Option<Renderer>,
+    pub(crate) passes: &'static [Pass],
+    setup: Setup,
+    frame: u64,
+    /// The picture, the depth, and the multisampled picture.
+    images: Vec<(vk::Image, vk::ImageView, vk::ImageSubresourceRange, Allocation)>,
+    readback: (vk::Buffer, Allocation),
+    allocator: Option<Arc<Mutex<Allocator>>>,
+    commands: (vk::CommandPool, vk::CommandBuffer),
+    device: ash::Device,
+    messenger: vk::DebugUtilsMessengerEXT,
+    instance: ash::Instance,
+    entry: ash::Entry,
+    messages: Arc<Mutex<Vec<String>>>,
+}
+
+unsafe extern "system" fn note(
+    _: vk::DebugUtilsMessageSeverityFlagsEXT,
+    _: vk::DebugUtilsMessageTypeFlagsEXT,
+    data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
+    messages: *mut c_void,
+) -> vk::Bool32 {
+    // SAFETY: Vulkan passes valid data, and the list that `Host::new` gave it.
+    let (text, messages) =
+        unsafe { ((*data).message_as_c_str(), &*messages.cast::<Mutex<Vec<String>>>()) };
+    messages.lock().unwrap().push(format!("{text:?}"));
+    vk::FALSE
+}
+
+impl Host {
+    pub(crate) fn new(setup: Setup) -> Self {
+        let messages = Arc::new(Mutex::new(Vec::new()));
+        let samples =
+            if setup.msaa { vk::SampleCountFlags::TYPE_4 } else { vk::SampleCountFlags::TYPE_1 };
+        // SAFETY: plain Vulkan set-up, which the validation layer checks as it runs.
+        unsafe {
+            let entry =
+                ash::Entry::load().expect("these tests need Vulkan; scripts/test installs it");
+            let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
+            let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&[
+                vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION,
+            ]);
+            let layers = [c"VK_LAYER_KHRONOS_validation".as_ptr()];
+            let mut extensions = vec![debug_utils::NAME.as_ptr()];
+            let mut info = vk::InstanceCreateInfo::default()
+                .application_info(&application)
+                .push_next(&mut checks);
+            if cfg!(target_os = "macos") {
+                extensions.push(ash::khr::portability_enumeration::NAME.as_ptr());
+                info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+            }
+            let instance = entry.create_instance(
+                &info.enabled_layer_names(&layers).enabled_extension_names(&extensions),
+                None,
+            );
+            let instance = instance.expect("these tests need a driver and the validation layer");
+            let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
+                .message_severity(
+                    vk::DebugUtilsMessageSeverityFlagsEXT::WARNING
+                        | vk::DebugUtilsMessageSeverityFlagsEXT::ERROR,
+                )
+                .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION)
+                .pfn_user_callback(Some(note))
+                .user_data(Arc::as_ptr(&messages).cast_mut().cast());
+            let messenger = debug_utils::Instance::new(&entry, &instance)
+                .create_debug_utils_messenger(&info, None)
+                .unwrap();
+
+            let physical_device = instance.enumerate_physical_devices().unwrap()[0];
+            let features = Renderer::required_features().sampler_anisotropy(setup.anisotropy);
+            let mut newer = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true);
+            let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
+            let subset = [ash::khr::portability_subset::NAME.as_ptr()];
+            let info = vk::DeviceCreateInfo::default()
+                .queue_create_infos(&queues)
+                .enabled_extension_names(&subset[..usize::from(cfg!(target_os = "macos"))])
+                .enabled_features(&features)
+                .push_next(&mut newer);
+            let device = instance.create_device(physical_device, &info, None).unwrap();
+            let mut allocator = Allocator::new(&AllocatorCreateDesc {
+                instance: instance.clone(),
+                device: device.clone(),
+                physical_device,
+                debug_settings: Default::default(),
+                buffer_device_address: false,
+                allocation_sizes: Default::default(),
+            })
+            .unwrap();
+            let mut allocate = |requirements, location| {
+                let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+                let linear = location == MemoryLocation::GpuToCpu;
+                allocator
+                    .allocate(&AllocationCreateDesc {
+                        name: "host",
+                        requirements,
+                        location,
+                        linear,
+                        allocation_scheme,
+                    })
+                    .unwrap()
+            };
+
+            let image = |(format, samples)| {
+                let (usage, aspect) = match format {
+                    DEPTH => {
+                        (vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT, vk::ImageAspectFlags::DEPTH)
+                    }
+                    _ => (
+                        vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC,
+                        vk::ImageAspectFlags::COLOR,
+                    ),
+                };
+                let info = vk::ImageCreateInfo::default()
+                    .image_type(vk::ImageType::TYPE_2D)
+                    .extent(extent().into());
+                let info =
+                    info.format(format).mip_levels(1).array_layers(1).samples(samples).usage(usage);
+                let image = device.create_image(&info, None).unwrap();
+                let memory =
+                    allocate(device.get_image_memory_requirements(image), MemoryLocation::GpuOnly);
+                device.bind_image_memory(image, memory.memory(), memory.offset()).unwrap();
+                let range = vk::ImageSubresourceRange::default()
+                    .aspect_mask(aspect)
+                    .level_count(1)
+                    .layer_count(1);
+                let info = vk::ImageViewCreateInfo::default()
+                    .image(image)
+                    .view_type(vk::ImageViewType::TYPE_2D);
+                (
+                    image,
+                    device
+                        .create_image_view(&info.format(format).subresource_range(range), None)
+                        .unwrap(),
+                    range,
+                    memory,
+                )
+            };
+            let images = [
+                (setup.format, vk::SampleCountFlags::TYPE_1),
+                (DEPTH, samples),
+                (setup.format, samples),
+            ]
+            .map(image)
+            .into();
+            let info = vk::BufferCreateInfo::default().size((4 * SIZE[0] * SIZE[1]).into());
+            let buffer = device
+                .create_buffer(&info.usage(vk::BufferUsageFlags::TRANSFER_DST), None)
+                .unwrap();
+            let memory =
+                allocate(device.get_buffer_memory_requirements(buffer), MemoryLocation::GpuToCpu);
+            device.bind_buffer_memory(buffer, memory.memory(), memory.offset()).unwrap();
+            let info = vk::CommandPoolCreateInfo::default()
+                .flags(vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER);
+            let pool = device.create_command_pool(&info, None).unwrap();
+            let info =
+                vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
+            let commands = (pool, device.allocate_command_buffers(&info).unwrap()[0]);
+
+            let allocator = Arc::new(Mutex::new(allocator));
+            let config =
+                Config::new(Target::new(setup.format, DEPTH).samples(samples).depth(setup.depth))
+                    .allocator(allocator.clone())
+                    .enabled_features(&features)
+                    .upload_budget(setup.upload_budget);
+            let mut renderer = Renderer::new(&instance, physical_device, &device, config).unwrap();
+            renderer.set_look(Look::new().shading(Shading::Albedo));
+            Self {
+                renderer: Some(renderer),
+                passes: &[Pass::Opaque, Pass::Translucent],
+                setup,
+                frame: 0,
+                images,
+                readback: (buffer, memory),
+                allocator: Some(allocator),
+                commands,
+                device,
+                messenger,
+                instance,
+                entry,
+                messages,
+            }
+        }
+    }
+
+    pub(crate) fn showing(setup: Setup, world: &mut World) -> Self {
+        let mut host = Self::new(setup);
+        host.renderer().set_blocks(world.registry());
+        host.renderer().apply(
+            Remesher::new(&Pool::new(0).unwrap(), MeshOptions::new()).finish(world).unwrap(),
+        );
+        host
+    }
+
+    pub(crate) fn renderer(&mut self) -> &mut Renderer {
+        self.renderer.as_mut().unwrap()
+    }
+
+    /// Records with `record`, given a new frame's number, then submits and waits.
+    pub(crate) fn submit<R>(
+        &mut self,
+        record: impl FnOnce(&mut Self, vk::CommandBuffer, u64) -> R,
+    ) -> R {
+        let cmd = self.commands.1;
+        self.frame += 1;
+        // SAFETY: the device is idle before and after.
+        unsafe {
+            self.device.begin_command_buffer(cmd, &Default::default()).unwrap();
+            let result = record(self, cmd, self.frame);
+            self.device.end_command_buffer(cmd).unwrap();
+            let queue = self.device.get_device_queue(0, 0);
+            self.device
+                .queue_submit(
+                    queue,
+                    &[vk::SubmitInfo::default().command_buffers(&[cmd])],
+                    vk::Fence::null(),
+                )
+                .unwrap();
+            self.device.device_wait_idle().unwrap();
+            result
+        }
+    }
+
+    pub(crate) fn draw(&mut self, camera: &Camera) -> (RgbaImage, View) {
+        use vk::ImageLayout as Layout;
+
+        let attachment = |index: usize, clear| {
+            let info = vk::RenderingAttachmentInfo::default()
+                .image_view(self.images[index].1)
+                .image_layout(Layout::GENERAL);
+            info.load_op(vk::AttachmentLoadOp::CLEAR).clear_value(clear)
+        };
+        let magenta =
+            vk::ClearValue { color: vk::ClearColorValue { float32: [1.0, 0.0, 1.0, 1.0] } };
+        let far = vk::ClearDepthStencilValue::default()
+            .depth(if self.setup.depth == Depth::Reversed { 0.0 } else { 1.0 });
+        let depth = attachment(1, vk::ClearValue { depth_stencil: far });
+        let colors = [match self.setup.msaa {
+            true => attachment(2, magenta)
+                .resolve_mode(vk::ResolveModeFlags::AVERAGE)
+                .resolve_image_view(self.images[0].1)
+                .resolve_image_layout(Layout::GENERAL),
+            false => attachment(0, magenta),
+        }];
+        let pass = vk::RenderingInfo::default().render_area(extent().into()).layer_count(1);
+        let layers = vk::ImageSubresourceLayers::default()
+            .aspect_mask(vk::ImageAspectFlags::COLOR)
+            .layer_count(1);
+        let region =
+            vk::BufferImageCopy::default().image_subresource(layers).image_extent(extent().into());
+
+        // SAFETY: `cmd` is recording, and the pass matches the renderer's target.
+        let view = self.submit(|host, cmd, frame| unsafe {
+            host.renderer().cmd_upload(cmd, frame).unwrap();
+            let view = host.renderer().cmd_prepare(cmd, camera).unwrap();
+            host.barrier(cmd, Layout::UNDEFINED);
+            host.device.cmd_begin_rendering(
+                cmd,
+                &pass.color_attachments(&colors).depth_attachment(&depth),
+            );
+            for &pass in host.passes {
+                host.renderer().cmd_draw(cmd, &view, pass).unwrap();
+            }
+            host.device.cmd_end_rendering(cmd);
+            host.barrier(cmd, Layout::GENERAL);
+            host.device.cmd_copy_image_to_buffer(
+                cmd,
+                host.images[0].0,
+                Layout::GENERAL,
+                host.readback.0,
+                &[region],
+            );
+            view
+        });
+        let bytes = &self.readback.1.mapped_slice().unwrap()[..(4 * SIZE[0] * SIZE[1]) as usize];
+        (RgbaImage::from_vec(SIZE[0], SIZE[1], bytes.to_vec()).unwrap(), view)
+    }
+
+    /// Orders all work on the host's images. It covers no buffer, so it cannot hide a barrier that
+    /// the renderer lacks.
+    fn barrier(&self, cmd: vk::CommandBuffer, from: vk::ImageLayout) {
+        let (all, access) = (
+            vk::PipelineStageFlags::ALL_COMMANDS,
+            vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE,
+        );
+        for &(image, _, range, _) in &self.images {
+            let barrier = vk::ImageMemoryBarrier::default().image(image).subresource_range(range);
+            let barrier = barrier
+                .old_layout(from)
+                .new_layout(vk::ImageLayout::GENERAL)
+                .src_access_mask(access)
+                .dst_access_mask(access);
+            // SAFETY: `cmd` is recording, outside a pass.
+            unsafe {
+                self.device.cmd_pipeline_barrier(
+                    cmd,
+                    all,
+                    all,
+                    Default::default(),
+                    &[],
+                    &[],
+                    &[barrier],
+                )
+            };
+        }
+    }
+}
+
+fn extent() -> vk::Extent2D {
+    vk::Extent2D { width: SIZE[0], height: SIZE[1] }
+}
+
+impl Drop for Host {
+    fn drop(&mut self) {
+        // SAFETY: every submission was waited for.
+        let leaks = unsafe {
+            self.renderer.take().unwrap().destroy();
+            let mut allocator =
+                Arc::into_inner(self.allocator.take().unwrap()).unwrap().into_inner().unwrap();
+            for (image, view, _, memory) in self.images.drain(..) {
+                self.device.destroy_image_view(view, None);
+                self.device.destroy_image(image, None);
+                allocator.free(memory).unwrap();
+            }
+            self.device.destroy_buffer(self.readback.0, None);
+            allocator.free(std::mem::take(&mut self.readback.1)).unwrap();
+            let leaks = allocator.generate_report().allocations.len();
+            drop(allocator);
+            self.device.destroy_command_pool(self.commands.0, None);
+            self.device.destroy_device(None);
+            debug_utils::Instance::new(&self.entry, &self.instance)
+                .destroy_debug_utils_messenger(self.messenger, None);
+            self.instance.destroy_instance(None);
+            leaks
+        };
+        if !std::thread::panicking() {
+            assert_eq!((leaks, &*self.messages.lock().unwrap()), (0, &Vec::new()));
+        }
+    }
+}
