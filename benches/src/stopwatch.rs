@@ -19,18 +19,16 @@ pub struct Timing {
     pub count: u64,
 }
 
-/// In each round, every runner has a turn of several runs in a row, so that its data is as warm as
-/// it can be. One whose every run takes over half a second stops after two rounds.
+/// In each round, every runner has a turn of at least two runs in a row, so that its data is as
+/// warm as it can be. A slow race ends after fifteen seconds, with all runners level on rounds.
 pub fn race(runners: &mut [Runner], rounds: usize) -> Vec<Timing> {
-    const TURN: Duration = Duration::from_millis(25);
+    const TURN: Duration = Duration::from_millis(5);
 
+    let deadline = Instant::now() + Duration::from_secs(15);
     let mut times = vec![Vec::new(); runners.len()];
     let mut counts = vec![0; runners.len()];
-    for round in 0..rounds.max(1) {
+    for _ in (0..rounds.max(1)).take_while(|_| Instant::now() < deadline) {
         for (index, runner) in runners.iter_mut().enumerate() {
-            if round >= 2 && times[index].iter().all(|&seconds| seconds > 0.5) {
-                continue;
-            }
             let turn = Instant::now();
             for _ in (0..).take_while(|&run| run < 2 || turn.elapsed() < TURN) {
                 let start = Instant::now();

@@ -3,9 +3,9 @@
 use std::hint::black_box;
 
 use anyhow::ensure;
-use cuesta_benches::{Runner, Scene, race};
+use cuesta_benches::{Runner, Scene, Timing, race};
 use cuesta_mesher::{Mesh, MeshOptions, Mesher, Mode, Simd};
-use cuesta_world::Plane;
+use cuesta_world::{BlockId, Plane, entry_bit};
 use serde::Serialize;
 
 use crate::{
@@ -35,7 +35,7 @@ pub(crate) struct Entry<'a> {
     pub(crate) runner: Runner<'a>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Row {
     pub(crate) mesher: String,
     pub(crate) role: Role,
@@ -104,23 +104,17 @@ pub(crate) fn run(scene: &Scene, is_model: bool, rounds: usize) -> anyhow::Resul
     }
     entries.push(floor(scene, plain));
 
-    let (labels, mut runners): (Vec<_>, Vec<_>) = entries
-        .into_iter()
-        .map(|entry| ((entry.name, entry.role, entry.quad_bytes), entry.runner))
-        .unzip();
-    let rows = labels.into_iter().zip(race(&mut runners, rounds)).map(
-        |((mesher, role, quad_bytes), timing)| {
-            let (best_ms, median_ms) = (timing.best * 1e3, timing.median * 1e3);
-            Row {
-                mesher,
-                role,
-                best_ms,
-                median_ms,
-                quads: timing.count,
-                bytes: timing.count * quad_bytes,
-            }
-        },
-    );
+    // One heat finds the peers that could be the fastest. Those and Cuesta then race many times.
+    let heat = time(entries.iter_mut().collect(), 1);
+    let fastest = |role| {
+        heat.iter().filter(|row| row.role == role).map(|row| row.best_ms).fold(f64::MAX, f64::min)
+    };
+    let in_final = |row: &Row| row.best_ms <= 1.6 * fastest(row.role);
+    let finalists =
+        entries.iter_mut().zip(&heat).filter(|(_, row)| in_final(row)).map(|(entry, _)| entry);
+    let mut finals = time(finalists.collect(), rounds).into_iter();
+    let rows =
+        heat.iter().filter_map(|row| if in_final(row) { finals.next() } else { Some(row.clone()) });
     Ok(Outcome {
         scene: scene.name.clone(),
         is_model,
@@ -128,6 +122,22 @@ pub(crate) fn run(scene: &Scene, is_model: bool, rounds: usize) -> anyhow::Resul
         stored_bytes_per_voxel: scene.stored_bytes() as f64 / scene.volume() as f64,
         rows: rows.collect(),
     })
+}
+
+fn time(entries: Vec<&mut Entry>, rounds: usize) -> Vec<Row> {
+    let labels: Vec<_> =
+        entries.iter().map(|entry| (entry.name.clone(), entry.role, entry.quad_bytes)).collect();
+    let mut runners: Vec<Runner> =
+        entries.into_iter().map(|entry| Box::new(&mut entry.runner) as Runner).collect();
+    let row = |((mesher, role, quad_bytes), Timing { best, median, count })| Row {
+        mesher,
+        role,
+        best_ms: best * 1e3,
+        median_ms: median * 1e3,
+        quads: count,
+        bytes: u64::saturating_mul(count, quad_bytes),
+    };
+    labels.into_iter().zip(race(&mut runners, rounds)).map(row).collect()
 }
 
 fn cuesta<'a>(scene: &'a Scene, name: &str, role: Role, options: MeshOptions) -> Entry<'a> {
@@ -145,7 +155,7 @@ fn cuesta<'a>(scene: &'a Scene, name: &str, role: Role, options: MeshOptions) ->
     Entry { name: name.to_owned(), role, quad_bytes: 8, coverage, runner: scene.mesher(options) }
 }
 
-/// What no mesher on this storage can beat: reading each chunk's mixed layers, and writing as many
+/// What no mesher on this storage can beat: reading the layers that hold both air and blocks, and writing as many
 /// quads as it has.
 fn floor(scene: &Scene, options: MeshOptions) -> Entry<'_> {
     let (mut counts, mut quads) = (Vec::new(), Vec::new());
@@ -154,8 +164,9 @@ fn floor(scene: &Scene, options: MeshOptions) -> Entry<'_> {
     });
     let runner = Box::new(move || {
         for ((_, chunk), &count) in scene.world.chunks().zip(&counts) {
-            let (_, planes, mixed) = chunk.raw_parts();
-            let layers = (0..64).filter(|y| mixed >> y & 1 == 1);
+            let (palette, planes, summaries) = chunk.raw_parts();
+            let air = palette.iter().position(|&block| block == BlockId::AIR).map_or(0, entry_bit);
+            let layers = (0..64).filter(|&y| summaries[y] & air != 0 && summaries[y] != air);
             let layers = layers.flat_map(|y| {
                 planes.iter().map(move |plane| &plane.0[Plane::ROWS + 64 * y..][..64])
             });

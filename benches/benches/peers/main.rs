@@ -29,7 +29,7 @@ struct Args {
     #[arg(long, value_delimiter = ',', default_values = Scene::NAMES, value_parser = Scene::NAMES)]
     scenes: Vec<String>,
     /// How often each mesher has a turn
-    #[arg(long, default_value = "9")]
+    #[arg(long, default_value = "40")]
     rounds: usize,
     /// Also write the figures here
     #[arg(long, value_name = "FILE")]

@@ -107,6 +107,11 @@ impl Quad {
         Layer::ALL[((self.high() >> LAYER_SHIFT & 3) as usize).min(2)]
     }
 
+    #[inline]
+    pub(crate) fn is_in(self, layer: Layer) -> bool {
+        self.high() >> LAYER_SHIFT == layer as u32
+    }
+
     /// The corners as (u, v) steps, counter-clockwise from the front.
     fn winding(self) -> [[u8; 2]; 4] {
         // u × v is the normal of +x, −y and +z.

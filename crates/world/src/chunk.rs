@@ -169,14 +169,14 @@ impl Chunk {
         }
     }
 
-    // The palette, the planes, and the layers that may hold several kinds of block: for Cuesta's
+    // The palette, the planes, and the layers' summaries: for Cuesta's
     // own mesher. It may change in any release.
     #[doc(hidden)]
     #[inline]
-    pub fn raw_parts(&self) -> (&[BlockId], &[Plane], u64) {
+    pub fn raw_parts(&self) -> (&[BlockId], &[Plane], &[u32; 64]) {
         match &self.0 {
-            Storage::Uniform(block) => (std::slice::from_ref(block), &[], 0),
-            Storage::Packed(packed) => (&packed.palette, &packed.planes, packed.mixed_layers),
+            Storage::Uniform(block) => (std::slice::from_ref(block), &[], &[1; 64]),
+            Storage::Packed(packed) => (&packed.palette, &packed.planes, &packed.layers),
         }
     }
 }

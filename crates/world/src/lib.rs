@@ -50,4 +50,4 @@ pub use {glam, image};
 
 // The storage layout, for Cuesta's own mesher. It may change in any release.
 #[doc(hidden)]
-pub use planes::Plane;
+pub use planes::{Plane, entry_bit, only_entry};

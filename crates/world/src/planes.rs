@@ -93,8 +93,25 @@ pub(crate) struct Packed {
     /// No block is listed twice, but edits may leave entries that nothing uses.
     pub(crate) palette: Vec<BlockId>,
     pub(crate) planes: Vec<Plane>,
-    /// Bit `y` is set if layer `y` may hold more than one kind of block.
-    pub(crate) mixed_layers: u64,
+    /// For each y, the [`entry_bit`] of every index that the layer may hold. With it, a reader can
+    /// tell that a layer is all sky or all underground without looking at a plane.
+    pub(crate) layers: [u32; 64],
+}
+
+/// A palette index in a layer's summary. All from 31 on share the last bit.
+#[inline]
+pub const fn entry_bit(index: usize) -> u32 {
+    1 << if index < 31 { index } else { 31 }
+}
+
+/// The index, if a layer's summary shows that it holds only one.
+#[inline]
+pub const fn only_entry(summary: u32) -> Option<usize> {
+    if summary.is_power_of_two() && summary < 1 << 31 {
+        Some(summary.ilog2() as usize)
+    } else {
+        None
+    }
 }
 
 /// All ones if bit `plane` of `index` is set, otherwise all zeros.
@@ -107,7 +124,7 @@ impl Packed {
     /// A chunk full of the palette's first block. After writing rows directly, call `seal`.
     pub(crate) fn new(palette: Vec<BlockId>) -> Self {
         let bits = palette.len().next_power_of_two().trailing_zeros();
-        Self { palette, planes: vec![Plane::ZERO; bits as usize], mixed_layers: 0 }
+        Self { palette, planes: vec![Plane::ZERO; bits as usize], layers: [entry_bit(0); 64] }
     }
 
     /// Derives what is kept beside the rows.
@@ -116,22 +133,33 @@ impl Packed {
         self.recheck_layers(u64::MAX);
     }
 
-    /// Makes `mixed_layers` exact for the given layers.
+    /// Makes the summaries of the given layers exact.
     pub(crate) fn recheck_layers(&mut self, layers: u64) {
         for y in (0..64).filter(|y| layers >> y & 1 == 1) {
-            let mixed = self.planes.iter().any(|plane| {
-                let first = (plane.layer(y)[0] & 1).wrapping_neg();
-                plane.layer(y).iter().any(|&row| row != first)
-            });
-            self.mixed_layers = self.mixed_layers & !(1 << y) | u64::from(mixed) << y;
+            self.layers[y] = self.entries_in(y, &[u64::MAX; 64], self.planes.len(), 0);
         }
     }
 
-    /// The only kind of block in the chunk, if the layer summary shows that there is just one.
+    /// The entries among some blocks of a layer, whose indices are known to start with `prefix` and
+    /// have `planes` bits more. Each plane splits the blocks in two, and empty halves end there.
+    fn entries_in(&self, y: usize, blocks: &[u64; 64], planes: usize, prefix: usize) -> u32 {
+        if planes == 0 || prefix << planes >= 31 {
+            return entry_bit(prefix << planes);
+        }
+        let (plane, mut entries) = (self.planes[planes - 1].layer(y), 0);
+        for bit in 0..2 {
+            let half: [u64; 64] = std::array::from_fn(|z| blocks[z] & !(plane[z] ^ spread(bit, 0)));
+            if half.iter().fold(0, |any, row| any | row) != 0 {
+                entries |= self.entries_in(y, &half, planes - 1, 2 * prefix + bit);
+            }
+        }
+        entries
+    }
+
+    /// The only kind of block in the chunk, if the summaries show that there is just one.
     pub(crate) fn only_block(&self) -> Option<BlockId> {
-        let first = self.index(0, 0);
-        (self.mixed_layers == 0 && (1..64).all(|y| self.index(64 * y, 0) == first))
-            .then(|| self.palette[first])
+        only_entry(self.layers.iter().fold(0, |all, layer| all | layer))
+            .map(|index| self.palette[index])
     }
 
     #[inline]
@@ -180,6 +208,6 @@ impl Packed {
         for (p, plane) in self.planes.iter_mut().enumerate() {
             plane.write(row, mask, spread(index, p));
         }
-        self.mixed_layers |= 1 << (row >> 6);
+        self.layers[row >> 6] |= entry_bit(index);
     }
 }

@@ -99,30 +99,18 @@ impl Vector for Ymm {
     }
 
     #[inline(always)]
-    fn up(self) -> Self {
-        self.add(self)
+    fn shl<const BITS: i32>(self) -> Self {
+        Self(proven!(self, _mm256_slli_epi64::<BITS>(self.0)))
     }
 
     #[inline(always)]
-    fn down(self) -> Self {
-        Self(proven!(self, _mm256_srli_epi64::<1>(self.0)))
+    fn shr<const BITS: i32>(self) -> Self {
+        Self(proven!(self, _mm256_srli_epi64::<BITS>(self.0)))
     }
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self(proven!(self, _mm256_add_epi64(self.0, other.0)))
-    }
-
-    #[inline(always)]
-    fn pick(self, first: usize) -> Self {
-        let first = first as u64;
-        let counts = bytemuck::cast([first, first + 1, first + 2, first + 3]);
-        Self(proven!(self, _mm256_slli_epi64::<63>(_mm256_srlv_epi64(self.0, counts))))
-    }
-
-    #[inline(always)]
-    fn top_to_bottom(self) -> Self {
-        Self(proven!(self, _mm256_srli_epi64::<63>(self.0)))
     }
 
     #[inline(always)]

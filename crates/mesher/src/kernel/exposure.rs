@@ -8,7 +8,7 @@ use cuesta_world::{Face, Plane};
 
 use super::{
     grid::{slot, step},
-    lanes::{Lanes, Vector},
+    lanes::{Lanes, Side, Vector},
     occupancy::Occupancy,
 };
 
@@ -42,7 +42,7 @@ impl Groups {
                 let mut layers =
                     !occupancy.empty_layers & !hidden_layers(occupancy, Face::ALL[FACE]);
                 while layers != 0 {
-                    let y = layers.trailing_zeros() as usize;
+                    let y = layers.trailing_zeros() as usize & 63;
                     layers &= layers - 1;
                     match occupancy.clear_layers >> y & 1 == 1 {
                         true => self.find_in_layer::<L, FACE, true>(simd, occupancy, planes, y),
@@ -63,14 +63,16 @@ impl Groups {
     ) {
         let (face, masks) = (Face::ALL[FACE], &*occupancy.masks);
         let (opaque, [_, dy, dz]) = (&masks.opaque[1], face.normal());
-        let beyond = simd.splat(masks.beyond[FACE][y]);
+        // Along x, a twin beyond the side can be dealt out with the opaque blocks there.
+        let twins = if CLEAR { masks.twins[FACE][y] } else { 0 };
+        let mut beyond = Side::new(simd, masks.beyond[FACE][y] | twins);
         let mut len = self.len;
-        for z in (0..64).step_by(4) {
+        for z in (0..16).map(|group| 4 * group) {
             let here = slot(64 * y) + z;
             let rows = simd.at(opaque, here);
             let in_front = match face {
-                Face::NegX => rows.up() | beyond.pick(z).top_to_bottom(),
-                Face::PosX => rows.down() | beyond.pick(z),
+                Face::NegX => rows.up() | beyond.deal(false),
+                Face::PosX => rows.down() | beyond.deal(true),
                 _ => simd.at(opaque, step(here, dy, dz)),
             };
             let faces = if CLEAR {
@@ -117,12 +119,7 @@ fn hidden_layers(occupancy: &Occupancy, face: Face) -> u64 {
         return (solid | plain) & sealed;
     }
 
-    // Bit y: layers y and y + 1 are all the same block.
-    let mut same = 0;
-    for y in (0..63).rev() {
-        same = same << 1 | u64::from(occupancy.plain_index[y] == occupancy.plain_index[y + 1]);
-    }
-    same &= plain & plain >> 1;
+    let same = occupancy.repeated_layers;
     let sealed = u64::from(sealed == !0);
     if face.is_positive() {
         solid >> 1 | same | sealed << 63
@@ -132,7 +129,7 @@ fn hidden_layers(occupancy: &Occupancy, face: Face) -> u64 {
 }
 
 /// The blocks of four rows that have their own kind in front of them. `across` answers for those
-/// on the chunk's side.
+/// on the chunk's y and z sides.
 #[inline(always)]
 fn twins_in_front<L: Lanes>(
     simd: L,
@@ -153,15 +150,14 @@ fn twins_in_front<L: Lanes>(
         };
         differs = differs | (rows ^ in_front);
     }
-    let across_row = simd.splat(across[y]);
-    let (on_side, there) = match face {
-        Face::NegX => (simd.splat(1), across_row.pick(z).top_to_bottom()),
-        Face::PosX => (simd.splat(1 << 63), across_row.pick(z)),
+    let on_side = match face {
+        Face::NegX => return !(differs | simd.splat(1)),
+        Face::PosX => return !(differs | simd.splat(1 << 63)),
         Face::NegY if y == 0 => return simd.at(across, z),
         Face::PosY if y == 63 => return simd.at(across, z),
-        Face::NegZ if z == 0 => (simd.load(&[!0, 0, 0, 0]), across_row),
-        Face::PosZ if z == 60 => (simd.load(&[0, 0, 0, !0]), across_row),
+        Face::NegZ if z == 0 => simd.load(&[!0, 0, 0, 0]),
+        Face::PosZ if z == 60 => simd.load(&[0, 0, 0, !0]),
         _ => return !differs,
     };
-    !(differs | on_side) | (there & on_side)
+    !(differs | on_side) | (simd.splat(across[y]) & on_side)
 }

@@ -122,15 +122,11 @@ impl Finisher {
 
     /// Moves the opaque quads to the front and returns their number. The others are made to wait.
     fn set_aside(&mut self, quads: &mut [Quad]) -> usize {
-        let mut opaque = 0;
-        for i in 0..quads.len() {
-            let quad = quads[i];
-            match quad.layer() {
-                Layer::Opaque => (quads[opaque], opaque) = (quad, opaque + 1),
-                Layer::Cutout => self.waiting[0].push(quad),
-                Layer::Translucent => self.waiting[1].push(quad),
-            }
-        }
+        let opaque = partition(quads, Layer::Opaque);
+        let rest = &mut quads[opaque..];
+        let cutout = partition(rest, Layer::Cutout);
+        self.waiting[0].extend_from_slice(&rest[..cutout]);
+        self.waiting[1].extend_from_slice(&rest[cutout..]);
         opaque
     }
 
@@ -141,6 +137,17 @@ impl Finisher {
             mesh.quads.extend_from_slice(waiting);
         }
     }
+}
+
+/// Moves one layer's quads to the front, without a branch, and returns their number.
+fn partition(quads: &mut [Quad], layer: Layer) -> usize {
+    let mut front = 0;
+    for i in 0..quads.len() {
+        let belongs = quads[i].is_in(layer);
+        quads.swap(front, i);
+        front += usize::from(belongs);
+    }
+    front
 }
 
 /// Adds the ambient occlusion: the 3×3 blocks in front of a face index a table of its corners.

@@ -30,20 +30,24 @@ pub(super) trait Vector:
 {
     fn to_array(self) -> [u64; 4];
 
+    fn shl<const BITS: i32>(self) -> Self;
+
+    fn shr<const BITS: i32>(self) -> Self;
+
     /// Moves every block to the next higher x.
-    fn up(self) -> Self;
+    #[inline(always)]
+    fn up(self) -> Self {
+        self.shl::<1>()
+    }
 
     /// Moves every block to the next lower x.
-    fn down(self) -> Self;
+    #[inline(always)]
+    fn down(self) -> Self {
+        self.shr::<1>()
+    }
 
     /// Adds each row as a number.
     fn add(self, other: Self) -> Self;
-
-    /// Bit `first + lane` of each row, moved to bit 63, with the rest clear.
-    fn pick(self, first: usize) -> Self;
-
-    /// Moves bit 63 to bit 0, with the rest clear.
-    fn top_to_bottom(self) -> Self;
 
     /// The rows one before these: the last of `before`, then the first three of `self`.
     fn preceded_by(self, before: Self) -> Self;
@@ -60,6 +64,24 @@ pub(super) trait Vector:
     #[inline(always)]
     fn store(self, words: &mut [u64], index: usize) {
         words[index..index + 4].copy_from_slice(&self.to_array());
+    }
+}
+
+/// A word of a chunk's x side, which has a bit for each z, dealt out to four rows at a time.
+pub(super) struct Side<V>(V);
+
+impl<V: Vector> Side<V> {
+    #[inline(always)]
+    pub(super) fn new(simd: impl Lanes<Vector = V>, word: u64) -> Self {
+        Self(simd.load(&[word, word >> 1, word >> 2, word >> 3]))
+    }
+
+    /// The next four rows, each with its bit at x = 63 if `east`, otherwise at x = 0.
+    #[inline(always)]
+    pub(super) fn deal(&mut self, east: bool) -> V {
+        let on_top = self.0.shl::<63>();
+        self.0 = self.0.shr::<4>();
+        if east { on_top } else { on_top.shr::<63>() }
     }
 }
 
@@ -122,28 +144,18 @@ impl Vector for Array {
     }
 
     #[inline(always)]
-    fn up(self) -> Self {
-        Self::from_fn(|i| self.0[i] << 1)
+    fn shl<const BITS: i32>(self) -> Self {
+        Self::from_fn(|i| self.0[i] << BITS)
     }
 
     #[inline(always)]
-    fn down(self) -> Self {
-        Self::from_fn(|i| self.0[i] >> 1)
+    fn shr<const BITS: i32>(self) -> Self {
+        Self::from_fn(|i| self.0[i] >> BITS)
     }
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self::from_fn(|i| self.0[i].wrapping_add(other.0[i]))
-    }
-
-    #[inline(always)]
-    fn pick(self, first: usize) -> Self {
-        Self::from_fn(|i| self.0[i] >> (first + i) << 63)
-    }
-
-    #[inline(always)]
-    fn top_to_bottom(self) -> Self {
-        Self::from_fn(|i| self.0[i] >> 63)
     }
 
     #[inline(always)]

@@ -2,12 +2,12 @@
 //!
 //! The neighbours are read in place, and only the sides of them that touch the chunk.
 
-use cuesta_world::{BlockId, Chunk, Face, Plane, Snapshot};
+use cuesta_world::{BlockId, Chunk, Face, Plane, Snapshot, entry_bit, only_entry};
 
 use super::{
     grid::{Grid, slot, step},
-    lanes::{Lanes, Vector},
-    select::{self, Selection},
+    lanes::{Lanes, Side, Vector},
+    select::{self, ANY, Selection},
 };
 use crate::{Layer, MeshOptions};
 
@@ -33,11 +33,12 @@ pub(super) struct Occupancy {
     pub(super) empty_layers: u64,
     /// … if it is only opaque blocks.
     pub(super) solid_layers: u64,
-    /// … if it has a see-through block, such as water.
+    /// … if it may have a see-through block, such as water.
     pub(super) clear_layers: u64,
-    /// … if it is all one block. `plain_index` then has its palette index.
+    /// … if it is all one block.
     pub(super) plain_layers: u64,
-    pub(super) plain_index: [u16; 64],
+    /// … if it is all one block, and so is the layer above it.
+    pub(super) repeated_layers: u64,
     opaque: Selection,
     other: Selection,
 }
@@ -50,7 +51,7 @@ impl Occupancy {
             solid_layers: 0,
             clear_layers: 0,
             plain_layers: 0,
-            plain_index: [0; 64],
+            repeated_layers: 0,
             opaque: Selection::default(),
             other: Selection::default(),
         }
@@ -76,7 +77,7 @@ impl Occupancy {
                     let neighbor = snapshot.chunk(face.normal());
                     let (planes, side) = (neighbor.raw_parts().1, Plane::side(face.opposite()));
                     let beyond = &mut self.masks.beyond[face.index()];
-                    self.opaque.choose(neighbor, is_opaque).sheet(planes, side, beyond);
+                    self.opaque.choose(neighbor, is_opaque).sheet(planes, side, ANY, beyond);
                 }
                 let buried =
                     self.masks.beyond.as_flattened().iter().fold(!0, |all, w| all & w) == !0;
@@ -84,7 +85,7 @@ impl Occupancy {
                     return false;
                 }
 
-                self.read_layers(chunk, is_opaque, palette.iter().any(|&block| is_clear(block)));
+                self.read_layers(chunk, is_opaque);
                 self.place_sides();
                 if self.clear_layers != 0 {
                     self.find_twins(snapshot, is_clear);
@@ -98,37 +99,42 @@ impl Occupancy {
     }
 
     #[inline(always)]
-    fn read_layers(&mut self, chunk: &Chunk, is_opaque: impl Fn(BlockId) -> bool, has_clear: bool) {
-        let (palette, planes, mixed_layers) = chunk.raw_parts();
+    fn read_layers(&mut self, chunk: &Chunk, is_opaque: impl Fn(BlockId) -> bool) {
+        let (palette, planes, summaries) = chunk.raw_parts();
         self.opaque.choose(chunk, &is_opaque);
         self.other.choose(chunk, |block| block != BlockId::AIR);
-        (self.empty_layers, self.solid_layers, self.clear_layers) = (0, 0, 0);
-        self.plain_layers = !mixed_layers;
+        let (mut air, mut opaque, mut clear) = (0, 0, 0);
+        for (index, &block) in palette.iter().enumerate() {
+            let kind = match block {
+                BlockId::AIR => &mut air,
+                _ if is_opaque(block) => &mut opaque,
+                _ => &mut clear,
+            };
+            *kind |= entry_bit(index);
+        }
 
-        for y in 0..64 {
-            let opaque = &mut self.masks.opaque[1][slot(64 * y)..][..64];
-            let filled = &mut self.masks.filled[slot(64 * y)..][..64];
-            let (empty, solid, clear);
-            if mixed_layers >> y & 1 == 0 {
-                let index = select::index_at(planes, 64 * y, 0);
-                self.plain_index[y] = index as u16;
-                (empty, solid) = (palette[index] == BlockId::AIR, is_opaque(palette[index]));
-                clear = !empty && !solid;
-                opaque.fill(u64::from(solid).wrapping_neg());
-                if clear {
-                    filled.fill(!0);
-                }
-            } else {
-                self.opaque.sheet(planes, Plane::ROWS + 64 * y, opaque);
-                (empty, solid) = (false, opaque.iter().fold(!0, |all, row| all & row) == !0);
-                clear = has_clear && !solid && {
-                    self.other.sheet(planes, Plane::ROWS + 64 * y, filled);
-                    filled.iter().zip(opaque).fold(0, |any, (f, o)| any | (f ^ *o)) != 0
-                };
+        let layers_where =
+            |test: &dyn Fn(usize) -> bool| (0..64).map(|y| u64::from(test(y)) << y).sum();
+        self.empty_layers = layers_where(&|y| summaries[y] & (opaque | clear) == 0);
+        self.solid_layers = layers_where(&|y| summaries[y] & (air | clear) == 0);
+        self.clear_layers = layers_where(&|y| summaries[y] & clear != 0);
+        self.plain_layers = layers_where(&|y| only_entry(summaries[y]).is_some());
+        self.repeated_layers =
+            self.plain_layers & layers_where(&|y| y < 63 && summaries[y] == summaries[y + 1]);
+
+        // An empty layer is read only from beside one that is not.
+        let read = !self.empty_layers | !self.empty_layers << 1 | !self.empty_layers >> 1;
+        for (y, &present) in summaries.iter().enumerate().filter(|(y, _)| read >> y & 1 == 1) {
+            let (from, to) = (Plane::ROWS + 64 * y, slot(64 * y));
+            let rows = &mut self.masks.opaque[1][to..][..64];
+            match (present & opaque, present & (air | clear)) {
+                (0, _) => rows.fill(0),
+                (_, 0) => rows.fill(!0),
+                _ => self.opaque.sheet(planes, from, present, rows),
             }
-            self.empty_layers |= u64::from(empty) << y;
-            self.solid_layers |= u64::from(solid) << y;
-            self.clear_layers |= u64::from(clear) << y;
+            if present & clear != 0 {
+                self.other.sheet(planes, from, present, &mut self.masks.filled[to..]);
+            }
         }
     }
 
@@ -190,6 +196,7 @@ impl Occupancy {
                     self.other.choose(chunk, &is_opaque).sheet(
                         chunk.raw_parts().1,
                         side,
+                        ANY,
                         &mut sheet,
                     );
                 }
@@ -199,7 +206,7 @@ impl Occupancy {
                 for (y, word, at) in [(-1, side + 63, 0), (1, side, 65)] {
                     let chunk = snapshot.chunk([x, y, z]);
                     [x_side[at][lane]] =
-                        self.other.choose(chunk, &is_opaque).words(chunk.raw_parts().1, word);
+                        self.other.choose(chunk, &is_opaque).words(chunk.raw_parts().1, word, ANY);
                 }
             }
         }
@@ -208,7 +215,7 @@ impl Occupancy {
                 let (chunk, word) =
                     (snapshot.chunk([0, y, z]), Plane::ROWS + 64 * their_y + their_z);
                 [middle[step(slot(0), our_y, our_z)]] =
-                    self.other.choose(chunk, &is_opaque).words(chunk.raw_parts().1, word);
+                    self.other.choose(chunk, &is_opaque).words(chunk.raw_parts().1, word, ANY);
             }
         }
 
@@ -220,10 +227,12 @@ impl Occupancy {
             let (low, high) = (x_sides[0][layer], x_sides[1][layer]);
             let (west, east) = (&mut west[first - 1..][..66], &mut east[first - 1..][..66]);
             let middle = &middle[first - 1..][..66];
-            for z in (0..64).step_by(4) {
+            let (mut west_side, mut east_side) =
+                (Side::new(simd, low[1]), Side::new(simd, high[1]));
+            for z in (0..16).map(|group| 4 * group) {
                 let rows = simd.at(middle, z + 1);
-                (rows.up() | simd.splat(low[1]).pick(z).top_to_bottom()).store(west, z + 1);
-                (rows.down() | simd.splat(high[1]).pick(z)).store(east, z + 1);
+                (rows.up() | west_side.deal(false)).store(west, z + 1);
+                (rows.down() | east_side.deal(true)).store(east, z + 1);
             }
             (west[0], east[0]) =
                 (middle[0] << 1 | low[0] >> 63, middle[0] >> 1 | high[0] >> 63 << 63);

@@ -1,6 +1,9 @@
 //! Masks of the blocks that belong to a set, read straight from a chunk's bit planes.
 
-use cuesta_world::{BlockId, Chunk, Plane};
+use cuesta_world::{BlockId, Chunk, Plane, entry_bit};
+
+/// The summary that rules no entry out.
+pub(super) const ANY: u32 = u32::MAX;
 
 /// Some of a chunk's palette entries, listed as themselves or as the rest, whichever is shorter.
 /// "Opaque" is usually "all but air", and so costs one match however many blocks are opaque.
@@ -25,11 +28,17 @@ impl Selection {
         self
     }
 
-    /// The selected blocks in the `N` words of the planes from `start` on.
+    /// The selected blocks in the `N` words of the planes from `start` on. Those words hold no
+    /// entry that is not in the summary `present`.
     #[inline(always)]
-    pub(super) fn words<const N: usize>(&self, planes: &[Plane], start: usize) -> [u64; N] {
+    pub(super) fn words<const N: usize>(
+        &self,
+        planes: &[Plane],
+        start: usize,
+        present: u32,
+    ) -> [u64; N] {
         let mut unlisted = [u64::MAX; N];
-        for &index in &self.listed {
+        for &index in self.listed.iter().filter(|&&index| present & entry_bit(index.into()) != 0) {
             let differs = differs::<N>(planes, start, index.into());
             for i in 0..N {
                 unlisted[i] &= differs[i];
@@ -44,9 +53,9 @@ impl Selection {
 
     /// The same for a whole layer or side, in pieces that fit the registers.
     #[inline(always)]
-    pub(super) fn sheet(&self, planes: &[Plane], start: usize, out: &mut [u64]) {
+    pub(super) fn sheet(&self, planes: &[Plane], start: usize, present: u32, out: &mut [u64]) {
         for (piece, out) in out[..64].chunks_exact_mut(16).enumerate() {
-            out.copy_from_slice(&self.words::<16>(planes, start + 16 * piece));
+            out.copy_from_slice(&self.words::<16>(planes, start + 16 * piece, present));
         }
     }
 }

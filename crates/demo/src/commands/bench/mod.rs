@@ -25,7 +25,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "OLD.json")]
     compare: Option<PathBuf>,
     /// How often each measurement has a turn
-    #[arg(long, value_name = "N", default_value = "9", value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value = "10", value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
 }
 
@@ -58,7 +58,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
             Suite::Mesh => ("mesh", mesh(MeshOptions::new().simd(simd), rounds)),
             Suite::Pool => ("pool", pool::run(options, rounds)?),
             Suite::Noise => {
-                let ns = race_noise(simd, rounds);
+                let ns = race_noise(simd, 3 * rounds);
                 let speed = ns.noise_crate / ns.cuesta;
                 (
                     "noise",
@@ -98,7 +98,7 @@ fn mesh(with_occlusion: MeshOptions, rounds: usize) -> Value {
     let measure = |scene: Scene| {
         let timings = race(
             &mut [plain, with_occlusion, plain.mode(Mode::Culled)].map(|o| scene.mesher(o)),
-            rounds,
+            3 * rounds,
         );
         let figures = json!({
             "greedy_ms": timings[0].best * 1e3,
