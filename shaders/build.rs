@@ -8,8 +8,12 @@ use naga::{
 };
 
 /// WGSL has no imports. Each module is the files listed for it, one after another.
-const MODULES: &[(&str, &[&str])] =
-    &[("sky", &["view", "air", "sky"]), ("quads", &["view", "air", "surface", "quads"])];
+const MODULES: &[(&str, &[&str])] = &[
+    ("sky", &["view", "air", "sky"]),
+    ("quads", &["view", "air", "surface", "quads"]),
+    ("far", &["view", "air", "surface", "far"]),
+    ("smooth", &["view", "air", "surface", "smooth"]),
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=src");

@@ -9,16 +9,16 @@ use image::{Rgba, RgbaImage};
 
 const SIZE: u32 = 16;
 
-const GRASS: &[u32] = &[0x4c8433, 0x558f37, 0x5d983b, 0x65a040, 0x72ab48];
+const GRASS: &[u32] = &[0x4a772f, 0x538234, 0x5b8b38, 0x64933e, 0x739f47];
 const SOIL: &[u32] = &[0x61432c, 0x6f4d33, 0x7a563a, 0x855f41, 0x946e4c];
-const ROCK: &[u32] = &[0x6b6a6b, 0x767473, 0x7f7d7a, 0x888581, 0x95918b];
+const ROCK: &[u32] = &[0x6a675f, 0x75726a, 0x7e7b72, 0x88847a, 0x969185];
 const SAND: &[u32] = &[0xcdb882, 0xd5c18c, 0xdac794, 0xdfcd9c, 0xe6d6a8];
 const SNOW: &[u32] = &[0xe0e7f0, 0xe8eef5, 0xeef2f7, 0xf3f6fa, 0xfafbfd];
 const BARK: &[u32] = &[0x43301d, 0x523b23, 0x60462a, 0x6d5131, 0x7b5d3a];
 const LEAF: &[u32] = &[0x28561f, 0x306526, 0x39732b, 0x448233, 0x56953d];
 const LAVA: &[u32] = &[0xffd54a, 0xff9d23, 0xf26a14, 0xd4470f, 0xa82d0c, 0x76200d];
 const PATH: &[u32] = &[0x6a6154, 0x8b8171, 0x9c9280, 0xa79d8a, 0xb1a794, 0xbcb3a0];
-const WATER: &[u32] = &[0x24699e, 0x266da2, 0x2871a6, 0x2a75aa, 0x307cb0];
+const WATER: &[u32] = &[0x135a86, 0x155e8a, 0x17628e, 0x196692, 0x1f6e99];
 
 /// One value for each texel.
 struct Field(Vec<f32>);
@@ -87,7 +87,7 @@ fn grass_side(rng: &mut Rng) -> RgbaImage {
     let mut side = Field::noise(rng, 2, 2, 0.6).paint(SOIL);
     let turf = Field::noise(rng, 1, 3, 0.4).paint(GRASS);
     for x in 0..SIZE {
-        let depth = rng.u32(6..8) + rng.u32(0..3);
+        let depth = rng.u32(7..10) + rng.u32(0..3);
         for y in 0..depth {
             side[(x, y)] = turf[(x, y)];
         }
@@ -131,7 +131,7 @@ fn glass() -> RgbaImage {
 
 fn water(rng: &mut Rng) -> RgbaImage {
     let mut image = Field::noise(rng, 3, 2, 0.2).paint(WATER);
-    image.pixels_mut().for_each(|texel| texel[3] = 196);
+    image.pixels_mut().for_each(|texel| texel[3] = 208);
     image
 }
 

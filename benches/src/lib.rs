@@ -11,11 +11,13 @@
 //! assert!(timings[0].best > 0.0);
 //! ```
 
+mod horizon;
 mod machine;
 mod noise_race;
 mod scenes;
 mod stopwatch;
 
+pub use horizon::{Horizon, HorizonRace, hills, race_horizon};
 pub use machine::processor;
 pub use noise_race::{NoiseRace, race_noise};
 pub use scenes::Scene;

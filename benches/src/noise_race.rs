@@ -1,7 +1,8 @@
 //! Cuesta's fBm beside the `noise` crate's.
 
 use cuesta_mesher::Simd;
-use cuesta_terrain::{Fbm, HeightSource, Samples};
+use cuesta_terrain::{Fbm, HeightSource};
+use cuesta_world::Samples;
 use noise::{MultiFractal, NoiseFn, Perlin};
 
 use crate::{Runner, race};
@@ -20,7 +21,7 @@ pub struct NoiseRace {
 /// Times all three in one run.
 pub fn race_noise(simd: Simd, rounds: usize) -> NoiseRace {
     const FREQUENCY: f64 = 1.0 / 256.0;
-    const SAMPLES: Samples = Samples { origin: [1000, -3000], spacing: 1, width: 64 };
+    const SAMPLES: Samples = Samples { origin: [1000, -3000], spacing: 1, size: [64; 2] };
 
     fn runner(heights: impl HeightSource + 'static) -> Runner<'static> {
         let mut grid = [0.0; 64 * 64];

@@ -12,8 +12,9 @@ fn sky_light(direction: vec3f) -> vec3f {
 // What reaches the camera of the light that leaves a camera-relative position.
 fn through_air(light: vec3f, position: vec3f) -> vec3f {
     let distance = length(position);
-    // Blue scatters most, so distance tints before it whitens.
-    let clear = exp(-view.haze * distance * vec3f(0.75, 1.0, 1.45));
+    // Haze lies in the valleys. Blue scatters most, so distance tints before it whitens.
+    let thickness = exp2(-clamp(view.altitude + 0.5 * position.y, 0.0, 1e5) / 900.0);
+    let clear = exp(-view.haze * thickness * distance * vec3f(0.62, 0.9, 1.4));
     let edge = smoothstep(0.75, 1.0, length(position.xz) / view.fog_end);
     return mix(sky_light(position / distance), light, clear * (1.0 - edge));
 }
@@ -27,6 +28,13 @@ fn for_target(color: vec3f) -> vec3f {
         return color;
     }
     return select(1.055 * pow(color, vec3f(1.0 / 2.4)) - 0.055, color * 12.92, color <= vec3f(0.0031308));
+}
+
+// A red dot with a white ring, of a fixed size on the screen and in front of everything.
+fn with_marker(light: vec3f, position: vec3f) -> vec3f {
+    let pixels = distance(normalize(position), view.marker.xyz) / view.pixel;
+    let paint = select(vec3f(2.0), vec3f(1.0, 0.02, 0.02), pixels < 6.0);
+    return select(light, paint, view.marker.w != 0.0 && pixels < 8.5);
 }
 
 // Leaves mid tones alone and rolls highlights off. A little noise hides the bands in gradients.

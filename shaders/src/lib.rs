@@ -10,5 +10,9 @@
 pub const SKY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/sky.spv"));
 /// The quads of chunks, as SPIR-V.
 pub const QUADS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/quads.spv"));
+/// The quads of far tiles, as SPIR-V.
+pub const FAR: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/far.spv"));
+/// Smooth tiles, as SPIR-V.
+pub const SMOOTH: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/smooth.spv"));
 /// The WGSL that declares what the shaders share with Rust.
 pub const VIEW_SOURCE: &str = include_str!("view.wgsl");

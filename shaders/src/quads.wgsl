@@ -34,17 +34,11 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) origin: vec4i) -> Corn
     let face = (quad.y >> 24u) & 7u;
     let translucent = (quad.y >> 27u) == 2u;
 
-    // Corners go round from (0, 0). Starting one later splits the quad along its other diagonal,
-    // and the lighter one is wanted. u × v is the normal of faces 1, 2 and 5; the rest go backwards.
-    let turn = (index + u32(dark.x + dark.w > dark.y + dark.z)) & 3u;
-    var side = vec2u((turn ^ (turn >> 1u)) & 1u, turn >> 1u);
-    if ((0x26u >> face) & 1u) == 0u {
-        side = side.yx;
-    }
-
+    // Starting one corner later splits the quad along its other diagonal. The lighter is wanted.
+    let side = corner_side(face, index + u32(dark.x + dark.w > dark.y + dark.z));
     let axis = face >> 1u;
-    let u = axis_vector(select(0u, 1u, axis == 0u));
-    let v = axis_vector(select(2u, 1u, axis == 2u));
+    let u = tangent_u(axis);
+    let v = tangent_v(axis);
     let low = cell + axis_vector(axis) * i32(face & 1u);
     let corner = low + u * size.x * i32(side.x) + v * size.y * i32(side.y);
 
@@ -77,6 +71,7 @@ fn surface(in: Corner) -> Surface {
     // Taken before the coordinates wrap, or each repeat of the tile would show as a line.
     var dx = dpdx(in.st);
     var dy = dpdy(in.st);
+    let edge = pixels_to_edge(min(in.st - in.st_range.xy, in.st_range.zw - in.st), abs(dx) + abs(dy));
     var albedo = in.color;
 
     if (in.about.y & TEXTURED) != 0u {
@@ -103,7 +98,7 @@ fn surface(in: Corner) -> Surface {
             albedo = vec4f(albedo.rgb * (0.95 + f32(random >> 8u) / 2550.0), albedo.a);
         }
     }
-    return Surface(albedo, in.position.xyz, face_normal(in.about.x), in.position.w, in.about.y);
+    return Surface(albedo, in.position.xyz, face_normal(in.about.x), in.position.w, in.about.y, 0.0, edge);
 }
 
 @fragment

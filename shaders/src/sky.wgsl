@@ -16,5 +16,6 @@ fn vertex(@builtin(vertex_index) index: u32) -> SkyCorner {
 fn opaque(in: SkyCorner) -> @location(0) vec4f {
     let direction = normalize(in.ray);
     let disc = smoothstep(0.99975, 0.99985, dot(direction, view.to_sun)) * smoothstep(0.0, 0.02, direction.y);
-    return vec4f(develop(sky_light(direction) + 12.0 * disc * view.sunlight, in.clip.xy), 1.0);
+    let light = sky_light(direction) + 12.0 * disc * view.sunlight;
+    return vec4f(develop(with_marker(light, direction), in.clip.xy), 1.0);
 }

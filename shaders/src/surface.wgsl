@@ -10,6 +10,10 @@ struct Surface {
     occlusion: f32,
     // The block's flags.
     flags: u32,
+    // Of the tile: 0 for chunks.
+    level: f32,
+    // Pixels to the nearest edge of the quad or triangle.
+    edge: f32,
 }
 
 fn block_color(block: u32) -> vec4f {
@@ -19,6 +23,33 @@ fn block_color(block: u32) -> vec4f {
 
 fn axis_vector(axis: u32) -> vec3i {
     return vec3i(vec3u(axis) == vec3u(0u, 1u, 2u));
+}
+
+// The two axes in the plane of a face that is square to `axis`.
+fn tangent_u(axis: u32) -> vec3i {
+    return axis_vector(select(0u, 1u, axis == 0u));
+}
+
+fn tangent_v(axis: u32) -> vec3i {
+    return axis_vector(select(2u, 1u, axis == 2u));
+}
+
+// Which end of u and of v a corner is at, going counter-clockwise from (0, 0). u × v is the normal
+// of faces 1, 2 and 5; the others go round the opposite way.
+fn corner_side(face: u32, corner: u32) -> vec2u {
+    let side = vec2u(corner ^ (corner >> 1u), corner >> 1u) & vec2u(1u);
+    return select(side.yx, side, ((0x26u >> face) & 1u) == 1u);
+}
+
+fn pixels_to_edge(gaps: vec2f, per_pixel: vec2f) -> f32 {
+    let pixels = gaps / max(per_pixel, vec2f(1e-9));
+    return min(pixels.x, pixels.y);
+}
+
+// Neighbouring levels are far apart round the colour wheel.
+fn level_color(level: f32) -> vec3f {
+    let wave = 0.5 + 0.5 * cos(2.4 * level + vec3f(0.0, 4.19, 2.09));
+    return 0.04 + 0.7 * wave * wave;
 }
 
 // Faces count −x, +x, −y, +y, −z, +z.
@@ -50,25 +81,55 @@ fn is_outlined(position: vec3f) -> bool {
     return view.outline.w != 0.0 && all(inside > vec3f(-0.002)) && dot(near_wall, vec3f(1.0)) >= 2.0;
 }
 
+// Smooth noise from −1 to 1 on the level, with cells of `size` blocks.
+fn patches(xz: vec2f, size: i32) -> f32 {
+    let place = xz / f32(size);
+    let lines = bitcast<vec4u>((vec4i(floor(place).xxyy) + vec4i(0, 1, 0, 1)) & vec4i(PERIOD / size - 1));
+    let mixed = (lines.xyxy * 0x9e3779b1u) ^ (lines.zzww * 0x85ebca77u) ^ vec4u(u32(size));
+    let corners = vec4f(((mixed ^ (mixed >> vec4u(15u))) * 0x27d4eb2du) >> vec4u(24u)) / 127.5 - 1.0;
+    let t = smoothstep(vec2f(0.0), vec2f(1.0), fract(place));
+    return mix(mix(corners.x, corners.y, t.x), mix(corners.z, corners.w, t.x), t.y);
+}
+
+// Real ground is never one colour. This fades out before its period could be seen.
+fn mottle(position: vec3f) -> vec3f {
+    let xz = vec2f(view.block.xz) + view.eye.xz + position.xz;
+    let noise = 0.6 * patches(xz, 64) + 0.4 * patches(xz + 5.0, 16);
+    return 1.0 + noise * vec3f(0.26, 0.16, 0.1) * (1.0 - smoothstep(600.0, 2500.0, length(position)));
+}
+
 fn shade(surface: Surface, pixel: vec2f) -> vec4f {
     if (view.flags & ALBEDO) != 0u {
         return vec4f(for_target(surface.albedo.rgb), surface.albedo.a);
     }
+    var albedo = surface.albedo.rgb;
+    var alpha = surface.albedo.a;
+    if (view.flags & WIREFRAME) != 0u {
+        let line = saturate(1.0 - surface.edge);
+        let color = mix(vec3f(0.008), 0.2 + level_color(surface.level), line);
+        return vec4f(for_target(with_marker(color, surface.position)), select(1.0, line, alpha < 1.0));
+    }
+    if (surface.flags & (TEXTURED | LIQUID)) == TEXTURED {
+        albedo *= mottle(surface.position);
+    }
+    if (view.flags & LEVELS) != 0u {
+        albedo = level_color(surface.level) * (0.55 + 0.8 * albedo.g);
+    }
+
     let normal = surface.normal;
-    let open = 1.0 - 0.72 * saturate(surface.occlusion);
-    let from_sky = mix(vec3f(dot(view.horizon, vec3f(0.33))), view.zenith, 0.45);
-    let from_ground = 0.4 * from_sky + view.sunlight * vec3f(0.11, 0.10, 0.07);
-    let ambient = mix(from_ground, from_sky, 0.5 + 0.5 * normal.y) * (0.85 + 0.08 * abs(normal.z));
+    let open = 1.0 - 0.62 * saturate(surface.occlusion);
+    let from_sky = mix(vec3f(dot(view.horizon, vec3f(0.27))), view.zenith, 0.3);
+    let from_ground = 0.6 * from_sky + view.sunlight * vec3f(0.2, 0.2, 0.14);
+    let ambient = mix(from_ground, from_sky, 0.5 + 0.5 * normal.y) * (0.9 + 0.1 * abs(normal.z));
     let direct = view.sunlight * max(dot(normal, view.to_sun), 0.0);
 
-    var light = surface.albedo.rgb * (ambient * open + direct * mix(open, 1.0, 0.35));
-    var alpha = surface.albedo.a;
+    var light = albedo * (ambient * open + direct * mix(open, 1.0, 0.35));
     if (surface.flags & GLOWS) != 0u {
-        light = surface.albedo.rgb * 1.3;
+        light = albedo * 1.3;
     }
     if (surface.flags & LIQUID) != 0u && normal.y > 0.5 {
         let ray = normalize(surface.position);
-        let mirrored = 0.03 + 0.6 * pow(1.0 - abs(ray.y), 6.0);
+        let mirrored = 0.02 + 0.45 * pow(1.0 - abs(ray.y), 12.0);
         light = mix(light, sky_light(reflect(ray, normal)), mirrored);
         alpha = mix(alpha, 1.0, mirrored);
     }
@@ -76,5 +137,5 @@ fn shade(surface: Surface, pixel: vec2f) -> vec4f {
         light *= 0.06;
         alpha = 1.0;
     }
-    return vec4f(develop(through_air(light, surface.position), pixel), alpha);
+    return vec4f(develop(with_marker(through_air(light, surface.position), surface.position), pixel), alpha);
 }

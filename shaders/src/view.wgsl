@@ -12,7 +12,7 @@ struct View {
     // The distance at which everything has faded into the sky.
     fog_end: f32,
     sunlight: vec3f,
-    // The share of light that haze replaces in one block.
+    // The share of light that haze replaces in one block, at sea level.
     haze: f32,
     zenith: vec3f,
     // The depth of what is infinitely far: 0 when reversed, otherwise 1.
@@ -21,14 +21,20 @@ struct View {
     flags: u32,
     // The camera's block, modulo PERIOD.
     block: vec3i,
+    // The camera's y.
+    altitude: f32,
     // The low corner of the block to outline, from the camera, and whether there is one.
     outline: vec4f,
+    // The direction to the marker, and whether there is one.
+    marker: vec4f,
 }
 
 const ALBEDO = 1u;
 // The target is UNORM, so the shader must encode sRGB itself.
 const ENCODE_SRGB = 2u;
 const ORTHOGRAPHIC = 4u;
+const WIREFRAME = 8u;
+const LEVELS = 16u;
 
 // Variation from block to block repeats after this many, which keeps its inputs small.
 const PERIOD = 512;

@@ -13,7 +13,7 @@ use std::{fs, path::PathBuf};
 
 use anyhow::Context;
 use clap::Parser;
-use cuesta_benches::{Scene, race_noise};
+use cuesta_benches::{Scene, race_horizon, race_noise};
 use cuesta_formats::VoxScene;
 use cuesta_mesher::Simd;
 use cuesta_world::Registry;
@@ -56,7 +56,10 @@ fn main() -> anyhow::Result<()> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         report.add(contest::run(&Scene { name, world }, true, args.rounds)?);
     }
-    report.finish(race_noise(Simd::detect(), args.rounds));
+    report.finish(
+        race_noise(Simd::detect(), args.rounds),
+        race_horizon(1, Simd::detect(), args.rounds.div_ceil(5)),
+    );
 
     let outputs =
         [(args.json, serde_json::to_string_pretty(&report)?), (args.svg, chart::draw(&report))];

@@ -1,6 +1,6 @@
 //! The figures, as tables and as JSON.
 
-use cuesta_benches::NoiseRace;
+use cuesta_benches::{HorizonRace, NoiseRace};
 use cuesta_mesher::Simd;
 use serde::Serialize;
 
@@ -14,6 +14,8 @@ pub(crate) struct Report {
     /// A line for each built-in scene, one for all the models, and one for the typical scenes.
     pub(crate) summary: Vec<Line>,
     noise_speed: f64,
+    /// The time for a cold horizon, over the `noise` crate's for sampling its columns.
+    horizon_time: f64,
 }
 
 /// Speeds are multiples of the fastest peer's. Several scenes are combined by geometric mean.
@@ -67,7 +69,14 @@ impl Line {
 impl Report {
     pub(crate) fn new() -> Self {
         let (processor, simd) = (cuesta_benches::processor(), Simd::detect().to_string());
-        Self { processor, simd, scenes: Vec::new(), summary: Vec::new(), noise_speed: 0.0 }
+        Self {
+            processor,
+            simd,
+            scenes: Vec::new(),
+            summary: Vec::new(),
+            noise_speed: 0.0,
+            horizon_time: 0.0,
+        }
     }
 
     pub(crate) fn add(&mut self, outcome: Outcome) {
@@ -97,7 +106,7 @@ impl Report {
         self.scenes.push(outcome);
     }
 
-    pub(crate) fn finish(&mut self, noise: NoiseRace) {
+    pub(crate) fn finish(&mut self, noise: NoiseRace, horizon: HorizonRace) {
         let lines = |models: bool| {
             self.scenes.iter().filter(move |outcome| outcome.is_model == models).map(Line::of)
         };
@@ -123,5 +132,17 @@ impl Report {
             "\nSix-octave fBm, ns a column: cuesta {cuesta:.2}, portable {portable:.2}, noise {noise_crate:.2}"
         );
         println!("That is {:.1}× the noise crate.", self.noise_speed);
+
+        let HorizonRace { near, noise_seconds, .. } = horizon;
+        self.horizon_time = near.seconds / noise_seconds;
+        println!(
+            "\nA cold 32 km horizon of {} tiles takes {:.0} ms to generate and mesh.",
+            near.stats.tiles,
+            near.seconds * 1e3
+        );
+        println!(
+            "That is {:.2}× the time for the noise crate only to sample its columns.",
+            self.horizon_time
+        );
     }
 }

@@ -5,26 +5,34 @@ use std::{path::PathBuf, str::FromStr};
 use anyhow::Context;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use cuesta_mesher::{MeshOptions, Mode, Pool, Simd};
+use cuesta_terrain::TerrainSettings;
 use glam::DVec3;
 
-use crate::commands::{bench, edit, mesh, render};
+use crate::{
+    commands::{bench, edit, mesh, render},
+    heightmap::MapOptions,
+};
+
+/// The view distance, unless a map reaches further.
+pub(crate) const DISTANCE: f64 = 32_768.0;
 
 const EXAMPLES: &str = "\
 Examples:
   cuesta                                  fly over endless hills
   cuesta castle.vox                       look at a MagicaVoxel scene
+  cuesta N44W072.hgt --height-scale 0.1   fly over a heightmap
   cuesta render --seed 7 -o hills.png     draw one frame, with no display
   cuesta mesh blockland --repeat 20       time the mesher
 
 In the window: click to take the mouse and Esc to free it. W A S D fly, Space and Shift rise and
 sink, Ctrl hurries, the wheel sets the speed. The left button digs, the right one builds, 1 to 9
-choose the block, Z undoes and Y redoes.";
+choose the block, Z undoes and Y redoes. F freezes the quadtree and V changes the view.";
 
 /// A fast voxel engine on Vulkan. With no command, it opens a window.
 #[derive(Parser)]
 #[command(name = "cuesta", version, after_help = EXAMPLES)]
 pub(crate) struct Cli {
-    /// hills, blockland, or a .vox file
+    /// hills, blockland, a .vox file or a heightmap
     #[arg(default_value = "hills")]
     pub(crate) source: PathBuf,
     #[command(subcommand)]
@@ -41,7 +49,7 @@ pub(crate) enum Command {
     Mesh(mesh::Args),
     /// Say what a file holds
     Inspect {
-        /// A .vox file
+        /// A .vox file or a heightmap
         file: PathBuf,
     },
     /// Run edit commands from a file or standard input; needs no Vulkan
@@ -59,6 +67,8 @@ pub(crate) struct Options {
     pub(crate) json: bool,
     #[command(flatten)]
     pub(crate) world: WorldOptions,
+    #[command(flatten)]
+    pub(crate) map: MapOptions,
     #[command(flatten)]
     pub(crate) picture: PictureOptions,
 }
@@ -84,9 +94,21 @@ pub(crate) struct WorldOptions {
     /// Whether beyond a finite world is air, or solid so that its outer faces are not made
     #[arg(long, global = true, value_enum, default_value = "open")]
     pub(crate) edges: EdgesChoice,
-    /// View distance [default: 1024, or 320 in a window on a software driver]
+    /// View distance [default: 32768, or all of a heightmap]
     #[arg(long, global = true, value_name = "BLOCKS", allow_hyphen_values = true, value_parser = finite)]
     pub(crate) distance: Option<f64>,
+    /// The quadtree's split factor, 0.5 to 32 [default: 4, or 1.25 in a window on a software driver]
+    #[arg(long, global = true, value_name = "K", allow_hyphen_values = true, value_parser = finite)]
+    pub(crate) detail: Option<f64>,
+    /// The smallest tile, rounded up to 64 times a power of two
+    #[arg(long, global = true, value_name = "BLOCKS", default_value = "64")]
+    leaf: u32,
+    /// Terrain as smooth, vertex-coloured height grids instead of blocks
+    #[arg(long, global = true)]
+    smooth: bool,
+    /// Budget for chunks and meshes together; detail drops to keep within it
+    #[arg(long, global = true, value_name = "MIB", default_value = "1024")]
+    memory: u32,
 }
 
 #[derive(Args)]
@@ -152,6 +174,10 @@ pub(crate) enum ViewChoice {
     Shaded,
     /// The blocks' own colours
     Albedo,
+    /// The edges of quads and triangles
+    Wireframe,
+    /// Tiles tinted by their level
+    Levels,
 }
 
 impl WorldOptions {
@@ -173,6 +199,17 @@ impl WorldOptions {
         Ok(MeshOptions::new().simd(self.simd()?).mode(mode).ambient_occlusion(!self.no_ao))
     }
 
+    pub(crate) fn terrain(&self) -> anyhow::Result<TerrainSettings> {
+        let memory = usize::try_from(u64::from(self.memory) << 20).unwrap_or(usize::MAX);
+        let settings = TerrainSettings::new()
+            .meshing(self.meshing()?)
+            .leaf(self.leaf)
+            .smooth(self.smooth)
+            .memory(memory);
+        let settings = self.detail.map_or(settings, |detail| settings.detail(detail));
+        Ok(settings.distance(self.distance.unwrap_or(DISTANCE)))
+    }
+
     pub(crate) fn pool(&self) -> anyhow::Result<Pool> {
         Ok(Pool::new(self.workers.map_or_else(Pool::default_workers, usize::from))?)
     }
@@ -191,7 +228,7 @@ fn seed(text: &str) -> Result<u64, &'static str> {
         .map_err(|_| "expected a 64-bit whole number")
 }
 
-fn finite(text: &str) -> Result<f64, &'static str> {
+pub(crate) fn finite(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|value: &f64| value.is_finite()).ok_or("expected a finite number")
 }
 

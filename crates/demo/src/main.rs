@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod gpu;
+mod heightmap;
 mod output;
 mod script;
 mod source;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, bail};
-use cuesta_formats::VoxScene;
-use cuesta_terrain::{Blockland, HeightSource, Hills, Landscape};
+use cuesta_formats::{Heightmap, VoxScene};
+use cuesta_terrain::{Blockland, Hills, Landscape, fine_view};
 use cuesta_world::{BlockBox, Edges, Registry, World};
 use glam::{DVec3, IVec3, dvec3};
 
@@ -27,10 +27,10 @@ impl Source {
         let mut source = match name.to_str() {
             Some("hills") => {
                 let hills = Hills::new(seed, options.world.simd()?);
-                let eye = dvec3(0.0, f64::from(hills.height(0, 0)).max(0.0) + 70.0, 0.0);
+                let (eye, target) = fine_view(&hills);
                 let world = World::generated(registry.clone(), Landscape::new(hills, &registry)?);
                 // An eye given alone keeps the direction of the view.
-                let target = picture.eye.unwrap_or(eye) + dvec3(100.0, -25.0, -80.0);
+                let target = picture.eye.unwrap_or(eye) + (target - eye);
                 Self { world, eye, target }
             }
             Some("blockland") => {
@@ -41,7 +41,13 @@ impl Source {
                 let world = VoxScene::open(name)?.to_world(registry);
                 Self::finite(world.with_context(|| name.display().to_string())?, picture)
             }
-            _ => bail!("{}: not a source; give hills, blockland or a .vox file", name.display()),
+            _ if Heightmap::is_heightmap(name) => {
+                Self::finite(options.map.world(name, registry)?, picture)
+            }
+            _ => bail!(
+                "{}: not a source; give hills, blockland, a .vox file or a heightmap",
+                name.display()
+            ),
         };
         source.world = source.world.with_edges(edges(options));
         source.eye = picture.eye.unwrap_or(source.eye);

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::VoxError;
+use crate::{HeightmapError, VoxError};
 
 /// A file could not be read. The message names the file and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -19,6 +19,8 @@ pub enum FileError {
     TooLarge { path: PathBuf, limit: u64 },
     #[error("{}: {cause}", path.display())]
     Vox { path: PathBuf, cause: VoxError },
+    #[error("{}: {cause}", path.display())]
+    Heightmap { path: PathBuf, cause: HeightmapError },
 }
 
 /// Reads a whole file, unless it has more than `limit` bytes.

@@ -1,4 +1,4 @@
-//! Files that Cuesta reads: MagicaVoxel scenes.
+//! Files that Cuesta reads: MagicaVoxel scenes and heightmaps.
 //!
 //! ```no_run
 //! use cuesta_formats::VoxScene;
@@ -11,7 +11,9 @@
 //! ```
 
 mod error;
+mod heightmap;
 mod vox;
 
 pub use error::FileError;
+pub use heightmap::{Encoding, Heightmap, HeightmapError, HeightmapOptions, HeightmapSummary};
 pub use vox::{VoxError, VoxScene};

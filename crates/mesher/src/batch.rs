@@ -1,8 +1,48 @@
 //! The unit of change in what is drawn.
 
-use cuesta_world::ChunkPos;
+use cuesta_world::{ChunkPos, TilePos};
 
-use crate::Mesh;
+use crate::{FarMesh, Mesh, SmoothMesh};
+
+/// What a mesh is of. A new mesh replaces the old one with the same id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum MeshId {
+    /// A chunk's blocks.
+    Chunk(ChunkPos),
+    /// A far or smooth tile.
+    Tile(TilePos),
+    /// The walls that seal a tile against neighbours of other levels.
+    Seam(TilePos),
+}
+
+/// A mesh of any kind. Its x and z are from the origin of its [`MeshId`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Shape {
+    /// The faces of blocks.
+    Blocks(Mesh),
+    /// The faces of far columns.
+    Far(FarMesh),
+    /// Grids of heights.
+    Smooth(SmoothMesh),
+}
+
+impl Shape {
+    /// The size of its quads or vertices.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Blocks(mesh) => size_of_val(mesh.quads()),
+            Self::Far(mesh) => size_of_val(mesh.quads()),
+            Self::Smooth(mesh) => size_of_val(mesh.vertices()),
+        }
+    }
+
+    /// The mesh, if it is of blocks.
+    pub fn as_blocks(&self) -> Option<&Mesh> {
+        if let Self::Blocks(mesh) = self { Some(mesh) } else { None }
+    }
+}
 
 /// Meshes to add and to remove, which must be shown in the same frame or not at all.
 ///
@@ -10,16 +50,16 @@ use crate::Mesh;
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Batch {
-    /// Chunks whose mesh goes. These are applied first, and may name chunks that have none.
-    pub remove: Vec<ChunkPos>,
-    /// New meshes. Each replaces what its chunk had.
-    pub insert: Vec<(ChunkPos, Mesh)>,
+    /// Meshes that go. These are applied first, and may name meshes that are not there.
+    pub remove: Vec<MeshId>,
+    /// New meshes, none of them empty.
+    pub insert: Vec<(MeshId, Shape)>,
 }
 
 impl Batch {
-    /// Gives a chunk a mesh, or takes its mesh away if the new one is empty.
-    pub fn set(&mut self, pos: ChunkPos, mesh: Mesh) {
-        if mesh.is_empty() { self.remove.push(pos) } else { self.insert.push((pos, mesh)) }
+    /// Puts a mesh in, or takes the old one away if the new one is empty.
+    pub fn set(&mut self, id: MeshId, shape: Shape) {
+        if shape.bytes() == 0 { self.remove.push(id) } else { self.insert.push((id, shape)) }
     }
 
     /// Whether the batch changes nothing.

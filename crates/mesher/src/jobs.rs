@@ -211,9 +211,8 @@ impl<K: Clone + Eq + Hash + Send + 'static> Jobs<K, Mesh> {
         snapshot: Snapshot,
         options: MeshOptions,
     ) -> Result<Ticket, QueueFull> {
-        let new_mesh = self.pool.mesh_source();
         self.submit(key, priority, move |mesher| {
-            let mut mesh = new_mesh();
+            let mut mesh = Mesh { quads: mesher.spares.take(), ends: [0; 18] };
             mesher.mesh(&snapshot, options, &mut mesh);
             mesh
         })

@@ -21,6 +21,8 @@
 //! [`Batch`]es.
 
 mod batch;
+mod buffer;
+mod height_grid;
 mod jobs;
 mod kernel;
 mod mesh;
@@ -30,9 +32,11 @@ mod pool;
 mod quad;
 mod reference;
 mod remesher;
+mod tiles;
 mod vertices;
 
-pub use batch::Batch;
+pub use batch::{Batch, MeshId, Shape};
+pub use height_grid::{BadGrid, GridVertex, HeightGrid};
 pub use jobs::{Finished, JobPanic, Jobs, QueueFull};
 pub use kernel::Mesher;
 pub use mesh::Mesh;
@@ -41,4 +45,5 @@ pub use pool::{Pool, PoolError, Priority, Ticket};
 pub use quad::{Layer, Quad};
 pub use reference::mesh_reference;
 pub use remesher::Remesher;
+pub use tiles::{FarMesh, FarQuad, Rim, SmoothMesh};
 pub use vertices::{Triangles, Vertex};

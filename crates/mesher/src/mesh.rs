@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use crossbeam_channel::Sender;
 use cuesta_world::Face;
 
-use crate::{Layer, Quad};
+use crate::{Layer, Quad, buffer::Buffer};
 
 /// The quads of one chunk, sorted by [`Layer`] and then by [`Face`].
 ///
@@ -13,20 +12,15 @@ use crate::{Layer, Quad};
 /// buffer back when it is dropped.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
-    pub(crate) quads: Vec<Quad>,
+    pub(crate) quads: Buffer<Quad>,
     /// Where each group of one layer and face ends.
     pub(crate) ends: [u32; 18],
-    home: Option<Sender<Vec<Quad>>>,
 }
 
 impl Mesh {
     /// An empty mesh.
     pub fn new() -> Self {
         Self::default()
-    }
-
-    pub(crate) fn recycled(quads: Vec<Quad>, home: Sender<Vec<Quad>>) -> Self {
-        Self { quads, ends: [0; 18], home: Some(home) }
     }
 
     /// Every quad.
@@ -59,23 +53,8 @@ impl Mesh {
 
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
-        self.quads == other.quads
+        *self.quads == *other.quads
     }
 }
 
 impl Eq for Mesh {}
-
-impl Drop for Mesh {
-    fn drop(&mut self) {
-        /// A freak chunk's buffer is freed, so that it does not end up holding ordinary meshes.
-        const LARGEST_KEPT: usize = 1 << 15;
-
-        if let Some(home) = &self.home
-            && (1..=LARGEST_KEPT).contains(&self.quads.capacity())
-        {
-            self.quads.clear();
-            // If the pool has spares enough, or is gone, the buffer is freed.
-            let _ = home.try_send(std::mem::take(&mut self.quads));
-        }
-    }
-}

@@ -14,7 +14,7 @@ use std::{
 use crossbeam_channel::{Receiver, Sender};
 use parking_lot::Mutex;
 
-use crate::{Mesh, Mesher, Quad};
+use crate::Mesher;
 
 /// How soon a job should run. Lower goes first, and equals go in the order of submission.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,7 +64,6 @@ struct Shared {
     threads: Vec<JoinHandle<()>>,
     /// Scratch for the threads that call [`Pool::run_jobs`].
     guest_scratch: Mutex<Vec<Mesher>>,
-    spare_buffers: (Sender<Vec<Quad>>, Receiver<Vec<Quad>>),
 }
 
 impl Pool {
@@ -86,7 +85,6 @@ impl Pool {
             wake: Some(wake),
             threads: Vec::new(),
             guest_scratch: Mutex::default(),
-            spare_buffers: crossbeam_channel::bounded(64),
         };
         for number in 0..workers {
             let (queue, woken) = (shared.queue.clone(), woken.clone());
@@ -132,13 +130,6 @@ impl Pool {
         }
         self.0.guest_scratch.lock().extend(scratch);
         done
-    }
-
-    /// A source of empty meshes that reuse the buffers of this pool's dropped ones. It can be
-    /// moved into a job, and does not keep the pool alive.
-    pub(crate) fn mesh_source(&self) -> impl Fn() -> Mesh + Send + use<> {
-        let (home, spares) = self.0.spare_buffers.clone();
-        move || Mesh::recycled(spares.try_recv().unwrap_or_default(), home.clone())
     }
 
     pub(crate) fn ticket(&self) -> Ticket {

@@ -1,14 +1,14 @@
 //! Keeps the meshes of a changing world up to date.
 
-use std::time::Duration;
+use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
 use cuesta_world::{ChunkPos, ColumnPos, Snapshot, World, glam::DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Batch, JobPanic, Jobs, Mesh, MeshOptions, Pool, Priority, Ticket};
+use crate::{Batch, JobPanic, Jobs, Mesh, MeshId, MeshOptions, Pool, Priority, Shape, Ticket};
 
-/// Loading uses at most half of these, so an edit always finds room.
-const MAX_JOBS: usize = 512;
+/// Loading uses about half of these, so an edit finds room.
+const MAX_JOBS: usize = 256;
 
 /// Meshes every column of a world whose neighbours are loaded, and again after every edit.
 ///
@@ -25,7 +25,7 @@ const MAX_JOBS: usize = 512;
 ///
 /// // A game calls `update` once a frame. This waits for the workers instead.
 /// let batches = remesher.finish(&mut world)?;
-/// assert_eq!(batches.last().unwrap().insert[0].1.faces(), 6);
+/// assert_eq!(batches[0].insert[0].1.as_blocks().unwrap().faces(), 6);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
@@ -33,16 +33,26 @@ pub struct Remesher {
     pool: Pool,
     options: MeshOptions,
     inline_budget: Duration,
-    jobs: Jobs<ChunkPos, Mesh>,
+    /// Whether it takes every column that it can, or only those that it is asked to hold.
+    takes_all: bool,
     started: bool,
-    /// The columns being kept meshed, with the heights of every chunk that was given a job.
-    shown: FxHashMap<ColumnPos, FxHashSet<i32>>,
-    /// Shown columns that have not had their first jobs yet.
-    waiting: Vec<ColumnPos>,
+    jobs: Jobs<ChunkPos, Mesh>,
+    columns: FxHashMap<ColumnPos, Column>,
+    /// Columns that have not had their first jobs yet.
+    waiting: FxHashSet<ColumnPos>,
     /// Chunks edited since the wave began. However often, each is meshed once, in the next wave.
     dirty: FxHashSet<ChunkPos>,
     wave: Wave,
     ready: Vec<Batch>,
+    bytes: usize,
+}
+
+#[derive(Debug, Default)]
+struct Column {
+    /// Every chunk that has had a job, with the size of its mesh once it has one.
+    chunks: BTreeMap<i32, Option<usize>>,
+    /// Until a held column is revealed, its meshes wait here.
+    held: Option<BTreeMap<i32, Mesh>>,
 }
 
 /// Edited chunks, all as they were at one moment, on their way to becoming one batch.
@@ -50,7 +60,7 @@ pub struct Remesher {
 struct Wave {
     unsent: Vec<(ChunkPos, Snapshot)>,
     running: FxHashMap<ChunkPos, Ticket>,
-    batch: Batch,
+    done: Vec<(ChunkPos, Mesh)>,
 }
 
 impl Wave {
@@ -66,14 +76,22 @@ impl Remesher {
             pool: pool.clone(),
             options,
             inline_budget: Duration::from_millis(4),
-            jobs: Jobs::new(pool, MAX_JOBS),
+            takes_all: true,
             started: false,
-            shown: FxHashMap::default(),
-            waiting: Vec::new(),
+            jobs: Jobs::new(pool, MAX_JOBS),
+            columns: FxHashMap::default(),
+            waiting: FxHashSet::default(),
             dirty: FxHashSet::default(),
             wave: Wave::default(),
             ready: Vec::new(),
+            bytes: 0,
         }
+    }
+
+    /// A remesher of only the columns that it is told to [`hold`](Self::hold), for a caller that
+    /// swaps them with other meshes.
+    pub fn on_request(pool: &Pool, options: MeshOptions) -> Self {
+        Self { takes_all: false, ..Self::new(pool, options) }
     }
 
     /// How long an update may spend running jobs itself when the pool has no workers. The default
@@ -131,7 +149,63 @@ impl Remesher {
 
     /// How many columns are kept meshed.
     pub fn columns(&self) -> usize {
-        self.shown.len()
+        self.columns.len()
+    }
+
+    /// The size of their meshes, held or handed out.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Whether every chunk of a column has been meshed at least once.
+    pub fn is_meshed(&self, column: ColumnPos) -> bool {
+        !self.waiting.contains(&column)
+            && self
+                .columns
+                .get(&column)
+                .is_some_and(|column| column.chunks.values().all(Option::is_some))
+    }
+
+    /// Starts meshing a column, and keeps its meshes back until it is revealed. It is forgotten if
+    /// it or a neighbour is not loaded. A column that is being meshed already is left as it is.
+    pub fn hold(&mut self, column: ColumnPos) {
+        self.take_on(column, Some(BTreeMap::new()));
+    }
+
+    /// Adds a held column's meshes to a batch. Its later ones come from updates.
+    pub fn reveal(&mut self, column: ColumnPos, batch: &mut Batch) {
+        let held = self.columns.get_mut(&column).and_then(|column| column.held.take());
+        for (y, mesh) in held.into_iter().flatten() {
+            batch.set(MeshId::Chunk(column.chunk(y)), Shape::Blocks(mesh));
+        }
+    }
+
+    /// Stops meshing a column, and adds the removal of its meshes to a batch.
+    pub fn release(&mut self, column: ColumnPos, batch: &mut Batch) {
+        let Some(Column { chunks, held }) = self.columns.remove(&column) else { return };
+        for (pos, bytes) in chunks.into_iter().map(|(y, bytes)| (column.chunk(y), bytes)) {
+            self.jobs.cancel(&pos);
+            self.wave.running.remove(&pos);
+            self.bytes -= bytes.unwrap_or(0);
+            batch.remove.extend(held.is_none().then_some(MeshId::Chunk(pos)));
+        }
+        self.waiting.remove(&column);
+        self.dirty.retain(|pos| pos.column() != column);
+        self.wave.unsent.retain(|(pos, _)| pos.column() != column);
+        self.wave.done.retain(|(pos, _)| pos.column() != column);
+    }
+
+    fn take_on(&mut self, column: ColumnPos, held: Option<BTreeMap<i32, Mesh>>) {
+        self.columns.entry(column).or_insert_with(|| {
+            self.waiting.insert(column);
+            Column { chunks: BTreeMap::new(), held }
+        });
+    }
+
+    fn forget(&mut self, column: ColumnPos) {
+        let mut batch = Batch::default();
+        self.release(column, &mut batch);
+        self.ready.extend((!batch.is_empty()).then_some(batch));
     }
 
     fn follow(&mut self, world: &mut World) {
@@ -141,44 +215,26 @@ impl Remesher {
         }
         for column in changes.columns.iter().flat_map(|column| column.with_neighbors()) {
             match world.surface(column) {
-                Some(heights) if heights.is_empty() => {}
-                Some(_) if self.shown.contains_key(&column) => {}
-                Some(_) => self.show(column),
-                None => self.hide(column),
+                Some(heights) if self.takes_all && !heights.is_empty() => {
+                    self.take_on(column, None)
+                }
+                Some(_) => {}
+                None => self.forget(column),
             }
         }
-        for chunk in changes.chunks {
-            if world.surface(chunk.column()).is_some() {
-                // Whatever else a column has that was not shown, it is only what edits put there.
-                self.shown.entry(chunk.column()).or_default();
-                self.dirty.insert(chunk);
+        for chunk in
+            changes.chunks.into_iter().filter(|chunk| world.surface(chunk.column()).is_some())
+        {
+            if self.takes_all {
+                // A column that was not taken on above has only what edits put there.
+                self.columns.entry(chunk.column()).or_default();
             }
+            self.dirty.extend(self.columns.contains_key(&chunk.column()).then_some(chunk));
         }
-    }
-
-    fn show(&mut self, column: ColumnPos) {
-        self.shown.insert(column, FxHashSet::default());
-        self.waiting.push(column);
-    }
-
-    fn hide(&mut self, column: ColumnPos) {
-        let Some(heights) = self.shown.remove(&column) else { return };
-        let mut batch = Batch::default();
-        for pos in heights.into_iter().map(|y| column.chunk(y)) {
-            self.jobs.cancel(&pos);
-            self.wave.running.remove(&pos);
-            batch.remove.push(pos);
-        }
-        self.waiting.retain(|&other| other != column);
-        self.dirty.retain(|pos| pos.column() != column);
-        self.wave.unsent.retain(|(pos, _)| pos.column() != column);
-        self.wave.batch.insert.retain(|(pos, _)| pos.column() != column);
-        self.wave.batch.remove.retain(|pos| pos.column() != column);
-        self.ready.push(batch);
     }
 
     fn submit(&mut self, pos: ChunkPos, priority: Priority, snapshot: Snapshot) -> Option<Ticket> {
-        self.shown.get_mut(&pos.column())?.insert(pos.y);
+        self.columns.get_mut(&pos.column())?.chunks.entry(pos.y).or_default();
         self.jobs.submit_mesh(pos, priority, snapshot, self.options).ok()
     }
 
@@ -197,20 +253,29 @@ impl Remesher {
     }
 
     fn submit_loads(&mut self, world: &World, focus: DVec3) {
-        if self.jobs.len() < MAX_JOBS / 4 {
-            // Nearest last, where they are taken from.
-            self.waiting
-                .sort_by_cached_key(|c| std::cmp::Reverse((c.distance_to(focus) as u64, *c)));
-            while self.jobs.len() < MAX_JOBS / 2
-                && let Some(column) = self.waiting.pop()
-            {
-                let priority = Priority::at_distance(column.distance_to(focus));
-                for pos in world.surface(column).into_iter().flatten().map(|y| column.chunk(y)) {
-                    let ticket = world.snapshot(pos).and_then(|s| self.submit(pos, priority, s));
-                    // A column can be taller than the queue is long. The rest go with the edits.
-                    if ticket.is_none() {
-                        self.dirty.insert(pos);
-                    }
+        if self.jobs.len() > MAX_JOBS / 4 {
+            return;
+        }
+        let mut nearest_last: Vec<_> =
+            self.waiting.iter().map(|&c| Reverse((c.distance_to(focus) as u64, c))).collect();
+        nearest_last.sort_unstable();
+        while self.jobs.len() < MAX_JOBS / 2
+            && let Some(Reverse((distance, column))) = nearest_last.pop()
+        {
+            self.waiting.remove(&column);
+            let Some(heights) = world.surface(column) else {
+                self.forget(column);
+                continue;
+            };
+            for pos in heights.map(|y| column.chunk(y)) {
+                let priority = Priority::at_distance(distance as f64);
+                // A column can be taller than the queue is long. The rest go with the edits.
+                if world
+                    .snapshot(pos)
+                    .and_then(|snapshot| self.submit(pos, priority, snapshot))
+                    .is_none()
+                {
+                    self.dirty.insert(pos);
                 }
             }
         }
@@ -220,18 +285,39 @@ impl Remesher {
         while let Some(job) = self.jobs.poll() {
             let in_wave =
                 self.wave.running.get(&job.key).is_some_and(|&ticket| job.ticket >= ticket);
+            // A chunk whose job panicked is shown empty, so that nothing waits for it for ever.
+            let (meshed, panic) = match job.result {
+                Ok(mesh) => ((job.key, mesh), None),
+                Err(panic) => ((job.key, Mesh::new()), Some(panic)),
+            };
             if in_wave {
                 self.wave.running.remove(&job.key);
-                self.wave.batch.set(job.key, job.result?);
+                self.wave.done.push(meshed);
             } else {
-                let mut batch = Batch::default();
-                batch.set(job.key, job.result?);
-                self.ready.push(batch);
+                self.publish([meshed]);
             }
+            panic.map_or(Ok(()), Err)?;
         }
-        if self.wave.is_done() && !self.wave.batch.is_empty() {
-            self.ready.push(std::mem::take(&mut self.wave.batch));
+        if self.wave.is_done() {
+            let done = std::mem::take(&mut self.wave.done);
+            self.publish(done);
         }
         Ok(())
+    }
+
+    /// Makes one batch of these meshes, but for those of held columns.
+    fn publish(&mut self, meshes: impl IntoIterator<Item = (ChunkPos, Mesh)>) {
+        let mut batch = Batch::default();
+        for (pos, mesh) in meshes {
+            let Some(column) = self.columns.get_mut(&pos.column()) else { continue };
+            let bytes = size_of_val(mesh.quads());
+            self.bytes = self.bytes + bytes
+                - column.chunks.insert(pos.y, Some(bytes)).flatten().unwrap_or(0);
+            match &mut column.held {
+                Some(held) => drop(held.insert(pos.y, mesh)),
+                None => batch.set(MeshId::Chunk(pos), Shape::Blocks(mesh)),
+            }
+        }
+        self.ready.extend((!batch.is_empty()).then_some(batch));
     }
 }

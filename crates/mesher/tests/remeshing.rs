@@ -2,20 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use cuesta_mesher::{Batch, Mesh, MeshOptions, Mesher, Pool, Remesher};
+use cuesta_mesher::{Batch, Mesh, MeshId, MeshOptions, Mesher, Pool, Remesher};
 use cuesta_world::{BlockBox, BlockId, ChunkPos, Column, ColumnPos, Generator, Registry, World};
 use fastrand::Rng;
 
 const ROCK: BlockId = BlockId(3);
 
 #[derive(Default)]
-struct Screen(BTreeMap<ChunkPos, Mesh>);
+struct Screen(BTreeMap<MeshId, Mesh>);
 
 impl Screen {
     fn apply(&mut self, batches: impl IntoIterator<Item = Batch>) {
         for batch in batches {
             batch.remove.iter().for_each(|pos| drop(self.0.remove(pos)));
-            self.0.extend(batch.insert);
+            self.0.extend(
+                batch.insert.iter().map(|(id, shape)| (*id, shape.as_blocks().unwrap().clone())),
+            );
         }
     }
 
@@ -31,7 +33,7 @@ impl Screen {
             if let Some(snapshot) = world.snapshot(pos) {
                 mesher.mesh(&snapshot, MeshOptions::new(), &mut mesh);
             }
-            fresh.extend((!mesh.is_empty()).then_some((pos, mesh)));
+            fresh.extend((!mesh.is_empty()).then_some((MeshId::Chunk(pos), mesh)));
         }
         fresh == self.0
     }
@@ -75,11 +77,15 @@ fn a_chunk_edited_in_every_frame_still_updates_and_so_do_the_others() {
             world.set([200, 5, 5], ROCK).unwrap();
         }
         let batches = remesher.update(&mut world, [0.0; 3]).unwrap();
-        swaps += batches.iter().flat_map(|b| &b.insert).filter(|(pos, _)| pos.x == 0).count();
+        swaps += batches
+            .iter()
+            .flat_map(|b| &b.insert)
+            .filter(|(id, _)| *id == MeshId::Chunk(ChunkPos::default()))
+            .count();
         screen.apply(batches);
     }
     assert!(swaps >= 12, "only {swaps} swaps");
-    assert_eq!(screen.0[&ChunkPos::new(3, 0, 0)].faces(), 6);
+    assert_eq!(screen.0[&MeshId::Chunk(ChunkPos::new(3, 0, 0))].faces(), 6);
 }
 
 #[test]

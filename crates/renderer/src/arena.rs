@@ -1,4 +1,4 @@
-//! A few large storage buffers that hold every quad.
+//! A few large storage buffers that hold every quad, or every vertex.
 
 use std::{ops::Range, sync::Arc};
 
@@ -10,16 +10,13 @@ use crate::{
     resources::{Binding, Buffer, Context, DescriptorSet, SetLayout},
 };
 
-/// The arena counts in quads.
-pub(crate) const UNIT: u64 = 8;
-
 pub(crate) struct Page {
     pub(crate) buffer: Buffer,
     pub(crate) set: DescriptorSet,
     ranges: Ranges,
 }
 
-/// A run of quads in one page.
+/// A run of items in one page.
 #[derive(Clone, Debug)]
 pub(crate) struct Span {
     pub(crate) page: usize,
@@ -29,12 +26,14 @@ pub(crate) struct Span {
 pub(crate) struct Arena {
     /// A page that empties is given back, and leaves a gap so that the others keep their numbers.
     pages: Vec<Option<Page>>,
-    page_quads: u32,
+    page_items: u32,
+    /// The size of an item.
+    pub(crate) unit: u64,
 }
 
 impl Arena {
-    pub(crate) fn new(page_bytes: u64) -> Self {
-        Self { pages: Vec::new(), page_quads: (page_bytes / UNIT) as u32 }
+    pub(crate) fn new(page_bytes: u64, unit: usize) -> Self {
+        Self { pages: Vec::new(), page_items: (page_bytes / unit as u64) as u32, unit: unit as u64 }
     }
 
     /// Earlier pages are tried first, which lets later ones drain.
@@ -42,24 +41,24 @@ impl Arena {
         &mut self,
         context: &Arc<Context>,
         layout: &SetLayout,
-        quads: u32,
+        items: u32,
     ) -> Result<Span> {
         for (index, page) in self.pages.iter_mut().enumerate() {
-            if let Some(range) = page.as_mut().and_then(|page| page.ranges.allocate(quads)) {
+            if let Some(range) = page.as_mut().and_then(|page| page.ranges.allocate(items)) {
                 return Ok(Span { page: index, range });
             }
         }
-        let capacity = self.page_quads.max(quads);
-        let bytes = u64::from(capacity) * UNIT;
+        let capacity = self.page_items.max(items);
+        let bytes = u64::from(capacity) * self.unit;
         let buffer = Buffer::on_device(
             context,
-            "cuesta quads",
+            "cuesta meshes",
             bytes,
             vk::BufferUsageFlags::STORAGE_BUFFER,
         )?;
         let (mut set, mut ranges) = (layout.new_set()?, Ranges::new(capacity));
         set.write(&[Binding::Buffer(&buffer, bytes)]);
-        let range = ranges.allocate(quads).expect("the page was made large enough");
+        let range = ranges.allocate(items).expect("the page was made large enough");
 
         let page = self.pages.iter().position(Option::is_none).unwrap_or(self.pages.len());
         self.pages.resize_with(self.pages.len().max(page + 1), || None);

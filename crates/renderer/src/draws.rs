@@ -3,23 +3,28 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use cuesta_mesher::Layer;
+use cuesta_mesher::HeightGrid;
 use cuesta_world::Face;
 use glam::{IVec3, Vec3};
 
-use crate::{Camera, meshes::Meshes};
+use crate::{
+    Camera, Pass,
+    meshes::Meshes,
+    parts::{self, Kind, Part},
+};
 
 /// The most quads in a draw, so that its indices fit 16 bits.
-pub(crate) const MAX_QUADS: u32 = 1 << 14;
+const MAX_QUADS: u32 = 1 << 14;
 
-/// The indices of [`MAX_QUADS`] quads. Every draw uses them, from its own vertex offset.
+/// The indices of [`MAX_QUADS`] quads, and then of a tile's height grid. Every draw uses the start
+/// of one or the other, from its own vertex offset.
 pub(crate) fn indices() -> Vec<u16> {
-    (0..MAX_QUADS as u16)
-        .flat_map(|quad| [0, 1, 2, 2, 3, 0].map(|corner| 4 * quad + corner))
-        .collect()
+    let quads = (0..MAX_QUADS).flat_map(|quad| [0, 1, 2, 2, 3, 0].map(|corner| 4 * quad + corner));
+    let grid = HeightGrid::new([64; 2], 1.0).expect("a tile is a valid grid").indices();
+    quads.chain(grid).map(|index| index as u16).collect()
 }
 
-/// A mesh's origin, in blocks from the camera's block.
+/// A mesh's origin, in blocks from the camera's block, and its level.
 pub(crate) type Instance = [i32; 4];
 
 /// `VkDrawIndexedIndirectCommand`
@@ -35,19 +40,20 @@ pub(crate) struct Command {
 
 /// Commands that share a pipeline and a page, and so make one draw call.
 pub(crate) struct Call {
-    pub(crate) layer: Layer,
+    pub(crate) kind: Kind,
     pub(crate) page: usize,
     pub(crate) commands: Range<u32>,
 }
 
-/// A layer of a mesh that is in view.
+/// A part of a mesh that is in view.
 struct Seen {
-    /// The layer, then the page and distance in the order in which that layer is drawn.
-    order: (Layer, u32, u32),
+    /// The page and distance, in the order in which its kind is drawn.
+    order: (u32, u32),
+    part: Part,
     page: usize,
     instance: u32,
-    first_quad: u32,
-    starts: [u32; 7],
+    /// Where in the page it starts.
+    first: u32,
     /// Bit n is set if quads that look in direction n may face the camera.
     facing: u8,
 }
@@ -71,15 +77,34 @@ impl Draws {
         self.cull(meshes, camera);
 
         let mut seen = std::mem::take(&mut self.seen);
-        seen.sort_unstable_by_key(|seen| (seen.order, seen.instance));
-        for part in seen.drain(..) {
+        seen.sort_unstable_by_key(|seen| (seen.part.kind, seen.order, seen.instance));
+        for seen in seen.drain(..) {
+            let starts = seen.part.starts;
+            if seen.part.kind == Kind::Smooth {
+                for grid in starts.windows(2).filter(|grid| grid[0] < grid[1]) {
+                    self.push(
+                        &seen,
+                        6 * MAX_QUADS,
+                        seen.first + grid[0],
+                        parts::cells(grid[1] - grid[0]),
+                        max_commands,
+                    );
+                }
+                continue;
+            }
             let mut face = 0;
             while face < 6 {
                 // Directions that follow one another in the mesh are drawn as one run.
-                let run = (part.facing >> face).trailing_ones() as usize;
-                let (start, end) = (part.starts[face], part.starts[face + run]);
+                let run = (seen.facing >> face).trailing_ones() as usize;
+                let (start, end) = (starts[face], starts[face + run]);
                 for first in (start..end).step_by(MAX_QUADS as usize) {
-                    self.push(&part, first, MAX_QUADS.min(end - first), max_commands);
+                    self.push(
+                        &seen,
+                        0,
+                        4 * (seen.first + first),
+                        MAX_QUADS.min(end - first),
+                        max_commands,
+                    );
                 }
                 face += run + 1;
             }
@@ -89,10 +114,10 @@ impl Draws {
 
     fn cull(&mut self, meshes: &Meshes, camera: &Camera) {
         let (frustum, eye, block) = (camera.frustum(), camera.eye(), IVec3::from(camera.block()));
-        for (pos, mesh) in &meshes.resident {
-            let origin = IVec3::from(pos.origin()).saturating_sub(block);
+        for mesh in meshes.resident.values() {
+            let origin = mesh.placement.origin.saturating_sub(block);
             let [low, high] =
-                mesh.bounds.map(|corner| origin.saturating_add(corner).as_vec3() - eye);
+                mesh.placement.bounds.map(|corner| origin.saturating_add(corner).as_vec3() - eye);
             if !frustum.touches(low, high) {
                 continue;
             }
@@ -106,44 +131,43 @@ impl Draws {
             // The bits of a positive float sort as it does.
             let distance = Vec3::midpoint(low, high).length_squared().to_bits();
             let instance = self.instances.len() as u32;
-            self.instances.push(origin.extend(0).to_array());
+            self.instances.push(origin.extend(mesh.placement.level.into()).to_array());
 
-            for (layer, part) in Layer::ALL.into_iter().zip(&mesh.parts) {
-                let Some(part) = part else { continue };
-                let (page, first_quad) = (part.span.page, part.span.range.start);
-                let order = match layer {
-                    Layer::Translucent => (layer, !distance, 0),
-                    _ => (layer, page as u32, distance),
+            for &(part, ref span) in &mesh.parts {
+                let (page, first) = (span.page, span.range.start);
+                let order = match part.kind.pass() {
+                    Pass::Translucent => (!distance, 0),
+                    _ => (page as u32, distance),
                 };
-                self.seen.push(Seen {
-                    order,
-                    page,
-                    instance,
-                    first_quad,
-                    starts: part.starts,
-                    facing,
-                });
+                self.seen.push(Seen { order, part, page, instance, first, facing });
             }
         }
     }
 
-    fn push(&mut self, part: &Seen, first: u32, quads: u32, max_commands: u32) {
-        let (layer, page, index) = (part.order.0, part.page, self.commands.len() as u32);
+    fn push(
+        &mut self,
+        seen: &Seen,
+        first_index: u32,
+        first_vertex: u32,
+        quads: u32,
+        max_commands: u32,
+    ) {
+        let (kind, page, index) = (seen.part.kind, seen.page, self.commands.len() as u32);
         match self.calls.last_mut() {
             Some(call)
-                if (call.layer, call.page) == (layer, page)
+                if (call.kind, call.page) == (kind, page)
                     && index - call.commands.start < max_commands =>
             {
                 call.commands.end += 1;
             }
-            _ => self.calls.push(Call { layer, page, commands: index..index + 1 }),
+            _ => self.calls.push(Call { kind, page, commands: index..index + 1 }),
         }
         self.commands.push(Command {
             index_count: 6 * quads,
             instance_count: 1,
-            first_index: 0,
-            vertex_offset: 4 * (part.first_quad + first) as i32,
-            first_instance: part.instance,
+            first_index,
+            vertex_offset: first_vertex as i32,
+            first_instance: seen.instance,
         });
         self.quads += u64::from(quads);
     }

@@ -33,6 +33,7 @@ mod error;
 mod look;
 mod meshes;
 mod mipmaps;
+mod parts;
 mod pipelines;
 mod ranges;
 mod renderer;

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use cuesta_world::BlockPos;
-use glam::{Vec3, vec3};
+use glam::{DVec3, Vec3, vec3};
 
 /// What a pixel shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,6 +14,10 @@ pub enum Shading {
     Shaded,
     /// The blocks' own colours. A plain colour gives its exact sRGB bytes.
     Albedo,
+    /// The edges of quads and triangles, in the colour of their tile's level.
+    Wireframe,
+    /// Shaded, with each tile tinted by its level.
+    Levels,
 }
 
 /// The sun, the haze and the kind of shading. The default is noon, in clear air.
@@ -24,6 +28,7 @@ pub struct Look {
     pub(crate) to_sun: Vec3,
     pub(crate) fog_end: f32,
     pub(crate) outline: Option<BlockPos>,
+    pub(crate) marker: Option<DVec3>,
 }
 
 /// Colours in linear light, where a white block under the noon sun is a little over 1.
@@ -36,8 +41,14 @@ pub(crate) struct Daylight {
 impl Look {
     /// The defaults.
     pub fn new() -> Self {
-        Self { shading: Shading::Shaded, to_sun: Vec3::Y, fog_end: f32::MAX, outline: None }
-            .time(12.0)
+        Self {
+            shading: Shading::Shaded,
+            to_sun: Vec3::Y,
+            fog_end: f32::MAX,
+            outline: None,
+            marker: None,
+        }
+        .time(12.0)
     }
 
     /// What a pixel shows.
@@ -68,9 +79,14 @@ impl Look {
         Self { outline: block, ..self }
     }
 
-    /// The share of light that haze replaces in one block.
+    /// Puts a red dot on a point, in front of everything.
+    pub fn marker(self, point: Option<DVec3>) -> Self {
+        Self { marker: point, ..self }
+    }
+
+    /// The share of light that haze replaces in one block, at sea level.
     pub(crate) fn haze(&self) -> f32 {
-        0.45 / self.fog_end
+        1.1 / self.fog_end.max(8000.0)
     }
 
     pub(crate) fn daylight(&self) -> Daylight {

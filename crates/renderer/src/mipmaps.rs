@@ -1,15 +1,13 @@
 //! A tile's mipmaps, made so that its clear texels neither darken it nor eat it away.
 
-use cuesta_world::image::RgbaImage;
-use glam::{Vec3, Vec4};
+use cuesta_world::{image::RgbaImage, srgb};
+use glam::Vec4;
 
 /// The texels of each level of a square tile, from its full size down to one.
 pub(crate) fn chain(tile: &RgbaImage, is_cutout: bool) -> Vec<Vec<[u8; 4]>> {
     let size = tile.width() as usize;
     // Light adds up in linear space, and weighted by alpha, so what is stored in holes is ignored.
-    let weighted = |[r, g, b, a]: [u8; 4]| {
-        Vec3::from([r, g, b].map(to_linear)).extend(1.0) * (f32::from(a) / 255.0)
-    };
+    let weighted = |texel| srgb::decode(texel).truncate().extend(1.0) * srgb::decode(texel).w;
     let base: Vec<Vec4> = tile.pixels().map(|pixel| weighted(pixel.0)).collect();
     let total: Vec4 = base.iter().sum();
     let coverage = base.iter().filter(|texel| texel.w >= 0.5).count() as f32 / base.len() as f32;
@@ -34,8 +32,7 @@ pub(crate) fn chain(tile: &RgbaImage, is_cutout: bool) -> Vec<Vec<[u8; 4]>> {
 /// A clear texel takes the tile's mean colour, since filtering blends it into its neighbours.
 fn encode(weighted: Vec4, total: Vec4) -> [u8; 4] {
     let source = if weighted.w > 0.0 { weighted } else { total };
-    let [r, g, b] = (source.truncate() / source.w).to_array().map(to_srgb);
-    [r, g, b, (weighted.w * 255.0).round() as u8]
+    srgb::encode((source.truncate() / source.w).extend(weighted.w))
 }
 
 /// Makes the most solid texels wholly solid, as many as covered the full tile, and the rest holes.
@@ -47,17 +44,6 @@ fn keep_coverage(texels: &mut [[u8; 4]], coverage: f32) {
     for (rank, i) in order.into_iter().enumerate() {
         texels[i][3] = if rank < solid { 255 } else { 0 };
     }
-}
-
-fn to_linear(byte: u8) -> f32 {
-    let value = f32::from(byte) / 255.0;
-    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
-}
-
-fn to_srgb(light: f32) -> u8 {
-    let value =
-        if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 };
-    (value * 255.0).round() as u8
 }
 
 #[cfg(test)]

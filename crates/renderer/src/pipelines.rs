@@ -1,4 +1,4 @@
-//! The pipelines: one for each layer and one for the sky, however many kinds of block there are.
+//! The pipelines: one for each kind of mesh and one for the sky, however many kinds of block there are.
 
 #![allow(unsafe_code, reason = "Vulkan calls")]
 
@@ -14,8 +14,8 @@ use crate::{
 };
 
 pub(crate) struct Pipelines {
-    /// In the order of `Layer::ALL`.
-    pub(crate) layers: [Owned<vk::Pipeline>; 3],
+    /// In the order of `Kind`.
+    pub(crate) kinds: [Owned<vk::Pipeline>; 6],
     pub(crate) sky: Owned<vk::Pipeline>,
     pub(crate) layout: Owned<vk::PipelineLayout>,
     pub(crate) view_set: SetLayout,
@@ -27,6 +27,7 @@ pub(crate) struct Pipelines {
 #[derive(Clone, Copy)]
 struct Recipe {
     module: vk::ShaderModule,
+    vertex: &'static CStr,
     fragment: &'static CStr,
     instanced: bool,
     writes_depth: bool,
@@ -48,24 +49,27 @@ impl Pipelines {
 
         let (quads, sky) =
             (module(context, cuesta_shaders::QUADS)?, module(context, cuesta_shaders::SKY)?);
+        let (far, smooth) =
+            (module(context, cuesta_shaders::FAR)?, module(context, cuesta_shaders::SMOOTH)?);
         let make = |recipe| pipeline(context, config.target, layout.handle, recipe);
         let opaque = Recipe {
             module: quads.handle,
+            vertex: c"vertex",
             fragment: c"opaque",
             instanced: true,
             writes_depth: true,
             blends: false,
         };
+        let translucent =
+            Recipe { fragment: c"translucent", writes_depth: false, blends: true, ..opaque };
         Ok(Self {
-            layers: [
+            kinds: [
                 make(opaque)?,
+                make(Recipe { module: far.handle, ..opaque })?,
+                make(Recipe { module: smooth.handle, ..opaque })?,
                 make(Recipe { fragment: c"cutout", ..opaque })?,
-                make(Recipe {
-                    fragment: c"translucent",
-                    writes_depth: false,
-                    blends: true,
-                    ..opaque
-                })?,
+                make(Recipe { module: far.handle, vertex: c"liquid_vertex", ..translucent })?,
+                make(translucent)?,
             ],
             sky: make(Recipe {
                 module: sky.handle,
@@ -113,7 +117,7 @@ fn pipeline(
         vk::PipelineShaderStageCreateInfo::default().stage(stage).module(recipe.module).name(name)
     };
     let stages = [
-        stage(vk::ShaderStageFlags::VERTEX, c"vertex"),
+        stage(vk::ShaderStageFlags::VERTEX, recipe.vertex),
         stage(vk::ShaderStageFlags::FRAGMENT, recipe.fragment),
     ];
 

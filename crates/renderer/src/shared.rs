@@ -17,13 +17,17 @@ pub(crate) struct ViewData {
     pub(crate) far_depth: f32,
     pub(crate) horizon: [f32; 3],
     pub(crate) flags: u32,
-    pub(crate) block: [i32; 4],
+    pub(crate) block: [i32; 3],
+    pub(crate) altitude: f32,
     pub(crate) outline: [f32; 4],
+    pub(crate) marker: [f32; 4],
 }
 
 pub(crate) const ALBEDO: u32 = 1;
 pub(crate) const ENCODE_SRGB: u32 = 2;
 pub(crate) const ORTHOGRAPHIC: u32 = 4;
+pub(crate) const WIREFRAME: u32 = 8;
+pub(crate) const LEVELS: u32 = 16;
 pub(crate) const PERIOD: i32 = 512;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -69,8 +73,8 @@ mod tests {
     #[test]
     fn rust_and_the_shaders_agree_on_every_field_and_constant() {
         assert_same!("View", ViewData: to_clip from_clip eye pixel to_sun fog_end sunlight haze
-            zenith far_depth horizon flags block outline);
+            zenith far_depth horizon flags block altitude outline marker);
         assert_same!("Block", BlockData: color flags faces);
-        assert_same!(ALBEDO ENCODE_SRGB ORTHOGRAPHIC PERIOD GLOWS LIQUID TEXTURED);
+        assert_same!(ALBEDO ENCODE_SRGB ORTHOGRAPHIC WIREFRAME LEVELS PERIOD GLOWS LIQUID TEXTURED);
     }
 }

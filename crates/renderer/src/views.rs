@@ -5,7 +5,6 @@
 use std::sync::Arc;
 
 use ash::vk;
-use cuesta_mesher::Layer;
 use glam::IVec3;
 
 use crate::{
@@ -110,11 +109,6 @@ impl ViewSlot {
         let layout = pipelines.layout.handle;
         let viewport =
             vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
-        let layers: &[Layer] = match pass {
-            Pass::Opaque => &[Layer::Opaque, Layer::Cutout],
-            Pass::Sky => &[],
-            Pass::Translucent => &[Layer::Translucent],
-        };
         // SAFETY: the caller's promise. All that is bound lives until the frame has finished, and
         // the commands name only quads that are resident.
         unsafe {
@@ -127,14 +121,10 @@ impl ViewSlot {
             }
             device.cmd_bind_index_buffer(cmd, scene.indices, 0, vk::IndexType::UINT16);
             device.cmd_bind_vertex_buffers(cmd, 0, &[self.buffer.handle()], &[INSTANCES]);
-            for call in self.draws.calls.iter().filter(|call| layers.contains(&call.layer)) {
-                let page = scene.meshes.arena(call.layer).page(call.page);
+            for call in self.draws.calls.iter().filter(|call| call.kind.pass() == pass) {
+                let page = scene.meshes.arena(call.kind).page(call.page);
                 let offset = self.commands_at + u64::from(call.commands.start * STRIDE);
-                device.cmd_bind_pipeline(
-                    cmd,
-                    GRAPHICS,
-                    pipelines.layers[call.layer as usize].handle,
-                );
+                device.cmd_bind_pipeline(cmd, GRAPHICS, pipelines.kinds[call.kind as usize].handle);
                 device.cmd_bind_descriptor_sets(cmd, GRAPHICS, layout, 1, &[page.set.handle], &[]);
                 device.cmd_draw_indexed_indirect(
                     cmd,
@@ -163,9 +153,14 @@ pub(crate) fn uniforms(camera: &Camera, look: &Look, target: Target) -> ViewData
         far_depth: if target.depth == Depth::Reversed { 0.0 } else { 1.0 },
         horizon: daylight.horizon.into(),
         flags: flag(shared::ALBEDO, look.shading == Shading::Albedo)
+            | flag(shared::WIREFRAME, look.shading == Shading::Wireframe)
+            | flag(shared::LEVELS, look.shading == Shading::Levels)
             | flag(shared::ENCODE_SRGB, target.needs_encoding())
             | flag(shared::ORTHOGRAPHIC, camera.is_orthographic()),
-        block: (IVec3::from(camera.block()) & (shared::PERIOD - 1)).extend(0).into(),
+        block: (IVec3::from(camera.block()) & (shared::PERIOD - 1)).into(),
+        altitude: camera.position().y as f32,
+        marker: (look.marker.and_then(|point| (point - camera.position()).try_normalize()))
+            .map_or([0.0; 4], |direction| direction.as_vec3().extend(1.0).into()),
         outline: look.outline.map_or([0.0; 4], |block| {
             (IVec3::from(block).as_dvec3() - camera.position()).as_vec3().extend(1.0).into()
         }),

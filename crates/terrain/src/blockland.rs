@@ -1,9 +1,9 @@
 //! A finite world in which almost no two neighbouring faces can merge.
 
-use cuesta_world::{BlockBox, BlockId, Chunk, Column, ColumnPos, Generator, Registry};
+use cuesta_world::{BlockBox, BlockId, Chunk, Column, ColumnPos, Generator, Registry, Samples};
 use noise::{Fbm, MultiFractal, Perlin};
 
-use crate::{HeightSource, NoiseHeights, Samples, TerrainError, error::block, fbm::split_mix};
+use crate::{HeightSource, NoiseHeights, TerrainError, error::block, fbm::split_mix};
 
 /// A 256³ world of fBm relief, whose every solid block is grass, soil, rock or lava at random.
 #[derive(Clone, Debug)]
@@ -38,7 +38,7 @@ impl Generator for Blockland {
         }
         let mut relief = [0.0; 64 * 64];
         let origin = [pos.x, pos.z].map(|c| i64::from(c) * 64);
-        self.relief.fill(Samples { origin, spacing: 1, width: 64 }, &mut relief);
+        self.relief.fill(Samples { origin, spacing: 1, size: [64; 2] }, &mut relief);
         let mut random =
             split_mix(&mut { self.seed }) ^ split_mix(&mut ((4 * pos.z + pos.x) as u64));
         for height in 0..4 {

@@ -11,6 +11,8 @@ pub enum TerrainError {
     OutOfRange { name: &'static str, value: f64, min: f64, max: f64 },
     #[error("this terrain needs a block named {0:?}, and the registry has none")]
     MissingBlock(&'static str),
+    #[error("the heights must be whole rows, with at least one number among them")]
+    NoHeights,
 }
 
 pub(crate) fn in_range(

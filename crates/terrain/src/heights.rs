@@ -1,56 +1,36 @@
 //! Where the shape of the land comes from.
 
+use cuesta_world::{BlockBox, Samples};
 use noise::NoiseFn;
-
-/// A regular grid of places to sample. Results go row by row, with x running fastest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Samples {
-    /// The x and z of the first sample, in blocks.
-    pub origin: [i64; 2],
-    /// The distance between samples, in blocks.
-    pub spacing: u32,
-    /// The number of samples in a row. The length of the output gives the number of rows.
-    pub width: usize,
-}
-
-impl Samples {
-    /// Each row of `out`, with its z.
-    pub fn rows<T>(self, out: &mut [T]) -> impl Iterator<Item = (i64, &mut [T])> {
-        let rows = out.chunks_mut(self.width.max(1)).enumerate();
-        rows.map(move |(row, out)| (self.along(1, row), out))
-    }
-
-    /// The x of a column of samples.
-    pub fn x(self, column: usize) -> i64 {
-        self.along(0, column)
-    }
-
-    fn along(self, axis: usize, steps: usize) -> i64 {
-        self.origin[axis].wrapping_add((steps as i64).wrapping_mul(self.spacing.into()))
-    }
-}
 
 /// The height of the ground at every x and z. It is called on worker threads.
 ///
 /// Any closure `|x: f64, z: f64| -> f64` is one.
 pub trait HeightSource: Send + Sync {
-    /// Writes the height at each sample. A place must get the same height in whatever grid it is
-    /// asked for.
+    /// Writes the height at each sample. A place must get the same height in every grid of the same
+    /// spacing; at a wide spacing, that may be the mean of the ground round it.
     fn fill(&self, samples: Samples, heights: &mut [f32]);
+
+    /// For finite land, the box that it stands in. Outside it, and wherever else there is no
+    /// ground, heights are NaN.
+    fn bounds(&self) -> Option<BlockBox> {
+        None
+    }
 
     /// The height at one place.
     fn height(&self, x: i64, z: i64) -> f32 {
         let mut height = [0.0];
-        self.fill(Samples { origin: [x, z], spacing: 1, width: 1 }, &mut height);
+        self.fill(Samples { origin: [x, z], spacing: 1, size: [1; 2] }, &mut height);
         height[0]
     }
 }
 
 impl<F: Fn(f64, f64) -> f64 + Send + Sync> HeightSource for F {
     fn fill(&self, samples: Samples, heights: &mut [f32]) {
-        for (z, row) in samples.rows(heights) {
-            for (column, height) in row.iter_mut().enumerate() {
-                *height = self(samples.x(column) as f64, z as f64) as f32;
+        for (row, heights) in samples.rows(heights) {
+            for (column, height) in heights.iter_mut().enumerate() {
+                let [x, z] = samples.place(column, row);
+                *height = self(x as f64, z as f64) as f32;
             }
         }
     }

@@ -1,43 +1,49 @@
-//! Terrain from heights, and the streaming of it round a viewer. No graphics API is involved.
+//! Terrain from heights, streamed out to the horizon. No graphics API is involved.
 //!
-//! A [`HeightSource`] gives the shape of the land: an [`Fbm`], any `noise::NoiseFn` through
-//! [`NoiseHeights`], or a closure. A [`Landscape`] layers blocks under it, and a [`Terrain`] loads
-//! and meshes what is near.
+//! A [`HeightSource`] gives the shape of the land: the default [`Hills`], an [`Fbm`], a
+//! [`HeightField`], any `noise::NoiseFn` through [`NoiseHeights`], or a closure. A [`Landscape`]
+//! layers blocks under it, and a [`Terrain`] keeps a [`Quadtree`] of it meshed round the viewers.
 //!
 //! ```
-//! use cuesta_mesher::{MeshOptions, Pool};
-//! use cuesta_terrain::{Fbm, Landscape, Terrain};
-//! use cuesta_world::{Registry, World};
+//! use cuesta_mesher::Pool;
+//! use cuesta_terrain::{Fbm, Landscape, Terrain, TerrainSettings};
+//! use cuesta_world::{BlockBox, Registry, World};
 //!
 //! let registry = Registry::standard();
 //! let heights = Fbm::builder(42).octaves(5).frequency(1.0 / 200.0).amplitude(60.0).build()?;
 //! let landscape = Landscape::new(heights, &registry)?;
 //! let mut world = World::generated(registry, landscape);
 //!
-//! let mut terrain = Terrain::new(&Pool::new(1)?, MeshOptions::new(), 100.0)?;
+//! let mut terrain = Terrain::new(&world, &Pool::new(1)?, TerrainSettings::new().detail(1.0))?;
 //! while !terrain.is_settled() {
-//!     let batches = terrain.update(&mut world, [0.0, 80.0, 0.0])?; // hand these to a renderer
+//!     let batches = terrain.update(&mut world, &[[0.0, 80.0, 0.0]])?; // hand these to a renderer
 //!     terrain.wait(); // a game draws a frame instead
 //! }
-//! assert!(world.height(0, 0).is_some());
+//! assert!(terrain.is_ready(&world, BlockBox::new([-8, 0, -8], [8, 99, 8])));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod blockland;
 mod error;
 mod fbm;
+mod height_field;
 mod heights;
 mod hills;
 mod landscape;
+mod quadtree;
 mod region;
-mod terrain;
+mod streaming;
+mod viewpoint;
 
 pub use blockland::Blockland;
 pub use error::TerrainError;
 pub use fbm::{Fbm, FbmBuilder};
-pub use heights::{HeightSource, NoiseHeights, Samples};
+pub use height_field::HeightField;
+pub use heights::{HeightSource, NoiseHeights};
 pub use hills::Hills;
 pub use landscape::Landscape;
 pub use noise;
+pub use quadtree::{Leaf, Quadtree};
 pub use region::load_region;
-pub use terrain::Terrain;
+pub use streaming::{Terrain, TerrainSettings, TerrainStats};
+pub use viewpoint::fine_view;

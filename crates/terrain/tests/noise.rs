@@ -1,12 +1,13 @@
 //! What must be true of the fBm, whichever kernel computes it.
 
 use cuesta_mesher::Simd;
-use cuesta_terrain::{Fbm, FbmBuilder, HeightSource, Samples};
+use cuesta_terrain::{Fbm, FbmBuilder, HeightSource};
+use cuesta_world::Samples;
 use fastrand::Rng;
 
 fn grid(fbm: &Fbm, origin: [i64; 2], spacing: u32, width: usize, rows: usize) -> Vec<f32> {
     let mut heights = vec![f32::NAN; width * rows];
-    fbm.fill(Samples { origin, spacing, width }, &mut heights);
+    fbm.fill(Samples { origin, spacing, size: [width, rows] }, &mut heights);
     heights
 }
 

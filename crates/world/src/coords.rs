@@ -185,10 +185,10 @@ pub struct BlockBox {
 }
 
 impl BlockBox {
-    /// Every block that a world can hold: a little over ±10⁹ in x and z, and ±32,768 in y.
+    /// Every block that a world can hold: a little over ±10⁹ in x and z, and ±131,072 in y.
     pub const WORLD: Self = Self {
-        low: BlockPos::new(-(1 << 30), -(1 << 15), -(1 << 30)),
-        high: BlockPos::new((1 << 30) - 1, (1 << 15) - 1, (1 << 30) - 1),
+        low: BlockPos::new(-(1 << 30), -(1 << 17), -(1 << 30)),
+        high: BlockPos::new((1 << 30) - 1, (1 << 17) - 1, (1 << 30) - 1),
     };
 
     /// The box between two opposite corners, given in any order.

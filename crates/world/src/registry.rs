@@ -2,9 +2,10 @@
 
 use std::{collections::HashMap, sync::Arc};
 
+use glam::Vec4;
 use image::{RgbaImage, imageops};
 
-use crate::{Atlas, Block, BlockId, BlockKind, Face, Tile};
+use crate::{Atlas, Block, BlockId, BlockKind, Face, Tile, srgb};
 
 /// Why a block or a texture was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -172,6 +173,15 @@ impl Registry {
     /// The tile on a block's face. For a plain colour, that is the white tile.
     pub fn tile(&self, id: BlockId, face: Face) -> Tile {
         self.atlas().or_white(self.get(id).and_then(|block| block.tile(face)))
+    }
+
+    /// What a block's face looks like from far away: sRGB bytes, then alpha.
+    pub fn mean_color(&self, id: BlockId, face: Face) -> [u8; 4] {
+        let tint = srgb::decode(self.get(id).map_or([255; 4], Block::color));
+        let texture = self.atlas().tile_image(self.tile(id, face));
+        let weighted = |texel: Vec4| texel.truncate().extend(1.0) * texel.w;
+        let sum: Vec4 = texture.pixels().map(|texel| weighted(srgb::decode(texel.0))).sum();
+        srgb::encode((sum.truncate() / sum.w).extend(sum.w / texture.pixels().len() as f32) * tint)
     }
 
     /// The textures.

@@ -68,9 +68,9 @@ fn stacks_give_the_blocks_of_their_layers() {
 #[test]
 fn stacks_of_absurd_heights_stop_at_the_ends_of_the_world() {
     let column = Column::from_stacks(BlockId(1), |x, _, stack| {
-        stack.up_to(if x == 0 { i32::MAX } else { 32_700 }, BlockId(1));
+        stack.up_to(if x == 0 { i32::MAX } else { 131_000 }, BlockId(1));
     });
-    assert_eq!(column.stored(), 510..512);
+    assert_eq!(column.stored(), 2046..2048);
     assert_eq!(Column::from_stacks(BlockId::AIR, |_, _, _| {}).stored().len(), 0);
 }
 

@@ -21,7 +21,7 @@ const MAX_LINE: usize = 4096;
   get X Y Z            height X Z                        ray X Y Z DX DY DZ REACH
   undo                 redo")]
 pub(crate) struct Args {
-    /// hills, blockland, or a .vox file; it is not changed
+    /// hills, blockland, a .vox file or a heightmap; it is not changed
     source: PathBuf,
     /// A file of commands [default: standard input]
     script: Option<PathBuf>,

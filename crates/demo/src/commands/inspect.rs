@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::ensure;
-use cuesta_formats::VoxScene;
+use cuesta_formats::{Heightmap, HeightmapSummary, VoxScene};
 use cuesta_world::Registry;
 use serde_json::json;
 
@@ -11,7 +11,23 @@ use super::mesh::count_voxels;
 use crate::{cli::Options, output, source::has_extension};
 
 pub(crate) fn run(file: &Path, options: &Options) -> anyhow::Result<()> {
-    ensure!(has_extension(file, "vox"), "{}: only .vox files can be inspected", file.display());
+    if Heightmap::is_heightmap(file) {
+        let map = options.map.read(file)?;
+        let ([width, height], HeightmapSummary { min, max, mean, missing, .. }) =
+            (map.size(), map.summary());
+        // A whole number is written as one.
+        let [min, max] = [min, max].map(|value| match value.fract() == 0.0 && value.abs() < 1e15 {
+            true => json!(value as i64),
+            false => json!(value),
+        });
+        let report = json!({ "kind": "heightmap", "width": width, "height": height, "min": min, "max": max, "mean": mean, "missing": missing });
+        return Ok(output::report(options.json, &report)?);
+    }
+    ensure!(
+        has_extension(file, "vox"),
+        "{}: only .vox files and heightmaps can be inspected",
+        file.display()
+    );
     let scene = VoxScene::open(file)?;
     let voxels = count_voxels(&scene.to_world(Registry::new())?);
     let report =

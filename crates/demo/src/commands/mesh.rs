@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use cuesta_mesher::{Jobs, Mesh, MeshOptions, Pool, Priority, Quad};
 use cuesta_terrain::load_region;
 use cuesta_world::{BlockBox, BlockId, Chunk, ChunkPos, World};
@@ -18,9 +18,12 @@ use crate::{
     source::{self, Source},
 };
 
+/// The widest map that is turned into chunks whole.
+const MAX_SIDE: u64 = 4200;
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// blockland, a .vox file, or with --region also hills
+    /// blockland, a .vox file, a heightmap, or with --region also hills
     source: PathBuf,
     /// Mesh the whole source this many times, and report the best round
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..))]
@@ -53,6 +56,12 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
         let bounds = world
             .bounds()
             .with_context(|| format!("{name}: it has no end; choose a piece with --region"))?;
+        let [across, _, down] = bounds.size();
+        let too_large = world.generator().is_some() && across.max(down) > MAX_SIDE;
+        ensure!(
+            !too_large,
+            "{name}: it is over {MAX_SIDE} blocks across; choose a piece with --region"
+        );
         load_region(&mut world, &pool, bounds)?;
     }
 
@@ -84,7 +93,7 @@ struct Rounds<'a> {
     options: MeshOptions,
     /// Every chunk that is not all air.
     chunks: Vec<ChunkPos>,
-    chunks_per_job: usize,
+    workers: usize,
     jobs: Jobs<usize, (Mesh, u64, u64)>,
     buffers: Vec<Mesh>,
 }
@@ -94,10 +103,8 @@ impl<'a> Rounds<'a> {
         let filled = world.chunks().filter(|(_, chunk)| chunk.as_uniform() != Some(BlockId::AIR));
         let mut chunks: Vec<ChunkPos> = filled.map(|(pos, _)| pos).collect();
         chunks.sort();
-        // A chunk takes about as long as waking a thread does, so a job is a run of chunks.
-        let chunks_per_job = chunks.len().div_ceil(8 * pool.workers().max(1)).clamp(1, 64);
         let jobs = Jobs::new(pool, (4 * pool.workers()).max(1));
-        Self { world, options, chunks, chunks_per_job, jobs, buffers: Vec::new() }
+        Self { world, options, chunks, workers: pool.workers().max(1), jobs, buffers: Vec::new() }
     }
 
     /// The time from stored chunks to finished quads, gathering neighbours included.
@@ -113,11 +120,14 @@ impl<'a> Rounds<'a> {
     }
 
     fn round(&mut self, measure: fn(&Mesh) -> u64) -> anyhow::Result<(u64, u64)> {
-        let (mut runs, mut totals) = (self.chunks.chunks(self.chunks_per_job).enumerate(), (0, 0));
+        let (mut left, mut totals) = (self.chunks.as_slice(), (0, 0));
         loop {
-            while !self.jobs.is_full()
-                && let Some((key, run)) = runs.next()
-            {
+            while !self.jobs.is_full() && !left.is_empty() {
+                // A chunk takes about as long as waking a thread does, so a job is a run of them.
+                // Runs shrink towards the end, so that the workers finish together.
+                let (key, run);
+                (key, (run, left)) =
+                    (left.len(), left.split_at(left.len().div_ceil(3 * self.workers).min(128)));
                 let snapshots: Option<Vec<_>> =
                     run.iter().map(|&pos| self.world.snapshot(pos)).collect();
                 let snapshots = snapshots.context("the world is not fully loaded")?;

@@ -19,7 +19,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// hills, blockland, or a .vox file
+    /// hills, blockland, a .vox file or a heightmap
     #[arg(default_value = "hills")]
     source: PathBuf,
     /// The picture to write
@@ -37,7 +37,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     let mut load_time = start.elapsed();
     let size = picture.size.unwrap_or([1280, 720]);
     let camera = Camera::looking_at(eye, target, picture.fov, size)?;
-    let mut stage = Stage::new(world, options, false)?;
+    let mut stage = Stage::new(world, eye, options, false)?;
 
     let gpu = Gpu::new(Instance::new(picture.validate, &[])?, picture.device.as_deref())?;
     let mut offscreen = Offscreen::new(&gpu, size, gpu.samples(picture, false)?)?;
@@ -46,14 +46,17 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     let batches = load(&mut stage, eye)?;
     load_time += start.elapsed();
     let shot = offscreen.draw(&stage, batches, &camera)?;
+    let terrain = stage.terrain.stats();
     let report = json!({
         "device": gpu.name,
-        "tiles": stage.terrain.tiles(),
-        "columns": stage.terrain.tiles() * 64 * 64,
+        "tiles": terrain.tiles,
+        "columns": terrain.tiles * 64 * 64,
+        "detail": terrain.detail,
         "quads": shot.stats.quads,
         "quads_drawn": shot.view.quads(),
         "draw_calls": shot.view.draw_calls(),
         "gpu_bytes": shot.stats.gpu_bytes,
+        "chunk_bytes": stage.world.chunks().map(|(_, chunk)| chunk.bytes()).sum::<usize>(),
         "load_seconds": load_time.as_secs_f64(),
         "frame_seconds": shot.time.as_secs_f64(),
         "eye": eye.to_array(),
@@ -72,7 +75,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
 fn load(stage: &mut Stage, eye: DVec3) -> anyhow::Result<Vec<Batch>> {
     let (mut batches, progress) = (stage.update(eye)?, ProgressBar::new(0));
     while !stage.terrain.is_settled() {
-        progress.set_length((batches.len() + stage.terrain.pending()) as u64);
+        progress.set_length((batches.len() + stage.terrain.stats().pending) as u64);
         progress.set_position(batches.len() as u64);
         stage.terrain.wait();
         batches.extend(stage.update(eye)?);

@@ -92,11 +92,9 @@ impl Painter {
         camera: &Camera,
         overlay: impl FnOnce(),
     ) -> anyhow::Result<View> {
-        let [r, g, b] = stage.background.map(|byte| match f32::from(byte) / 255.0 {
-            value if value <= 0.04045 => value / 12.92,
-            value => ((value + 0.055) / 1.055).powf(2.4),
-        });
-        let color = vk::ClearValue { color: vk::ClearColorValue { float32: [r, g, b, 1.0] } };
+        let [r, g, b] = stage.background;
+        let float32 = cuesta_world::srgb::decode([r, g, b, 255]).into();
+        let color = vk::ClearValue { color: vk::ClearColorValue { float32 } };
         let clears = [color, vk::ClearValue { depth_stencil: Default::default() }, color];
         let info = vk::RenderPassBeginInfo::default()
             .render_pass(self.pass.handle)

@@ -8,7 +8,9 @@ use std::{
 };
 
 use anyhow::Context;
+use clap::ValueEnum;
 use cuesta_renderer::Camera;
+use glam::DVec3;
 use serde_json::{Value, json};
 use winit::{
     dpi::{LogicalSize, PhysicalSize, Size},
@@ -40,6 +42,9 @@ pub(super) struct Viewer<'a> {
     hands: Hands,
     held: HashSet<KeyCode>,
     has_mouse: bool,
+    /// Where the viewer stays for the quadtree while the camera flies on.
+    frozen: Option<DVec3>,
+    view: ViewChoice,
     closing: bool,
     frames: u64,
     /// When the camera last moved.
@@ -76,7 +81,7 @@ impl<'a> Viewer<'a> {
         }
         window.request_redraw();
         Ok(Self {
-            stage: Stage::new(source.world, options, light)?,
+            stage: Stage::new(source.world, source.eye, options, light)?,
             screen: Screen::new(&gpu, gpu.samples(picture, light)?)?,
             gpu,
             window,
@@ -85,6 +90,8 @@ impl<'a> Viewer<'a> {
             hands: Hands::default(),
             held: HashSet::new(),
             has_mouse: false,
+            frozen: None,
+            view: picture.view,
             closing: false,
             frames: 0,
             clock: Instant::now(),
@@ -152,6 +159,16 @@ impl<'a> Viewer<'a> {
             (K::Escape, _) if self.has_mouse => self.take_mouse(false),
             (K::Escape, _) => self.closing = true,
             (K::KeyW | K::KeyA | K::KeyS | K::KeyD, _) => {}
+            (K::KeyF, _) if !event.repeat => self.frozen = self.frozen.xor(Some(self.fly.eye)),
+            (K::KeyV, _) if !event.repeat => {
+                let views = ViewChoice::value_variants().iter().cycle();
+                self.view = views
+                    .skip_while(|&&view| view != self.view)
+                    .nth(1)
+                    .copied()
+                    .unwrap_or(self.view);
+                self.stage.set_view(self.view, &self.options.picture);
+            }
             (_, Some("z" | "Z")) => drop(self.stage.world.undo()),
             (_, Some("y" | "Y")) => drop(self.stage.world.redo()),
             _ => DIGITS
@@ -178,14 +195,14 @@ impl<'a> Viewer<'a> {
         let elapsed = std::mem::replace(&mut self.clock, Instant::now()).elapsed();
         self.fly.advance(&self.held, elapsed.as_secs_f64().min(0.25));
         let aimed = hands::aim(&self.stage.world, &self.fly).filter(|_| self.has_mouse);
-        self.stage.look = self.stage.look.outline(aimed.map(|hit| hit.pos));
-        self.screen.renderer().apply(self.stage.update(self.fly.eye)?);
+        self.stage.look = self.stage.look.outline(aimed.map(|hit| hit.pos)).marker(self.frozen);
+        self.screen.renderer().apply(self.stage.update(self.frozen.unwrap_or(self.fly.eye))?);
 
         let (picture, eye, size) =
             (&self.options.picture, self.fly.eye, self.window.inner_size().into());
         let camera =
             |size| Camera::looking_at(eye, eye + 1000.0 * self.fly.direction(), picture.fov, size);
-        let crosshair = self.has_mouse && picture.view != ViewChoice::Albedo;
+        let crosshair = self.has_mouse && self.view != ViewChoice::Albedo;
         if self.screen.draw(size, &self.stage, camera, crosshair)? {
             self.frames += 1;
         } else {
@@ -204,6 +221,7 @@ impl<'a> Viewer<'a> {
             let [x, y, z] = self.fly.eye.floor().to_array();
             let doing = match self.has_mouse {
                 _ if !self.stage.terrain.is_settled() => "loading".to_owned(),
+                _ if self.frozen.is_some() => "frozen; F lets the terrain follow again".to_owned(),
                 true => format!("building with {}", self.hands.block_name()),
                 false => "click to look around, W A S D to fly".to_owned(),
             };

@@ -23,6 +23,23 @@ fn a_suite_names_its_machine_and_compares_with_an_older_run() {
 }
 
 #[test]
+fn the_flight_has_no_frame_with_a_hole_and_the_horizon_is_compared_with_noise() {
+    let desk = Desk::new();
+    let flight = desk.json("bench flight --detail 1.5");
+    assert!(
+        flight["frames"].as_u64() >= Some(1000) && flight["frames_with_holes"] == 0,
+        "{flight}"
+    );
+    assert!(
+        flight["update_ms_max"].as_f64() >= flight["update_ms_p99"].as_f64()
+            && flight["peak_bytes"].as_u64() > Some(0)
+    );
+    let horizon = &desk.json("bench horizon --rounds 1")["horizon"];
+    assert!(horizon["time_over_noise_crate"].as_f64() > Some(0.0));
+    assert!((1.0..2.0).contains(&horizon["far_over_near_bytes"].as_f64().unwrap()));
+}
+
+#[test]
 fn the_pool_and_edit_suites_report_their_figures() {
     let desk = Desk::new();
     assert!(

@@ -54,7 +54,7 @@ fn a_refused_command_says_why_changes_nothing_and_does_not_stop_the_script() {
         ("set 1 2 3 \"rock", "quote"),
         ("fill 0 0 0 999999 9 9 rock", "limit is 2048"),
         ("sphere 0 0 0 nan rock", "radius"),
-        ("get 0 99999 0", "not within the world"),
+        ("get 0 999999 0", "not within the world"),
         ("ray 0 0 0 0 0 0 5", "direction"),
         ("ray 0 0 0 1 0 0 inf", "reach"),
         (&long, "limit of 4096"),

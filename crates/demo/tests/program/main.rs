@@ -4,6 +4,7 @@ mod bench;
 mod edit;
 mod errors;
 mod files;
+mod heightmaps;
 mod samples;
 #[cfg(target_os = "linux")]
 mod window;

@@ -65,3 +65,26 @@ fn other_formats_called_vox_are_refused() {
         assert!(error.contains("not a MagicaVoxel file of a supported kind"), "{error}");
     }
 }
+
+#[test]
+#[ignore = "needs CUESTA_SAMPLES"]
+fn every_heightmap_gives_its_expected_values_and_renders() {
+    for row in expected("heightmaps") {
+        let (name, number) = (&row["file"], |column: &str| row[column].parse::<f64>().unwrap());
+        let file = folder("heightmaps").join(name);
+        let options = if row["form"] == "png-terrarium" { "--encoding terrarium" } else { "" };
+        let report = run(&format!("inspect {options}"), file.clone());
+        let tolerance = if row["form"] == "jpeg" { 2.0 } else { 1e-3 };
+        for (field, column) in ["width", "height", "min", "max", "mean"]
+            .map(|f| (f, f))
+            .into_iter()
+            .chain([("missing", "nodata")])
+        {
+            let found = report[field].as_f64().unwrap();
+            assert!((found - number(column)).abs() <= tolerance, "{name}: {field} is {found}");
+        }
+        let report =
+            run(&format!("render {options} --validate --detail 1 --size 64x64 -o shot.png"), file);
+        assert!(report["quads_drawn"].as_u64() > Some(0), "{name}");
+    }
+}

@@ -170,6 +170,23 @@ fn no_upload_is_lost_while_hidden_tiny_or_resized_in_every_frame() {
 }
 
 #[test]
+fn a_frozen_quadtree_leaves_a_marker_where_the_viewer_was() {
+    let args = "--eye 0,3000,0 --target 0,3000,-9 --distance 2000 --detail 1";
+    let mut window = Window::open(Desk::new(), args);
+    window.focus();
+    window.x("key f");
+    window.until_titled("frozen");
+    window.x("keydown s");
+    window.until("the marker shows", |window| {
+        matches!(window.pixel(160, 120), [200..=255, 0..=80, 0..=80])
+    });
+    window.x("keyup s key f");
+    window.until("the marker goes", |window| window.pixel(160, 120)[2] > 150);
+    window.x("key Escape");
+    assert!(window.finish()["eye"][2].as_f64() > Some(0.0));
+}
+
+#[test]
 fn hills_stream_in_and_the_window_closes_by_itself() {
     assert_eq!(Window::open(Desk::new(), "--frames 25").finish()["frames"], 25);
 }

@@ -34,7 +34,7 @@ use self::{
     merge::Links,
     occupancy::Occupancy,
 };
-use crate::{Mesh, MeshOptions, Mode};
+use crate::{Mesh, MeshOptions, Mode, Quad, buffer::Spares, tiles::TileScratch};
 
 /// The scratch memory for meshing. Keep one for each thread: once warm, it allocates nothing.
 pub struct Mesher {
@@ -46,6 +46,8 @@ pub struct Mesher {
     merged: Box<Rows>,
     cells: Box<Cells>,
     finisher: Finisher,
+    pub(crate) spares: Spares<Quad>,
+    pub(crate) tiles: TileScratch,
 }
 
 impl Mesher {
@@ -59,6 +61,8 @@ impl Mesher {
             merged: bytemuck::zeroed_box(),
             cells: bytemuck::zeroed_box(),
             finisher: Finisher::new(),
+            spares: Spares::new(),
+            tiles: TileScratch::new(),
         }
     }
 
@@ -104,7 +108,7 @@ impl Mesher {
         options: MeshOptions,
         mesh: &mut Mesh,
     ) {
-        let Self { occupancy, groups, links, single, merged, cells, finisher } = self;
+        let Self { occupancy, groups, links, single, merged, cells, finisher, .. } = self;
         let planes = snapshot.chunk([0; 3]).raw_parts().1;
 
         groups.find::<L, FACE>(simd, occupancy, planes);

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code, reason = "Vulkan calls")]
 
-use cuesta_mesher::{Batch, Mesh, MeshOptions, Mesher, Pool, Remesher};
+use cuesta_mesher::{Batch, Mesh, MeshId, MeshOptions, Mesher, Pool, Remesher, Shape};
 use cuesta_renderer::{Camera, Pass, RenderError};
 use cuesta_world::{BlockId, Chunk, ChunkPos, Registry, Snapshot, World};
 
@@ -74,19 +74,19 @@ fn the_arena_grows_by_pages_and_gives_them_back() {
     // Six meshes of 6 MiB are more than a page. Only the last is in view.
     let (mut host, mut batch, mut removal) = (Host::new(PLAIN), Batch::default(), Batch::default());
     for pos in (0..6).map(|x| ChunkPos::new(9 * x, 0, 0)) {
-        batch.set(pos, mesh.clone());
-        removal.remove.push(pos);
+        batch.set(MeshId::Chunk(pos), Shape::Blocks(mesh.clone()));
+        removal.remove.push(MeshId::Chunk(pos));
     }
     host.renderer().set_blocks(&registry);
     host.renderer().apply([batch]);
     let camera =
         Shot::new([45.0 * 64.0 + 30.0, 34.0, 80.0], [45.0 * 64.0 + 33.0, 30.0, 0.0]).camera();
     assert!(host.draw(&camera).0.pixels().all(|pixel| pixel.0 == [0x33, 0x66, 0x99, 255]));
-    assert!(host.renderer().stats().gpu_bytes > 64 << 20);
+    assert!(host.renderer().stats().gpu_bytes > 48 << 20);
 
     host.renderer().apply([removal]);
     (0..3).for_each(|_| assert_eq!(host.draw(&camera).1.quads(), 0));
-    assert!(host.renderer().stats().gpu_bytes < 40 << 20);
+    assert!(host.renderer().stats().gpu_bytes < 24 << 20);
 }
 
 #[test]

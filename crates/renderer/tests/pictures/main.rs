@@ -2,6 +2,7 @@
 
 mod frames;
 mod geometry;
+mod horizon;
 mod host;
 mod textures;
 

@@ -9,10 +9,13 @@
 mod avx2;
 mod octave;
 
+use std::ops::Range;
+
 use cuesta_mesher::Simd;
+use cuesta_world::Samples;
 
 use self::octave::Octave;
-use crate::{HeightSource, Samples, TerrainError, error::in_range};
+use crate::{HeightSource, TerrainError, error::in_range};
 
 /// Seeded fBm heights around zero.
 #[derive(Clone, Debug)]
@@ -98,7 +101,7 @@ impl FbmBuilder {
             // The angle of a 5-12-13 triangle needs no sine, whose last bit differs between systems.
             let (cos, sin) = (12.0 / 13.0, 5.0 / 13.0);
             axis = [axis[0] * cos - axis[1] * sin, axis[0] * sin + axis[1] * cos];
-            let octave = Octave::new(axis, amplitude, [(); 3].map(|()| split_mix(&mut state)));
+            let octave = Octave::new(axis, amplitude, [(); 2].map(|()| split_mix(&mut state)));
             axis = axis.map(|c| c * self.lacunarity);
             amplitude *= self.gain;
             octave
@@ -117,18 +120,27 @@ pub(crate) fn split_mix(state: &mut u64) -> u64 {
     z ^ z >> 31
 }
 
-impl HeightSource for Fbm {
-    fn fill(&self, samples: Samples, heights: &mut [f32]) {
+impl Fbm {
+    /// Writes the sum of only some of the octaves.
+    pub(crate) fn fill_octaves(
+        &self,
+        octaves: Range<usize>,
+        samples: Samples,
+        heights: &mut [f32],
+    ) {
         heights.fill(0.0);
-        for (z, row) in samples.rows(heights) {
-            for octave in &self.octaves {
-                let walk = octave.walk(samples.origin[0], z, samples.spacing);
-                match self.simd.is_avx2() {
-                    #[cfg(target_arch = "x86_64")]
-                    true => avx2::add_row(self.simd, octave, walk, row),
-                    _ => octave.add_row(walk, row),
-                }
+        for octave in &self.octaves[octaves] {
+            match self.simd.is_avx2() {
+                #[cfg(target_arch = "x86_64")]
+                true => avx2::add(self.simd, octave, samples, heights),
+                _ => octave.add(samples, heights),
             }
         }
+    }
+}
+
+impl HeightSource for Fbm {
+    fn fill(&self, samples: Samples, heights: &mut [f32]) {
+        self.fill_octaves(0..self.octaves.len(), samples, heights);
     }
 }

@@ -2,6 +2,7 @@
 
 mod compare;
 mod edit;
+mod flight;
 mod pool;
 
 use std::{
@@ -10,7 +11,7 @@ use std::{
 };
 
 use clap::ValueEnum;
-use cuesta_benches::{Scene, processor, race, race_noise};
+use cuesta_benches::{HorizonRace, Scene, processor, race, race_horizon, race_noise};
 use cuesta_mesher::{MeshOptions, Mode};
 use indicatif::ProgressBar;
 use serde_json::{Map, Value, json};
@@ -37,6 +38,10 @@ enum Suite {
     Pool,
     /// Six-octave fBm, beside the noise crate
     Noise,
+    /// A cold view to 32 km and to 1,048 km, on one thread
+    Horizon,
+    /// Streaming under a moving camera; about 25 seconds
+    Flight,
     /// From changing a block until its meshes are ready
     Edit,
 }
@@ -65,8 +70,18 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
                     json!({ "cuesta_ns": ns.cuesta, "portable_ns": ns.portable, "noise_crate_ns": ns.noise_crate, "speed": speed }),
                 )
             }
+            Suite::Horizon => ("horizon", horizon(race_horizon(options.world.seed, simd, rounds))),
+            Suite::Flight => ("flight", flight::run(options)?),
             Suite::Edit => ("edit", edit::run(options, rounds)?),
         };
+        // Alone, the flight's fields are also at the top, where scripts look for them.
+        if args.suite == Some(Suite::Flight) && options.json {
+            figures
+                .as_object()
+                .into_iter()
+                .flatten()
+                .for_each(|(field, value)| report[field] = value.clone());
+        }
         report[name] = figures;
     }
     progress.finish_and_clear();
@@ -91,6 +106,18 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
         writeln!(out, "{path:<44}{:>16}{}", output::plain(value), change.unwrap_or_default())?;
     }
     Ok(())
+}
+
+fn horizon(HorizonRace { near, far, noise_seconds }: HorizonRace) -> Value {
+    let [km_32, km_1048] = [near, far].map(|view| json!({ "seconds": view.seconds, "tiles": view.stats.tiles, "bytes": view.stats.bytes }));
+    json!({
+        "km_32": km_32,
+        "km_1048": km_1048,
+        "noise_crate_seconds": noise_seconds,
+        "time_over_noise_crate": near.seconds / noise_seconds,
+        "far_over_near_time": far.seconds / near.seconds,
+        "far_over_near_bytes": far.stats.bytes as f64 / near.stats.bytes as f64,
+    })
 }
 
 fn mesh(with_occlusion: MeshOptions, rounds: usize) -> Value {

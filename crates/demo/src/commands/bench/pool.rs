@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::cli::Options;
 
-/// Enough surface for a round to take about ten milliseconds on one core.
-const SOURCE: [&str; 3] = ["hills", "--region", "0,-128,0,767,383,767"];
+/// Enough surface for a round to take some tens of milliseconds on one core.
+const SOURCE: [&str; 3] = ["hills", "--region", "0,-64,0,1279,1983,1279"];
 
 pub(super) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
@@ -44,9 +44,9 @@ pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
     let (mut pooled, mut separate) = (vec![0.0; counts.len()], 0.0);
     for _ in 0..rounds {
         for (best, &workers) in pooled.iter_mut().zip(&counts) {
-            *best = rate(options, 1, workers, 20)?.max(*best);
+            *best = rate(options, 1, workers, 10)?.max(*best);
         }
-        separate = rate(options, 2, 0, 20)?.max(separate);
+        separate = rate(options, 2, 0, 10)?.max(separate);
     }
 
     let mut report = json!({});

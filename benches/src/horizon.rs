@@ -1,0 +1,73 @@
+//! Loading a whole view from nothing, against only sampling it with the `noise` crate.
+
+use std::{hint::black_box, time::Instant};
+
+use cuesta_mesher::{Pool, Simd};
+use cuesta_terrain::{Hills, Landscape, Terrain, TerrainSettings, TerrainStats, fine_view};
+use cuesta_world::{Registry, World, glam::DVec3};
+use noise::{MultiFractal, NoiseFn, Perlin};
+
+/// The default landscape of a seed with nothing loaded, and where its default camera is.
+pub fn hills(seed: u64, simd: Simd) -> (World, DVec3) {
+    let (registry, hills) = (Registry::standard(), Hills::new(seed, simd));
+    let eye = fine_view(&hills).0;
+    let landscape = Landscape::new(hills, &registry).expect("the standard blocks are enough");
+    (World::generated(registry, landscape), eye)
+}
+
+/// A cold view, generated and meshed on one thread.
+#[derive(Clone, Copy, Debug)]
+pub struct Horizon {
+    /// The best time, in seconds.
+    pub seconds: f64,
+    /// What the terrain then holds.
+    pub stats: TerrainStats,
+}
+
+/// Cold views at detail 2.
+#[derive(Clone, Copy, Debug)]
+pub struct HorizonRace {
+    /// To 32,768 blocks.
+    pub near: Horizon,
+    /// To 1,048,576 blocks.
+    pub far: Horizon,
+    /// The best time for one sample of `noise::Fbm<Perlin>`, with six octaves, for each column of
+    /// the nearer view.
+    pub noise_seconds: f64,
+}
+
+/// Times all three in turn, `rounds` times.
+pub fn race_horizon(seed: u64, simd: Simd, rounds: usize) -> HorizonRace {
+    let round = |_| {
+        let (near, far) = (load(seed, simd, 32_768.0), load(seed, simd, 1_048_576.0));
+        let noise = noise::Fbm::<Perlin>::new(1).set_octaves(6).set_frequency(1.0 / 256.0);
+        let start = Instant::now();
+        // Neighbouring blocks, as in the nearest tiles, which is the easiest case for it.
+        let sum: f64 = (0..near.stats.tiles * 4096)
+            .map(|i| noise.get([(i % 1024) as f64, (i / 1024) as f64]))
+            .sum();
+        black_box(sum);
+        HorizonRace { near, far, noise_seconds: start.elapsed().as_secs_f64() }
+    };
+    let faster = |a: Horizon, b: Horizon| if a.seconds <= b.seconds { a } else { b };
+    (1..rounds).map(round).fold(round(0), |a, b| HorizonRace {
+        near: faster(a.near, b.near),
+        far: faster(a.far, b.far),
+        noise_seconds: a.noise_seconds.min(b.noise_seconds),
+    })
+}
+
+fn load(seed: u64, simd: Simd, distance: f64) -> Horizon {
+    let (mut world, eye) = hills(seed, simd);
+    let settings = TerrainSettings::new()
+        .detail(2.0)
+        .distance(distance)
+        .meshing(cuesta_mesher::MeshOptions::new().simd(simd));
+    let start = Instant::now();
+    let pool = Pool::new(0).expect("no thread is started");
+    let mut terrain = Terrain::new(&world, &pool, settings).expect("these settings are in range");
+    while !terrain.is_settled() {
+        black_box(terrain.update(&mut world, &[eye]).expect("no job panics"));
+    }
+    Horizon { seconds: start.elapsed().as_secs_f64(), stats: terrain.stats() }
+}

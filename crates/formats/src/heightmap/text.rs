@@ -1,0 +1,89 @@
+//! Text and numbers, as any editor, locale or spreadsheet saves them.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use super::HeightmapError;
+
+/// UTF-8, UTF-16 or Windows-1252, with lines that end in `\n` or `\r\n`.
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, HeightmapError> {
+    let encoding = match (Encoding::for_bom(bytes), bytes) {
+        (Some((encoding, _)), _) => encoding,
+        (None, [1..=255, 0, ..]) => UTF_16LE,
+        (None, [0, 1..=255, ..]) => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    };
+    let text = encoding.decode(bytes).0;
+    if text.contains('\0') {
+        return Err(HeightmapError::Unsupported("it is not text".to_owned()));
+    }
+    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n").into() })
+}
+
+/// Reads the numbers of one file, and watches that they agree on what a comma means.
+#[derive(Default)]
+pub(super) struct Numbers {
+    /// The first value such as `1,234`, whose comma could be either kind, and its line.
+    doubtful: Option<(u64, String)>,
+    has_decimal_comma: bool,
+    has_decimal_point: bool,
+}
+
+impl Numbers {
+    /// A cell's value, which is NaN if it says that there is no data, or `None` if it is other text.
+    pub(super) fn read(&mut self, cell: &str, line: u64) -> Option<f32> {
+        const NO_DATA: [&str; 9] = ["", "na", "n/a", "#n/a", "nan", "null", "none", "nodata", "-"];
+
+        let cell = cell.trim().trim_start_matches('\'');
+        if let Some(value) = cell.parse::<f32>().ok().filter(|value| value.is_finite()) {
+            self.has_decimal_point |= cell.contains('.');
+            return Some(value);
+        }
+        if NO_DATA.iter().any(|word| word.eq_ignore_ascii_case(cell)) {
+            return Some(f32::NAN);
+        }
+
+        let plain =
+            without_grouping(&cell.replace('−', "-"), &[' ', '\u{a0}', '\u{202f}', '\'', '’'])?;
+        let plain = match (plain.rfind(','), plain.rfind('.')) {
+            (None, _) => plain,
+            (Some(comma), Some(point)) if comma < point => without_grouping(&plain, &[','])?,
+            (Some(_), None) if plain.matches(',').count() > 1 => without_grouping(&plain, &[','])?,
+            (Some(_), point) => {
+                let could_group = without_grouping(&plain, &[',']).is_some()
+                    && !plain.trim_start_matches('-').starts_with('0');
+                if could_group && point.is_none() {
+                    self.doubtful.get_or_insert_with(|| (line, cell.to_owned()));
+                } else {
+                    self.has_decimal_comma = true;
+                }
+                without_grouping(&plain, &['.'])?.replace(',', ".")
+            }
+        };
+        plain.parse().ok().filter(|value: &f32| value.is_finite())
+    }
+
+    /// Fails if a comma was read as a decimal one with nothing in the file to bear that out.
+    pub(super) fn finish(self) -> Result<(), HeightmapError> {
+        match self.doubtful {
+            Some((line, cell)) if !self.has_decimal_comma || self.has_decimal_point => {
+                let problem = format!(
+                    "the comma in {cell:?} could mark decimals or thousands; save the numbers with a decimal point and no grouping"
+                );
+                Err(HeightmapError::Line { line, problem })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Drops marks between thousands, if each has one to three digits before it and three after.
+fn without_grouping(number: &str, marks: &[char]) -> Option<String> {
+    let digits = |part: &str| part.bytes().take_while(u8::is_ascii_digit).count();
+    let mut parts = number.split(marks);
+    let first = parts.next()?.trim_start_matches(['-', '+']);
+    let grouped = parts.all(|part| digits(part) == 3 && (1..=3).contains(&first.len()));
+    grouped.then(|| number.replace(marks, ""))
+}

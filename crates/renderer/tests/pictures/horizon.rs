@@ -1,0 +1,153 @@
+//! Streamed terrain, whose levels must meet with no crack.
+
+use cuesta_mesher::{Pool, Simd};
+use cuesta_renderer::{Look, Shading, glam::DVec3};
+use cuesta_terrain::{HeightSource, Hills, Landscape, Terrain, TerrainSettings};
+use cuesta_world::{Registry, World, image::RgbaImage};
+use fastrand::Rng;
+
+use crate::{
+    Shot,
+    host::{BACKGROUND, Host, PLAIN, SIZE},
+};
+
+struct Stream {
+    host: Host,
+    world: World,
+    terrain: Terrain,
+}
+
+impl Stream {
+    fn new(heights: impl HeightSource + 'static, settings: TerrainSettings) -> Self {
+        let registry = Registry::standard();
+        let world = World::generated(registry.clone(), Landscape::new(heights, &registry).unwrap());
+        let terrain = Terrain::new(&world, &Pool::new(2).unwrap(), settings).unwrap();
+        Self { host: Host::new(PLAIN), world, terrain }
+    }
+
+    fn stand_at(&mut self, viewer: DVec3) {
+        loop {
+            self.host.renderer().apply(self.terrain.update(&mut self.world, &[viewer]).unwrap());
+            if self.terrain.is_settled() {
+                return;
+            }
+            self.terrain.wait();
+        }
+    }
+}
+
+/// Moves a viewer about, so that seams are made and remade, and looks down on the borders between
+/// levels from inside and from outside them.
+fn assert_sealed<H: HeightSource + Clone + 'static>(heights: H, smooth: bool) {
+    let mut rng = Rng::with_seed(u64::from(smooth));
+    for detail in [0.6, 1.0, 2.0] {
+        let mut stream = Stream::new(
+            heights.clone(),
+            TerrainSettings::new().distance(12_000.0).detail(detail).smooth(smooth),
+        );
+        let mut viewer = DVec3::new(10_240.0, 0.0, 14_000.0);
+        for _ in 0..3 {
+            viewer += DVec3::new(rng.f64() - 0.5, 0.0, rng.f64() - 0.5) * 900.0;
+            stream.stand_at(viewer);
+            for reach in [150.0, 400.0, 900.0, 2000.0] {
+                let mut near = |above: f64| {
+                    let spot =
+                        viewer + DVec3::new(rng.f64() - 0.5, 0.0, rng.f64() - 0.5) * 2.0 * reach;
+                    spot.with_y(
+                        f64::from(heights.height(spot.x as i64, spot.z as i64)).max(0.0) + above,
+                    )
+                };
+                let (eye, target) = (near(600.0 + reach / 2.0), near(0.0));
+                // At least 35° down, so that the top of the picture is still ground within range.
+                let level = (target - eye).with_y(0.0);
+                let shot = Shot {
+                    fov: 36.0,
+                    ..Shot::new(eye, eye + level - DVec3::Y * level.length() * (0.7 + rng.f64()))
+                };
+                let holes = stream
+                    .host
+                    .draw(&shot.camera())
+                    .0
+                    .pixels()
+                    .filter(|pixel| pixel.0 == BACKGROUND)
+                    .count();
+                assert_eq!(
+                    holes, 0,
+                    "detail {detail}, viewer at {viewer}, from {eye} to {}",
+                    shot.target
+                );
+            }
+        }
+    }
+}
+
+/// Mesas 500 high. Their walls lie on tile borders, or one block to either side.
+fn mesas(x: f64, z: f64) -> f64 {
+    let cell = |c: f64, across: f64| {
+        ((c + (across / 1024.0).floor().rem_euclid(3.0) - 1.0) / 256.0).floor()
+    };
+    20.0 + 500.0 * (cell(x, z) + cell(z, x)).rem_euclid(2.0)
+}
+
+#[test]
+fn blocky_hills_show_no_background_from_above() {
+    assert_sealed(Hills::new(1, Simd::detect()), false);
+}
+
+#[test]
+fn smooth_hills_show_no_background_from_above() {
+    assert_sealed(Hills::new(1, Simd::detect()), true);
+}
+
+#[test]
+fn blocky_cliffs_along_tile_borders_show_no_background_from_either_side() {
+    assert_sealed(mesas, false);
+}
+
+#[test]
+fn smooth_cliffs_along_tile_borders_show_no_background_from_either_side() {
+    assert_sealed(mesas, true);
+}
+
+#[test]
+fn far_tiles_have_the_colour_of_the_chunks_that_they_stand_for() {
+    let slope = |x: f64, z: f64| 40.0 + 0.3 * x + 0.2 * z;
+    let shot = Shot { fov: 20.0, ..Shot::new([-250.0, 420.0, -150.0], [32.0, 56.0, 32.0]) };
+    let mean = |leaf| {
+        let mut stream = Stream::new(slope, TerrainSettings::new().distance(500.0).leaf(leaf));
+        stream.host.renderer().set_look(Look::new());
+        stream.stand_at(shot.target);
+        let image = stream.host.draw(&shot.camera()).0;
+        [0, 1, 2].map(|c| {
+            image.pixels().map(|pixel| f64::from(pixel[c])).sum::<f64>()
+                / f64::from(SIZE[0] * SIZE[1])
+        })
+    };
+    let (near, far) = (mean(64), mean(128));
+    assert!((0..3).all(|c| (near[c] - far[c]).abs() < 6.0), "{near:?} and {far:?}");
+}
+
+#[test]
+fn levels_and_wireframe_work_for_blocks_and_for_smooth_tiles() {
+    for smooth in [false, true] {
+        let mut stream = Stream::new(
+            |x: f64, _: f64| 50.0 + x / 40.0,
+            TerrainSettings::new().distance(900.0).detail(1.0).smooth(smooth),
+        );
+        stream.stand_at(DVec3::ZERO);
+        let mut draw = |shading, height: f64| -> RgbaImage {
+            stream.host.renderer().set_look(Look::new().shading(shading));
+            stream.host.draw(&Shot::new([40.0, height, 40.0], [40.0, 0.0, 39.0]).camera()).0
+        };
+        // From the middle outwards, the strongest channel changes with the level.
+        let levels = draw(Shading::Levels, 900.0);
+        let mut strongest: Vec<_> =
+            (128..256).map(|x| (0..3).max_by_key(|&c| levels[(x, 96)][c])).collect();
+        strongest.dedup();
+        assert!(strongest.len() >= 3, "{strongest:?}");
+
+        let wires = draw(Shading::Wireframe, if smooth { 60.0 } else { 110.0 });
+        let lit = wires.pixels().filter(|pixel| pixel[0] > 100).count();
+        assert!((200..wires.pixels().len() / 2).contains(&lit), "{lit}");
+    }
+}

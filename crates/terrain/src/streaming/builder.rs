@@ -1,0 +1,262 @@
+//! Makes the tiles that swaps are waiting for, and keeps them until they are shown.
+
+use std::{fmt, sync::Arc};
+
+use cuesta_mesher::{Batch, JobPanic, Jobs, MeshId, Mesher, Pool, Priority, Remesher, Rim, Shape};
+use cuesta_world::{Column, ColumnPos, Generator, TilePos, World};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{TerrainSettings, plan::Swap, scene::Scene};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Key {
+    Column(ColumnPos),
+    Tile(TilePos),
+}
+
+enum Made {
+    Column(Column),
+    Tile(Built),
+}
+
+/// A tile's mesh and rim. A tile of chunks has only the rim here; the remesher has its meshes.
+#[derive(Default)]
+struct Built {
+    shape: Option<Shape>,
+    rim: Option<Rim>,
+}
+
+impl Built {
+    fn bytes(&self) -> usize {
+        self.shape.as_ref().map_or(0, Shape::bytes) + self.rim.as_ref().map_or(0, Rim::bytes)
+    }
+}
+
+pub(super) struct Builder {
+    pub(super) remesher: Remesher,
+    generator: Option<Arc<dyn Generator>>,
+    smooth: bool,
+    jobs: Jobs<Key, Made>,
+    built: FxHashMap<TilePos, Built>,
+    /// Tiles of chunks that the remesher was asked to hold.
+    held: FxHashSet<ColumnPos>,
+    /// For a world that is shown in full, the columns that have no job yet.
+    unloaded: Vec<ColumnPos>,
+    built_bytes: usize,
+    chunk_bytes: usize,
+    /// The most that a recent job has made, which is what each running one is assumed to make.
+    job_bytes: usize,
+    starved: bool,
+}
+
+impl Builder {
+    pub(super) fn new(
+        world: &World,
+        pool: &Pool,
+        settings: &TerrainSettings,
+        in_full: bool,
+    ) -> Self {
+        let remesher =
+            if in_full { Remesher::new } else { Remesher::on_request }(pool, settings.meshing);
+        let generator = world.generator().cloned();
+        let whole = world.bounds().filter(|_| in_full && generator.is_some());
+        Self {
+            remesher: remesher.with_inline_budget(settings.inline_budget),
+            smooth: settings.smooth
+                && generator.as_ref().is_some_and(|generator| generator.far().is_some()),
+            generator,
+            // Enough to keep every worker busy from one frame to the next.
+            jobs: Jobs::new(pool, 48 * pool.workers().max(1)),
+            built: FxHashMap::default(),
+            held: FxHashSet::default(),
+            unloaded: whole.into_iter().flat_map(|bounds| bounds.columns()).collect(),
+            built_bytes: 0,
+            chunk_bytes: 0,
+            job_bytes: 1 << 20,
+            starved: false,
+        }
+    }
+
+    fn chunks_of(&self, tile: TilePos) -> Option<ColumnPos> {
+        tile.column().filter(|_| !self.smooth)
+    }
+
+    /// Takes in what the workers have finished.
+    pub(super) fn collect(&mut self, world: &mut World) -> Result<(), JobPanic> {
+        while let Some(job) = self.jobs.poll() {
+            // What panicked is left empty, so that it is not tried again in every frame.
+            let panic = job.result.as_ref().err().cloned();
+            let bytes = match (job.key, job.result) {
+                (Key::Column(pos), made) => {
+                    let column =
+                        if let Ok(Made::Column(column)) = made { column } else { Column::EMPTY };
+                    let bytes = column.bytes();
+                    world.insert(pos, column);
+                    self.chunk_bytes += bytes;
+                    bytes
+                }
+                (Key::Tile(tile), made) => {
+                    let built =
+                        if let Ok(Made::Tile(built)) = made { built } else { Built::default() };
+                    let bytes = built.bytes();
+                    self.built_bytes += bytes;
+                    self.built.insert(tile, built);
+                    bytes
+                }
+            };
+            self.job_bytes = bytes.max(self.job_bytes - self.job_bytes / 64);
+            panic.map_or(Ok(()), Err)?;
+        }
+        Ok(())
+    }
+
+    fn submit(&mut self, key: Key, priority: Priority) {
+        let Some(generator) = self.generator.clone().filter(|_| !self.jobs.contains(&key)) else {
+            return;
+        };
+        let smooth = self.smooth;
+        // If the queue is full, a later update asks again.
+        let _ = self.jobs.submit(key, priority, move |mesher| match key {
+            Key::Column(pos) => Made::Column(generator.generate(pos)),
+            Key::Tile(tile) => Made::Tile(build(mesher, &*generator, tile, smooth)),
+        });
+    }
+
+    /// Loads the next columns of a world that is shown in full.
+    pub(super) fn load_all(&mut self, world: &World) {
+        while !self.jobs.is_full()
+            && let Some(pos) = self.unloaded.pop()
+        {
+            if world.column(pos).is_none() {
+                self.submit(Key::Column(pos), Priority::at_distance(0.0));
+            }
+        }
+        self.count_chunks(world);
+    }
+
+    /// Starts jobs for the most urgent swaps. One that needs more memory starts only within `room`.
+    pub(super) fn start(&mut self, world: &World, swaps: &[Swap], room: usize) {
+        self.starved = false;
+        for (swap, &tile) in
+            swaps.iter().flat_map(|swap| swap.add.iter().map(move |tile| (swap, tile)))
+        {
+            let chunks = self
+                .chunks_of(tile)
+                .filter(|&column| !self.held.contains(&column) || world.surface(column).is_none());
+            let columns = chunks
+                .iter()
+                .flat_map(|column| column.with_neighbors())
+                .filter(|&pos| world.column(pos).is_none());
+            for key in columns
+                .map(Key::Column)
+                .chain((!self.built.contains_key(&tile)).then_some(Key::Tile(tile)))
+            {
+                // A tile that frees memory may run over the budget, but only a few at once.
+                let allowance =
+                    if swap.frees_memory() { room.max(4 * self.job_bytes) } else { room };
+                if self.jobs.is_full() || self.jobs.contains(&key) {
+                    continue;
+                } else if (self.jobs.len() + 1).saturating_mul(self.job_bytes) > allowance {
+                    self.starved = self.jobs.is_empty();
+                } else {
+                    self.submit(key, Priority::at_distance(swap.urgency));
+                }
+            }
+            match chunks {
+                Some(column) if world.surface(column).is_some() => {
+                    self.remesher.hold(column);
+                    self.held.insert(column);
+                }
+                // The remesher forgets a column whose neighbour the host has unloaded.
+                Some(column) => drop(self.held.remove(&column)),
+                None => {}
+            }
+        }
+        self.starved &= self.jobs.is_empty();
+    }
+
+    /// Whether jobs are wanted, but there is no memory to start any.
+    pub(super) fn is_starved(&self) -> bool {
+        self.starved
+    }
+
+    /// Cancels and drops all that no swap and no shown tile needs.
+    pub(super) fn keep_only(&mut self, world: &mut World, swaps: &[Swap], scene: &Scene) {
+        let tiles: FxHashSet<TilePos> = swaps.iter().flat_map(|swap| &swap.add).copied().collect();
+        let near = tiles
+            .iter()
+            .filter_map(|tile| tile.column())
+            .chain(scene.columns())
+            .filter(|_| !self.smooth);
+        let columns: FxHashSet<ColumnPos> = near.flat_map(ColumnPos::with_neighbors).collect();
+
+        self.jobs.retain(|key| match key {
+            Key::Column(pos) => columns.contains(pos),
+            Key::Tile(tile) => tiles.contains(tile),
+        });
+        for (_, built) in self.built.extract_if(|tile, _| !tiles.contains(tile)) {
+            self.built_bytes -= built.bytes();
+        }
+        for column in self.held.extract_if(|&column| !tiles.contains(&column.into())) {
+            self.remesher.release(column, &mut Batch::default());
+        }
+        let unwanted: Vec<ColumnPos> =
+            world.columns().filter(|pos| !columns.contains(pos)).collect();
+        unwanted.into_iter().for_each(|pos| world.unload(pos));
+        self.count_chunks(world);
+    }
+
+    fn count_chunks(&mut self, world: &World) {
+        self.chunk_bytes = world.chunks().map(|(_, chunk)| chunk.bytes()).sum();
+    }
+
+    pub(super) fn is_built(&self, tile: TilePos) -> bool {
+        self.built.contains_key(&tile)
+            && self.chunks_of(tile).is_none_or(|column| self.remesher.is_meshed(column))
+    }
+
+    /// Adds a built tile's meshes to a batch. Returns its rim, and the memory that both take.
+    pub(super) fn hand_over(&mut self, tile: TilePos, batch: &mut Batch) -> (Option<Rim>, usize) {
+        let built = self.built.remove(&tile).unwrap_or_default();
+        let bytes = built.bytes();
+        self.built_bytes -= bytes;
+        built.shape.into_iter().for_each(|shape| batch.set(MeshId::Tile(tile), shape));
+        if let Some(column) = self.chunks_of(tile) {
+            self.held.remove(&column);
+            self.remesher.reveal(column, batch);
+        }
+        (built.rim, bytes)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.built_bytes + self.chunk_bytes + self.remesher.bytes()
+    }
+
+    pub(super) fn pending(&self) -> usize {
+        self.unloaded.len() + self.jobs.len() + self.remesher.pending()
+    }
+
+    pub(super) fn wait(&self) {
+        if self.jobs.is_empty() { self.remesher.wait() } else { self.jobs.wait_until_ready() }
+    }
+}
+
+fn build(mesher: &mut Mesher, generator: &dyn Generator, tile: TilePos, smooth: bool) -> Built {
+    let Some(far) = generator.far() else { return Built::default() };
+    let (shape, rim) = if smooth {
+        let (mesh, rim) = mesher.smooth_tile(tile, far);
+        (Some(Shape::Smooth(mesh)), rim)
+    } else if tile.level() == 0 {
+        (None, mesher.chunk_rim(tile, far))
+    } else {
+        let (mesh, rim) = mesher.far_tile(tile, far);
+        (Some(Shape::Far(mesh)), rim)
+    };
+    Built { shape, rim: Some(rim) }
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Builder").field("jobs", &self.jobs).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,205 @@
+//! Keeps the tiles on screen following the quadtree, with no hole and no overlap in any frame.
+//!
+//! ```text
+//! quadtree   what is wanted         a pure function of the viewers
+//! plan       the swaps from what is shown to that
+//! builder    the tiles that those swaps need, made on the pool
+//! scene      what is shown; a swap and its seams become one batch
+//! budget     lowers the detail when all this outgrows its memory
+//! ```
+
+mod budget;
+mod builder;
+mod plan;
+mod scene;
+mod settings;
+
+use std::time::{Duration, Instant};
+
+use cuesta_mesher::{Batch, JobPanic, Pool};
+use cuesta_world::{
+    BlockBox, ColumnPos, TilePos, World,
+    glam::{DVec2, DVec3, Vec3Swizzles},
+};
+use rustc_hash::FxHashMap;
+
+pub use self::settings::TerrainSettings;
+use self::{budget::Budget, builder::Builder, plan::Swap, scene::Scene};
+use crate::{Quadtree, TerrainError, quadtree::Node};
+
+/// An update stops making batches after this long, and leaves the rest to the next.
+const SWAP_TIME: Duration = Duration::from_micros(300);
+/// How far a viewer may move before the tree is walked again.
+const STALE_AFTER: f64 = 4.0;
+
+/// Streams a world round its viewers: real chunks near by, and ever wider columns to the horizon.
+///
+/// A finite world that has no [`FarGenerator`](cuesta_world::FarGenerator) is shown in full.
+#[derive(Debug)]
+pub struct Terrain {
+    /// `None` for a world that is shown in full.
+    tree: Option<Quadtree>,
+    budget: Budget,
+    builder: Builder,
+    scene: Scene,
+    /// Where the viewers were at the last walk, and the nodes that it found.
+    viewers: Option<Vec<DVec2>>,
+    wanted: FxHashMap<TilePos, Node>,
+    swaps: Vec<Swap>,
+    /// Whether the last update left work that needs no job to end first.
+    has_more: bool,
+}
+
+/// What a [`Terrain`] holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TerrainStats {
+    /// The tiles that are shown, near and far. Each is 64×64 columns.
+    pub tiles: usize,
+    /// The split factor, as the memory budget allows it.
+    pub detail: f64,
+    /// The loaded chunks, and the meshes that are waiting or were handed out and not removed.
+    pub bytes: usize,
+    /// The swaps and jobs that are left, for a progress bar.
+    pub pending: usize,
+    /// The tiles that have been shown since the start.
+    pub tiles_built: u64,
+}
+
+impl Terrain {
+    /// Streaming for one world, on a pool.
+    ///
+    /// # Errors
+    /// If a setting is outside its range.
+    pub fn new(
+        world: &World,
+        pool: &Pool,
+        settings: TerrainSettings,
+    ) -> Result<Self, TerrainError> {
+        let tree = settings.quadtree(world)?;
+        Ok(Self {
+            tree,
+            budget: Budget::new(settings.memory, settings.detail),
+            builder: Builder::new(world, pool, &settings, tree.is_none()),
+            scene: Scene::default(),
+            viewers: None,
+            wanted: FxHashMap::default(),
+            swaps: Vec::new(),
+            has_more: true,
+        })
+    }
+
+    /// Follows the viewers and the world's edits, and returns the batches that are ready. It never
+    /// waits for a worker. To freeze the tree, keep passing the same viewers.
+    ///
+    /// # Errors
+    /// If a job panicked. Its tile is left empty, nothing else is lost, and the next update goes on.
+    pub fn update(
+        &mut self,
+        world: &mut World,
+        viewers: &[impl Into<DVec3> + Copy],
+    ) -> Result<Vec<Batch>, JobPanic> {
+        let focus = viewers.first().map_or(DVec3::ZERO, |&viewer| viewer.into());
+        let viewers: Vec<DVec2> = viewers.iter().map(|&viewer| viewer.into().xz()).collect();
+        self.builder.collect(world)?;
+        if let Some(tree) = self.tree {
+            self.replan(world, tree, &viewers);
+            let bytes = self.bytes();
+            self.builder.start(world, &self.swaps, self.budget.room(bytes));
+        } else {
+            self.builder.load_all(world);
+        }
+
+        // Edits to chunks come first, since a swap may take those chunks away.
+        let mut batches = self.builder.remesher.update(world, focus)?;
+        let (start, planned) = (Instant::now(), self.swaps.len());
+        let mut out_of_time = false;
+        self.swaps.retain(|swap| {
+            if out_of_time || !swap.add.iter().all(|&tile| self.builder.is_built(tile)) {
+                return true;
+            }
+            batches.push(self.scene.swap(swap, &mut self.builder));
+            out_of_time = start.elapsed() > SWAP_TIME;
+            false
+        });
+        // A swap may open the way to another, or leave chunks that can now be dropped.
+        self.has_more = self.swaps.len() < planned || self.budget.is_moving();
+        Ok(batches)
+    }
+
+    fn replan(&mut self, world: &mut World, mut tree: Quadtree, viewers: &[DVec2]) {
+        let is_near = |old: &Vec<DVec2>| {
+            old.len() == viewers.len()
+                && old
+                    .iter()
+                    .zip(viewers)
+                    .all(|(a, b)| a.distance(*b) < STALE_AFTER || !a.is_finite() && !b.is_finite())
+        };
+        let detail_changed =
+            self.budget.steer(self.bytes(), &self.swaps, self.builder.is_starved());
+        let moved = detail_changed || !self.viewers.as_ref().is_some_and(is_near);
+        if moved {
+            tree.detail = self.budget.detail();
+            let mut wanted =
+                FxHashMap::with_capacity_and_hasher(self.wanted.len(), Default::default());
+            tree.walk(viewers, &|tile| self.wanted.get(&tile).copied(), &mut |tile, node| {
+                wanted.extend([(tile, node)])
+            });
+            let same = wanted == self.wanted;
+            (self.wanted, self.viewers) = (wanted, Some(viewers.to_vec()));
+            self.has_more |= !same;
+        }
+        if self.has_more {
+            self.swaps = plan::swaps(&tree, viewers, &self.wanted, &self.scene);
+            self.builder.keep_only(world, &self.swaps, &self.scene);
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        self.scene.bytes() + self.builder.bytes()
+    }
+
+    /// Whether the last update left nothing to do.
+    pub fn is_settled(&self) -> bool {
+        !self.has_more && self.stats().pending == 0
+    }
+
+    /// Whether a box is loaded as real chunks, and their meshes have been handed out: "can I spawn
+    /// here yet?" Any part of it outside a finite world is ready.
+    pub fn is_ready(&self, world: &World, region: BlockBox) -> bool {
+        let bounds = world.bounds().unwrap_or(BlockBox::WORLD);
+        let flat =
+            |b: BlockBox| BlockBox::new([b.min().x, 0, b.min().z], [b.max().x, 0, b.max().z]);
+        let is_shown = |column: ColumnPos| match self.tree {
+            Some(_) => {
+                self.scene.contains(column.into()) && self.builder.remesher.is_meshed(column)
+            }
+            None => world.surface(column).is_some_and(|heights| {
+                heights.is_empty() || self.builder.remesher.is_meshed(column)
+            }),
+        };
+        flat(region).intersection(flat(bounds)).is_none_or(|inside| inside.columns().all(is_shown))
+    }
+
+    /// Blocks until the next update has work to do, if any is on its way.
+    pub fn wait(&self) {
+        if !self.has_more {
+            self.builder.wait();
+        }
+    }
+
+    /// What it holds.
+    pub fn stats(&self) -> TerrainStats {
+        TerrainStats {
+            tiles: if self.tree.is_some() {
+                self.scene.len()
+            } else {
+                self.builder.remesher.columns()
+            },
+            detail: self.budget.detail(),
+            bytes: self.bytes(),
+            pending: self.swaps.len() + self.builder.pending(),
+            tiles_built: self.scene.added,
+        }
+    }
+}

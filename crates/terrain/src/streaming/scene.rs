@@ -1,0 +1,144 @@
+//! The tiles that are shown, and the seams between them.
+
+use std::collections::hash_map::Entry;
+
+use cuesta_mesher::{Batch, MeshId, Rim};
+use cuesta_world::{ColumnPos, Face, TilePos};
+use rustc_hash::FxHashMap;
+
+use super::{builder::Builder, plan::Swap};
+
+#[derive(Debug)]
+struct Shown {
+    rim: Option<Rim>,
+    /// Of the tile's own mesh and its rim, and of its seam.
+    bytes: usize,
+    seam_bytes: usize,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Scene {
+    shown: FxHashMap<TilePos, Shown>,
+    /// For every node above a shown tile, how many are under it.
+    above: FxHashMap<TilePos, u32>,
+    bytes: usize,
+    pub(super) added: u64,
+}
+
+impl Scene {
+    pub(super) fn len(&self) -> usize {
+        self.shown.len()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub(super) fn contains(&self, tile: TilePos) -> bool {
+        self.shown.contains_key(&tile)
+    }
+
+    pub(super) fn columns(&self) -> impl Iterator<Item = ColumnPos> {
+        self.shown.keys().filter_map(|tile| tile.column())
+    }
+
+    /// The nodes of a level that are shown or have shown tiles in them.
+    pub(super) fn occupied(&self, level: u8) -> impl Iterator<Item = TilePos> {
+        self.shown
+            .keys()
+            .chain(self.above.keys())
+            .copied()
+            .filter(move |tile| tile.level() == level)
+    }
+
+    /// The shown tiles in a node, itself included.
+    pub(super) fn within(&self, node: TilePos) -> Vec<TilePos> {
+        let mut found = Vec::new();
+        self.search(node, &|_| true, &mut found);
+        found
+    }
+
+    fn search(&self, node: TilePos, follow: &dyn Fn(TilePos) -> bool, found: &mut Vec<TilePos>) {
+        if self.contains(node) {
+            found.push(node);
+        } else if self.above.contains_key(&node) {
+            node.children()
+                .filter(|&child| follow(child))
+                .for_each(|child| self.search(child, follow, found));
+        }
+    }
+
+    /// The shown tiles that touch a side of a tile: a coarser one, an equal one, or finer ones.
+    fn beside(&self, tile: TilePos, side: Face) -> Vec<TilePos> {
+        let (next, mut found) = (tile.beside(side), Vec::new());
+        let touches =
+            |child: TilePos| (child.index()[side.axis() / 2] & 1 == 0) == side.is_positive();
+        self.search(next, &touches, &mut found);
+        if found.is_empty() {
+            // Going up ends at the first node that holds something, whether or not that is itself.
+            let holder = next
+                .ancestors()
+                .find(|&node| self.contains(node) || self.above.contains_key(&node));
+            found.extend(holder.filter(|&node| self.contains(node)));
+        }
+        found
+    }
+
+    /// Makes a swap whose tiles are all built. The batch has every seam that changes with it.
+    pub(super) fn swap(&mut self, swap: &Swap, builder: &mut Builder) -> Batch {
+        let mut batch = Batch::default();
+        for &tile in &swap.remove {
+            let Some(old) = self.shown.remove(&tile) else { continue };
+            self.bytes -= old.bytes + old.seam_bytes;
+            for node in tile.ancestors() {
+                if let Entry::Occupied(mut count) = self.above.entry(node) {
+                    *count.get_mut() -= 1;
+                    if *count.get() == 0 {
+                        count.remove();
+                    }
+                }
+            }
+            batch.remove.extend([MeshId::Tile(tile), MeshId::Seam(tile)]);
+            tile.column()
+                .into_iter()
+                .for_each(|column| builder.remesher.release(column, &mut batch));
+        }
+        for &tile in &swap.add {
+            let (rim, bytes) = builder.hand_over(tile, &mut batch);
+            self.shown.insert(tile, Shown { rim, bytes, seam_bytes: 0 });
+            tile.ancestors().for_each(|node| *self.above.entry(node).or_default() += 1);
+            self.bytes += bytes;
+            self.added += 1;
+        }
+
+        let mut touched = swap.add.clone();
+        for (&tile, side) in
+            swap.add.iter().flat_map(|tile| TilePos::SIDES.map(|side| (tile, side)))
+        {
+            // A neighbour of the same level needs a new seam only if it had one to lose.
+            let changes =
+                |other: &TilePos| other.level() != tile.level() || self.shown[other].seam_bytes > 0;
+            touched.extend(self.beside(tile, side).into_iter().filter(changes));
+        }
+        touched.sort_unstable();
+        touched.dedup();
+        touched.into_iter().for_each(|tile| self.seal(tile, &mut batch));
+        batch
+    }
+
+    fn seal(&mut self, tile: TilePos, batch: &mut Batch) {
+        let Some(rim) = &self.shown[&tile].rim else { return };
+        let neighbors = TilePos::SIDES
+            .into_iter()
+            .flat_map(|side| self.beside(tile, side).into_iter().map(move |other| (side, other)));
+        let seam = rim.seam(
+            neighbors.filter_map(|(side, other)| Some((side, self.shown[&other].rim.as_ref()?))),
+        );
+        let Some(shown) = self.shown.get_mut(&tile) else { return };
+        let old = std::mem::replace(&mut shown.seam_bytes, seam.bytes());
+        self.bytes = self.bytes + seam.bytes() - old;
+        if old + seam.bytes() > 0 {
+            batch.set(MeshId::Seam(tile), seam);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The choices in streaming.
+
+use std::time::Duration;
+
+use cuesta_mesher::MeshOptions;
+use cuesta_world::World;
+
+use crate::{Quadtree, TerrainError, error::in_range};
+
+/// How a [`Terrain`](crate::Terrain) streams. The default is 32 km at detail 4, in blocks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct TerrainSettings {
+    distance: f64,
+    leaf: u32,
+    pub(super) detail: f64,
+    pub(super) smooth: bool,
+    pub(super) memory: usize,
+    pub(super) meshing: MeshOptions,
+    pub(super) inline_budget: Duration,
+}
+
+impl TerrainSettings {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self {
+            distance: 32_768.0,
+            leaf: 64,
+            detail: 4.0,
+            smooth: false,
+            memory: 1 << 30,
+            meshing: MeshOptions::new(),
+            inline_budget: Duration::from_millis(4),
+        }
+    }
+
+    /// The view distance in blocks, up to [`Quadtree::MAX_DISTANCE`].
+    pub fn distance(self, distance: f64) -> Self {
+        Self { distance, ..self }
+    }
+
+    /// The quadtree's split factor, within [`Quadtree::DETAIL`]. Memory and time go with its square.
+    pub fn detail(self, detail: f64) -> Self {
+        Self { detail, ..self }
+    }
+
+    /// The smallest tile's width, rounded up to 64 times a power of two. Only tiles of 64 are real
+    /// chunks.
+    pub fn leaf(self, blocks: u32) -> Self {
+        Self { leaf: blocks, ..self }
+    }
+
+    /// Whether tiles are smooth height grids instead of blocks. No chunks are loaded for those.
+    pub fn smooth(self, smooth: bool) -> Self {
+        Self { smooth, ..self }
+    }
+
+    /// The bytes that chunks and meshes may take together: at least 16 MiB, and by default 1 GiB.
+    /// Detail drops to keep within it. If even the lowest does not fit, it gives way: ground is
+    /// never left out.
+    pub fn memory(self, bytes: usize) -> Self {
+        Self { memory: bytes, ..self }
+    }
+
+    /// How chunks are meshed.
+    pub fn meshing(self, meshing: MeshOptions) -> Self {
+        Self { meshing, ..self }
+    }
+
+    /// How long an update may spend on jobs when the pool has no workers. The default is 4 ms.
+    pub fn inline_budget(self, budget: Duration) -> Self {
+        Self { inline_budget: budget, ..self }
+    }
+
+    /// The tree for a world, or `None` if it is to be shown in full.
+    pub(super) fn quadtree(&self, world: &World) -> Result<Option<Quadtree>, TerrainError> {
+        in_range("the leaf size", self.leaf.into(), 1.0, Quadtree::MAX_DISTANCE)?;
+        in_range("the memory budget in MiB", (self.memory >> 20) as f64, 16.0, f64::INFINITY)?;
+        let mut tree = Quadtree::new(64, self.detail, self.distance)?;
+        let level_for = |blocks: u64| blocks.div_ceil(64).next_power_of_two().ilog2() as u8;
+        let has_far = world.generator().map(|generator| generator.far().is_some());
+        match (has_far, world.bounds()) {
+            (None, _) | (Some(false), Some(_)) => return Ok(None),
+            // Only chunks can be shown, so the tree need reach no further than they do.
+            (Some(false), None) => {
+                tree = Quadtree::new(64, self.detail, self.distance.min(256.0 * self.detail))?
+            }
+            (Some(true), bounds) => {
+                tree.finest = level_for(self.leaf.into());
+                if let Some(bounds) = bounds {
+                    // However far away it is, a map keeps enough columns to be recognised.
+                    let [across, _, down] = bounds.size();
+                    tree.coarsest = tree.coarsest.min(level_for(across.max(down) / 4));
+                    tree.bounds = bounds;
+                }
+                tree.coarsest = tree.coarsest.max(tree.finest);
+            }
+        }
+        Ok(Some(tree))
+    }
+}
+
+impl Default for TerrainSettings {
+    fn default() -> Self {
+        Self::new()
+    }
+}
