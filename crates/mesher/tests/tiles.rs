@@ -6,10 +6,13 @@ use cuesta_mesher::{HeightGrid, Layer, Mesher};
 use cuesta_world::{Face, FarGenerator, Samples, Span, Spans, TilePos, glam::Vec3};
 use fastrand::Rng;
 
-/// Ground, and over it in places water, a bridge, both or nothing at all.
-struct Jumble;
+/// Ground, and over it in places water, a bridge, both or nothing at all. A plain one has only
+/// ground and water, and takes the quick path.
+struct Jumble {
+    plain: bool,
+}
 
-fn column([x, z]: [i64; 2]) -> Vec<Span> {
+fn column(plain: bool, [x, z]: [i64; 2]) -> Vec<Span> {
     let mut rng = Rng::with_seed(((x / 24) << 32 ^ z) as u64);
     let span = |bottom: i32, top: i32, alpha| Span {
         bottom: bottom as f32,
@@ -19,8 +22,9 @@ fn column([x, z]: [i64; 2]) -> Vec<Span> {
     };
     let ground = if rng.u8(..200) == 0 { 700 } else { rng.i32(-4..6) };
     let water = (ground < 0).then(|| span(ground, 0, 128));
-    let bridge = (ground < 6 && rng.bool()).then(|| span(rng.i32(5..9), rng.i32(9..12), 255));
-    if rng.u8(..20) == 0 {
+    let bridge =
+        (!plain && ground < 6 && rng.bool()).then(|| span(rng.i32(5..9), rng.i32(9..12), 255));
+    if !plain && rng.u8(..20) == 0 {
         Vec::new()
     } else {
         [Some(span(-9, ground, 255)), water, bridge].into_iter().flatten().collect()
@@ -30,7 +34,7 @@ fn column([x, z]: [i64; 2]) -> Vec<Span> {
 impl FarGenerator for Jumble {
     fn survey(&self, samples: Samples, spans: &mut Spans) {
         for i in 0..samples.count() {
-            column(samples.place(i % samples.size[0], i / samples.size[0]))
+            column(self.plain, samples.place(i % samples.size[0], i / samples.size[0]))
                 .into_iter()
                 .for_each(|span| spans.push(span));
             spans.end_column();
@@ -40,9 +44,17 @@ impl FarGenerator for Jumble {
 
 #[test]
 fn a_far_tile_has_each_exposed_face_of_its_spans_once() {
+    check_far_tile(false);
+    check_far_tile(true);
+}
+
+fn check_far_tile(plain: bool) {
     let tile = TilePos::new(3, -2, 5);
     let at = |x: i32, z: i32| {
-        column([tile.origin()[0] + 8 * i64::from(x) + 4, tile.origin()[1] + 8 * i64::from(z) + 4])
+        column(
+            plain,
+            [tile.origin()[0] + 8 * i64::from(x) + 4, tile.origin()[1] + 8 * i64::from(z) + 4],
+        )
     };
     let is_liquid = |spans: &[Span], y: i32| {
         spans.iter().find(|s| (s.bottom..s.top).contains(&(y as f32))).map(|s| s.color[3] < 255)
@@ -60,7 +72,7 @@ fn a_far_tile_has_each_exposed_face_of_its_spans_once() {
         }
     }
 
-    let (mesh, mut found) = (Mesher::new().far_tile(tile, &Jumble).0, BTreeSet::new());
+    let (mesh, mut found) = (Mesher::new().far_tile(tile, &Jumble { plain }).0, BTreeSet::new());
     for (layer, face) in
         Layer::ALL.into_iter().flat_map(|layer| Face::ALL.map(|face| (layer, face)))
     {
@@ -83,7 +95,8 @@ fn a_far_tile_has_each_exposed_face_of_its_spans_once() {
         }
     }
     assert!(found == expected);
-    assert!(mesh.range(Layer::Opaque, Face::PosY).len() < 4096, "level tops merge");
+    let tops = expected.iter().filter(|face| face.3 == Face::PosY && !face.4).count();
+    assert!(mesh.range(Layer::Opaque, Face::PosY).len() < tops * 2 / 3, "level tops merge");
 }
 
 #[test]

@@ -47,11 +47,11 @@ impl Hills {
                 .expect("in range")
         };
         Self {
-            continents: fbm(1, 15_000.0, 6, 0.52),
+            continents: fbm(1, 15_000.0, 5, 0.54),
             uplift: fbm(2, 11_000.0, 2, 0.45),
             cliffs: fbm(3, 2_600.0, 1, 0.5),
             rolling: fbm(4, 620.0, 6, 0.45),
-            ridges: fbm(5, 4_200.0, 9, 1.0),
+            ridges: fbm(5, 4_000.0, 8, 1.0),
         }
     }
 
@@ -60,7 +60,7 @@ impl Hills {
     fn ranges(&self, samples: Samples, sum: &mut [f32]) {
         let (mut noise, mut weights) = (vec![0.0; sum.len()], vec![1.0f32; sum.len()]);
         let mut amplitude = 0.55;
-        for octave in 0..9 {
+        for octave in 0..8 {
             self.ridges.fill_octaves(octave..octave + 1, samples, &mut noise);
             for ((sum, weight), noise) in sum.iter_mut().zip(&mut weights).zip(&noise) {
                 let crest = (1.0 - 1.7 * noise.abs()).max(0.0);
@@ -81,8 +81,12 @@ impl HeightSource for Hills {
             fbm.fill(samples, &mut values);
             values
         };
-        let [land, uplift, cliffs, rolling] =
-            [&self.continents, &self.uplift, &self.cliffs, &self.rolling].map(field);
+        // No other field can lift open ocean off its floor.
+        let land = field(&self.continents);
+        if land.iter().all(|&land| land < -0.15) {
+            return heights.fill(ABYSS);
+        }
+        let [uplift, cliffs, rolling] = [&self.uplift, &self.cliffs, &self.rolling].map(field);
         let [land, uplift, cliffs, rolling] =
             [&land, &uplift, &cliffs, &rolling].map(|values| &values[..count]);
 

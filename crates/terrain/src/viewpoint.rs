@@ -28,7 +28,7 @@ pub fn fine_view(land: &dyn HeightSource) -> (DVec3, DVec3) {
         let eye = height(cell) + 40.0;
         let (mut water, mut skyline, mut peak, mut near_skyline) = (0.0, -1.0f64, 0.0f64, -1.0f64);
         for step in (1..REACH).map(|step| step as f64) {
-            for turn in [-0.3, 0.0, 0.3] {
+            for turn in [-0.7, -0.3, 0.0, 0.3, 0.7] {
                 let ground = height(cell + (ahead + turn * ahead.perp()) * step);
                 let rise = (ground.max(0.0) - eye) / (step * SPACING);
                 water += f64::from(u8::from(ground < 0.0 && step < 14.0));
@@ -37,11 +37,11 @@ pub fn fine_view(land: &dyn HeightSource) -> (DVec3, DVec3) {
             }
         }
         let sun_behind = -ahead.dot(dvec2(0.5, 0.87));
-        (0.22 - (skyline - 0.22).abs()) * 12.0
+        (0.2 - (skyline - 0.2).abs()) * 12.0
             + (peak / 1500.0).min(1.0) * 2.0
-            + (1.0 - (water / 15.0 - 1.0).abs()).max(0.0) * 1.6
+            + (1.0 - (water / 26.0 - 1.0).abs()).max(0.0) * 1.6
             - (near_skyline + 0.08).max(0.0) * 14.0
-            - (sun_behind - 0.25).abs() * 0.7
+            - (sun_behind - 0.35).abs() * 1.2
             - (eye - 240.0).abs() / 200.0
     };
     let margin = 3 * REACH / 2;

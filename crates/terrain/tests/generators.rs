@@ -126,7 +126,7 @@ fn a_map_stands_on_a_floor_with_its_holes_filled_and_its_outer_gaps_empty() {
         GAP, 10.4, 12.0, 14.0, GAP, 20.0, 30.0, 14.0, 8.5, 20.0, GAP, 20.0, 9.0, 9.0, 10.0, 9.0,
     ];
     let mut world = world_of(HeightField::new(4, heights.clone(), 1.0).unwrap());
-    assert_eq!(names_down_from(&mut world, [0, 9, 2], 3), "air rock air");
+    assert_eq!(names_down_from(&mut world, [0, 9, 2], 3), "air grass air");
     let tops: Vec<_> = (0..16).map(|i| world.height(i % 4, i / 4).unwrap().unwrap_or(-1)).collect();
     assert_eq!(tops, [-1, 10, 12, 14, -1, 20, 30, 14, 9, 20, 20, 20, 9, 9, 10, 9]);
     assert_eq!((world.height(4, 0), world.height(-1, 3)), (Some(None), Some(None)));

@@ -57,7 +57,8 @@ impl Span {
     #[inline]
     pub fn round(height: f32) -> i32 {
         // `f32::round` is a library call on baseline x86-64, and this is in every inner loop.
-        (f64::from(height) + 0.5f64.copysign(height.into())) as i32
+        // Just under a half, since a whole one would carry 0.49999997 up.
+        (height + 0.5f32.next_down().copysign(height)) as i32
     }
 }
 
@@ -87,6 +88,15 @@ impl Spans {
         let start =
             index.checked_sub(1).and_then(|before| self.ends.get(before)).map_or(0, |&start| start);
         self.ends.get(index).map_or(&[], |&end| &self.spans[start as usize..end as usize])
+    }
+
+    /// Every column's spans, in order.
+    #[inline]
+    pub fn columns(&self) -> impl Iterator<Item = &[Span]> {
+        let mut start = 0;
+        self.ends
+            .iter()
+            .map(move |&end| &self.spans[std::mem::replace(&mut start, end) as usize..end as usize])
     }
 
     /// Removes every column, and keeps the memory.

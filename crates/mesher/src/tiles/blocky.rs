@@ -1,113 +1,21 @@
 //! A far tile as blocks: the parts of each column's spans that no neighbouring span hides.
 
-use cuesta_world::{BlockBox, Face, FarGenerator, Samples, Span, Spans, TilePos};
+use cuesta_world::{Face, FarGenerator, TilePos};
 
 use super::{
     FarMesh, Rim, along, centres,
-    far_mesh::{Builder, Paint, pack_color},
-    rim::Footing,
+    columns::{Columns, FLOOR, LEVEL},
+    far_mesh::Builder,
 };
 use crate::Mesher;
 
-const FLOOR: i32 = BlockBox::WORLD.min().y;
-const CEILING: i32 = BlockBox::WORLD.max().y + 1;
-
-/// A span in whole blocks.
-#[derive(Clone, Copy)]
-struct Piece {
-    bottom: i32,
-    top: i32,
-    colors: [u16; 2],
-    alpha: u8,
+/// Where a tile's column is among the 66×66 that are surveyed for it.
+fn index([x, z]: [usize; 2]) -> usize {
+    66 * (z + 1) + x + 1
 }
 
-impl Piece {
-    fn is_liquid(self) -> bool {
-        self.alpha < 255
-    }
-
-    /// Solids hide everything, and liquids hide only liquids.
-    fn hides(self, other: Self) -> bool {
-        !self.is_liquid() || other.is_liquid()
-    }
-
-    fn paint(self, face: Face, slope: u8) -> Paint {
-        let detail = if self.is_liquid() { self.alpha } else { slope };
-        Paint {
-            color: self.colors[usize::from(face != Face::PosY)],
-            detail,
-            liquid: self.is_liquid(),
-        }
-    }
-}
-
-/// A grid of columns, rounded.
-#[derive(Default)]
-pub(super) struct Columns {
-    pieces: Vec<Piece>,
-    starts: Vec<u32>,
-    width: usize,
-}
-
-impl Columns {
-    fn survey(&mut self, far: &dyn FarGenerator, samples: Samples, spans: &mut Spans) {
-        spans.clear();
-        far.survey(samples, spans);
-        self.width = samples.size[0];
-        self.pieces.clear();
-        self.starts.clear();
-        self.starts.push(0);
-        for column in 0..samples.count() {
-            for span in spans.column(column) {
-                let [bottom, top] =
-                    [span.bottom, span.top].map(|y| Span::round(y).clamp(FLOOR, CEILING));
-                let [r, g, b, alpha] = span.color;
-                if bottom < top {
-                    self.pieces.push(Piece {
-                        bottom,
-                        top,
-                        colors: [[r, g, b], span.side_color].map(pack_color),
-                        alpha,
-                    });
-                }
-            }
-            self.starts.push(self.pieces.len() as u32);
-        }
-    }
-
-    #[inline]
-    fn at(&self, index: usize) -> &[Piece] {
-        &self.pieces[self.starts[index] as usize..self.starts[index + 1] as usize]
-    }
-
-    #[inline]
-    fn beside(&self, index: usize, side: Face) -> &[Piece] {
-        let [x, _, z] = side.normal();
-        self.at(index.wrapping_add_signed(x as isize + z as isize * self.width as isize))
-    }
-
-    /// The ground's normal, as x and z in sevenths. Far columns are about a pixel wide, so they
-    /// are lit partly by this: lit only by their own faces, they would shimmer.
-    #[inline]
-    fn slope(&self, index: usize, own: i32, spacing: u32) -> u8 {
-        let [west, east, north, south] =
-            TilePos::SIDES.map(|side| self.beside(index, side).first().map_or(own, |p| p.top));
-        let (x, y, z) = ((west - east) as f32, 2.0 * spacing as f32, (north - south) as f32);
-        let scale = 7.0 / (x * x + y * y + z * z).sqrt();
-        (x * scale + 8.5) as u8 | ((z * scale + 8.5) as u8) << 4
-    }
-
-    /// What a seam needs to know of a column on a tile's side.
-    fn footing(&self, index: usize, side: Face, slope: impl Fn(i32) -> u8) -> Footing {
-        let ground = |pieces: &[Piece]| pieces.first().copied().filter(|piece| !piece.is_liquid());
-        ground(self.at(index)).map_or(Footing::NONE, |own| Footing {
-            top: own.top,
-            unwalled: own.bottom
-                ..ground(self.beside(index, side))
-                    .map_or(own.bottom, |other| other.top.min(own.top)),
-            paint: own.paint(side, slope(own.top)),
-        })
-    }
+fn places() -> impl Iterator<Item = [usize; 2]> {
+    (0..64 * 64).map(|i| [i % 64, i / 64])
 }
 
 impl Mesher {
@@ -116,21 +24,19 @@ impl Mesher {
     pub fn far_tile(&mut self, tile: TilePos, far: &dyn FarGenerator) -> (FarMesh, Rim) {
         let scratch = &mut self.tiles;
         scratch.columns.survey(far, centres(tile).grown(), &mut scratch.spans);
-        let (columns, index) = (&scratch.columns, |[x, z]: [usize; 2]| 66 * (z + 1) + x + 1);
-        for place in (0..64 * 64).map(|i| [i % 64, i / 64]) {
-            mesh_column(columns, index(place), place, tile.spacing(), &mut scratch.builder);
+        let (columns, builder) = (&mut scratch.columns, &mut scratch.builder);
+        columns.find_slopes(tile.spacing());
+        if columns.is_plain() {
+            mesh_plain(columns, builder);
+        } else {
+            places().for_each(|place| mesh_column(columns, place, builder));
         }
-        let rim = Rim::blocky(tile, |side, i| {
-            let at = index(along(side, i, 63));
-            columns.footing(at, side, |top| columns.slope(at, top, tile.spacing()))
-        });
+        let rim = Rim::blocky(tile, |side, i| columns.footing(index(along(side, i, 63)), side));
         (scratch.builder.finish(scratch.quads.take()), rim)
     }
 
     /// The rim of a column of real chunks, so that it too can be sealed against far tiles.
     pub fn chunk_rim(&mut self, tile: TilePos, far: &dyn FarGenerator) -> Rim {
-        const LEVEL_GROUND: u8 = 0x88;
-
         let (scratch, whole) = (&mut self.tiles, centres(tile));
         Rim::blocky(tile, |side, i| {
             // Only a strip is surveyed: the side's columns, and those just outside it.
@@ -142,22 +48,49 @@ impl Mesher {
                 scratch.columns.survey(far, strip, &mut scratch.spans);
             }
             let [x, z] = along(side.opposite(), i, 1);
-            scratch.columns.footing(z * scratch.columns.width + x, side, |_| LEVEL_GROUND)
+            scratch.columns.footing(z * scratch.columns.width + x, side)
         })
     }
 }
 
-#[inline]
-fn mesh_column(
-    columns: &Columns,
-    index: usize,
-    place: [usize; 2],
-    spacing: u32,
-    builder: &mut Builder,
-) {
-    let pieces = columns.at(index);
-    let Some(ground) = pieces.first() else { return };
-    let slope = columns.slope(index, ground.top, spacing);
+/// The usual tile: one ground in every column, and at most one level sea on it. Each face is then a
+/// comparison of two heights.
+fn mesh_plain(columns: &Columns, builder: &mut Builder) {
+    for place in places() {
+        let (pieces, slope) = (columns.at(index(place)), columns.slopes[index(place)]);
+        for &piece in pieces {
+            builder.level(Face::PosY, place, piece.top, piece.paint(Face::PosY, slope));
+        }
+        if pieces[0].bottom > FLOOR {
+            builder.level(Face::NegY, place, pieces[0].bottom, pieces[0].paint(Face::NegY, LEVEL));
+        }
+    }
+    for (side, step) in TilePos::SIDES.into_iter().zip([-1, 1, -66, 66]) {
+        for z in 0..64 {
+            let first = index([0, z]);
+            let (own, other) = (
+                &columns.grounds[first..][..64],
+                &columns.grounds[first.wrapping_add_signed(step)..][..64],
+            );
+            // Which columns have a wall is a coin toss, so they are found without a branch.
+            let mut walled = own
+                .iter()
+                .zip(other)
+                .rfold(0u64, |mask, (own, other)| mask << 1 | u64::from(own > other));
+            while walled != 0 {
+                let x = walled.trailing_zeros() as usize;
+                walled &= walled - 1;
+                let paint = columns.at(first + x)[0].paint(side, columns.slopes[first + x]);
+                builder.wall(side, [x, z], other[x]..own[x], paint);
+            }
+        }
+    }
+}
+
+/// Any column at all.
+fn mesh_column(columns: &Columns, place: [usize; 2], builder: &mut Builder) {
+    let index = index(place);
+    let (pieces, slope) = (columns.at(index), columns.slopes[index]);
     for (n, &piece) in pieces.iter().enumerate() {
         if !pieces.get(n + 1).is_some_and(|above| above.bottom <= piece.top && above.hides(piece)) {
             builder.level(Face::PosY, place, piece.top, piece.paint(Face::PosY, slope));
@@ -165,7 +98,7 @@ fn mesh_column(
         let rests =
             pieces[..n].last().is_some_and(|under| under.top >= piece.bottom && under.hides(piece));
         if !rests && piece.bottom > FLOOR {
-            builder.level(Face::NegY, place, piece.bottom, piece.paint(Face::NegY, 0x88));
+            builder.level(Face::NegY, place, piece.bottom, piece.paint(Face::NegY, LEVEL));
         }
         for side in TilePos::SIDES {
             // Walk up the neighbour, and wall off each gap in it.

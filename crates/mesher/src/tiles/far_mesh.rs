@@ -65,8 +65,9 @@ impl fmt::Debug for FarQuad {
 /// A colour in 16 bits.
 #[inline]
 pub(super) fn pack_color([r, g, b]: [u8; 3]) -> u16 {
-    let narrow = |byte: u8, most: u16| (u16::from(byte) * most + 127) / 255;
-    narrow(r, 31) << 11 | narrow(g, 63) << 5 | narrow(b, 31)
+    // Rounds `byte * 31 / 255` and `byte * 63 / 255` to the nearest, without dividing.
+    let five = |byte: u8| (u16::from(byte) * 249 + 1014) >> 11;
+    five(r) << 11 | (u16::from(g) * 253 + 505) >> 10 << 5 | five(b)
 }
 
 /// The faces of a far tile or of a seam, sorted by layer and then by direction.
@@ -125,23 +126,21 @@ impl Builder {
     }
 
     /// Adds a top or a bottom. It lengthens the last one if that is just before it, and the same.
-    #[inline]
+    #[inline(always)]
     pub(super) fn level(&mut self, face: Face, column: [usize; 2], y: i32, paint: Paint) {
-        let group = self.group(face, paint);
+        let (quad, group) = (Self::quad(face, column, 1, paint), self.group(face, paint));
         if let Some((last_y, last)) = group.last_mut() {
-            let length = last.length() as usize;
-            let continued = column[0]
-                .checked_sub(length)
-                .map(|x| Self::quad(face, [x, column[1]], length as i32, paint));
-            if *last_y == y && continued == Some(*last) {
+            // In one comparison, since on a slope each part of it is a coin toss.
+            let continued = [last.0[0] + last.length(), last.0[1] & 0xff_ffff];
+            if (*last_y == y) & (continued == quad.0) & (column[0] > 0) {
                 last.0[1] += 1 << 24;
                 return;
             }
         }
-        group.push((y, Self::quad(face, column, 1, paint)));
+        group.push((y, quad));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn wall(
         &mut self,
         face: Face,

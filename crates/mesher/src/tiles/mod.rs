@@ -1,6 +1,7 @@
 //! Meshes of the quadtree's tiles: blocky far tiles, smooth tiles, and the seams between levels.
 
 mod blocky;
+mod columns;
 mod far_mesh;
 mod rim;
 mod smooth;
@@ -17,7 +18,7 @@ use crate::{GridVertex, buffer::Spares};
 /// A mesher's memory for tiles.
 pub(crate) struct TileScratch {
     spans: Spans,
-    columns: blocky::Columns,
+    columns: columns::Columns,
     builder: far_mesh::Builder,
     quads: Spares<FarQuad>,
     vertices: Spares<GridVertex>,

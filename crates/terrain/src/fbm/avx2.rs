@@ -24,13 +24,17 @@ fn kernel(octave: &Octave, samples: Samples, heights: &mut [f32]) {
     let across = walk.across.map(|step| _mm256_set1_epi64x(step.wrapping_mul(8)));
     for (_, row) in samples.rows(heights) {
         let [mut u, mut v] = first;
+        // Each step of a sample waits for the one before it. Finding the next group's corners while
+        // this group is blended gives the processor two chains to work on.
+        let mut corners = Corners::new(u, v);
         let (groups, rest) = row.as_chunks_mut::<8>();
         for heights in groups {
-            *heights = cast(_mm256_add_ps(cast(*heights), _mm256_mul_ps(sample(u, v), scale)));
             (u, v) = (u.moved(across[0]), v.moved(across[1]));
+            let value = std::mem::replace(&mut corners, Corners::new(u, v)).blend();
+            *heights = cast(_mm256_add_ps(cast(*heights), _mm256_mul_ps(value, scale)));
         }
         if !rest.is_empty() {
-            let last: [f32; 8] = cast(_mm256_mul_ps(sample(u, v), scale));
+            let last: [f32; 8] = cast(_mm256_mul_ps(corners.blend(), scale));
             rest.iter_mut().zip(last).for_each(|(height, value)| *height += value);
         }
         first = [
@@ -73,22 +77,37 @@ impl Axis {
     }
 }
 
-#[inline]
-#[target_feature(enable = "avx2")]
-fn sample(u: Axis, v: Axis) -> __m256 {
-    let ((hash_u, du), (hash_v, dv)) = (u.split(SCATTER[0]), v.split(SCATTER[1]));
-    let offsets = _mm256_or_si256(du, _mm256_slli_epi32::<16>(dv));
-    let corner = |i: usize, j: usize| {
-        let hash = _mm256_xor_si256(hash_u[i], hash_v[j]);
-        let hash = _mm256_mullo_epi32(hash, _mm256_set1_epi32(SCATTER[2] as i32));
-        // Setting the top two bits of a 14-bit place takes a whole cell from it. Hash and offsets
-        // are then both pairs of `i16`, and their dot product is one instruction.
-        let far = _mm256_set1_epi32((i * 0xc000 + j * 0xc000_0000) as i32);
-        _mm256_cvtepi32_ps(_mm256_madd_epi16(hash, _mm256_or_si256(offsets, far)))
-    };
-    let lerp = |a, b, t| _mm256_add_ps(a, _mm256_mul_ps(_mm256_sub_ps(b, a), t));
-    let (s, t) = (fade(du), fade(dv));
-    lerp(lerp(corner(0, 0), corner(1, 0), s), lerp(corner(0, 1), corner(1, 1), s), t)
+/// What each corner of their cells gives eight samples, and their places in those cells.
+struct Corners {
+    dots: [__m256i; 4],
+    places: [__m256i; 2],
+}
+
+impl Corners {
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn new(u: Axis, v: Axis) -> Self {
+        let ((hash_u, du), (hash_v, dv)) = (u.split(SCATTER[0]), v.split(SCATTER[1]));
+        let offsets = _mm256_or_si256(du, _mm256_slli_epi32::<16>(dv));
+        let dot = |i: usize, j: usize| {
+            let hash = _mm256_xor_si256(hash_u[i], hash_v[j]);
+            let hash = _mm256_mullo_epi32(hash, _mm256_set1_epi32(SCATTER[2] as i32));
+            // Setting the top two bits of a 14-bit place takes a whole cell from it. Hash and
+            // offsets are then both pairs of `i16`, and their dot product is one instruction.
+            let far = _mm256_set1_epi32((i * 0xc000 + j * 0xc000_0000) as i32);
+            _mm256_madd_epi16(hash, _mm256_or_si256(offsets, far))
+        };
+        Self { dots: [dot(0, 0), dot(1, 0), dot(0, 1), dot(1, 1)], places: [du, dv] }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn blend(self) -> __m256 {
+        let dot = |corner: usize| _mm256_cvtepi32_ps(self.dots[corner]);
+        let lerp = |a, b, t| _mm256_add_ps(a, _mm256_mul_ps(_mm256_sub_ps(b, a), t));
+        let (s, t) = (fade(self.places[0]), fade(self.places[1]));
+        lerp(lerp(dot(0), dot(1), s), lerp(dot(2), dot(3), s), t)
+    }
 }
 
 #[inline]

@@ -183,15 +183,16 @@ impl Builder {
     /// Cancels and drops all that no swap and no shown tile needs.
     pub(super) fn keep_only(&mut self, world: &mut World, swaps: &[Swap], scene: &Scene) {
         let tiles: FxHashSet<TilePos> = swaps.iter().flat_map(|swap| &swap.add).copied().collect();
-        let near = tiles
-            .iter()
-            .filter_map(|tile| tile.column())
-            .chain(scene.columns())
-            .filter(|_| !self.smooth);
-        let columns: FxHashSet<ColumnPos> = near.flat_map(ColumnPos::with_neighbors).collect();
+        let is_near = |pos: ColumnPos| {
+            !self.smooth && (scene.contains(pos.into()) || tiles.contains(&pos.into()))
+        };
+        // A column is needed by its neighbours too. Most that are needed are near themselves.
+        let is_needed =
+            |pos: ColumnPos| is_near(pos) || pos.with_neighbors().into_iter().any(is_near);
+        let unwanted: Vec<ColumnPos> = world.columns().filter(|&pos| !is_needed(pos)).collect();
 
         self.jobs.retain(|key| match key {
-            Key::Column(pos) => columns.contains(pos),
+            Key::Column(pos) => is_needed(*pos),
             Key::Tile(tile) => tiles.contains(tile),
         });
         for (_, built) in self.built.extract_if(|tile, _| !tiles.contains(tile)) {
@@ -200,8 +201,6 @@ impl Builder {
         for column in self.held.extract_if(|&column| !tiles.contains(&column.into())) {
             self.remesher.release(column, &mut Batch::default());
         }
-        let unwanted: Vec<ColumnPos> =
-            world.columns().filter(|pos| !columns.contains(pos)).collect();
         unwanted.into_iter().for_each(|pos| world.unload(pos));
         self.count_chunks(world);
     }

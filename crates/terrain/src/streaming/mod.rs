@@ -27,8 +27,8 @@ pub use self::settings::TerrainSettings;
 use self::{budget::Budget, builder::Builder, plan::Swap, scene::Scene};
 use crate::{Quadtree, TerrainError, quadtree::Node};
 
-/// An update stops making batches after this long, and leaves the rest to the next.
-const SWAP_TIME: Duration = Duration::from_micros(300);
+/// An update that has planned and swapped for this long leaves its other swaps to the next.
+const SWAP_TIME: Duration = Duration::from_micros(350);
 /// How far a viewer may move before the tree is walked again.
 const STALE_AFTER: f64 = 4.0;
 
@@ -99,6 +99,7 @@ impl Terrain {
         world: &mut World,
         viewers: &[impl Into<DVec3> + Copy],
     ) -> Result<Vec<Batch>, JobPanic> {
+        let start = Instant::now();
         let focus = viewers.first().map_or(DVec3::ZERO, |&viewer| viewer.into());
         let viewers: Vec<DVec2> = viewers.iter().map(|&viewer| viewer.into().xz()).collect();
         self.builder.collect(world)?;
@@ -110,6 +111,8 @@ impl Terrain {
             self.builder.load_all(world);
         }
 
+        let time_left = SWAP_TIME.saturating_sub(start.elapsed());
+
         // Edits to chunks come first, since a swap may take those chunks away.
         let mut batches = self.builder.remesher.update(world, focus)?;
         let (start, planned) = (Instant::now(), self.swaps.len());
@@ -119,7 +122,7 @@ impl Terrain {
                 return true;
             }
             batches.push(self.scene.swap(swap, &mut self.builder));
-            out_of_time = start.elapsed() > SWAP_TIME;
+            out_of_time = start.elapsed() > time_left;
             false
         });
         // A swap may open the way to another, or leave chunks that can now be dropped.

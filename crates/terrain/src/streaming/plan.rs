@@ -38,10 +38,10 @@ pub(super) fn swaps(
     let urgency = |tile: TilePos| tree.gap(tile, viewers) / f64::from(tile.spacing());
     let mut swaps = Vec::new();
 
+    let gone = |tile: TilePos| Swap { remove: scene.within(tile), add: Vec::new(), urgency: 0.0 };
     let mut stack: Vec<TilePos> =
         wanted.keys().copied().filter(|tile| tile.level() == tree.coarsest).collect();
-    let gone = |tile: TilePos| Swap { remove: scene.within(tile), add: Vec::new(), urgency: 0.0 };
-    swaps.extend(scene.occupied(tree.coarsest).filter(|root| !wanted.contains_key(root)).map(gone));
+    stack.extend(scene.occupied(tree.coarsest).filter(|root| !wanted.contains_key(root)));
     while let Some(tile) = stack.pop() {
         match (wanted.get(&tile), scene.contains(tile)) {
             (None, _) => swaps.extend(Some(gone(tile)).filter(|swap| !swap.remove.is_empty())),

@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use cuesta_mesher::{Batch, MeshId, Rim};
-use cuesta_world::{ColumnPos, Face, TilePos};
+use cuesta_world::{Face, TilePos};
 use rustc_hash::FxHashMap;
 
 use super::{builder::Builder, plan::Swap};
@@ -36,10 +36,6 @@ impl Scene {
 
     pub(super) fn contains(&self, tile: TilePos) -> bool {
         self.shown.contains_key(&tile)
-    }
-
-    pub(super) fn columns(&self) -> impl Iterator<Item = ColumnPos> {
-        self.shown.keys().filter_map(|tile| tile.column())
     }
 
     /// The nodes of a level that are shown or have shown tiles in them.
