@@ -1,12 +1,12 @@
 //! The options that say how to read a heightmap, and the world that it makes.
 
-use std::path::Path;
+use std::{io::Write, path::Path};
 
 use anyhow::{Context, anyhow};
 use clap::{ValueEnum, builder::BoolishValueParser};
 use cuesta_formats::{Encoding, FileError, Heightmap, HeightmapError, HeightmapOptions};
-use cuesta_terrain::{HeightField, Landscape};
-use cuesta_world::{Registry, World};
+use cuesta_terrain::{HeightField, HeightSource, Landscape};
+use cuesta_world::{BlockBox, Registry, World};
 
 use crate::cli::{finite, size};
 
@@ -86,6 +86,15 @@ impl MapOptions {
         let field = field.with_context(|| {
             format!("{}: with this --spacing, --height-scale and --height-range", path.display())
         })?;
+        if let Some([across, tall, down]) =
+            field.bounds().map(BlockBox::size).filter(|[x, y, z]| *y > 256 && *y > 4 * x.max(z))
+        {
+            let advice = "--height-scale or --spacing would flatten it";
+            let _ = writeln!(
+                std::io::stderr(),
+                "note: the map is {across}×{down} blocks and {tall} tall; {advice}"
+            );
+        }
         let landscape = Landscape::new(field, &registry)?.with_sea_level(self.sea_level);
         Ok(World::generated(registry, landscape))
     }

@@ -18,7 +18,8 @@
 //! ```
 //!
 //! A [`Remesher`] keeps a whole world meshed on a [`Pool`], and reports what changed as
-//! [`Batch`]es.
+//! [`Batch`]es. For distant terrain, a mesher also makes [far tiles](Mesher::far_tile) and
+//! [smooth tiles](Mesher::smooth_tile).
 
 mod batch;
 mod buffer;

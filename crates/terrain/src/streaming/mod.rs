@@ -46,6 +46,11 @@ pub struct Terrain {
     viewers: Option<Vec<DVec2>>,
     wanted: FxHashMap<TilePos, Node>,
     swaps: Vec<Swap>,
+    /// Whether `wanted` or the scene has changed since `swaps` was made.
+    needs_plan: bool,
+    /// Whether that is because of a walk in the last update. Walking and planning are the two
+    /// costly steps, so no update does both.
+    just_walked: bool,
     /// Whether the last update left work that needs no job to end first.
     has_more: bool,
 }
@@ -85,6 +90,8 @@ impl Terrain {
             viewers: None,
             wanted: FxHashMap::default(),
             swaps: Vec::new(),
+            needs_plan: false,
+            just_walked: false,
             has_more: true,
         })
     }
@@ -102,9 +109,16 @@ impl Terrain {
         let start = Instant::now();
         let focus = viewers.first().map_or(DVec3::ZERO, |&viewer| viewer.into());
         let viewers: Vec<DVec2> = viewers.iter().map(|&viewer| viewer.into().xz()).collect();
+        // If a panic ends this update early, the next one has work to do.
+        self.has_more = true;
         self.builder.collect(world)?;
+        let skips_walk = self.just_walked;
         if let Some(tree) = self.tree {
-            self.replan(world, tree, &viewers);
+            self.just_walked = !skips_walk && self.walk(tree, &viewers);
+            if !self.just_walked && std::mem::take(&mut self.needs_plan) {
+                self.swaps = plan::swaps(&tree, &viewers, &self.wanted, &self.scene);
+                self.builder.keep_only(world, &self.swaps, &self.scene);
+            }
             let bytes = self.bytes();
             self.builder.start(world, &self.swaps, self.budget.room(bytes));
         } else {
@@ -126,11 +140,13 @@ impl Terrain {
             false
         });
         // A swap may open the way to another, or leave chunks that can now be dropped.
-        self.has_more = self.swaps.len() < planned || self.budget.is_moving();
+        self.needs_plan |= self.swaps.len() < planned;
+        self.has_more = self.needs_plan || skips_walk || self.budget.is_moving();
         Ok(batches)
     }
 
-    fn replan(&mut self, world: &mut World, mut tree: Quadtree, viewers: &[DVec2]) {
+    /// Walks the tree if the viewers or the detail have moved. Returns whether it has changed.
+    fn walk(&mut self, mut tree: Quadtree, viewers: &[DVec2]) -> bool {
         let is_near = |old: &Vec<DVec2>| {
             old.len() == viewers.len()
                 && old
@@ -140,22 +156,18 @@ impl Terrain {
         };
         let detail_changed =
             self.budget.steer(self.bytes(), &self.swaps, self.builder.is_starved());
-        let moved = detail_changed || !self.viewers.as_ref().is_some_and(is_near);
-        if moved {
-            tree.detail = self.budget.detail();
-            let mut wanted =
-                FxHashMap::with_capacity_and_hasher(self.wanted.len(), Default::default());
-            tree.walk(viewers, &|tile| self.wanted.get(&tile).copied(), &mut |tile, node| {
-                wanted.extend([(tile, node)])
-            });
-            let same = wanted == self.wanted;
-            (self.wanted, self.viewers) = (wanted, Some(viewers.to_vec()));
-            self.has_more |= !same;
+        if !detail_changed && self.viewers.as_ref().is_some_and(is_near) {
+            return false;
         }
-        if self.has_more {
-            self.swaps = plan::swaps(&tree, viewers, &self.wanted, &self.scene);
-            self.builder.keep_only(world, &self.swaps, &self.scene);
-        }
+        tree.detail = self.budget.detail();
+        let mut wanted = FxHashMap::with_capacity_and_hasher(self.wanted.len(), Default::default());
+        tree.walk(viewers, &|tile| self.wanted.get(&tile).copied(), &mut |tile, node| {
+            wanted.insert(tile, node);
+        });
+        let changed = wanted != self.wanted;
+        (self.wanted, self.viewers) = (wanted, Some(viewers.to_vec()));
+        self.needs_plan |= changed;
+        changed
     }
 
     fn bytes(&self) -> usize {

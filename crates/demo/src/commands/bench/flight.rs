@@ -2,7 +2,6 @@
 //! whether memory stays flat. Nothing is drawn; the batches go to a map of what would be.
 
 use std::{
-    collections::{HashMap, HashSet},
     f64::consts::PI,
     time::{Duration, Instant},
 };
@@ -12,6 +11,7 @@ use cuesta_mesher::{Batch, MeshId};
 use cuesta_terrain::Terrain;
 use cuesta_world::{TilePos, World};
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use crate::cli::Options;
@@ -24,9 +24,9 @@ const SPEED: f64 = 200.0;
 /// What is on screen, known only from the batches.
 #[derive(Default)]
 struct Ground {
-    meshes: HashSet<MeshId>,
+    meshes: FxHashSet<MeshId>,
     /// The tiles that have a mesh, with how many.
-    tiles: HashMap<TilePos, usize>,
+    tiles: FxHashMap<TilePos, usize>,
 }
 
 impl Ground {
@@ -62,7 +62,8 @@ impl Ground {
         if touched.is_empty() {
             return false;
         }
-        let inner: HashSet<TilePos> = self.tiles.keys().flat_map(|tile| tile.ancestors()).collect();
+        let inner: FxHashSet<TilePos> =
+            self.tiles.keys().flat_map(|tile| tile.ancestors()).collect();
         let is_under_another =
             |tile: &TilePos| tile.ancestors().any(|above| self.tiles.contains_key(&above));
         self.tiles.keys().any(|tile| inner.contains(tile))
@@ -71,7 +72,13 @@ impl Ground {
                 .any(|&tile| !is_under_another(&tile) && self.is_bare(tile, &inner, eye, distance))
     }
 
-    fn is_bare(&self, tile: TilePos, inner: &HashSet<TilePos>, eye: DVec2, distance: f64) -> bool {
+    fn is_bare(
+        &self,
+        tile: TilePos,
+        inner: &FxHashSet<TilePos>,
+        eye: DVec2,
+        distance: f64,
+    ) -> bool {
         let low = DVec2::from(tile.origin().map(|c| c as f64));
         let in_range = eye.distance(eye.clamp(low, low + tile.width() as f64)) < distance;
         in_range
