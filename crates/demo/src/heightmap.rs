@@ -1,6 +1,6 @@
 //! The options that say how to read a heightmap, and the world that it makes.
 
-use std::{io::Write, path::Path};
+use std::path::Path;
 
 use anyhow::{Context, anyhow};
 use clap::{ValueEnum, builder::BoolishValueParser};
@@ -8,7 +8,10 @@ use cuesta_formats::{Encoding, FileError, Heightmap, HeightmapError, HeightmapOp
 use cuesta_terrain::{HeightField, HeightSource, Landscape};
 use cuesta_world::{BlockBox, Registry, World};
 
-use crate::cli::{finite, size};
+use crate::{
+    cli::{finite, size},
+    output::note,
+};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Heightmaps")]
@@ -35,7 +38,7 @@ pub(crate) struct MapOptions {
     #[arg(long, global = true, value_name = "BLOCKS", default_value = "1", allow_hyphen_values = true, value_parser = finite)]
     spacing: f64,
     /// Flood the map up to this height
-    #[arg(long, global = true, value_name = "Y", allow_hyphen_values = true)]
+    #[arg(long, global = true, value_name = "Y", allow_hyphen_values = true, value_parser = clap::value_parser!(i32).range(-131_072..131_072))]
     sea_level: Option<i32>,
 }
 
@@ -78,6 +81,15 @@ impl MapOptions {
 
     pub(crate) fn world(&self, path: &Path, registry: Registry) -> anyhow::Result<World> {
         let map = self.read(path)?;
+        match map.is_picture() {
+            true if self.height_scale != 1.0 => {
+                note("a picture's heights are set by --height-range, not --height-scale")
+            }
+            false if self.height_range != 255.0 => {
+                note("this file's heights are set by --height-scale, not --height-range")
+            }
+            _ => {}
+        }
         let field = HeightField::new(
             map.size()[0],
             map.into_heights(self.height_scale, self.height_range),
@@ -89,11 +101,9 @@ impl MapOptions {
         if let Some([across, tall, down]) =
             field.bounds().map(BlockBox::size).filter(|[x, y, z]| *y > 256 && *y > 4 * x.max(z))
         {
-            let advice = "--height-scale or --spacing would flatten it";
-            let _ = writeln!(
-                std::io::stderr(),
-                "note: the map is {across}×{down} blocks and {tall} tall; {advice}"
-            );
+            note(&format!(
+                "the map is {across}×{down} blocks and {tall} tall; --height-scale or --spacing would flatten it"
+            ));
         }
         let landscape = Landscape::new(field, &registry)?.with_sea_level(self.sea_level);
         Ok(World::generated(registry, landscape))

@@ -23,6 +23,11 @@ pub(crate) fn report(json: bool, report: &Value) -> io::Result<()> {
     out.flush()
 }
 
+/// Tells the user something that is not an error, on standard error.
+pub(crate) fn note(text: &str) {
+    let _ = writeln!(io::stderr(), "note: {text}");
+}
+
 /// A value as a person would write it.
 pub(crate) fn plain(value: &Value) -> String {
     match value {

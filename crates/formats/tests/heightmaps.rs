@@ -53,6 +53,11 @@ fn a_table_saved_any_way_gives_the_same_map() {
         format!("\"\",\"V1\",\"V2\",\"V3\",\"V4\"\n{}", indexed(1)),
         format!("V1 V2 V3 V4\n{}", indexed(1).replace(',', " ")),
         indexed(1),
+        format!("Heights,in,metres\n{csv}"),
+        format!(",Heights,,\n{csv}"),
+        format!("Heights,,,\n0,1,2,3\n{csv}"),
+        format!("a,b,c,d\n-,-,-,-\n{csv}"),
+        format!(",10,20,30,40\n{}", table(digits, ",", |n, row| format!("{},{row}", 500 - 5 * n))),
         table(digits, ",", |n, row| format!("row {n},{row}")),
         table(digits, ",", |_, row| format!(",{row},")),
         table(digits, "\t", as_is),
@@ -108,6 +113,20 @@ fn no_data_is_not_a_pit_and_not_in_the_minimum() {
         let summary = map.unwrap().summary();
         assert_eq!((summary.min, summary.max, summary.mean, summary.missing), (5.0, 7.0, 6.0, 2));
     }
+}
+
+#[test]
+fn a_border_of_no_data_keeps_its_place() {
+    let no_data = "-1.7976931348623157e+308";
+    for text in [
+        "NA,6,NA\nNA,7,NA".to_owned(),
+        "a,b,c\n,6,\n,7,".to_owned(),
+        format!("{no_data}\t6\tnan\n\t7\t"),
+    ] {
+        let map = read(&text, "csv").unwrap();
+        assert_eq!((map.size(), map.summary().missing), ([3, 2], 4), "{text}");
+    }
+    assert_eq!(read("5\t6\t7\n5\t\t\n5\t6\t7", "tsv").unwrap().size(), [3, 3]);
 }
 
 #[test]
@@ -232,7 +251,11 @@ fn bad_files_are_refused_with_the_place_and_the_cause() {
     let mut huge = encode(DynamicImage::new_luma8(1, 1), ImageFormat::Bmp);
     huge[18..26].copy_from_slice(&[20_000u32.to_le_bytes(); 2].concat());
     let png = encode(DynamicImage::new_luma8(90, 90), ImageFormat::Png);
-    let cases: [(Vec<u8>, &str, &str); 15] = [
+    let cases: [(Vec<u8>, &str, &str); 19] = [
+        ("5,6,7\n#REF!,6,7\n5,6,7".into(), "csv", "line 2: column 1"),
+        ("5m,6m,7m\n7,8,9".into(), "csv", "line 1: column 2"),
+        ("1.234;1.250,5\n6;7".into(), "csv", "line 1: the point in \"1.234\""),
+        ("lat,lon,elev,\n45.1,6.1,500,\n45.2,6.1,600,".into(), "csv", "lists points"),
         ("5,6,7\n5,6\n5,6,7".into(), "csv", "line 2: the row has 2 values, but the first has 3"),
         ("5,6,7\n\n5,6,7,8".into(), "csv", "line 3: the row has 4 values"),
         ("5,6,7\n5,six,7".into(), "csv", "line 2: column 2: \"six\" is not a number"),

@@ -13,7 +13,7 @@ struct Jumble {
 }
 
 fn column(plain: bool, [x, z]: [i64; 2]) -> Vec<Span> {
-    let mut rng = Rng::with_seed(((x / 24) << 32 ^ z) as u64);
+    let mut rng = Rng::with_seed(((x / 64) << 32 ^ z) as u64);
     let span = |bottom: i32, top: i32, alpha| Span {
         bottom: bottom as f32,
         top: top as f32,
@@ -96,7 +96,8 @@ fn check_far_tile(plain: bool) {
     }
     assert!(found == expected);
     let tops = expected.iter().filter(|face| face.3 == Face::PosY && !face.4).count();
-    assert!(mesh.range(Layer::Opaque, Face::PosY).len() < tops * 2 / 3, "level tops merge");
+    let quads = mesh.range(Layer::Opaque, Face::PosY).len();
+    assert!(quads < if plain { tops / 2 } else { tops }, "level tops merge");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::{collections::HashMap, time::Duration};
 
 use cuesta_mesher::{MeshId, Pool, Shape, Simd};
 use cuesta_terrain::{
-    Blockland, HeightSource, Hills, Landscape, Quadtree, Terrain, TerrainSettings,
+    Blockland, HeightField, HeightSource, Hills, Landscape, Quadtree, Terrain, TerrainSettings,
 };
 use cuesta_world::{BlockBox, BlockId, Face, Registry, TilePos, World};
 use fastrand::Rng;
@@ -314,4 +314,35 @@ fn a_generator_that_panics_is_reported_and_the_rest_still_loads() {
         terrain.wait();
     }
     assert!((1..20).contains(&panics) && terrain.stats().tiles > 100);
+}
+
+#[test]
+fn chunks_that_the_host_unloads_come_back_and_edits_count_against_the_budget() {
+    let mut run = Run::new(world_of(waves), 1, TerrainSettings::new().distance(900.0).detail(2.0));
+    run.settle([0.0; 2], |_| {});
+    let (tiles, bytes) = (run.tiles(), run.terrain.stats().bytes);
+    run.world.unload(Default::default());
+    run.settle([0.0; 2], |_| {});
+    assert_eq!((run.tiles(), run.terrain.stats().bytes), (tiles, bytes));
+
+    run.world.sphere([0, 300, 0], 70.0, BlockId(3)).unwrap();
+    run.settle([0.0; 2], |_| {});
+    assert!(
+        run.terrain.stats().bytes >= run.bytes() && run.terrain.stats().bytes > bytes + (300 << 10)
+    );
+}
+
+#[test]
+fn a_small_map_too_tall_for_the_budget_is_shown_as_far_tiles_and_never_vanishes() {
+    let spikes = || {
+        HeightField::new(128, (0..128 * 128).map(|i| (i * 37 % 101 * 60) as f32).collect(), 1.0)
+            .unwrap()
+    };
+    let mut run = Run::new(world_of(spikes()), 0, TerrainSettings::new().memory(16 << 20));
+    run.settle([64.0; 2], |_| {});
+    assert!(run.tiles() == [TilePos::new(1, 0, 0)] && run.terrain.stats().bytes < 16 << 20);
+
+    let mut run = Run::new(world_of(spikes()), 0, TerrainSettings::new().leaf(1 << 20));
+    run.settle([64.0; 2], |_| {});
+    assert_eq!(run.tiles().len(), 1);
 }

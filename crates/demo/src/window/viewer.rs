@@ -2,7 +2,6 @@
 
 use std::{
     collections::HashSet,
-    io::Write,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -27,6 +26,7 @@ use super::{
 use crate::{
     cli::{Options, ViewChoice},
     gpu::{Gpu, Instance, Screen},
+    output::note,
     source::Source,
     stage::Stage,
 };
@@ -73,11 +73,7 @@ impl<'a> Viewer<'a> {
             Gpu::new(Instance::for_window(picture.validate, &window)?, picture.device.as_deref())?;
         let light = gpu.is_software();
         if light {
-            let _ = writeln!(
-                std::io::stderr(),
-                "note: {} draws in software, so the defaults are lighter",
-                gpu.name
-            );
+            note(&format!("{} draws in software, so the defaults are lighter", gpu.name));
         }
         window.request_redraw();
         Ok(Self {

@@ -25,3 +25,11 @@ pub(super) fn first_is_labels(line: impl Fn(usize) -> Option<Vec<f32>>) -> Optio
         _ => None,
     }
 }
+
+/// Whether values rise or fall by one constant step, as coordinates do.
+pub(super) fn steps_evenly(values: &[f32]) -> bool {
+    let [first, second, ..] = values else { return false };
+    let step = second - first;
+    step != 0.0
+        && values.windows(2).all(|pair| (pair[1] - pair[0] - step).abs() <= 0.02 * step.abs())
+}

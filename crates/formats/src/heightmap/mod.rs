@@ -169,6 +169,11 @@ impl Heightmap {
         [self.width, self.values.len() / self.width]
     }
 
+    /// Whether the values are the greys of a plain picture, and not numbers with a unit.
+    pub fn is_picture(&self) -> bool {
+        self.white.is_some()
+    }
+
     /// The file's own values, row by row.
     pub fn values(&self) -> &[f32] {
         &self.values

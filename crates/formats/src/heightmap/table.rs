@@ -1,7 +1,9 @@
 //! Tables of numbers: CSV, or columns between tabs, semicolons or spaces.
 
 use super::{
-    Heightmap, HeightmapError, HeightmapOptions, check_size, labels::first_is_labels, text::Numbers,
+    Heightmap, HeightmapError, HeightmapOptions, check_size,
+    labels::{first_is_labels, steps_evenly},
+    text::Numbers,
 };
 
 /// The lines that hold something.
@@ -12,8 +14,10 @@ fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 /// Blank, a comment, or a spreadsheet's row of empty cells.
 fn is_blank(line: &str) -> bool {
     let line = line.trim_start().trim_start_matches('"');
-    let is_comment =
-        ["#", "//", "%"].iter().any(|mark| line.starts_with(mark)) && !line.starts_with("#N/A");
+    let is_failed_cell = ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NUM!", "#NAME?", "#NULL!"]
+        .iter()
+        .any(|error| line.starts_with(error));
+    let is_comment = ["#", "//", "%"].iter().any(|mark| line.starts_with(mark)) && !is_failed_cell;
     is_comment || line.chars().all(|c| c.is_whitespace() || ",;|\"\u{1a}".contains(c))
 }
 
@@ -29,7 +33,7 @@ fn separator(text: &str) -> Option<u8> {
         unquoted.split_whitespace().count() > 1 && unquoted.split_whitespace().all(is_one_number);
     [b';', b'|', b'\t', b',']
         .into_iter()
-        .find(|&mark| unquoted.trim().contains(char::from(mark)) && !(mark == b',' && spaced))
+        .find(|&mark| unquoted.contains(char::from(mark)) && !(mark == b',' && spaced))
 }
 
 /// Splits lines into cells.
@@ -65,6 +69,8 @@ struct Cells {
     width: usize,
     values: Vec<f32>,
     heading: Vec<String>,
+    /// The columns that have anything in them, if only a mark of no data.
+    written: Vec<bool>,
     /// The rows that start with a word, and the first such word with its line.
     labelled: usize,
     first_label: Option<(u64, String)>,
@@ -93,19 +99,32 @@ fn read_cells(text: &str) -> Result<Cells, HeightmapError> {
         let cells = splitter.split(text);
         row.clear();
         row.extend(cells.clone().map(|cell| numbers.read(cell, line)));
-        let (words, figures) = (
-            row.iter().filter(|cell| cell.is_none()).count(),
-            row.iter().flatten().filter(|value| !value.is_nan()).count(),
-        );
         if table.values.is_empty() {
-            // Titles and headers are mostly words. A row that is mostly numbers is data with a typo.
-            let is_labelled_row = words == 1 && row[0].is_none() && figures > 1;
-            if words > 0 && words >= figures && !is_labelled_row {
+            // Titles and headers are mostly words. A row that is mostly figures is data with a typo.
+            let is_figure = |cell: &&str| {
+                cell.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit())
+            };
+            let (words, figures) = (
+                row.iter().filter(|cell| cell.is_none()).count(),
+                cells.clone().filter(is_figure).count(),
+            );
+            let filled = cells.clone().filter(|cell| !cell.is_empty()).count();
+            if words > 0 && 2 * figures <= filled {
                 table.heading = cells.map(str::to_lowercase).collect();
+                while table.heading.pop_if(|name| name.is_empty()).is_some() {}
                 continue;
             }
-            table.width = row.len();
+            // A row of units that has none to give.
+            if cells.clone().all(|cell| ["", "-"].contains(&cell)) {
+                continue;
+            }
+            (table.width, table.written) = (row.len(), vec![false; row.len()]);
         }
+        table
+            .written
+            .iter_mut()
+            .zip(cells.clone())
+            .for_each(|(written, cell)| *written |= !cell.is_empty());
 
         if let Some(column) = row.iter().skip(1).position(Option::is_none) {
             return Err(not_a_number(
@@ -143,59 +162,60 @@ fn read_cells(text: &str) -> Result<Cells, HeightmapError> {
 }
 
 pub(super) fn read(text: &str, options: HeightmapOptions) -> Result<Heightmap, HeightmapError> {
-    let Cells { width: stride, values, heading, labelled, first_label } = read_cells(text)?;
+    let Cells { width: stride, values, heading, written, labelled, first_label } =
+        read_cells(text)?;
     if values.is_empty() {
         return Err(HeightmapError::Empty);
     }
     let rows: Vec<&[f32]> = values.chunks(stride).collect();
-    let is_empty = |column: usize| {
-        heading.get(column).is_none_or(String::is_empty)
-            && rows.iter().all(|row| row[column].is_nan())
-    };
-    let end = (1..stride).rev().find(|&column| !is_empty(column)).unwrap_or(0) + 1;
-    if heading.len() == 3 && ["x", "lon", "longitude", "easting"].contains(&heading[0].as_str()) {
+    let end = written
+        .iter()
+        .rposition(|&written| written)
+        .map_or(1, |last| last + 1)
+        .max(heading.len().min(stride));
+    let coordinates = ["x", "y", "lon", "longitude", "lat", "latitude", "easting", "northing"];
+    if heading.len() == 3 && heading[..2].iter().all(|name| coordinates.contains(&name.as_str())) {
         return Err(HeightmapError::Unsupported(
             "it lists points, but a heightmap is a grid with a row for each z".to_owned(),
         ));
     }
 
-    // A word may start every row, or only the first, as the corner of a header of numbers.
-    if let Some((line, word)) = first_label
-        .as_ref()
-        .filter(|_| labelled < rows.len() && !(labelled == 1 && rows[0][0].is_nan()))
-    {
-        return Err(not_a_number(*line, 0, word));
-    }
-    let row_from = |left: usize| {
-        let rows = &rows;
-        move |n: usize| rows.get(n).map(|row| row[left.min(end)..end].to_vec())
+    let row = |n: usize, left: usize| rows.get(n).map(|row| row[left..end].to_vec());
+    let column = |n: usize, top: usize| {
+        (n < end).then(|| rows[top..].iter().map(|row| row[n]).collect::<Vec<_>>())
     };
-    let has_corner =
-        heading.len() < end && rows[0][0].is_nan() && first_is_labels(row_from(1)) != Some(false);
+    // Labels along both the top and the side meet in a corner that holds no number.
+    let has_corner = heading.len() < end
+        && rows[0][0].is_nan()
+        && (first_is_labels(|n| row(n, 1)) != Some(false)
+            || [row(0, 1), column(0, 1)].iter().flatten().all(|line| steps_evenly(line)));
     let header = match options.header {
-        None if has_corner => true,
-        None if heading.len() < end.max(2) - 1 => {
-            first_is_labels(row_from(0)).ok_or(HeightmapError::NeedsHeader)?
-        }
-        given => given.unwrap_or(false),
+        _ if heading.len() >= end => false,
+        Some(given) => given,
+        None => has_corner || first_is_labels(|n| row(n, 0)).ok_or(HeightmapError::NeedsHeader)?,
     };
-    if let (Some((line, word)), 1, false) = (&first_label, labelled, header || rows.len() == 1) {
-        return Err(not_a_number(*line, 0, word));
+    // A word may start every row, or only the header.
+    let only_the_corner = header && labelled == 1 && rows[0][0].is_nan();
+    if let Some((line, word)) = first_label.filter(|_| labelled < rows.len() && !only_the_corner) {
+        return Err(not_a_number(line, 0, &word));
     }
 
-    let body = &rows[usize::from(header)..];
-    let named = end > 2
-        && (heading.len() + 1 == end
-            || heading.len() >= end && ["", "id", "index", "row"].contains(&heading[0].as_str()));
-    let column = |n: usize| (n < end).then(|| body.iter().map(|row| row[n]).collect());
+    let (top, first_name) = (usize::from(header), heading.first().map_or("none", String::as_str));
+    let is_named =
+        end > 2 && heading.len() >= end && ["", "id", "index", "row"].contains(&first_name);
+    // R writes no name over its index, so that its header is one short.
+    let is_unnamed = heading.len() + 1 == end
+        && column(0, top).is_some_and(|line| line[0] <= 1.0 && steps_evenly(&line));
     let index = match options.index {
-        None if named || labelled > 0 || header && has_corner => true,
-        None => first_is_labels(column).ok_or(HeightmapError::NeedsIndex)?,
         Some(given) => given,
+        None if is_named || is_unnamed || labelled > 0 || header && has_corner => true,
+        None => first_is_labels(|n| column(n, top)).ok_or(HeightmapError::NeedsIndex)?,
     };
 
     // A spreadsheet's table may start a few columns in.
-    let start = (usize::from(index)..end).find(|&column| !is_empty(column)).unwrap_or(end);
+    let is_used =
+        |&column: &usize| written[column] || heading.len() >= end && !heading[column].is_empty();
+    let (start, body) = ((usize::from(index)..end).find(is_used).unwrap_or(end), &rows[top..]);
     let width = check_size((end - start) as u64, body.len() as u64)?;
     Ok(Heightmap::of_numbers(
         width,

@@ -28,7 +28,8 @@ pub(super) struct Numbers {
     /// The first value such as `1,234`, whose comma could be either kind, and its line.
     doubtful: Option<(u64, String)>,
     has_decimal_comma: bool,
-    has_decimal_point: bool,
+    /// The first value with a decimal point, and its line.
+    first_point: Option<(u64, String)>,
 }
 
 impl Numbers {
@@ -37,9 +38,11 @@ impl Numbers {
         const NO_DATA: [&str; 9] = ["", "na", "n/a", "#n/a", "nan", "null", "none", "nodata", "-"];
 
         let cell = cell.trim().trim_start_matches('\'');
-        if let Some(value) = cell.parse::<f32>().ok().filter(|value| value.is_finite()) {
-            self.has_decimal_point |= cell.contains('.');
-            return Some(value);
+        if let Some(value) = cell.parse::<f64>().ok().filter(|value| value.is_finite()) {
+            if self.first_point.is_none() && cell.contains('.') {
+                self.first_point = Some((line, cell.to_owned()));
+            }
+            return Some(value as f32);
         }
         if NO_DATA.iter().any(|word| word.eq_ignore_ascii_case(cell)) {
             return Some(f32::NAN);
@@ -65,17 +68,19 @@ impl Numbers {
         plain.parse().ok().filter(|value: &f32| value.is_finite())
     }
 
-    /// Fails if a comma was read as a decimal one with nothing in the file to bear that out.
+    /// Fails if nothing in the file bears out a comma that was read as a decimal one, or something
+    /// in it speaks against a point that was.
     pub(super) fn finish(self) -> Result<(), HeightmapError> {
-        match self.doubtful {
-            Some((line, cell)) if !self.has_decimal_comma || self.has_decimal_point => {
-                let problem = format!(
-                    "the comma in {cell:?} could mark decimals or thousands; save the numbers with a decimal point and no grouping"
-                );
-                Err(HeightmapError::Line { line, problem })
-            }
-            _ => Ok(()),
-        }
+        let (mark, doubt) = if self.has_decimal_comma {
+            ("point", self.first_point)
+        } else {
+            ("comma", self.doubtful)
+        };
+        let Some((line, cell)) = doubt else { return Ok(()) };
+        let problem = format!(
+            "the {mark} in {cell:?} could mark decimals or thousands; save the numbers with a decimal point and no grouping"
+        );
+        Err(HeightmapError::Line { line, problem })
     }
 }
 

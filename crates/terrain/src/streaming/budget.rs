@@ -11,6 +11,10 @@ pub(super) struct Budget {
     limit: usize,
     full_detail: f64,
     steps_down: i32,
+    /// The step that reaches the lowest detail, and the last there is. One past the first gives up
+    /// real chunks, if far tiles can stand in for them.
+    lowest_detail: i32,
+    bottom: i32,
     /// The memory in use when a step up was last undone. Until much less is, it is not tried again.
     failed_at: usize,
     /// The same for the step up that is being tried.
@@ -19,11 +23,14 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    pub(super) fn new(limit: usize, full_detail: f64) -> Self {
+    pub(super) fn new(limit: usize, full_detail: f64, has_far: bool) -> Self {
+        let lowest_detail = (Quadtree::DETAIL.start() / full_detail).log(STEP).ceil() as i32;
         Self {
             limit,
             full_detail,
             steps_down: 0,
+            lowest_detail,
+            bottom: lowest_detail + i32::from(has_far),
             failed_at: usize::MAX,
             trying_from: None,
             moving: false,
@@ -34,8 +41,13 @@ impl Budget {
         (self.full_detail * STEP.powi(self.steps_down)).max(*Quadtree::DETAIL.start())
     }
 
+    /// The finest level that there is memory for.
+    pub(super) fn finest(&self) -> u8 {
+        (self.steps_down > self.lowest_detail).into()
+    }
+
     fn is_at_the_bottom(&self) -> bool {
-        self.detail() <= *Quadtree::DETAIL.start()
+        self.steps_down >= self.bottom
     }
 
     /// The memory that new jobs may take. A twentieth is kept back for what is not known before it

@@ -91,8 +91,9 @@ impl Builder {
                     let column =
                         if let Ok(Made::Column(column)) = made { column } else { Column::EMPTY };
                     let bytes = column.bytes();
+                    // An edit may have loaded it meanwhile.
+                    self.chunk_bytes += if world.column(pos).is_none() { bytes } else { 0 };
                     world.insert(pos, column);
-                    self.chunk_bytes += bytes;
                     bytes
                 }
                 (Key::Tile(tile), made) => {
@@ -131,7 +132,6 @@ impl Builder {
                 self.submit(Key::Column(pos), Priority::at_distance(0.0));
             }
         }
-        self.count_chunks(world);
     }
 
     /// Starts jobs for the most urgent swaps. One that needs more memory starts only within `room`.
@@ -205,7 +205,7 @@ impl Builder {
         self.count_chunks(world);
     }
 
-    fn count_chunks(&mut self, world: &World) {
+    pub(super) fn count_chunks(&mut self, world: &World) {
         self.chunk_bytes = world.chunks().map(|(_, chunk)| chunk.bytes()).sum();
     }
 

@@ -84,7 +84,11 @@ impl Terrain {
         let tree = settings.quadtree(world)?;
         Ok(Self {
             tree,
-            budget: Budget::new(settings.memory, settings.detail),
+            budget: Budget::new(
+                settings.memory,
+                settings.detail,
+                world.generator().is_some_and(|generator| generator.far().is_some()),
+            ),
             builder: Builder::new(world, pool, &settings, tree.is_none()),
             scene: Scene::default(),
             viewers: None,
@@ -128,7 +132,23 @@ impl Terrain {
         let time_left = SWAP_TIME.saturating_sub(start.elapsed());
 
         // Edits to chunks come first, since a swap may take those chunks away.
+        let meshed = self.builder.remesher.columns();
         let mut batches = self.builder.remesher.update(world, focus)?;
+        if !batches.is_empty() {
+            self.builder.count_chunks(world);
+        }
+        if self.tree.is_some() && self.builder.remesher.columns() < meshed {
+            // The host has unloaded chunks that were shown. Their tiles go, to be built again.
+            let is_lost = |tile: &TilePos| {
+                tile.column().is_some_and(|column| world.surface(column).is_none())
+            };
+            let remove = self.scene.occupied(0).filter(is_lost).collect();
+            batches.push(
+                self.scene.swap(&Swap { remove, add: Vec::new(), urgency: 0.0 }, &mut self.builder),
+            );
+            self.swaps.clear();
+            self.needs_plan = true;
+        }
         let (start, planned) = (Instant::now(), self.swaps.len());
         let mut out_of_time = false;
         self.swaps.retain(|swap| {
@@ -159,7 +179,7 @@ impl Terrain {
         if !detail_changed && self.viewers.as_ref().is_some_and(is_near) {
             return false;
         }
-        tree.detail = self.budget.detail();
+        (tree.detail, tree.finest) = (self.budget.detail(), tree.finest.max(self.budget.finest()));
         let mut wanted = FxHashMap::with_capacity_and_hasher(self.wanted.len(), Default::default());
         tree.walk(viewers, &|tile| self.wanted.get(&tile).copied(), &mut |tile, node| {
             wanted.insert(tile, node);

@@ -56,8 +56,8 @@ impl TerrainSettings {
     }
 
     /// The bytes that chunks and meshes may take together: at least 16 MiB, and by default 1 GiB.
-    /// Detail drops to keep within it. If even the lowest does not fit, it gives way: ground is
-    /// never left out.
+    /// Detail drops to keep within it. The last step shows far tiles in place of chunks. If even
+    /// that does not fit, the budget gives way: ground is never left out.
     pub fn memory(self, bytes: usize) -> Self {
         Self { memory: bytes, ..self }
     }
@@ -90,7 +90,8 @@ impl TerrainSettings {
                 if let Some(bounds) = bounds {
                     // However far away it is, a map keeps enough columns to be recognised.
                     let [across, _, down] = bounds.size();
-                    tree.coarsest = tree.coarsest.min(level_for(across.max(down) / 4));
+                    tree.coarsest = tree.coarsest.min(level_for(across.max(down) / 4).max(1));
+                    tree.finest = tree.finest.min(across.min(down).ilog2() as u8);
                     tree.bounds = bounds;
                 }
                 tree.coarsest = tree.coarsest.max(tree.finest);
