@@ -134,9 +134,8 @@ impl ColumnPos {
 
     /// This column and the eight around it, x running fastest.
     pub fn with_neighbors(self) -> [Self; 9] {
-        std::array::from_fn(|i| {
-            self.chunk(0).offset([i as i32 % 3 - 1, 0, i as i32 / 3 - 1]).column()
-        })
+        let near = |c: i32, step: usize| c.saturating_add(step as i32 - 1);
+        std::array::from_fn(|i| Self::new(near(self.x, i % 3), near(self.z, i / 3)))
     }
 
     /// The level distance from a point to this column's centre, in blocks.

@@ -1,10 +1,12 @@
 //! The squares of the quadtree.
 
+use std::hash::{Hash, Hasher};
+
 use crate::{CHUNK_SIZE, ColumnPos, Face};
 
 /// A square of 64×64 columns that are each `2^level` blocks wide, on a lattice through the origin.
 /// Level 0 is a column of real chunks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TilePos {
     level: u8,
     x: i32,
@@ -70,6 +72,16 @@ impl TilePos {
     pub fn beside(self, side: Face) -> Self {
         let [x, _, z] = side.normal();
         Self { x: self.x.wrapping_add(x), z: self.z.wrapping_add(z), ..self }
+    }
+}
+
+/// As one word, since streaming looks up thousands of tiles in an update.
+impl Hash for TilePos {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(
+            u64::from(self.x as u32) ^ u64::from(self.z as u32) << 28 ^ u64::from(self.level) << 59,
+        );
     }
 }
 

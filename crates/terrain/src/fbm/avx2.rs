@@ -19,6 +19,12 @@ pub(super) fn add(simd: Simd, octave: &Octave, samples: Samples, heights: &mut [
 
 #[target_feature(enable = "avx2")]
 fn kernel(octave: &Octave, samples: Samples, heights: &mut [f32]) {
+    // The loop spills vectors. If the stack happens to put one across a page boundary, it runs at
+    // half speed; an over-aligned local makes the compiler align the whole frame.
+    #[repr(align(32))]
+    struct AlignFrame(#[allow(dead_code, reason = "only its address matters")] u8);
+    std::hint::black_box(&mut AlignFrame(0));
+
     let (walk, scale) = (octave.walk(samples), _mm256_set1_ps(octave.scale));
     let mut first = [0, 1].map(|axis| Axis::new(walk.start[axis], walk.across[axis]));
     let across = walk.across.map(|step| _mm256_set1_epi64x(step.wrapping_mul(8)));

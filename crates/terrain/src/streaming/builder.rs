@@ -37,6 +37,7 @@ pub(super) struct Builder {
     generator: Option<Arc<dyn Generator>>,
     smooth: bool,
     jobs: Jobs<Key, Made>,
+    jobs_per_update: usize,
     built: FxHashMap<TilePos, Built>,
     /// Tiles of chunks that the remesher was asked to hold.
     held: FxHashSet<ColumnPos>,
@@ -65,8 +66,9 @@ impl Builder {
             smooth: settings.smooth
                 && generator.as_ref().is_some_and(|generator| generator.far().is_some()),
             generator,
-            // Enough to keep every worker busy from one frame to the next.
-            jobs: Jobs::new(pool, 48 * pool.workers().max(1)),
+            // Enough to keep every worker busy for a few frames.
+            jobs: Jobs::new(pool, 96 * pool.workers().max(1)),
+            jobs_per_update: 48 * pool.workers().max(1),
             built: FxHashMap::default(),
             held: FxHashSet::default(),
             unloaded: whole.into_iter().flat_map(|bounds| bounds.columns()).collect(),
@@ -137,9 +139,13 @@ impl Builder {
     /// Starts jobs for the most urgent swaps. One that needs more memory starts only within `room`.
     pub(super) fn start(&mut self, world: &World, swaps: &[Swap], room: usize) {
         self.starved = false;
+        let mut new_jobs = 0;
         for (swap, &tile) in
             swaps.iter().flat_map(|swap| swap.add.iter().map(move |tile| (swap, tile)))
         {
+            if self.jobs.is_full() || new_jobs >= self.jobs_per_update {
+                break;
+            }
             let chunks = self
                 .chunks_of(tile)
                 .filter(|&column| !self.held.contains(&column) || world.surface(column).is_none());
@@ -160,6 +166,7 @@ impl Builder {
                     self.starved = self.jobs.is_empty();
                 } else {
                     self.submit(key, Priority::at_distance(swap.urgency));
+                    new_jobs += 1;
                 }
             }
             match chunks {

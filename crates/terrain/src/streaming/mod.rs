@@ -27,8 +27,8 @@ pub use self::settings::TerrainSettings;
 use self::{budget::Budget, builder::Builder, plan::Swap, scene::Scene};
 use crate::{Quadtree, TerrainError, quadtree::Node};
 
-/// An update that has planned and swapped for this long leaves its other swaps to the next.
-const SWAP_TIME: Duration = Duration::from_micros(350);
+/// An update that has taken this long, inline jobs aside, leaves the rest to the next.
+const UPDATE_TIME: Duration = Duration::from_micros(300);
 /// How far a viewer may move before the tree is walked again.
 const STALE_AFTER: f64 = 4.0;
 
@@ -48,11 +48,17 @@ pub struct Terrain {
     swaps: Vec<Swap>,
     /// Whether `wanted` or the scene has changed since `swaps` was made.
     needs_plan: bool,
-    /// Whether that is because of a walk in the last update. Walking and planning are the two
-    /// costly steps, so no update does both.
-    just_walked: bool,
+    next_chore: Chore,
     /// Whether the last update left work that needs no job to end first.
     has_more: bool,
+}
+
+/// The costly steps of following the viewers. They take turns, one in each update.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Chore {
+    Walk,
+    Plan,
+    Tidy,
 }
 
 /// What a [`Terrain`] holds.
@@ -95,7 +101,7 @@ impl Terrain {
             wanted: FxHashMap::default(),
             swaps: Vec::new(),
             needs_plan: false,
-            just_walked: false,
+            next_chore: Chore::Walk,
             has_more: true,
         })
     }
@@ -116,20 +122,33 @@ impl Terrain {
         // If a panic ends this update early, the next one has work to do.
         self.has_more = true;
         self.builder.collect(world)?;
-        let skips_walk = self.just_walked;
+        let walks = self.next_chore == Chore::Walk;
         if let Some(tree) = self.tree {
-            self.just_walked = !skips_walk && self.walk(tree, &viewers);
-            if !self.just_walked && std::mem::take(&mut self.needs_plan) {
-                self.swaps = plan::swaps(&tree, &viewers, &self.wanted, &self.scene);
-                self.builder.keep_only(world, &self.swaps, &self.scene);
+            self.next_chore = match self.next_chore {
+                Chore::Walk => match self.walk(tree, &viewers) || self.needs_plan {
+                    true => Chore::Plan,
+                    false => Chore::Walk,
+                },
+                Chore::Plan => {
+                    self.swaps = plan::swaps(&tree, &viewers, &self.wanted, &self.scene);
+                    self.needs_plan = false;
+                    Chore::Tidy
+                }
+                Chore::Tidy => {
+                    self.builder.keep_only(world, &self.swaps, &self.scene);
+                    Chore::Walk
+                }
+            };
+            // The workers have several frames of jobs, so a slow chore may put the next ones off.
+            if walks || start.elapsed() < UPDATE_TIME {
+                let bytes = self.bytes();
+                self.builder.start(world, &self.swaps, self.budget.room(bytes));
             }
-            let bytes = self.bytes();
-            self.builder.start(world, &self.swaps, self.budget.room(bytes));
         } else {
             self.builder.load_all(world);
         }
 
-        let time_left = SWAP_TIME.saturating_sub(start.elapsed());
+        let time_left = UPDATE_TIME.saturating_sub(start.elapsed());
 
         // Edits to chunks come first, since a swap may take those chunks away.
         let meshed = self.builder.remesher.columns();
@@ -150,7 +169,8 @@ impl Terrain {
             self.needs_plan = true;
         }
         let (start, planned) = (Instant::now(), self.swaps.len());
-        let mut out_of_time = false;
+        // Every third update at least makes one swap, however slow the machine.
+        let mut out_of_time = time_left.is_zero() && !walks;
         self.swaps.retain(|swap| {
             if out_of_time || !swap.add.iter().all(|&tile| self.builder.is_built(tile)) {
                 return true;
@@ -161,7 +181,7 @@ impl Terrain {
         });
         // A swap may open the way to another, or leave chunks that can now be dropped.
         self.needs_plan |= self.swaps.len() < planned;
-        self.has_more = self.needs_plan || skips_walk || self.budget.is_moving();
+        self.has_more = self.needs_plan || !walks || self.budget.is_moving();
         Ok(batches)
     }
 
