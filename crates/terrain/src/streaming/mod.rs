@@ -28,7 +28,9 @@ use self::{budget::Budget, builder::Builder, plan::Swap, scene::Scene};
 use crate::{Quadtree, TerrainError, quadtree::Node};
 
 /// An update that has taken this long, inline jobs aside, leaves the rest to the next.
-const UPDATE_TIME: Duration = Duration::from_micros(300);
+const UPDATE_TIME: Duration = Duration::from_micros(250);
+/// Building goes on for this many updates in a row, while swaps keep being ready.
+const BUILD_TURNS: u8 = 8;
 /// How far a viewer may move before the tree is walked again.
 const STALE_AFTER: f64 = 4.0;
 
@@ -53,12 +55,14 @@ pub struct Terrain {
     has_more: bool,
 }
 
-/// The costly steps of following the viewers. They take turns, one in each update.
+/// The costly steps of following the viewers. An update does one, and builds only with time to spare.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Chore {
     Walk,
     Plan,
     Tidy,
+    /// Start jobs and make swaps, for at most this many more updates before the next walk.
+    Build(u8),
 }
 
 /// What a [`Terrain`] holds.
@@ -122,13 +126,14 @@ impl Terrain {
         // If a panic ends this update early, the next one has work to do.
         self.has_more = true;
         self.builder.collect(world)?;
-        let walks = self.next_chore == Chore::Walk;
+        let chore = self.next_chore;
+        let builds = matches!(chore, Chore::Build(_));
         if let Some(tree) = self.tree {
-            self.next_chore = match self.next_chore {
-                Chore::Walk => match self.walk(tree, &viewers) || self.needs_plan {
-                    true => Chore::Plan,
-                    false => Chore::Walk,
-                },
+            self.next_chore = match chore {
+                Chore::Walk if self.walk(tree, &viewers) || self.needs_plan => Chore::Plan,
+                Chore::Walk if !self.swaps.is_empty() => Chore::Build(BUILD_TURNS),
+                Chore::Walk | Chore::Build(0) => Chore::Walk,
+                Chore::Build(turns) => Chore::Build(turns - 1),
                 Chore::Plan => {
                     self.swaps = plan::swaps(&tree, &viewers, &self.wanted, &self.scene);
                     self.needs_plan = false;
@@ -136,11 +141,11 @@ impl Terrain {
                 }
                 Chore::Tidy => {
                     self.builder.keep_only(world, &self.swaps, &self.scene);
-                    Chore::Walk
+                    Chore::Build(BUILD_TURNS)
                 }
             };
             // The workers have several frames of jobs, so a slow chore may put the next ones off.
-            if walks || start.elapsed() < UPDATE_TIME {
+            if builds || start.elapsed() < UPDATE_TIME {
                 let bytes = self.bytes();
                 self.builder.start(world, &self.swaps, self.budget.room(bytes));
             }
@@ -148,7 +153,8 @@ impl Terrain {
             self.builder.load_all(world);
         }
 
-        let time_left = UPDATE_TIME.saturating_sub(start.elapsed());
+        let time_left =
+            if builds { 3 * UPDATE_TIME / 2 } else { UPDATE_TIME }.saturating_sub(start.elapsed());
 
         // Edits to chunks come first, since a swap may take those chunks away.
         let meshed = self.builder.remesher.columns();
@@ -169,8 +175,8 @@ impl Terrain {
             self.needs_plan = true;
         }
         let (start, planned) = (Instant::now(), self.swaps.len());
-        // Every third update at least makes one swap, however slow the machine.
-        let mut out_of_time = time_left.is_zero() && !walks;
+        // A turn to build makes at least one swap, however slow the machine.
+        let mut out_of_time = time_left.is_zero() && !builds;
         self.swaps.retain(|swap| {
             if out_of_time || !swap.add.iter().all(|&tile| self.builder.is_built(tile)) {
                 return true;
@@ -181,7 +187,12 @@ impl Terrain {
         });
         // A swap may open the way to another, or leave chunks that can now be dropped.
         self.needs_plan |= self.swaps.len() < planned;
-        self.has_more = self.needs_plan || !walks || self.budget.is_moving();
+        if builds && self.swaps.len() == planned {
+            self.next_chore = Chore::Walk;
+        }
+        // Only a walk can find that all is done, and only a turn to build that jobs must end first.
+        let can_rest = if self.swaps.is_empty() { chore == Chore::Walk } else { builds };
+        self.has_more = self.needs_plan || self.budget.is_moving() || !can_rest;
         Ok(batches)
     }
 
