@@ -187,8 +187,11 @@ impl Builder {
         self.starved
     }
 
-    /// Cancels and drops all that no swap and no shown tile needs.
-    pub(super) fn keep_only(&mut self, world: &mut World, swaps: &[Swap], scene: &Scene) {
+    /// Cancels and drops what no swap and no shown tile needs. Giving memory back to the system is
+    /// slow, so only a few columns go at once. Returns whether more are left.
+    pub(super) fn keep_only(&mut self, world: &mut World, swaps: &[Swap], scene: &Scene) -> bool {
+        const AT_ONCE: usize = 24;
+
         let tiles: FxHashSet<TilePos> = swaps.iter().flat_map(|swap| &swap.add).copied().collect();
         let is_near = |pos: ColumnPos| {
             !self.smooth && (scene.contains(pos.into()) || tiles.contains(&pos.into()))
@@ -196,7 +199,8 @@ impl Builder {
         // A column is needed by its neighbours too. Most that are needed are near themselves.
         let is_needed =
             |pos: ColumnPos| is_near(pos) || pos.with_neighbors().into_iter().any(is_near);
-        let unwanted: Vec<ColumnPos> = world.columns().filter(|&pos| !is_needed(pos)).collect();
+        let unwanted: Vec<ColumnPos> =
+            world.columns().filter(|&pos| !is_needed(pos)).take(AT_ONCE).collect();
 
         self.jobs.retain(|key| match key {
             Key::Column(pos) => is_needed(*pos),
@@ -208,8 +212,10 @@ impl Builder {
         for column in self.held.extract_if(|&column| !tiles.contains(&column.into())) {
             self.remesher.release(column, &mut Batch::default());
         }
+        let loaded = world.columns().len();
         unwanted.into_iter().for_each(|pos| world.unload(pos));
         self.count_chunks(world);
+        world.columns().len() + AT_ONCE == loaded
     }
 
     pub(super) fn count_chunks(&mut self, world: &World) {

@@ -140,7 +140,7 @@ impl Terrain {
                     Chore::Tidy
                 }
                 Chore::Tidy => {
-                    self.builder.keep_only(world, &self.swaps, &self.scene);
+                    self.needs_plan |= self.builder.keep_only(world, &self.swaps, &self.scene);
                     Chore::Build(BUILD_TURNS)
                 }
             };
@@ -153,8 +153,8 @@ impl Terrain {
             self.builder.load_all(world);
         }
 
-        let time_left =
-            if builds { 3 * UPDATE_TIME / 2 } else { UPDATE_TIME }.saturating_sub(start.elapsed());
+        let time_left = if builds { UPDATE_TIME + UPDATE_TIME / 2 } else { UPDATE_TIME }
+            .saturating_sub(start.elapsed());
 
         // Edits to chunks come first, since a swap may take those chunks away.
         let meshed = self.builder.remesher.columns();

@@ -42,6 +42,8 @@ pub(super) fn swaps(
     let mut stack: Vec<TilePos> =
         wanted.keys().copied().filter(|tile| tile.level() == tree.coarsest).collect();
     stack.extend(scene.occupied(tree.coarsest).filter(|root| !wanted.contains_key(root)));
+    // The order of the roots is the only thing here that a hash map could change.
+    stack.sort_unstable();
     while let Some(tile) = stack.pop() {
         match (wanted.get(&tile), scene.contains(tile)) {
             (None, _) => swaps.extend(Some(gone(tile)).filter(|swap| !swap.remove.is_empty())),
@@ -58,9 +60,6 @@ pub(super) fn swaps(
             }
         }
     }
-    let first = |swap: &Swap| swap.add.first().or(swap.remove.first()).copied();
-    swaps.sort_unstable_by(|a, b| {
-        a.urgency.total_cmp(&b.urgency).then_with(|| first(b).cmp(&first(a)))
-    });
+    swaps.sort_by(|a, b| a.urgency.total_cmp(&b.urgency));
     swaps
 }

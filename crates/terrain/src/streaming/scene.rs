@@ -18,7 +18,8 @@ struct Shown {
 
 #[derive(Debug, Default)]
 pub(super) struct Scene {
-    shown: FxHashMap<TilePos, Shown>,
+    /// Boxed, so that the table stays small enough to search quickly from a cold cache.
+    shown: FxHashMap<TilePos, Box<Shown>>,
     /// For every node above a shown tile, how many are under it.
     above: FxHashMap<TilePos, u32>,
     bytes: usize,
@@ -101,7 +102,7 @@ impl Scene {
         }
         for &tile in &swap.add {
             let (rim, bytes) = builder.hand_over(tile, &mut batch);
-            self.shown.insert(tile, Shown { rim, bytes, seam_bytes: 0 });
+            self.shown.insert(tile, Box::new(Shown { rim, bytes, seam_bytes: 0 }));
             tile.ancestors().for_each(|node| *self.above.entry(node).or_default() += 1);
             self.bytes += bytes;
             self.added += 1;
