@@ -7,20 +7,29 @@ use naga::{
     valid::{ValidationFlags, Validator},
 };
 
-/// WGSL has no imports. Each module is the files listed for it, one after another.
-const MODULES: &[(&str, &[&str])] = &[
-    ("sky", &["view", "air", "sky"]),
-    ("quads", &["view", "air", "surface", "quads"]),
-    ("far", &["view", "air", "surface", "far"]),
-    ("smooth", &["view", "air", "surface", "smooth"]),
+/// WGSL has no imports. Each module is its constants, `view.wgsl`, and the files listed for it.
+const MODULES: &[(&str, &str, &[&[&str]])] = &[
+    ("SKY", "", &[&["air", "sky"]]),
+    ("CHUNK", "const SORTED = false;", &[MESH, &["clusters", "quads", "order", "chunk"]]),
+    ("GLASS", "const SORTED = true;", &[MESH, &["clusters", "quads", "order", "chunk"]]),
+    ("PROP", "const SORTED = false;", &[MESH, &["transforms", "quads", "order", "prop"]]),
+    ("PROP_GLASS", "const SORTED = true;", &[MESH, &["transforms", "quads", "order", "prop"]]),
+    ("FAR", "", &[MESH, &["clusters", "far"]]),
+    ("SMOOTH", "", &[MESH, &["clusters", "smooth"]]),
+    ("GRID_BOX", "", &[MESH, &["transforms", "grid_box"]]),
+    ("CULL", "", &[&["work", "cull"]]),
+    ("PYRAMID", "", &[&["work", "one_sample", "pyramid"]]),
+    ("PYRAMID_MSAA", "", &[&["work", "many_samples", "pyramid"]]),
 ];
+const MESH: &[&str] = &["air", "grid", "surface", "stages"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=src");
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
-    for (name, files) in MODULES {
+    for (name, constants, files) in MODULES {
+        let files = [&["view"][..], &files.concat()].concat();
         let read = |file: &&str| fs::read_to_string(format!("src/{file}.wgsl"));
-        let source = files.iter().map(read).collect::<Result<String, _>>()?;
+        let source = files.iter().map(read).collect::<Result<String, _>>()? + constants;
         let words = compile(&source).unwrap_or_else(|report| panic!("in {files:?}:\n{report}"));
         let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
         fs::write(out.join(format!("{name}.spv")), bytes)?;

@@ -19,6 +19,14 @@ const LEAF: &[u32] = &[0x28561f, 0x306526, 0x39732b, 0x448233, 0x56953d];
 const LAVA: &[u32] = &[0xffd54a, 0xff9d23, 0xf26a14, 0xd4470f, 0xa82d0c, 0x76200d];
 const PATH: &[u32] = &[0x6a6154, 0x8b8171, 0x9c9280, 0xa79d8a, 0xb1a794, 0xbcb3a0];
 const WATER: &[u32] = &[0x135a86, 0x155e8a, 0x17628e, 0x196692, 0x1f6e99];
+const MASONRY: &[u32] = &[0x6f6b64, 0x989389, 0xa39e93, 0xada89c, 0xb9b4a7];
+const PLASTER: &[u32] = &[0xdfd3b8, 0xe6dbc2, 0xebe1ca, 0xefe6d1, 0xf4edda];
+const TIMBER: &[u32] = &[0x3f2a1a, 0x4a3220, 0x523824, 0x5a3e28, 0x64462e];
+const PLANKS: &[u32] = &[0x6b4a28, 0x9c7444, 0xa67d4a, 0xb08752, 0xba925c];
+const TILES: &[u32] = &[0x7a2f1e, 0xa8462a, 0xb54f2f, 0xc05a35, 0xca683f];
+const SLATE: &[u32] = &[0x2f3d52, 0x465872, 0x4e627e, 0x566b88, 0x617795];
+const STRAW: &[u32] = &[0x96763a, 0xab8943, 0xb9974c, 0xc5a456, 0xd2b365];
+const WHEAT: &[u32] = &[0xa88a2c, 0xc7a334, 0xd9b63f, 0xe5c54e, 0xf0d66a];
 
 /// One value for each texel.
 struct Field(Vec<f32>);
@@ -135,6 +143,26 @@ fn water(rng: &mut Rng) -> RgbaImage {
     image
 }
 
+/// Staggered courses of `wide` by `tall` pieces, each of its own shade, with the ramp's first colour
+/// in the joints.
+fn courses(rng: &mut Rng, wide: u32, tall: u32, ramp: &[u32]) -> RgbaImage {
+    let (shades, grain) = (Field::from_fn(|_, _| rng.f32()), Field::noise(rng, 3, 1, 0.5));
+    RgbaImage::from_fn(SIZE, SIZE, |x, y| {
+        let along = (x + y / tall * (wide / 2 + wide / 16)) % SIZE;
+        let shade = 0.6 * shades.at(along / wide, y / tall) + 0.399 * grain.rank(x, y);
+        let is_joint = along.is_multiple_of(wide) || y % tall == tall - 1;
+        rgba(ramp[if is_joint { 0 } else { 1 + (shade * 4.0) as usize }], 255)
+    })
+}
+
+/// Four panes in a frame. `pane` is their colour, from the top down.
+fn glazed(frame: u32, pane: [u32; 3]) -> RgbaImage {
+    RgbaImage::from_fn(SIZE, SIZE, |x, y| match (x, y) {
+        (0 | 7 | 8 | 15, _) | (_, 0 | 7 | 8 | 15) => rgba(frame, 255),
+        _ => rgba(pane[((x % 8 + 2 * (y % 8)) / 7) as usize], 255),
+    })
+}
+
 fn main() -> image::ImageResult<()> {
     let rng = &mut Rng::with_seed(7);
     let textures = [
@@ -151,6 +179,16 @@ fn main() -> image::ImageResult<()> {
         ("leaves", leaves(rng)),
         ("glass", glass()),
         ("water", water(rng)),
+        ("masonry", courses(rng, 8, 4, MASONRY)),
+        ("plaster", Field::noise(rng, 3, 3, 0.6).paint(PLASTER)),
+        ("timber", Field::noise(rng, 1, 6, 0.3).paint(TIMBER)),
+        ("planks", courses(rng, 16, 4, PLANKS)),
+        ("tiles", courses(rng, 4, 8, TILES)),
+        ("slate", courses(rng, 8, 4, SLATE)),
+        ("thatch", Field::noise(rng, 1, 5, 0.4).paint(STRAW)),
+        ("wheat", Field::noise(rng, 1, 3, 0.9).paint(WHEAT)),
+        ("window", glazed(0x523824, [0x8fb9d4, 0x4f7fa3, 0x35597a])),
+        ("lamp", glazed(0x5a3e28, [0xfff3c4, 0xffdd87, 0xffc45c])),
     ];
     for (name, image) in textures {
         image.save(format!("{}/textures/{name}.png", env!("CARGO_MANIFEST_DIR")))?;

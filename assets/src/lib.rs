@@ -1,31 +1,29 @@
-//! The block textures that ship with Cuesta, compiled in so that a program needs no file beside it.
+//! The default block pack of Cuesta, compiled in so that a program needs no file beside it.
 //!
-//! Each is a 16×16 PNG, painted by `examples/paint.rs`. Most programs get them through
+//! Each texture is a 16×16 PNG, painted by `examples/paint.rs`. Most programs get them through
 //! `cuesta_world::Registry::standard`.
 //!
 //! ```
-//! assert!(cuesta_assets::ROCK.starts_with(b"\x89PNG"));
+//! assert!(cuesta_assets::file("textures/rock.png").unwrap().starts_with(b"\x89PNG"));
 //! ```
 
+/// The text of `pack.toml`.
+pub const PACK: &str = include_str!("../pack.toml");
+
 macro_rules! textures {
-    ($($name:ident = $file:literal,)*) => {$(
-        #[doc = concat!("The bytes of `", $file, "`.")]
-        pub const $name: &[u8] = include_bytes!(concat!("../textures/", $file));
-    )*};
+    ($($name:ident)*) => {
+        [$((
+            concat!("textures/", stringify!($name), ".png"),
+            include_bytes!(concat!("../textures/", stringify!($name), ".png")).as_slice(),
+        )),*]
+    };
 }
 
-textures! {
-    GLASS = "glass.png",
-    GRASS_SIDE = "grass_side.png",
-    GRASS_TOP = "grass_top.png",
-    LAVA = "lava.png",
-    LEAVES = "leaves.png",
-    PATH = "path.png",
-    ROCK = "rock.png",
-    SAND = "sand.png",
-    SNOW = "snow.png",
-    SOIL = "soil.png",
-    WATER = "water.png",
-    WOOD_SIDE = "wood_side.png",
-    WOOD_TOP = "wood_top.png",
+/// The bytes of a picture, by the name that the pack has for it.
+pub fn file(name: &str) -> Option<&'static [u8]> {
+    let files = textures! {
+        glass grass_side grass_top lava leaves path rock sand snow soil water wood_side wood_top
+        lamp masonry planks plaster slate thatch tiles timber wheat window
+    };
+    files.into_iter().find(|file| file.0 == name).map(|file| file.1)
 }

@@ -24,7 +24,7 @@ fn decode_srgb(color: vec3f) -> vec3f {
 }
 
 fn for_target(color: vec3f) -> vec3f {
-    if (view.flags & ENCODE_SRGB) == 0u {
+    if (push.output & ENCODE_SRGB) == 0u {
         return color;
     }
     return select(1.055 * pow(color, vec3f(1.0 / 2.4)) - 0.055, color * 12.92, color <= vec3f(0.0031308));
@@ -39,6 +39,9 @@ fn with_marker(light: vec3f, position: vec3f) -> vec3f {
 
 // Leaves mid tones alone and rolls highlights off. A little noise hides the bands in gradients.
 fn develop(light: vec3f, pixel: vec2f) -> vec3f {
+    if (push.output & LINEAR_HDR) != 0u {
+        return light;
+    }
     let over = max(light - 0.6, vec3f(0.0));
     let color = min(light, vec3f(0.6)) + 0.4 * over / (over + 0.4);
     let noise = fract(dot(pixel, vec2f(0.7548777, 0.5698403))) - 0.5;

@@ -3,7 +3,7 @@
 @group(1) @binding(0) var<storage> quads: array<vec2u>;
 
 struct Corner {
-    @builtin(position) clip: vec4f,
+    @invariant @builtin(position) clip: vec4f,
     // Camera-relative position, and occlusion.
     @location(0) position: vec4f,
     // From 0 to 1 across the quad.
@@ -13,10 +13,11 @@ struct Corner {
     @location(3) @interpolate(flat) normal: vec4f,
 }
 
-// `origin` is the mesh's, in blocks from the camera's block, and then its level.
-fn corner(index: u32, origin: vec4i, liquid: bool) -> Corner {
-    let quad = quads[index >> 2u];
-    let spacing = 1 << u32(origin.w);
+fn corner(index: u32, instance: Instance) -> Corner {
+    let which = quad_and_corner(index, instance);
+    let quad = quads[instance.run.x + which.x];
+    let liquid = is_translucent(instance);
+    let spacing = 1 << level_of(instance);
     let face = (quad.x >> 12u) & 7u;
     let axis = face >> 1u;
     let extent = i32(quad.y >> 24u) + 1;
@@ -25,11 +26,11 @@ fn corner(index: u32, origin: vec4i, liquid: bool) -> Corner {
     // A top covers `extent` columns along x. A side is one column wide and `extent` blocks tall.
     let size = select(vec3i(spacing, extent, spacing), vec3i(extent * spacing, 0, spacing), axis == 1u);
     let cell = vec3i(i32(quad.x & 63u) * spacing, i32(quad.x >> 15u), i32((quad.x >> 6u) & 63u) * spacing);
-    let side = corner_side(face, index);
+    let side = corner_side(face, which.y);
     let u = tangent_u(axis);
     let v = tangent_v(axis);
     let point = cell + size * (axis_vector(axis) * i32(face & 1u) + u * i32(side.x) + v * i32(side.y));
-    var position = vec3f(origin.xyz + point) - view.eye;
+    var position = vec3f(instance.origin.xyz + point) - view.eye;
 
     let srgb = vec3f((vec3u(quad.y) >> vec3u(11u, 5u, 0u)) & vec3u(31u, 63u, 31u)) / vec3f(31.0, 63.0, 31.0);
     var color = vec4f(decode_srgb(srgb), f32(detail) / 255.0);
@@ -50,30 +51,11 @@ fn corner(index: u32, origin: vec4i, liquid: bool) -> Corner {
         occlusion = mix(select(0.33, 0.33 * slope, axis == 1u), 0.4 * slope, blend);
         normal = normalize(mix(normal, land, blend));
     }
-    return Corner(view.to_clip * vec4f(position, 1.0), vec4f(position, occlusion), vec2f(side), color, vec4f(normal, f32(origin.w)));
+    return Corner(view.to_clip * vec4f(position, 1.0), vec4f(position, occlusion), vec2f(side), color, vec4f(normal, f32(level_of(instance))));
 }
 
-@vertex
-fn vertex(@builtin(vertex_index) index: u32, @location(0) origin: vec4i) -> Corner {
-    return corner(index, origin, false);
-}
-
-@vertex
-fn liquid_vertex(@builtin(vertex_index) index: u32, @location(0) origin: vec4i) -> Corner {
-    return corner(index, origin, true);
-}
-
-fn surface(in: Corner, flags: u32) -> Surface {
+fn surface(in: Corner) -> Surface {
     let edge = pixels_to_edge(min(in.across, 1.0 - in.across), fwidth(in.across));
-    return Surface(in.color, in.position.xyz, in.normal.xyz, in.position.w, flags, in.normal.w, edge);
-}
-
-@fragment
-fn opaque(in: Corner) -> @location(0) vec4f {
-    return shade(surface(in, TEXTURED), in.clip.xy);
-}
-
-@fragment
-fn translucent(in: Corner) -> @location(0) vec4f {
-    return shade(surface(in, LIQUID), in.clip.xy);
+    let flags = select(TEXTURED, LIQUID, in.color.a < 1.0);
+    return Surface(in.color, in.position.xyz, in.normal.xyz, in.position.w, flags, in.normal.w, edge, fwidth(in.position.xz));
 }

@@ -4,7 +4,7 @@
 @group(1) @binding(0) var<storage> quads: array<vec2u>;
 
 struct Corner {
-    @builtin(position) clip: vec4f,
+    @invariant @builtin(position) clip: vec4f,
     // Camera-relative position, and occlusion.
     @location(0) position: vec4f,
     // Right and down across the face, in blocks.
@@ -12,8 +12,9 @@ struct Corner {
     // The lowest and highest `st` of the quad.
     @location(2) @interpolate(flat) st_range: vec4f,
     @location(3) @interpolate(flat) color: vec4f,
-    // The face, the block's flags, its word for this face, and the plane's coordinate.
+    // The tile, the block's flags, the tile's symmetries, and the plane's coordinate.
     @location(4) @interpolate(flat) about: vec4u,
+    @location(5) @interpolate(flat) normal: vec3f,
 }
 
 // Sides stand upright, and on the top, north is up.
@@ -23,13 +24,11 @@ fn texture_position(face: u32, p: vec3f) -> vec2f {
     return vec2f(select(s, -s, face == 1u || face == 4u), t);
 }
 
-// `origin` is the chunk's, in blocks from the camera's block.
-@vertex
-fn vertex(@builtin(vertex_index) index: u32, @location(0) origin: vec4i) -> Corner {
-    let quad = quads[index >> 2u];
+// `wrapped` is the chunk's origin, modulo PERIOD.
+fn quad_corner(quad: vec2u, index: u32, instance: Instance, wrapped: vec3i) -> Corner {
     let cell = vec3i((vec3u(quad.x) >> vec3u(0u, 12u, 6u)) & vec3u(63u));
     let size = vec2i((vec2u(quad.x) >> vec2u(18u, 24u)) & vec2u(63u)) + 1;
-    let block = quad.y & 0xffffu;
+    let block = min(quad.y & 0xffffu, arrayLength(&blocks) - 1u);
     let dark = (vec4u(quad.y) >> vec4u(16u, 18u, 20u, 22u)) & vec4u(3u);
     let face = (quad.y >> 24u) & 7u;
     let translucent = (quad.y >> 27u) == 2u;
@@ -42,14 +41,15 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) origin: vec4i) -> Corn
     let low = cell + axis_vector(axis) * i32(face & 1u);
     let corner = low + u * size.x * i32(side.x) + v * size.y * i32(side.y);
 
-    // Integers until here, so that quads which share a corner get the very same position.
-    var position = vec3f(origin.xyz + corner) - view.eye;
+    var position = place(corner, instance);
+    let normal = turn(face_normal(face), instance);
     if !translucent {
         let outwards = vec2f(side) * 2.0 - 1.0;
-        position = grow(position, face_normal(face), vec3f(u) * outwards.x, vec3f(v) * outwards.y);
+        position = grow(position, normal, turn(vec3f(u), instance) * outwards.x, turn(vec3f(v), instance) * outwards.y);
     }
 
-    let wrapped = (origin.xyz + view.block) & vec3i(PERIOD - 1);
+    let word = blocks[block].faces[face];
+    let tile = (word & 0x1fffu) + u32(view.seconds * f32(word >> 24u)) % max((word >> 16u) & 255u, 1u);
     let a = texture_position(face, vec3f(wrapped + low));
     let b = texture_position(face, vec3f(wrapped + low + u * size.x + v * size.y));
     return Corner(
@@ -58,7 +58,8 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) origin: vec4i) -> Corn
         texture_position(face, vec3f(wrapped + corner)),
         vec4f(min(a, b), max(a, b) - 1.0 / 1024.0),
         block_color(block),
-        vec4u(face, blocks[block].flags, blocks[block].faces[face], u32((wrapped + low)[axis])),
+        vec4u(tile, blocks[block].flags, (word >> 13u) & 7u, u32((wrapped + low)[axis])),
+        normal,
     );
 }
 
@@ -72,13 +73,14 @@ fn surface(in: Corner) -> Surface {
     var dx = dpdx(in.st);
     var dy = dpdy(in.st);
     let edge = pixels_to_edge(min(in.st - in.st_range.xy, in.st_range.zw - in.st), abs(dx) + abs(dy));
+    let spread = fwidth(in.position.xz);
     var albedo = in.color;
 
     if (in.about.y & TEXTURED) != 0u {
         // With MSAA, a pixel's centre may be outside the quad.
         let st = clamp(in.st, in.st_range.xy, in.st_range.zw);
         let random = hash(floor(st), in.about.w);
-        let symmetries = in.about.z >> 16u;
+        let symmetries = in.about.z;
         let chosen = random & symmetries;
         var uv = select(fract(st), 1.0 - fract(st), (vec2u(chosen) & vec2u(1u, 2u)) != vec2u(0u));
         if (chosen & 4u) != 0u {
@@ -92,30 +94,11 @@ fn surface(in: Corner) -> Surface {
         let seam = round(uv * size);
         let pixel = clamp((abs(dx) + abs(dy)) * size, vec2f(1e-4), vec2f(1.0));
         uv = (seam + clamp((uv * size - seam) / pixel, vec2f(-0.5), vec2f(0.5))) / size;
-        albedo *= textureSampleGrad(atlas, atlas_sampler, uv, in.about.z & 0xffffu, dx, dy);
+        albedo *= textureSampleGrad(atlas, atlas_sampler, uv, in.about.x, dx, dy);
 
         if symmetries != 0u && (view.flags & ALBEDO) == 0u && (in.about.y & LIQUID) == 0u {
             albedo = vec4f(albedo.rgb * (0.95 + f32(random >> 8u) / 2550.0), albedo.a);
         }
     }
-    return Surface(albedo, in.position.xyz, face_normal(in.about.x), in.position.w, in.about.y, 0.0, edge);
-}
-
-@fragment
-fn opaque(in: Corner) -> @location(0) vec4f {
-    return vec4f(shade(surface(in), in.clip.xy).rgb, 1.0);
-}
-
-@fragment
-fn cutout(in: Corner) -> @location(0) vec4f {
-    let point = surface(in);
-    if point.albedo.a < 0.5 {
-        discard;
-    }
-    return vec4f(shade(point, in.clip.xy).rgb, 1.0);
-}
-
-@fragment
-fn translucent(in: Corner) -> @location(0) vec4f {
-    return shade(surface(in), in.clip.xy);
+    return Surface(albedo, in.position.xyz, in.normal, in.position.w, in.about.y, 0.0, edge, spread);
 }

@@ -2,8 +2,8 @@
 
 @group(1) @binding(0) var<storage> words: array<u32>;
 
-struct GridPoint {
-    @builtin(position) clip: vec4f,
+struct Corner {
+    @invariant @builtin(position) clip: vec4f,
     // Camera-relative position, and the tile's level.
     @location(0) position: vec4f,
     @location(1) normal: vec3f,
@@ -12,33 +12,28 @@ struct GridPoint {
     @location(3) cell: vec2f,
 }
 
-// `origin` is the mesh's, in blocks from the camera's block, and then its level.
-@vertex
-fn vertex(@builtin(vertex_index) index: u32, @location(0) origin: vec4i) -> GridPoint {
-    let at = 5u * index;
+// A cluster is one strip of cells, between two rows of vertices.
+fn corner(index: u32, instance: Instance) -> Corner {
+    let at = 5u * (instance.run.x + instance.run.z + index);
     let local = bitcast<vec3f>(vec3u(words[at], words[at + 1u], words[at + 2u]));
     // x and z are whole blocks. Adding them as integers gives neighbours the very same border.
-    let whole = origin.xyz + vec3i(i32(local.x), 0, i32(local.z));
+    let whole = instance.origin.xyz + vec3i(i32(local.x), 0, i32(local.z));
     let position = vec3f(whole) + vec3f(0.0, local.y, 0.0) - view.eye;
     let color = unpack4x8unorm(words[at + 4u]);
-    return GridPoint(
+    return Corner(
         view.to_clip * vec4f(position, 1.0),
-        vec4f(position, f32(origin.w)),
+        vec4f(position, f32(level_of(instance))),
         unpack4x8snorm(words[at + 3u]).xyz,
         vec4f(decode_srgb(color.rgb), color.a),
-        local.xz / f32(1 << u32(origin.w)),
+        local.xz / f32(1 << level_of(instance)),
     );
 }
 
-@fragment
-fn opaque(in: GridPoint) -> @location(0) vec4f {
+fn surface(in: Corner) -> Surface {
     // A cell's triangles meet along x + z = 1.
     let lines = vec3f(in.cell, in.cell.x + in.cell.y);
     let gaps = abs(lines - round(lines)) / max(fwidth(lines), vec3f(1e-6));
-    if in.color.a < 0.999 {
-        discard;
-    }
     let edge = min(gaps.x, min(gaps.y, gaps.z));
-    let surface = Surface(vec4f(in.color.rgb, 1.0), in.position.xyz, normalize(in.normal), 0.0, TEXTURED, round(in.position.w), edge);
-    return shade(surface, in.clip.xy);
+    let albedo = vec4f(in.color.rgb, f32(in.color.a >= 0.999));
+    return Surface(albedo, in.position.xyz, normalize(in.normal), 0.0, TEXTURED, round(in.position.w), edge, fwidth(in.position.xz));
 }

@@ -14,6 +14,12 @@ struct Surface {
     level: f32,
     // Pixels to the nearest edge of the quad or triangle.
     edge: f32,
+    // How far x and z move from one pixel to the next.
+    spread: vec2f,
+}
+
+fn openness(surface: Surface) -> f32 {
+    return 1.0 - 0.62 * saturate(surface.occlusion);
 }
 
 fn block_color(block: u32) -> vec4f {
@@ -93,7 +99,7 @@ fn patches(xz: vec2f, size: i32) -> f32 {
 
 // Real ground is never one colour. This fades out before its period could be seen.
 fn mottle(position: vec3f) -> vec3f {
-    let xz = vec2f(view.block.xz) + view.eye.xz + position.xz;
+    let xz = vec2f(view.camera.xz & vec2i(PERIOD - 1)) + view.eye.xz + position.xz;
     let noise = 0.6 * patches(xz, 64) + 0.4 * patches(xz + 5.0, 16);
     return 1.0 + noise * vec3f(0.26, 0.16, 0.1) * (1.0 - smoothstep(600.0, 2500.0, length(position)));
 }
@@ -109,15 +115,18 @@ fn shade(surface: Surface, pixel: vec2f) -> vec4f {
         let color = mix(vec3f(0.008), 0.2 + level_color(surface.level), line);
         return vec4f(for_target(with_marker(color, surface.position)), select(1.0, line, alpha < 1.0));
     }
-    if (surface.flags & (TEXTURED | LIQUID)) == TEXTURED {
+    if (surface.flags & (TEXTURED | LIQUID | LOOSE)) == TEXTURED {
         albedo *= mottle(surface.position);
+    }
+    if (view.flags & OVERLAY) != 0u && (surface.flags & LOOSE) == 0u {
+        albedo = with_overlay(albedo, surface);
     }
     if (view.flags & LEVELS) != 0u {
         albedo = level_color(surface.level) * (0.55 + 0.8 * albedo.g);
     }
 
     let normal = surface.normal;
-    let open = 1.0 - 0.62 * saturate(surface.occlusion);
+    let open = openness(surface);
     let from_sky = mix(vec3f(dot(view.horizon, vec3f(0.27))), view.zenith, 0.3);
     let from_ground = 0.6 * from_sky + view.sunlight * vec3f(0.2, 0.2, 0.14);
     let ambient = mix(from_ground, from_sky, 0.5 + 0.5 * normal.y) * (0.9 + 0.1 * abs(normal.z));

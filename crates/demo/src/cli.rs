@@ -4,12 +4,13 @@ use std::{path::PathBuf, str::FromStr};
 
 use anyhow::Context;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use cuesta_ground::Layout;
 use cuesta_mesher::{MeshOptions, Mode, Pool, Simd};
 use cuesta_terrain::TerrainSettings;
 use glam::DVec3;
 
 use crate::{
-    commands::{bench, edit, mesh, render},
+    commands::{bench, edit, mesh, new, render},
     heightmap::MapOptions,
 };
 
@@ -19,20 +20,21 @@ pub(crate) const DISTANCE: f64 = 32_768.0;
 const EXAMPLES: &str = "\
 Examples:
   cuesta                                  fly over endless hills
+  cuesta ground                           build a village
   cuesta castle.vox                       look at a MagicaVoxel scene
   cuesta N44W072.hgt --height-scale 0.1   fly over a heightmap
   cuesta render --seed 7 -o hills.png     draw one frame, with no display
+  cuesta new home.cuesta                  make a world that is saved; open it with cuesta home.cuesta
+  cuesta mesh castle.vox -o castle.glb    export a mesh
   cuesta mesh blockland --repeat 20       time the mesher
 
-In the window: click to take the mouse and Esc to free it. W A S D fly, Space and Shift rise and
-sink, Ctrl hurries, the wheel sets the speed. The left button digs, the right one builds, 1 to 9
-choose the block, Z undoes and Y redoes. F freezes the quadtree and V changes the view.";
+In the window, F1 lists the keys.";
 
 /// A fast voxel engine on Vulkan. With no command, it opens a window.
 #[derive(Parser)]
 #[command(name = "cuesta", version, after_help = EXAMPLES)]
 pub(crate) struct Cli {
-    /// hills, blockland, a .vox file or a heightmap
+    /// hills, ground, blockland, a .vox file, a heightmap or a .cuesta world
     #[arg(default_value = "hills")]
     pub(crate) source: PathBuf,
     #[command(subcommand)]
@@ -49,9 +51,11 @@ pub(crate) enum Command {
     Mesh(mesh::Args),
     /// Say what a file holds
     Inspect {
-        /// A .vox file or a heightmap
+        /// A .vox file, a heightmap or a .cuesta world
         file: PathBuf,
     },
+    /// Make a saved world; never overwrites
+    New(new::Args),
     /// Run edit commands from a file or standard input; needs no Vulkan
     Edit(edit::Args),
     /// Measure this machine
@@ -79,6 +83,15 @@ pub(crate) struct WorldOptions {
     /// Which hills, or which blockland
     #[arg(long, global = true, value_name = "N", default_value = "1", allow_hyphen_values = true, value_parser = seed)]
     pub(crate) seed: u64,
+    /// The cells along a side of the ground board
+    #[arg(long, global = true, value_name = "N", default_value = "64", value_parser = value_parser!(u32).range(1..=Layout::MAX_BOARD.into()))]
+    pub(crate) cells: u32,
+    /// The width of a cell that buildings stand on
+    #[arg(long, global = true, value_name = "BLOCKS", default_value = "4", value_parser = value_parser!(u32).range(1..=Layout::MAX_CELL_SIZE.into()))]
+    pub(crate) cell_size: u32,
+    /// A block pack, over the default one; a saved world keeps it
+    #[arg(long, global = true, value_name = "PACK.toml")]
+    pub(crate) blocks: Option<PathBuf>,
     /// Worker threads; 0 runs jobs inline [default: the cores, less one]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(..=Pool::MAX_WORKERS as i64))]
     pub(crate) workers: Option<u16>,
@@ -105,7 +118,7 @@ pub(crate) struct WorldOptions {
     leaf: u32,
     /// Terrain as smooth, vertex-coloured height grids instead of blocks
     #[arg(long, global = true)]
-    smooth: bool,
+    pub(crate) smooth: bool,
     /// Budget for chunks and meshes together; detail drops to keep within it
     #[arg(long, global = true, value_name = "MIB", default_value = "1024")]
     memory: u32,
@@ -135,6 +148,9 @@ pub(crate) struct PictureOptions {
     /// The colour wherever nothing is drawn, in place of the sky
     #[arg(long, global = true, value_name = "RRGGBB", value_parser = color)]
     pub(crate) background: Option<[u8; 3]>,
+    /// Switch occlusion culling off; the picture is the same
+    #[arg(long, global = true)]
+    pub(crate) no_occlusion_culling: bool,
     /// Time of day
     #[arg(long, global = true, value_name = "HOURS", default_value = "12", allow_hyphen_values = true, value_parser = finite)]
     pub(crate) time: f64,

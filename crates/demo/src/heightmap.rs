@@ -1,12 +1,12 @@
-//! The options that say how to read a heightmap, and the world that it makes.
+//! The options that say how to read a heightmap, and the source that it makes.
 
 use std::path::Path;
 
 use anyhow::{Context, anyhow};
 use clap::{ValueEnum, builder::BoolishValueParser};
-use cuesta_formats::{Encoding, FileError, Heightmap, HeightmapError, HeightmapOptions};
-use cuesta_terrain::{HeightField, HeightSource, Landscape};
-use cuesta_world::{BlockBox, Registry, World};
+use cuesta_formats::{Encoding, FileError, Heightmap, HeightmapError, HeightmapOptions, Source};
+use cuesta_terrain::{HeightField, HeightSource};
+use cuesta_world::BlockBox;
 
 use crate::{
     cli::{finite, size},
@@ -79,7 +79,7 @@ impl MapOptions {
         })
     }
 
-    pub(crate) fn world(&self, path: &Path, registry: Registry) -> anyhow::Result<World> {
+    pub(crate) fn source(&self, path: &Path) -> anyhow::Result<Source> {
         let map = self.read(path)?;
         match map.is_picture() {
             true if self.height_scale != 1.0 => {
@@ -105,7 +105,6 @@ impl MapOptions {
                 "the map is {across}×{down} blocks and {tall} tall; --height-scale or --spacing would flatten it"
             ));
         }
-        let landscape = Landscape::new(field, &registry)?.with_sea_level(self.sea_level);
-        Ok(World::generated(registry, landscape))
+        Ok(Source::Heights(field, self.sea_level))
     }
 }

@@ -2,6 +2,7 @@
 
 mod cli;
 mod commands;
+mod document;
 mod gpu;
 mod heightmap;
 mod output;
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
         Some(Command::Render(args)) => commands::render::run(&args, &options),
         Some(Command::Mesh(args)) => commands::mesh::run(&args, &options),
         Some(Command::Inspect { file }) => commands::inspect::run(&file, &options),
+        Some(Command::New(args)) => commands::new::run(&args, &options),
         Some(Command::Edit(args)) => commands::edit::run(&args, &options),
         Some(Command::Bench(args)) => commands::bench::run(&args, &options),
         Some(Command::Doctor) => commands::doctor::run(&options),

@@ -1,11 +1,7 @@
-//! Reports on standard output, and files that appear whole or not at all.
+//! Reports on standard output, and notes on standard error.
 
-use std::{
-    io::{self, Write},
-    path::Path,
-};
+use std::io::{self, Write};
 
-use anyhow::Context;
 use serde_json::Value;
 
 /// Prints an object as one line of JSON, or as a field on each line.
@@ -40,33 +36,4 @@ pub(crate) fn plain(value: &Value) -> String {
         Value::Null => "none".to_owned(),
         other => other.to_string(),
     }
-}
-
-fn temporary_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Opened by hand, so that the file gets the usual permissions and not a temporary's.
-    tempfile::Builder::new()
-        .prefix(".cuesta")
-        .make_in(folder, |path| std::fs::File::create_new(path))
-}
-
-/// Finds out before a long job, and not after it, that its file cannot be written.
-pub(crate) fn check_writable(path: &Path) -> anyhow::Result<()> {
-    anyhow::ensure!(!path.is_dir(), "{}: cannot be written: it is a folder", path.display());
-    temporary_beside(path)
-        .map(drop)
-        .with_context(|| format!("{}: cannot be written", path.display()))
-}
-
-/// Writes a temporary file, and gives it its name only when it is complete.
-pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    let write = || -> io::Result<()> {
-        let mut file = temporary_beside(path)?;
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        Ok(())
-    };
-    write().with_context(|| format!("{}: cannot be written", path.display()))
 }

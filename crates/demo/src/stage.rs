@@ -1,32 +1,85 @@
 //! A world with its streaming and its look: what the window and `render` both draw.
 
-use cuesta_mesher::Batch;
-use cuesta_renderer::{Look, Pass, Shading};
-use cuesta_terrain::{Quadtree, Terrain};
-use cuesta_world::World;
-use glam::{DVec3, IVec3, Vec3Swizzles};
+use cuesta_ground::{Board, Cell, Ground};
+use cuesta_mesher::{Batch, GridBox, Pool};
+use cuesta_renderer::{Culling, GridStyle, Look, Overlay, Pass, Prop, Renderer, Shading, Table};
+use cuesta_terrain::{Quadtree, Terrain, TerrainSettings};
+use glam::{DVec3, IVec3, Vec3Swizzles, dvec3};
 
-use crate::cli::{DISTANCE, Options, PictureOptions, ViewChoice};
+use crate::{
+    cli::{DISTANCE, Options, ViewChoice},
+    document::Document,
+};
 
 pub(crate) struct Stage {
-    pub(crate) world: World,
+    pub(crate) document: Document,
     pub(crate) terrain: Terrain,
+    pub(crate) pool: Pool,
+    settings: TerrainSettings,
+    /// These take effect when it streams again.
+    pub(crate) distance: f64,
+    pub(crate) detail: f64,
     pub(crate) look: Look,
-    /// What the picture is cleared to, in sRGB.
-    pub(crate) background: [u8; 3],
-    pub(crate) passes: &'static [Pass],
+    pub(crate) hours: f32,
+    pub(crate) view: ViewChoice,
+    pub(crate) culling: Culling,
+    /// What the picture is cleared to, in sRGB, in place of the sky.
+    pub(crate) background: Option<[u8; 3]>,
+    pub(crate) overlay: Option<Overlay>,
+    pub(crate) props: Vec<Prop>,
+    table: Option<Table>,
+}
+
+/// The lines of a ground's cells.
+pub(crate) fn overlay(ground: &Ground) -> Overlay {
+    let (grid, style) = (ground.layout().grid(), GridStyle::new().line_color([255, 255, 240, 60]));
+    Overlay::new(grid.corner(Cell::default()), grid.cell_size().x, style).cells(grid.cells())
+}
+
+/// A mark for every occupied cell that an overlay round `centre` can show.
+pub(crate) fn buildings_near(
+    ground: &Ground,
+    centre: Cell,
+    color: [u8; 4],
+) -> Vec<([i32; 2], [u8; 4])> {
+    let side = Overlay::MARKED_SIDE;
+    let square = cuesta_ground::Footprint::rect([side; 2]).expect("that is not too large");
+    let square = square.at(centre.offset([-(side as i32) / 2; 2]));
+    ground
+        .occupancy()
+        .obstacles(&square, None)
+        .cells
+        .into_iter()
+        .map(|cell| ([cell.x, cell.z], color))
+        .collect()
+}
+
+/// The box that a board stands on. Its lines go on from the board's.
+fn table(ground: &Ground) -> Option<Table> {
+    let (grid, size) = (ground.layout().grid(), f64::from(ground.layout().cell_size()));
+    let cells = grid.cells()?;
+    let per_cell = cells[0].max(cells[1]).div_ceil(200);
+    let ([across, down], width) =
+        (cells.map(|count| count.div_ceil(per_cell) + 4), size * f64::from(per_cell));
+    let whole = dvec3(across.into(), 2.0, down.into()) * width;
+    let corner = grid.corner(Cell::default()) - 2.0 * width;
+    let centre = dvec3(corner.x, -f64::from(Board::DEPTH) - whole.y, corner.y) + whole / 2.0;
+    let shape = GridBox::new(whole.as_vec3(), [across - 1, 1, down - 1]).ok()?;
+    let style =
+        GridStyle::new().lines_per_cell(per_cell as u16).line_widths(0.04, 0.03 / per_cell as f32);
+    Table::new(shape, centre, style).ok()
 }
 
 impl Stage {
     /// `light` picks defaults that a software driver can draw a few times a second.
     pub(crate) fn new(
-        world: World,
+        document: Document,
         eye: DVec3,
         options: &Options,
         light: bool,
     ) -> anyhow::Result<Self> {
         // By default, the far corner of a map is in view and clear of the fog.
-        let far_corner = world.bounds().map_or(0.0, |bounds| {
+        let far_corner = document.world.bounds().map_or(0.0, |bounds| {
             let [low, high] = [bounds.min(), bounds.max()]
                 .map(|corner| (IVec3::from(corner).as_dvec3() - eye).xz().abs());
             low.max(high).length()
@@ -35,44 +88,67 @@ impl Stage {
             .world
             .distance
             .unwrap_or((2.0 * far_corner).clamp(DISTANCE, Quadtree::MAX_DISTANCE));
-        let mut settings = options.world.terrain()?.distance(distance);
-        if light && options.world.detail.is_none() {
-            settings = settings.detail(1.25);
-        }
-        let terrain = Terrain::new(&world, &options.world.pool()?, settings)?;
-
-        let picture = &options.picture;
-        let mut look = Look::new().time(picture.time.rem_euclid(24.0) as f32);
-        if world.generator().is_some_and(|generator| generator.far().is_some()) {
-            look = look.fog(distance as f32);
-        }
-        let mut stage = Self {
-            world,
-            terrain,
-            look,
-            background: picture.background.unwrap_or_default(),
-            passes: &[],
-        };
-        stage.set_view(picture.view, picture);
-        Ok(stage)
+        let detail =
+            options.world.detail.unwrap_or(if light && !document.is_board() { 1.25 } else { 4.0 });
+        let (settings, pool, picture) =
+            (options.world.terrain()?, options.world.pool()?, &options.picture);
+        let mut culling = Culling::ALL;
+        culling.occlusion = !picture.no_occlusion_culling;
+        Ok(Self {
+            terrain: Terrain::new(
+                &document.world,
+                &pool,
+                settings.distance(distance).detail(detail),
+            )?,
+            table: table(&document.ground),
+            document,
+            pool,
+            settings,
+            distance,
+            detail,
+            look: Look::new(),
+            hours: picture.time.rem_euclid(24.0) as f32,
+            view: picture.view,
+            culling,
+            background: picture.background,
+            overlay: None,
+            props: Vec::new(),
+        })
     }
 
-    pub(crate) fn set_view(&mut self, view: ViewChoice, picture: &PictureOptions) {
-        let (shading, has_sky) = match view {
-            ViewChoice::Shaded => (Shading::Shaded, true),
-            ViewChoice::Albedo => (Shading::Albedo, false),
-            ViewChoice::Wireframe => (Shading::Wireframe, false),
-            ViewChoice::Levels => (Shading::Levels, true),
-        };
-        self.look = self.look.shading(shading);
-        self.passes = if has_sky && picture.background.is_none() {
-            &Pass::ALL
-        } else {
-            &[Pass::Opaque, Pass::Translucent]
-        };
+    /// Starts from nothing. The renderer must be cleared too.
+    pub(crate) fn restream(&mut self) -> anyhow::Result<()> {
+        let settings = self.settings.distance(self.distance).detail(self.detail);
+        self.terrain = Terrain::new(&self.document.world, &self.pool, settings)?;
+        Ok(())
     }
 
-    pub(crate) fn update(&mut self, viewer: DVec3) -> anyhow::Result<Vec<Batch>> {
-        Ok(self.terrain.update(&mut self.world, &[viewer])?)
+    pub(crate) fn update(&mut self, viewers: &[DVec3]) -> anyhow::Result<Vec<Batch>> {
+        Ok(self.terrain.update(&mut self.document.world, viewers)?)
+    }
+
+    pub(crate) fn passes(&self) -> &'static [Pass] {
+        let has_sky = matches!(self.view, ViewChoice::Shaded | ViewChoice::Levels)
+            && self.background.is_none();
+        if has_sky { &Pass::ALL } else { &[Pass::Opaque, Pass::Translucent] }
+    }
+
+    /// Tells a renderer all that it needs to know but the meshes.
+    pub(crate) fn describe(&self, renderer: &mut Renderer) {
+        let shading = match self.view {
+            ViewChoice::Shaded => Shading::Shaded,
+            ViewChoice::Albedo => Shading::Albedo,
+            ViewChoice::Wireframe => Shading::Wireframe,
+            ViewChoice::Levels => Shading::Levels,
+        };
+        let world = &self.document.world;
+        let has_horizon = world.generator().is_some_and(|generator| generator.far().is_some());
+        let fog = if has_horizon { self.distance as f32 } else { f32::INFINITY };
+        renderer.set_blocks(world.registry());
+        renderer.set_look(self.look.shading(shading).time(self.hours).fog(fog));
+        renderer.set_culling(self.culling);
+        renderer.set_overlay(self.overlay.clone());
+        renderer.set_table(self.table);
+        renderer.set_props(self.props.iter().copied());
     }
 }

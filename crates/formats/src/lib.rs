@@ -1,4 +1,5 @@
-//! Files that Cuesta reads: MagicaVoxel scenes and heightmaps.
+//! Cuesta's files: MagicaVoxel scenes, heightmaps, block packs, glTF, and with the `sqlite` feature
+//! saved worlds.
 //!
 //! ```no_run
 //! use cuesta_formats::VoxScene;
@@ -11,9 +12,25 @@
 //! ```
 
 mod error;
+mod gltf;
 mod heightmap;
+#[cfg(feature = "sqlite")]
+mod lock;
+mod pack;
+mod recipe;
+mod recipe_records;
+mod text;
 mod vox;
+mod whole;
+#[cfg(feature = "sqlite")]
+mod world_file;
 
-pub use error::FileError;
+pub use error::{ExportError, FileError};
+pub use gltf::{export_glb, export_smooth_glb};
 pub use heightmap::{Encoding, Heightmap, HeightmapError, HeightmapOptions, HeightmapSummary};
-pub use vox::{VoxError, VoxScene};
+pub use pack::BlockPack;
+pub use recipe::{Recipe, RecipeError, Source};
+pub use vox::{VoxError, VoxScene, export_vox};
+pub use whole::{check_writable, write_whole};
+#[cfg(feature = "sqlite")]
+pub use world_file::WorldFile;

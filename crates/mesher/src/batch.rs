@@ -1,8 +1,8 @@
 //! The unit of change in what is drawn.
 
-use cuesta_world::{ChunkPos, TilePos};
+use cuesta_world::{ChunkPos, Model, Registry, TilePos};
 
-use crate::{FarMesh, Mesh, SmoothMesh};
+use crate::{FarMesh, Mesh, MeshOptions, Mesher, SmoothMesh};
 
 /// What a mesh is of. A new mesh replaces the old one with the same id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,6 +14,8 @@ pub enum MeshId {
     Tile(TilePos),
     /// The walls that seal a tile against neighbours of other levels.
     Seam(TilePos),
+    /// A chunk of a model, which is drawn only where a host puts it. The number is the host's choice.
+    Model(u32, ChunkPos),
 }
 
 /// A mesh of any kind. Its x and z are from the origin of its [`MeshId`].
@@ -57,6 +59,21 @@ pub struct Batch {
 }
 
 impl Batch {
+    /// The meshes of a model, made on this thread, as [`MeshId::Model`]s of a number. To take the
+    /// model away again, remove their ids.
+    pub fn of_model(number: u32, model: &Model, registry: &Registry, options: MeshOptions) -> Self {
+        let (world, mut mesher, mut batch) =
+            (model.to_world(registry.clone()), Mesher::new(), Self::default());
+        for (pos, snapshot) in
+            world.chunks().filter_map(|(pos, _)| Some((pos, world.snapshot(pos)?)))
+        {
+            let mut mesh = Mesh::new();
+            mesher.mesh(&snapshot, options, &mut mesh);
+            batch.set(MeshId::Model(number, pos), Shape::Blocks(mesh));
+        }
+        batch
+    }
+
     /// Puts a mesh in, or takes the old one away if the new one is empty.
     pub fn set(&mut self, id: MeshId, shape: Shape) {
         if shape.bytes() == 0 { self.remove.push(id) } else { self.insert.push((id, shape)) }

@@ -16,7 +16,7 @@ pub struct GridVertex {
 
 /// A grid was asked for with no cells, too many, or cells whose size is not a positive number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a height grid needs 1 to {max} cells a side, of a finite size above 0", max = HeightGrid::MAX_CELLS)]
+#[error("a grid needs 1 to {max} cells a side, of a finite size above 0", max = HeightGrid::MAX_CELLS)]
 #[non_exhaustive]
 pub struct BadGrid;
 

@@ -23,6 +23,7 @@
 
 mod batch;
 mod buffer;
+mod grid_box;
 mod height_grid;
 mod jobs;
 mod kernel;
@@ -37,6 +38,7 @@ mod tiles;
 mod vertices;
 
 pub use batch::{Batch, MeshId, Shape};
+pub use grid_box::{BoxVertex, GridBox};
 pub use height_grid::{BadGrid, GridVertex, HeightGrid};
 pub use jobs::{Finished, JobPanic, Jobs, QueueFull};
 pub use kernel::Mesher;

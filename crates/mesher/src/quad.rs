@@ -142,10 +142,20 @@ impl Quad {
 
     /// The quad's unit faces. They have its occlusion, since only equal faces merge.
     pub fn unit_faces(self) -> impl Iterator<Item = Self> {
-        let [width, height] = self.extent().map(u64::from);
-        let [u, v] = tangents(self.face()).map(|axis| [1, 1 << 12, 1 << 6][axis]);
-        let first = self.0 & !(63 << U_SHIFT | 63 << V_SHIFT);
-        (0..width * height).map(move |i| Self(first.wrapping_add(i % width * u + i / width * v)))
+        self.slices(&[0, 1, 2])
+    }
+
+    /// The quad cut into pieces that are one block long along some axes: 0 for x, 1 for y, 2 for z.
+    pub fn slices(self, axes: &[usize]) -> impl Iterator<Item = Self> + use<> {
+        let (mut first, mut counts, tangents) = (self.0, [1; 2], tangents(self.face()));
+        for (i, shift) in
+            [U_SHIFT, V_SHIFT].into_iter().enumerate().filter(|(i, _)| axes.contains(&tangents[*i]))
+        {
+            (first, counts[i]) = (first & !(63 << shift), self.extent()[i].into());
+        }
+        let ([width, height], [u, v]) = (counts, tangents.map(|axis| [1, 1 << 12, 1 << 6][axis]));
+        (0..width * height)
+            .map(move |i: u64| Self(first.wrapping_add(i % width * u + i / width * v)))
     }
 }
 

@@ -128,7 +128,7 @@ fn any_mix_of_edits_unloads_and_shutdowns_ends_as_a_fresh_meshing_would() {
                 34..36 => drop(world.redo()),
                 36..66 => world.load(column),
                 // This cancels the jobs of up to nine columns.
-                66..69 => world.unload(column),
+                66..69 => drop(world.unload(column)),
                 69 => {
                     // Shut the pool down with jobs in flight, and start again on a blank screen.
                     remesher = Remesher::new(&Pool::new(workers).unwrap(), MeshOptions::new());

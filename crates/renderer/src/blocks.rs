@@ -5,13 +5,13 @@
 use std::sync::Arc;
 
 use ash::vk;
-use cuesta_world::{BlockId, BlockKind, Face, Registry, Shuffle};
+use cuesta_world::{Block, BlockId, BlockKind, Face, Registry, Shuffle};
 
 use crate::{
     RenderError,
     error::Result,
     mipmaps,
-    resources::{Buffer, Context, Texture},
+    resources::{Buffer, Context, Image},
     shared::{self, BlockData},
     upload::Uploads,
 };
@@ -19,9 +19,8 @@ use crate::{
 pub(crate) struct Blocks {
     pub(crate) table: Buffer,
     /// Shared with the next table, if only plain colours are added.
-    pub(crate) atlas: Arc<Texture>,
+    pub(crate) atlas: Arc<Image>,
     registry: Registry,
-    entries: usize,
     cutout_tiles: Vec<bool>,
 }
 
@@ -30,41 +29,34 @@ impl Blocks {
         self.registry == *registry
     }
 
-    pub(crate) fn reaches(&self, block: u16) -> bool {
-        self.entries > block.into()
-    }
-
-    /// The table reaches at least block `highest`, so that no quad reads past it.
+    /// The table ends with a magenta block, which the shader takes for any that it lacks.
     pub(crate) fn new(
         context: &Arc<Context>,
         uploads: &mut Uploads,
         registry: &Registry,
-        highest: u16,
         old: Option<&Self>,
     ) -> Result<Self> {
-        let entries = registry.blocks().len().max(usize::from(highest) + 1);
-        let data: Vec<BlockData> =
-            (0..entries).map(|id| entry(registry, BlockId(id as u16))).collect();
-        let bytes = size_of_val(data.as_slice()) as u64;
-        let table = Buffer::on_device(
-            context,
-            "cuesta blocks",
-            bytes,
-            vk::BufferUsageFlags::STORAGE_BUFFER,
-        )?;
+        let blocks = registry.blocks().iter().zip(0..=u16::MAX);
+        let missing = BlockData { color: [255, 0, 255, 255], flags: 0, faces: [0; 6] };
+        let data: Vec<BlockData> = blocks
+            .map(|(block, id)| entry(registry, block, BlockId(id)))
+            .chain([missing])
+            .collect();
+        let usage = vk::BufferUsageFlags::STORAGE_BUFFER;
+        let staged = uploads.stage(context, &data)?;
+        let table = Buffer::on_device(context, "cuesta blocks", size_of_val(&*data) as u64, usage)?;
 
         let mut cutout_tiles = vec![false; registry.atlas().tiles().len()];
         for block in registry.blocks().iter().filter(|block| block.kind() == BlockKind::Cutout) {
-            Face::ALL
-                .iter()
-                .filter_map(|&face| block.tile(face))
-                .for_each(|tile| cutout_tiles[tile.index()] = true);
+            Face::ALL.iter().filter_map(|&face| block.tile(face)).for_each(|tile| {
+                cutout_tiles[tile.index()..][..registry.atlas().animation(tile).frames.into()]
+                    .fill(true)
+            });
         }
         let atlas = match old {
             Some(old)
                 if old.registry.atlas() == registry.atlas() && old.cutout_tiles == cutout_tiles =>
             {
-                uploads.reserve(context, bytes)?;
                 old.atlas.clone()
             }
             _ => {
@@ -75,16 +67,20 @@ impl Blocks {
                     ));
                 }
                 let texture =
-                    Texture::new(context, "cuesta atlas", registry.atlas().tile_size(), layers)?;
-                let levels = levels(registry, &cutout_tiles);
-                let texels: u64 = levels.iter().map(|(_, texels)| texels.len() as u64).sum();
-                uploads.reserve(context, bytes + 4 * texels)?;
-                uploads.copy_to_texture(&levels, &texture);
+                    Image::tiles(context, "cuesta atlas", registry.atlas().tile_size(), layers)?;
+                let stage = |(size, texels): (u32, Vec<[u8; 4]>)| {
+                    Ok((size, uploads.stage(context, &texels)?))
+                };
+                let levels = levels(registry, &cutout_tiles)
+                    .into_iter()
+                    .map(stage)
+                    .collect::<Result<_>>()?;
+                uploads.copy_to_image(levels, &texture);
                 Arc::new(texture)
             }
         };
-        uploads.copy_to_buffer(&data, &table, 0);
-        Ok(Self { table, atlas, registry: registry.clone(), entries, cutout_tiles })
+        uploads.copy_to_buffer(staged, table.handle(), 0);
+        Ok(Self { table, atlas, registry: registry.clone(), cutout_tiles })
     }
 }
 
@@ -99,10 +95,7 @@ fn levels(registry: &Registry, cutout_tiles: &[bool]) -> Vec<(u32, Vec<[u8; 4]>)
     levels
 }
 
-fn entry(registry: &Registry, id: BlockId) -> BlockData {
-    let Some(block) = registry.get(id) else {
-        return BlockData { color: [255, 0, 255, 255], flags: 0, faces: [0; 6] };
-    };
+fn entry(registry: &Registry, block: &Block, id: BlockId) -> BlockData {
     let flag = |flag: u32, on: bool| if on { flag } else { 0 };
     BlockData {
         color: block.color(),
@@ -116,7 +109,12 @@ fn entry(registry: &Registry, id: BlockId) -> BlockData {
                 Shuffle::Mirror => 0b001,
                 _ => 0,
             };
-            registry.tile(id, face).index() as u32 | symmetries << 16
+            let tile = registry.tile(id, face);
+            let animation = registry.atlas().animation(tile);
+            tile.index() as u32
+                | symmetries << 13
+                | u32::from(animation.frames) << 16
+                | u32::from(animation.rate) << 24
         }),
     }
 }

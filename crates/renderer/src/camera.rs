@@ -12,6 +12,8 @@ use crate::{RenderError, error::Result};
 pub struct Camera {
     position: DVec3,
     pub(crate) to_clip: Mat4,
+    /// The way that it looks.
+    pub(crate) ahead: Vec3,
     pub(crate) size: [u32; 2],
 }
 
@@ -38,7 +40,14 @@ impl Camera {
         } else if !to_clip.is_finite() || !to_clip.inverse().is_finite() {
             Err(RenderError::Camera("its matrices must be finite and invertible"))
         } else {
-            Ok(Self { position, to_clip, size })
+            // Right, down and ahead are a right-handed set, in Vulkan's clip space.
+            let [right, down] = [0, 1].map(|row| to_clip.row(row).truncate());
+            let ahead = to_clip
+                .row(3)
+                .truncate()
+                .try_normalize()
+                .unwrap_or(right.cross(down).normalize_or_zero());
+            Ok(Self { position, to_clip, ahead, size })
         }
     }
 
@@ -94,22 +103,42 @@ impl Camera {
         2.0 / (self.size[1] as f32 * self.to_clip.row(1).truncate().length())
     }
 
-    pub(crate) fn frustum(&self) -> Frustum {
-        let [x, y, w] = [0, 1, 3].map(|row| self.to_clip.row(row));
-        Frustum([w + x, w - x, w + y, w - y])
+    /// Where all rays come from, relative to its position: for an orthographic camera, far behind.
+    pub(crate) fn viewpoint(&self) -> Vec3 {
+        if self.is_orthographic() { self.ahead * -1e6 } else { Vec3::ZERO }
     }
-}
 
-/// The four sides of a view, as planes that face inwards. They meet at the camera, so they also
-/// cut off what is behind it.
-pub(crate) struct Frustum([Vec4; 4]);
-
-impl Frustum {
     /// Whether any of a camera-relative box may be in view.
-    pub(crate) fn touches(&self, low: Vec3, high: Vec3) -> bool {
-        self.0.iter().all(|plane| {
-            let deepest = Vec3::select(plane.truncate().cmpgt(Vec3::ZERO), high, low);
-            plane.dot(deepest.extend(1.0)) >= 0.0
-        })
+    pub(crate) fn sees(&self, centre: Vec3, half: Vec3) -> bool {
+        let [x, y, w] = [0, 1, 3].map(|row| self.to_clip.row(row));
+        let reaches =
+            |plane: Vec4| plane.dot(centre.extend(1.0)) + plane.truncate().abs().dot(half) >= 0.0;
+        [w + x, w - x, w + y, w - y].into_iter().all(reaches)
+    }
+
+    /// The direction through a point of the picture, in pixels from its top left.
+    pub fn ray(&self, [x, y]: [f32; 2]) -> DVec3 {
+        if self.is_orthographic() {
+            return self.ahead.as_dvec3();
+        }
+        let clip = Vec3::new(
+            2.0 * x / self.size[0] as f32 - 1.0,
+            2.0 * y / self.size[1] as f32 - 1.0,
+            1.0,
+        );
+        let [x, y, w] = [0, 1, 3].map(|row| self.to_clip.row(row).truncate());
+        (Mat3::from_cols(x, y, w).transpose().inverse() * clip).normalize_or(self.ahead).as_dvec3()
+    }
+
+    /// Where a point of the world is in the picture, in pixels, unless it is behind the camera.
+    pub fn project(&self, point: impl Into<DVec3>) -> Option<[f32; 2]> {
+        let clip = self.to_clip * (point.into() - self.position).as_vec3().extend(1.0);
+        (clip.w > 0.0)
+            .then(|| [0, 1].map(|axis| (clip[axis] / clip.w + 1.0) / 2.0 * self.size[axis] as f32))
+    }
+
+    /// From positions relative to the camera to clip space, for drawing the host's own things.
+    pub fn to_clip(&self) -> Mat4 {
+        self.to_clip
     }
 }

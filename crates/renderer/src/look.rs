@@ -27,6 +27,7 @@ pub struct Look {
     pub(crate) shading: Shading,
     pub(crate) to_sun: Vec3,
     pub(crate) fog_end: f32,
+    pub(crate) seconds: f32,
     pub(crate) outline: Option<BlockPos>,
     pub(crate) marker: Option<DVec3>,
 }
@@ -45,6 +46,7 @@ impl Look {
             shading: Shading::Shaded,
             to_sun: Vec3::Y,
             fog_end: f32::MAX,
+            seconds: 0.0,
             outline: None,
             marker: None,
         }
@@ -72,6 +74,11 @@ impl Look {
     /// Adds haze, which hides everything beyond this many blocks. Give it the view distance.
     pub fn fog(self, distance: f32) -> Self {
         Self { fog_end: if distance.is_finite() { distance.max(1.0) } else { f32::MAX }, ..self }
+    }
+
+    /// The clock that moving textures go by. It starts again every hour.
+    pub fn seconds(self, seconds: f64) -> Self {
+        Self { seconds: (seconds.rem_euclid(3600.0) as f32).max(0.0), ..self }
     }
 
     /// Draws the edges of one block dark, to show that it is aimed at.

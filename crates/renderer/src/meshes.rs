@@ -2,69 +2,126 @@
 
 use std::{
     collections::{BTreeMap, VecDeque},
-    sync::Arc,
+    hash::BuildHasher,
 };
 
+use ash::vk;
 use cuesta_mesher::{Batch, GridVertex, MeshId, Quad, Shape};
+use cuesta_world::TilePos;
+use glam::{I64Vec3, IVec3};
+use rustc_hash::FxBuildHasher;
 
 use crate::{
-    arena::{Arena, Span},
+    arena::{Arena, Page, Span, Supplies},
+    clusters::{Cut, Cutter, Kind},
     error::Result,
-    parts::{self, Kind, Part, Placement},
-    resources::{Context, SetLayout},
-    upload::Uploads,
+    resources::Trash,
+    shared::{CLUSTER, ClusterData, GROUP, PAGES, PartData},
+    upload::{Staged, Uploads},
 };
 
-pub(crate) struct Resident {
-    pub(crate) placement: Placement,
-    pub(crate) parts: Vec<(Part, Span)>,
-}
-
-pub(crate) struct Meshes {
-    /// Solid quads, translucent quads, and vertices. Translucent quads are drawn by distance and not
-    /// by page, so keeping them together is what keeps their draw calls few.
-    arenas: [Arena; 3],
-    /// Ordered, so that the order of drawing does not depend on the order of loading.
-    pub(crate) resident: BTreeMap<MeshId, Resident>,
-    pub(crate) waiting: VecDeque<Batch>,
-    pub(crate) quads: u64,
-    /// The highest block id in any mesh so far, which the block table must reach.
-    pub(crate) highest_block: u16,
-}
+/// The arenas. Translucent quads are in order only within a page, so they have one to themselves.
+const SOLID: usize = 0;
+const FAR: usize = 1;
+const TRANSLUCENT: usize = 2;
+const VERTICES: usize = 3;
+pub(crate) const CLUSTERS: usize = 4;
+pub(crate) const PARTS: usize = 5;
 
 fn arena_of(kind: Kind) -> usize {
     match kind {
-        Kind::Opaque | Kind::Far | Kind::Cutout => 0,
-        Kind::FarTranslucent | Kind::Translucent => 1,
-        Kind::Smooth => 2,
+        Kind::Opaque | Kind::Cutout => SOLID,
+        Kind::Far => FAR,
+        Kind::FarTranslucent | Kind::Translucent => TRANSLUCENT,
+        Kind::Smooth => VERTICES,
     }
+}
+
+/// What one pipeline draws of a mesh.
+pub(crate) struct Part {
+    pub(crate) kind: Kind,
+    pub(crate) data: PartData,
+    /// Its slot in the table of parts. A model is not in it.
+    slot: Option<u32>,
+}
+
+impl Part {
+    pub(crate) fn page(&self) -> usize {
+        (self.data.bucket % PAGES) as usize
+    }
+
+    /// A cell of a height grid counts as a quad.
+    fn quads(&self) -> u64 {
+        (if self.kind == Kind::Smooth { self.data.clusters * CLUSTER } else { self.data.count })
+            .into()
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Resident {
+    pub(crate) parts: Vec<Part>,
+    /// All that it holds, each with its arena.
+    spans: Vec<(usize, Span)>,
 }
 
 /// Where a frame's uploads go, and what it puts aside until it has finished.
 pub(crate) struct Transfer<'a> {
-    pub(crate) context: &'a Arc<Context>,
-    pub(crate) layout: &'a SetLayout,
+    pub(crate) supplies: Supplies<'a>,
     pub(crate) uploads: &'a mut Uploads,
     pub(crate) retired: &'a mut Vec<Resident>,
+}
+
+pub(crate) struct Meshes {
+    pub(crate) arenas: [Arena; 6],
+    pub(crate) resident: BTreeMap<MeshId, Resident>,
+    pub(crate) waiting: VecDeque<Batch>,
+    pub(crate) quads: u64,
+    /// How many parts each draw call has.
+    buckets: [u32; Kind::ALL.len() * PAGES as usize],
+    cutter: Cutter,
+    /// This frame's copies. Pages may still grow, so they are found when the copies are recorded.
+    copies: Vec<(Staged, usize, Span)>,
+    changed_parts: BTreeMap<u32, PartData>,
 }
 
 impl Meshes {
     pub(crate) fn new() -> Self {
         Self {
             arenas: [
-                Arena::new(16 << 20, size_of::<Quad>()),
-                Arena::new(4 << 20, size_of::<Quad>()),
-                Arena::new(32 << 20, size_of::<GridVertex>()),
+                Arena::new("cuesta quads", size_of::<Quad>()),
+                Arena::new("cuesta far quads", size_of::<Quad>()),
+                Arena::new("cuesta translucent quads", size_of::<Quad>()),
+                Arena::new("cuesta vertices", size_of::<GridVertex>()),
+                // As many as one dispatch can test on every device.
+                Arena::table("cuesta clusters", size_of::<ClusterData>(), 65_535 * GROUP),
+                Arena::table("cuesta parts", size_of::<PartData>(), 1 << 21),
             ],
             resident: BTreeMap::new(),
             waiting: VecDeque::new(),
             quads: 0,
-            highest_block: 0,
+            buckets: [0; _],
+            cutter: Cutter::default(),
+            copies: Vec::new(),
+            changed_parts: BTreeMap::new(),
         }
     }
 
-    pub(crate) fn arena(&self, kind: Kind) -> &Arena {
-        &self.arenas[arena_of(kind)]
+    pub(crate) fn page(&self, kind: Kind, page: usize) -> Option<&Page> {
+        self.arenas[arena_of(kind)].page(page)
+    }
+
+    /// The draw calls of one kind: each one's command, and its page.
+    pub(crate) fn calls(&self, kind: Kind) -> impl Iterator<Item = (u32, &Page)> {
+        let buckets = (0..PAGES).map(move |page| kind as u32 * PAGES + page);
+        let used = buckets.filter(|&bucket| self.buckets[bucket as usize] > 0);
+        used.filter_map(move |bucket| Some((bucket, self.page(kind, (bucket % PAGES) as usize)?)))
+    }
+
+    /// Replaces all that is waiting by the removal of all that there is.
+    pub(crate) fn clear(&mut self) {
+        let mut batch = Batch::default();
+        batch.remove.extend(self.resident.keys());
+        self.waiting = [batch].into();
     }
 
     /// Applies waiting batches in order, each whole, until the next would go over the budget.
@@ -73,7 +130,7 @@ impl Meshes {
         while let Some(batch) = self.waiting.pop_front() {
             let bytes: u64 = batch.insert.iter().map(|(_, shape)| shape.bytes() as u64).sum();
             let fits = spent == 0 || spent + bytes <= budget;
-            let result = if fits { self.apply(transfer, &batch, bytes) } else { Ok(()) };
+            let result = if fits { self.apply(transfer, &batch) } else { Ok(()) };
             if !fits || result.is_err() {
                 self.waiting.push_front(batch);
                 return result;
@@ -84,65 +141,136 @@ impl Meshes {
     }
 
     /// All that can fail comes first, so that a batch is applied whole or not at all.
-    fn apply(&mut self, transfer: &mut Transfer, batch: &Batch, bytes: u64) -> Result<()> {
-        transfer.uploads.reserve(transfer.context, bytes)?;
-        let mut placed: Vec<Resident> = Vec::with_capacity(batch.insert.len());
+    fn apply(&mut self, transfer: &mut Transfer, batch: &Batch) -> Result<()> {
+        let (mut placed, copies) = (Vec::with_capacity(batch.insert.len()), self.copies.len());
         for (id, shape) in &batch.insert {
-            let resident = placed
-                .push_mut(Resident { placement: Placement::of(*id, shape), parts: Vec::new() });
-            if let Err(error) = self.allocate(transfer, shape, resident) {
+            if let Err(error) =
+                self.stage(transfer, *id, shape, placed.push_mut(Resident::default()))
+            {
+                self.copies.truncate(copies);
                 placed.into_iter().for_each(|resident| self.free(resident));
                 return Err(error);
             }
         }
-
-        for id in &batch.remove {
-            let old = self.resident.remove(id);
-            self.retire(transfer, old);
-        }
-        for ((id, shape), resident) in batch.insert.iter().zip(placed) {
-            for ((part, span), (_, bytes)) in resident.parts.iter().zip(parts::split(shape)) {
-                let arena = self.arena(part.kind);
-                let offset = u64::from(span.range.start) * arena.unit;
-                transfer.uploads.copy_to_buffer(bytes, &arena.page(span.page).buffer, offset);
+        batch.remove.iter().for_each(|id| self.retire(transfer, id));
+        for ((id, _), resident) in batch.insert.iter().zip(placed) {
+            self.retire(transfer, id);
+            for (part, slot) in resident.parts.iter().filter_map(|part| Some((part, part.slot?))) {
                 self.quads += part.quads();
+                self.buckets[part.data.bucket as usize] += 1;
+                self.changed_parts.insert(slot, part.data);
             }
-            let blocks = shape.as_blocks().into_iter().flat_map(|mesh| mesh.quads());
-            self.highest_block =
-                blocks.map(|quad| quad.block().0).fold(self.highest_block, u16::max);
-            let old = self.resident.insert(*id, resident);
-            self.retire(transfer, old);
+            self.resident.insert(*id, resident);
         }
         Ok(())
     }
 
-    fn allocate(
+    fn stage(
         &mut self,
-        transfer: &Transfer,
+        transfer: &mut Transfer,
+        id: MeshId,
         shape: &Shape,
         resident: &mut Resident,
     ) -> Result<()> {
-        for (part, _) in parts::split(shape) {
-            let span = self.arenas[arena_of(part.kind)].allocate(
-                transfer.context,
-                transfer.layout,
-                part.starts[6],
-            )?;
-            resident.parts.push((part, span));
-        }
-        Ok(())
+        let Self { arenas, cutter, copies, .. } = self;
+        let Resident { parts, spans } = resident;
+        let mut put = |arena: usize, items: u32, bytes: &[u8]| -> Result<Span> {
+            let span = arenas[arena].allocate(&mut transfer.supplies, items)?;
+            spans.push((arena, span.clone()));
+            if !bytes.is_empty() {
+                copies.push((
+                    transfer.uploads.stage(transfer.supplies.context, bytes)?,
+                    arena,
+                    span.clone(),
+                ));
+            }
+            Ok(span)
+        };
+        cutter.cut(shape, |Cut { kind, bytes, count, stride, clusters }| {
+            let span = put(arena_of(kind), count, bytes)?;
+            let bucket = kind as u32 * PAGES + span.page as u32;
+            let mut data = PartData {
+                first: span.range.start,
+                count,
+                stride,
+                bucket,
+                ..placement(id, shape, clusters)
+            };
+            let mut slot = None;
+            if !matches!(id, MeshId::Model(..)) {
+                let index = *slot.insert(put(PARTS, 1, &[])?.range.start);
+                clusters.iter_mut().for_each(|cluster| cluster.part |= index << 6);
+                data.clusters = clusters.len() as u32;
+                data.first_cluster =
+                    put(CLUSTERS, data.clusters, bytemuck::cast_slice(clusters))?.range.start;
+            }
+            parts.push(Part { kind, data, slot });
+            Ok(())
+        })
     }
 
-    fn retire(&mut self, transfer: &mut Transfer, old: Option<Resident>) {
-        self.quads -=
-            old.iter().flat_map(|old| &old.parts).map(|(part, _)| part.quads()).sum::<u64>();
-        transfer.retired.extend(old);
+    fn retire(&mut self, transfer: &mut Transfer, id: &MeshId) {
+        let Some(old) = self.resident.remove(id) else { return };
+        for (part, slot) in old.parts.iter().filter_map(|part| Some((part, part.slot?))) {
+            self.quads -= part.quads();
+            self.buckets[part.data.bucket as usize] -= 1;
+            self.changed_parts.insert(slot, bytemuck::Zeroable::zeroed());
+        }
+        transfer.retired.push(old);
     }
 
     /// The GPU must have finished with the mesh.
     pub(crate) fn free(&mut self, resident: Resident) {
-        for (part, span) in resident.parts {
-            self.arenas[arena_of(part.kind)].free(span);
+        resident.spans.into_iter().for_each(|(arena, span)| self.arenas[arena].free(span));
+    }
+
+    pub(crate) fn trim(&mut self, trash: &mut Trash) {
+        // A cluster that is left in the table may name any part that there has been.
+        let kept = if self.resident.is_empty() { self.arenas.len() } else { CLUSTERS };
+        self.arenas[..kept].iter_mut().for_each(|arena| arena.trim(trash));
+    }
+
+    /// Hands this frame's copies over, now that every page is in its last buffer.
+    pub(crate) fn flush(&mut self, uploads: &mut Uploads) {
+        uploads.growths.extend(self.arenas.iter_mut().flat_map(Arena::growths));
+        let buffer = |arena: usize, page: usize| {
+            self.arenas[arena].page(page).map_or(vk::Buffer::null(), |page| page.buffer.handle())
+        };
+        for (staged, arena, span) in self.copies.drain(..) {
+            uploads.copy_to_buffer(
+                staged,
+                buffer(arena, span.page),
+                u64::from(span.range.start) * self.arenas[arena].unit,
+            );
         }
+        while let Some((slot, data)) = self.changed_parts.pop_first() {
+            uploads.parts.push((buffer(PARTS, 0), slot, data));
+        }
+    }
+}
+
+/// Where a mesh is in the world, or a model's chunk in the model.
+fn placement(id: MeshId, shape: &Shape, clusters: &[ClusterData]) -> PartData {
+    let (tile, floor) = match id {
+        MeshId::Chunk(pos) | MeshId::Model(_, pos) => (pos.column().into(), pos.origin().y),
+        MeshId::Tile(tile) | MeshId::Seam(tile) => (tile, 0),
+        _ => (TilePos::new(0, 0, 0), 0),
+    };
+    let (y, middle) = match shape {
+        // Equal cubes are in the right order for blending by the distance to their centres.
+        Shape::Blocks(_) => (floor, 32),
+        Shape::Far(mesh) => (mesh.heights().start, mesh.heights().len() as i32 / 2),
+        _ => (0, clusters[clusters.len() / 2].top),
+    };
+    let [x, z] = tile.origin();
+    let origin =
+        I64Vec3::new(x, y.into(), z).clamp(IVec3::MIN.into(), IVec3::MAX.into()).as_ivec3();
+    let tie = FxBuildHasher.hash_one(id) as u32;
+    PartData {
+        origin: origin.into(),
+        level: tile.level().into(),
+        middle,
+        tie,
+        ..bytemuck::Zeroable::zeroed()
     }
 }

@@ -1,4 +1,4 @@
-//! Hands out ranges of a fixed span. It knows nothing of Vulkan.
+//! Hands out ranges of a span that can grow. It knows nothing of Vulkan.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -16,7 +16,21 @@ pub(crate) struct Ranges {
 
 impl Ranges {
     pub(crate) fn new(capacity: u32) -> Self {
-        Self { capacity, by_start: [(0, capacity)].into(), by_length: [(capacity, 0)].into() }
+        let mut ranges =
+            Self { capacity: 0, by_start: BTreeMap::new(), by_length: BTreeSet::new() };
+        ranges.grow(capacity);
+        ranges
+    }
+
+    pub(crate) fn capacity(&self) -> u32 {
+        self.capacity
+    }
+
+    pub(crate) fn grow(&mut self, capacity: u32) {
+        if capacity > self.capacity {
+            self.free(self.capacity..capacity);
+            self.capacity = capacity;
+        }
     }
 
     /// The start of the smallest gap that is long enough. `length` must not be 0.

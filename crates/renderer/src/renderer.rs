@@ -1,4 +1,4 @@
-//! The few calls that a host makes, and the bookkeeping of frames in flight.
+//! The few calls that a host makes.
 
 #![allow(unsafe_code, reason = "Vulkan calls")]
 
@@ -17,15 +17,8 @@ use gpu_allocator::{
 };
 
 use crate::{
-    Camera, Config, Look, RenderError, View,
-    blocks::Blocks,
-    draws,
-    error::Result,
-    meshes::{Meshes, Resident, Transfer},
-    pipelines::Pipelines,
-    resources::{Buffer, Context},
-    upload::Uploads,
-    views::{self, Scene, ViewSlot},
+    Camera, Config, Culling, Look, Overlay, Prop, RenderError, Report, Table, Target, View,
+    error::Result, props, report::Timed, resources::Context, state::State,
 };
 
 /// A part of a view that the host can put its own drawing before or after.
@@ -36,7 +29,7 @@ pub enum Pass {
     Opaque,
     /// The sky, wherever depth is still clear.
     Sky,
-    /// Glass and water, blended from far chunks to near ones. It writes no depth.
+    /// Glass and water, blended from far to near. It writes no depth.
     Translucent,
 }
 
@@ -64,31 +57,6 @@ pub struct Stats {
 /// End it with [`Renderer::destroy`]. Merely dropping it leaks its Vulkan objects, because it cannot
 /// know whether the GPU still uses them.
 pub struct Renderer(ManuallyDrop<State>);
-
-struct State {
-    context: Arc<Context>,
-    config: Config,
-    pipelines: Pipelines,
-    meshes: Meshes,
-    registry: Registry,
-    look: Look,
-    /// These two are made by the first upload.
-    indices: Option<Buffer>,
-    blocks: Option<Blocks>,
-    /// Frame n uses slot n modulo their number, when the frame before it there has finished.
-    slots: Vec<FrameSlot>,
-    frame: Option<u64>,
-}
-
-#[derive(Default)]
-struct FrameSlot {
-    uploads: Uploads,
-    views: Vec<ViewSlot>,
-    views_used: usize,
-    /// What this frame replaced, which the frames before it may still be drawing.
-    retired_meshes: Vec<Resident>,
-    retired_blocks: Option<Blocks>,
-}
 
 impl Renderer {
     /// The features that the device must be made with, on Vulkan 1.2 or later. A target without a
@@ -119,15 +87,8 @@ impl Renderer {
                 instance.get_physical_device_features(device),
             )
         };
-        let needs = [
-            (properties.api_version >= vk::API_VERSION_1_2, "Vulkan 1.2"),
-            (features.multi_draw_indirect == vk::TRUE, "multiDrawIndirect"),
-            (features.draw_indirect_first_instance == vk::TRUE, "drawIndirectFirstInstance"),
-        ];
-        needs
-            .iter()
-            .find(|(has, _)| !has)
-            .map_or(Ok(()), |(_, what)| Err(RenderError::Unsupported(what)))
+        RenderError::unless([(properties.api_version >= vk::API_VERSION_1_2, "Vulkan 1.2")])?;
+        check_features(&features)
     }
 
     /// Makes the pipelines. It starts with the blocks of [`Registry::standard`], and no meshes.
@@ -137,7 +98,7 @@ impl Renderer {
     ///
     /// # Safety
     /// `device` was made from `physical_device` with [`Renderer::required_features`], supports the
-    /// configured target, and outlives the renderer.
+    /// configured target, and outlives the renderer, as does the instance.
     pub unsafe fn new(
         instance: &ash::Instance,
         physical_device: vk::PhysicalDevice,
@@ -147,6 +108,7 @@ impl Renderer {
         if !(1..=16).contains(&config.frames_in_flight) {
             return Err(RenderError::FramesInFlight(config.frames_in_flight));
         }
+        config.features.as_ref().map_or(Ok(()), check_features)?;
         // SAFETY: the caller's promise.
         let limits = unsafe {
             Self::check_device(instance, physical_device)?;
@@ -163,20 +125,38 @@ impl Renderer {
                 allocation_sizes: AllocationSizes::new(4 << 20, 4 << 20),
             })?)),
         };
-        let context =
-            Arc::new(Context { device: device.clone(), limits, allocator, bytes: 0.into() });
-        Ok(Self(ManuallyDrop::new(State {
-            pipelines: Pipelines::new(&context, &config)?,
-            meshes: Meshes::new(),
-            registry: Registry::standard(),
-            look: Look::new(),
-            indices: None,
-            blocks: None,
-            slots: (0..config.frames_in_flight).map(|_| FrameSlot::default()).collect(),
-            frame: None,
-            context,
-            config,
-        })))
+        let context = Context {
+            device: device.clone(),
+            instance: instance.clone(),
+            physical_device,
+            cache: config.cache,
+            names: config.debug_names.then(|| ash::ext::debug_utils::Device::new(instance, device)),
+            memory_limit: config.memory_limit,
+            limits,
+            allocator,
+            bytes: 0.into(),
+        };
+        Ok(Self(ManuallyDrop::new(State::new(Arc::new(context), &config)?)))
+    }
+
+    /// Changes the attachments that views are prepared for and drawn into from now on. A target's
+    /// pipelines are made the first time and kept, so switching in every frame costs nothing.
+    ///
+    /// # Errors
+    /// If the device lacks a format or the samples, or Vulkan fails. The target is then as it was.
+    ///
+    /// # Safety
+    /// A target's render pass is alive, and without one the device has `dynamicRendering`.
+    pub unsafe fn set_target(&mut self, target: Target) -> Result<()> {
+        self.0.set_target(target)
+    }
+
+    /// Lets go of the pipelines of every target but the current one. Call it after destroying a
+    /// render pass, since Vulkan may give another the same handle.
+    pub fn forget_targets(&mut self) {
+        let state = &mut *self.0;
+        let old: Vec<_> = state.targets.drain(..state.targets.len() - 1).collect();
+        state.limbo.push(Box::new(old));
     }
 
     /// Says how blocks look, from the next upload on. It costs nothing unless the registry has
@@ -187,7 +167,54 @@ impl Renderer {
 
     /// Sets the light and air of the views that are prepared from now on.
     pub fn set_look(&mut self, look: Look) {
-        self.0.look = look;
+        self.0.settings.look = look;
+    }
+
+    /// Sets the stages of culling for the views that are prepared from now on.
+    pub fn set_culling(&mut self, culling: Culling) {
+        self.0.settings.culling = culling;
+    }
+
+    /// Lays a grid over the terrain, or takes it away. Albedo and wireframe views leave it out.
+    pub fn set_overlay(&mut self, overlay: Option<Overlay>) {
+        self.0.settings.overlay = overlay;
+    }
+
+    /// Shows a grid box from the next upload on, or takes it away. Albedo views leave it out.
+    pub fn set_table(&mut self, table: Option<Table>) {
+        self.0.settings.table = table;
+    }
+
+    /// Replaces the props of the views that are prepared from now on. Those of one model are drawn
+    /// together, and moving one uploads no mesh.
+    pub fn set_props(&mut self, props: impl IntoIterator<Item = Prop>) {
+        let list = &mut self.0.settings.props;
+        list.clear();
+        list.extend(props);
+        list.sort_unstable_by_key(props::order);
+    }
+
+    /// Drops the batches that are waiting, and at the next upload every mesh, as for a new world.
+    pub fn clear(&mut self) {
+        self.0.meshes.clear();
+    }
+
+    /// A report for each view of the newest frame that is known to have finished, in the order in
+    /// which they were prepared. That is as many frames ago as there are in flight.
+    pub fn reports(&self) -> &[Report] {
+        &self.0.reports
+    }
+
+    /// The same for the last frame, for a host that has waited for it.
+    ///
+    /// # Safety
+    /// The GPU has finished every command that the renderer recorded.
+    pub unsafe fn reports_when_idle(&mut self) -> &[Report] {
+        if let Some(frame) = self.0.frame {
+            // SAFETY: the caller's promise.
+            unsafe { self.0.read_reports(frame) };
+        }
+        self.reports()
     }
 
     /// Queues changes to the meshes. They show once an upload has taken them.
@@ -218,75 +245,49 @@ impl Renderer {
     /// frames go to one graphics queue, in order, and keep the promise of
     /// [`Config::frames_in_flight`].
     pub unsafe fn cmd_upload(&mut self, cmd: vk::CommandBuffer, frame: u64) -> Result<()> {
-        let state = &mut *self.0;
-        if let Some(last) = state.frame.filter(|&last| frame <= last) {
-            return Err(RenderError::FrameOrder { last, given: frame });
-        }
-        state.frame = Some(frame);
-        let index = state.slot(frame);
-        let result = state.stage(index);
-        // SAFETY: the caller's promise. A copy's target is retired no sooner than this frame.
-        unsafe { state.slots[index].uploads.record(&state.context.device, cmd) };
-        result
+        // SAFETY: the caller's promise.
+        unsafe { self.0.upload(cmd, frame) }
     }
 
-    /// Finds what a camera sees. Call it for each view, after the upload and before the pass.
+    /// Records the culling of a view, with its barriers. Call it for each view, after the upload and
+    /// before the pass. It dispatches compute shaders and draws in render passes of its own, so it
+    /// changes all that [`Renderer::cmd_draw`] does, and the compute pipeline and its sets 0 and 1.
     ///
     /// # Errors
     /// If no frame has begun, the picture is larger than the device allows, or memory runs out.
+    /// Nothing has then been recorded.
     ///
     /// # Safety
-    /// The command buffer is recording, outside any pass, as a part of the current frame.
-    pub unsafe fn cmd_prepare(&mut self, _cmd: vk::CommandBuffer, camera: &Camera) -> Result<View> {
-        let state = &mut *self.0;
-        let current =
-            state.blocks.as_ref().filter(|blocks| blocks.reaches(state.meshes.highest_block));
-        let (Some(frame), Some(blocks)) = (state.frame, current) else {
-            return Err(RenderError::NoFrame);
-        };
-        let (context, index) = (&state.context, state.slot(frame));
-        if (0..2).any(|axis| camera.size[axis] > context.limits.max_viewport_dimensions[axis]) {
-            return Err(RenderError::Camera("its picture is larger than the device allows"));
-        }
-        let slot = &mut state.slots[index];
-        if slot.views_used == slot.views.len() {
-            slot.views.push(ViewSlot::new(context, &state.pipelines)?);
-        }
-        let (index, view) = (slot.views_used, &mut slot.views[slot.views_used]);
-        view.draws.build(&state.meshes, camera, context.limits.max_draw_indirect_count);
-        let uniforms = views::uniforms(camera, &state.look, state.config.target);
-        view.write(context, uniforms, camera.size, blocks, state.pipelines.sampler.handle)?;
-        slot.views_used += 1;
-        Ok(View { frame, index, quads: view.draws.quads, calls: view.draws.calls.len() })
+    /// `cmd` is recording, outside any pass, as a part of the current frame and after its upload.
+    /// It is going to be submitted, to a queue that can draw and compute.
+    pub unsafe fn cmd_prepare(&mut self, cmd: vk::CommandBuffer, camera: &Camera) -> Result<View> {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.prepare(cmd, camera) }
     }
 
-    /// Draws one pass of a view, into the top left of the attachments. It changes the pipeline,
-    /// viewport, scissor, index buffer, vertex buffer 0, and descriptor sets 0 and 1.
+    /// Draws one pass of a view, into the top left of the attachments. It changes the graphics
+    /// pipeline, viewport, scissor, push constants, index buffer, vertex buffer 0, and descriptor
+    /// sets 0 and 1, and needs none of them.
     ///
     /// # Errors
-    /// If the view is from another frame.
+    /// If the view is from another frame, or was prepared for a target with other samples or depth.
     ///
     /// # Safety
-    /// `cmd` is recording as a part of the current frame, within a pass that matches the target and
-    /// is at least as large as the camera's picture.
+    /// `cmd` is recording as a part of the current frame, after the view's preparation, within a
+    /// pass that matches the current target and is at least as large as the camera's picture.
     pub unsafe fn cmd_draw(&self, cmd: vk::CommandBuffer, view: &View, pass: Pass) -> Result<()> {
-        let state = &*self.0;
-        let slot = &state.slots[state.slot(view.frame)];
-        let prepared = slot.views[..slot.views_used]
-            .get(view.index)
-            .filter(|_| state.frame == Some(view.frame));
-        let (Some(prepared), Some(indices)) = (prepared, &state.indices) else {
-            return Err(RenderError::StaleView);
+        let painter = self.0.painter(cmd, view, self.0.pipelines())?;
+        let (then, now) = (painter.view.target, painter.pipelines.target);
+        if then.is_some_and(|then| (then.samples, then.depth) != (now.samples, now.depth)) {
+            return Err(RenderError::WrongTarget);
+        }
+        let step = match pass {
+            Pass::Opaque => Timed::Opaque,
+            Pass::Sky => Timed::Sky,
+            Pass::Translucent => Timed::Translucent,
         };
-        let (device, pipelines, meshes) = (&state.context.device, &state.pipelines, &state.meshes);
         // SAFETY: the caller's promise, and the view was just found to be this frame's.
-        unsafe {
-            prepared.record(
-                &Scene { device, pipelines, meshes, indices: indices.handle() },
-                cmd,
-                pass,
-            )
-        };
+        unsafe { painter.view.meter.time(cmd, step, || painter.pass(pass)) };
         Ok(())
     }
 
@@ -299,49 +300,11 @@ impl Renderer {
     }
 }
 
-impl State {
-    fn slot(&self, frame: u64) -> usize {
-        (frame % self.slots.len() as u64) as usize
-    }
-
-    /// Recycles a frame's slot, and stages all that is to be uploaded in it.
-    fn stage(&mut self, slot: usize) -> Result<()> {
-        let (context, slot) = (&self.context, &mut self.slots[slot]);
-        slot.retired_meshes.drain(..).for_each(|mesh| self.meshes.free(mesh));
-        slot.retired_blocks = None;
-        slot.views_used = 0;
-        slot.uploads.reset();
-
-        if self.indices.is_none() {
-            let (indices, usage) = (draws::indices(), vk::BufferUsageFlags::INDEX_BUFFER);
-            let buffer =
-                Buffer::on_device(context, "cuesta indices", size_of_val(&*indices) as u64, usage)?;
-            slot.uploads.reserve(context, buffer.size)?;
-            slot.uploads.copy_to_buffer(&indices, &buffer, 0);
-            self.indices = Some(buffer);
-        }
-
-        let (uploads, retired) = (&mut slot.uploads, &mut slot.retired_meshes);
-        let mut transfer = Transfer { context, layout: &self.pipelines.page_set, uploads, retired };
-        let result = self.meshes.upload(&mut transfer, self.config.upload_budget);
-
-        let highest = self.meshes.highest_block;
-        if !self
-            .blocks
-            .as_ref()
-            .is_some_and(|blocks| blocks.reaches(highest) && blocks.is_for(&self.registry))
-        {
-            let blocks = Blocks::new(
-                context,
-                &mut slot.uploads,
-                &self.registry,
-                highest,
-                self.blocks.as_ref(),
-            )?;
-            slot.retired_blocks = self.blocks.replace(blocks);
-        }
-        result
-    }
+fn check_features(features: &vk::PhysicalDeviceFeatures) -> Result<()> {
+    RenderError::unless([
+        (features.multi_draw_indirect == vk::TRUE, "multiDrawIndirect"),
+        (features.draw_indirect_first_instance == vk::TRUE, "drawIndirectFirstInstance"),
+    ])
 }
 
 impl fmt::Debug for Renderer {

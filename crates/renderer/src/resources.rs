@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code, reason = "Vulkan calls")]
 
+use std::ffi::CString;
 use std::sync::{
     Arc, Mutex, MutexGuard, PoisonError,
     atomic::{AtomicU64, Ordering},
@@ -16,11 +17,19 @@ use gpu_allocator::{
     vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator},
 };
 
-use crate::error::Result;
+use crate::{RenderError, Target, error::Result};
+
+/// Things that are dropped once a frame has finished.
+pub(crate) type Trash = Vec<Box<dyn Send + Sync>>;
 
 /// The host's device, and the allocator on it.
 pub(crate) struct Context {
     pub(crate) device: ash::Device,
+    pub(crate) instance: ash::Instance,
+    pub(crate) physical_device: vk::PhysicalDevice,
+    pub(crate) cache: vk::PipelineCache,
+    pub(crate) names: Option<ash::ext::debug_utils::Device>,
+    pub(crate) memory_limit: u64,
     pub(crate) limits: vk::PhysicalDeviceLimits,
     pub(crate) allocator: Arc<Mutex<Allocator>>,
     /// The size of everything that the renderer has allocated.
@@ -32,12 +41,108 @@ impl Context {
         self.allocator.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn own<T: Destroy>(self: &Arc<Self>, handle: T) -> Owned<T> {
+    pub(crate) fn own<T: Destroy>(self: &Arc<Self>, handle: T, name: &str) -> Owned<T> {
+        self.name(handle, name);
         Owned { context: self.clone(), handle }
+    }
+
+    pub(crate) fn name(&self, handle: impl vk::Handle, name: &str) {
+        if let Some((names, name)) =
+            self.names.as_ref().and_then(|names| Some((names, CString::new(name).ok()?)))
+        {
+            let info =
+                vk::DebugUtilsObjectNameInfoEXT::default().object_handle(handle).object_name(&name);
+            // SAFETY: the host has the extension, and the object is new. A name is only a help.
+            let _ = unsafe { names.set_debug_utils_object_name(&info) };
+        }
+    }
+
+    fn supports(&self, format: vk::Format, features: vk::FormatFeatureFlags) -> bool {
+        // SAFETY: a query about the instance's own device.
+        let properties = unsafe {
+            self.instance.get_physical_device_format_properties(self.physical_device, format)
+        };
+        properties.optimal_tiling_features.contains(features)
+    }
+
+    pub(crate) fn can_draw_depth(&self, format: vk::Format) -> bool {
+        self.supports(format, vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT)
+    }
+
+    pub(crate) fn check_target(&self, target: &Target) -> Result<()> {
+        use vk::FormatFeatureFlags as Can;
+        let needed = if target.colors().len() == 1 {
+            Can::COLOR_ATTACHMENT_BLEND
+        } else {
+            Can::COLOR_ATTACHMENT
+        };
+        let samples = self.limits.framebuffer_color_sample_counts
+            & self.limits.framebuffer_depth_sample_counts;
+        RenderError::unless([
+            (
+                target.colors().iter().all(|&format| self.supports(format, needed)),
+                "the target's colour format",
+            ),
+            (self.can_draw_depth(target.depth_format), "the target's depth format"),
+            (
+                target.samples.as_raw().is_power_of_two() && samples.contains(target.samples),
+                "the target's samples",
+            ),
+        ])
+    }
+
+    /// Puts what follows after what came before, each as its stages and its accesses.
+    ///
+    /// # Safety
+    /// `cmd` is recording outside a pass.
+    pub(crate) unsafe fn barrier(&self, cmd: vk::CommandBuffer, before: Scope, after: Scope) {
+        let memory =
+            [vk::MemoryBarrier::default().src_access_mask(before.1).dst_access_mask(after.1)];
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.device.cmd_pipeline_barrier(
+                cmd,
+                before.0,
+                after.0,
+                Default::default(),
+                &memory,
+                &[],
+                &[],
+            )
+        };
+    }
+
+    /// Changes the layout of a new image, with all work before and after kept apart.
+    ///
+    /// # Safety
+    /// `cmd` is recording outside a pass, and the image is in the first layout.
+    pub(crate) unsafe fn transition(
+        &self,
+        cmd: vk::CommandBuffer,
+        image: vk::Image,
+        range: vk::ImageSubresourceRange,
+        [old, new]: [vk::ImageLayout; 2],
+    ) {
+        let (all, access) = (
+            vk::PipelineStageFlags::ALL_COMMANDS,
+            vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE,
+        );
+        let barrier = vk::ImageMemoryBarrier::default().image(image).subresource_range(range);
+        let barrier = [barrier
+            .old_layout(old)
+            .new_layout(new)
+            .src_access_mask(access)
+            .dst_access_mask(access)];
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.device.cmd_pipeline_barrier(cmd, all, all, Default::default(), &[], &[], &barrier)
+        };
     }
 }
 
-pub(crate) trait Destroy: Copy {
+type Scope = (vk::PipelineStageFlags, vk::AccessFlags);
+
+pub(crate) trait Destroy: Copy + vk::Handle {
     /// # Safety
     /// The handle is this device's, and is not used again.
     unsafe fn destroy(self, device: &ash::Device);
@@ -58,6 +163,9 @@ destroy! {
     Buffer destroy_buffer,
     DescriptorPool destroy_descriptor_pool,
     DescriptorSetLayout destroy_descriptor_set_layout,
+    Framebuffer destroy_framebuffer,
+    QueryPool destroy_query_pool,
+    RenderPass destroy_render_pass,
     Image destroy_image,
     ImageView destroy_image_view,
     Pipeline destroy_pipeline,
@@ -67,7 +175,7 @@ destroy! {
 }
 
 pub(crate) struct Owned<T: Destroy> {
-    context: Arc<Context>,
+    pub(crate) context: Arc<Context>,
     pub(crate) handle: T,
 }
 
@@ -85,6 +193,11 @@ struct Memory {
 
 impl Memory {
     fn new(context: &Arc<Context>, description: &AllocationCreateDesc) -> Result<Self> {
+        if context.bytes.load(Ordering::Relaxed) + description.requirements.size
+            > context.memory_limit
+        {
+            return Err(RenderError::OutOfMemory);
+        }
         let allocation = context.allocator().allocate(description)?;
         context.bytes.fetch_add(allocation.size(), Ordering::Relaxed);
         Ok(Self { context: context.clone(), allocation })
@@ -134,6 +247,17 @@ impl Buffer {
         Self::new(context, name, size, usage, MemoryLocation::CpuToGpu)
     }
 
+    /// A buffer that the GPU copies to and the CPU reads. Its memory is coherent.
+    pub(crate) fn readable(context: &Arc<Context>, name: &str, size: u64) -> Result<Self> {
+        Self::new(context, name, size, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)
+    }
+
+    /// The start of a [`Buffer::readable`] that the GPU has finished writing.
+    pub(crate) fn read<T: bytemuck::Pod>(&self) -> T {
+        let mapped = self.memory.allocation.mapped_slice().expect("the buffer is mapped");
+        bytemuck::pod_read_unaligned(&mapped[..size_of::<T>()])
+    }
+
     fn new(
         context: &Arc<Context>,
         name: &str,
@@ -145,7 +269,7 @@ impl Buffer {
             (&context.device, vk::BufferCreateInfo::default().size(size).usage(usage));
         // SAFETY: the memory is made to the new buffer's requirements, and bound once.
         unsafe {
-            let buffer = context.own(device.create_buffer(&info, None)?);
+            let buffer = context.own(device.create_buffer(&info, None)?, name);
             let requirements = device.get_buffer_memory_requirements(buffer.handle);
             // A large buffer is given back to the system as soon as it is dropped.
             let allocation_scheme = match size >= 4 << 20 {
@@ -182,39 +306,81 @@ impl Buffer {
     }
 }
 
-/// An array of 2D images with mipmaps, for sampling.
-pub(crate) struct Texture {
+/// An image that shaders read.
+pub(crate) struct Image {
     pub(crate) view: Owned<vk::ImageView>,
     pub(crate) image: Owned<vk::Image>,
     pub(crate) range: vk::ImageSubresourceRange,
     _memory: Memory,
 }
 
-impl Texture {
-    pub(crate) fn new(context: &Arc<Context>, name: &str, size: u32, layers: u32) -> Result<Self> {
-        let (device, format) = (&context.device, vk::Format::R8G8B8A8_SRGB);
-        let range = vk::ImageSubresourceRange::default()
-            .aspect_mask(vk::ImageAspectFlags::COLOR)
-            .level_count(size.ilog2() + 1)
-            .layer_count(layers);
-        let info = vk::ImageCreateInfo::default()
+impl Image {
+    /// An array of sRGB squares with mipmaps. The caller has checked the number of layers.
+    pub(crate) fn tiles(
+        context: &Arc<Context>,
+        name: &str,
+        size: u32,
+        layers: u32,
+    ) -> Result<Self> {
+        let info =
+            Self::info(vk::Format::R8G8B8A8_SRGB, [size; 2], vk::ImageUsageFlags::TRANSFER_DST);
+        let info = info.mip_levels(size.ilog2() + 1).array_layers(layers);
+        Self::new(
+            context,
+            name,
+            &info,
+            vk::ImageAspectFlags::COLOR,
+            vk::ImageViewType::TYPE_2D_ARRAY,
+        )
+    }
+
+    /// A depth attachment. The caller has checked the format, the size and the samples.
+    pub(crate) fn depth(
+        context: &Arc<Context>,
+        name: &str,
+        format: vk::Format,
+        size: [u32; 2],
+        samples: vk::SampleCountFlags,
+    ) -> Result<Self> {
+        let info = Self::info(format, size, vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT)
+            .samples(samples);
+        Self::new(context, name, &info, vk::ImageAspectFlags::DEPTH, vk::ImageViewType::TYPE_2D)
+    }
+
+    fn info(
+        format: vk::Format,
+        [width, height]: [u32; 2],
+        usage: vk::ImageUsageFlags,
+    ) -> vk::ImageCreateInfo<'static> {
+        vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)
-            .extent(vk::Extent3D { width: size, height: size, depth: 1 })
-            .mip_levels(range.level_count)
-            .array_layers(layers)
+            .extent(vk::Extent3D { width, height, depth: 1 })
+            .mip_levels(1)
+            .array_layers(1)
             .samples(vk::SampleCountFlags::TYPE_1)
-            .usage(vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST);
-        // SAFETY: every device can sample this format; the caller has checked the layer count; the
-        // memory is made to the image's requirements, and bound before the view is made.
+            .usage(vk::ImageUsageFlags::SAMPLED | usage)
+    }
+
+    fn new(
+        context: &Arc<Context>,
+        name: &str,
+        info: &vk::ImageCreateInfo,
+        aspect: vk::ImageAspectFlags,
+        view_type: vk::ImageViewType,
+    ) -> Result<Self> {
+        let range = vk::ImageSubresourceRange::default().aspect_mask(aspect);
+        let (device, range) =
+            (&context.device, range.level_count(info.mip_levels).layer_count(info.array_layers));
+        // SAFETY: the memory is made to the image's requirements, and bound before the view is made.
         unsafe {
-            let image = context.own(device.create_image(&info, None)?);
+            let image = context.own(device.create_image(info, None)?, name);
             let description = AllocationCreateDesc {
                 name,
                 requirements: device.get_image_memory_requirements(image.handle),
                 location: MemoryLocation::GpuOnly,
                 linear: false,
-                allocation_scheme: AllocationScheme::GpuAllocatorManaged,
+                allocation_scheme: AllocationScheme::DedicatedImage(image.handle),
             };
             let memory = Memory::new(context, &description)?;
             device.bind_image_memory(
@@ -222,105 +388,10 @@ impl Texture {
                 memory.allocation.memory(),
                 memory.allocation.offset(),
             )?;
-            let info = vk::ImageViewCreateInfo::default()
-                .image(image.handle)
-                .view_type(vk::ImageViewType::TYPE_2D_ARRAY)
-                .format(format)
-                .subresource_range(range);
-            let view = context.own(device.create_image_view(&info, None)?);
-            Ok(Self { view, image, range, _memory: memory })
-        }
-    }
-}
-
-/// A descriptor set layout with one descriptor at each binding.
-pub(crate) struct SetLayout {
-    pub(crate) layout: Owned<vk::DescriptorSetLayout>,
-    types: &'static [vk::DescriptorType],
-}
-
-/// What a binding refers to.
-pub(crate) enum Binding<'a> {
-    /// The first so many bytes of a buffer.
-    Buffer(&'a Buffer, u64),
-    Texture(&'a Texture),
-    Sampler(vk::Sampler),
-}
-
-/// A descriptor set in a pool of its own. There are only a few: one a view and one a page of quads.
-pub(crate) struct DescriptorSet {
-    pool: Owned<vk::DescriptorPool>,
-    pub(crate) handle: vk::DescriptorSet,
-    types: &'static [vk::DescriptorType],
-}
-
-impl SetLayout {
-    pub(crate) fn new(
-        context: &Arc<Context>,
-        types: &'static [vk::DescriptorType],
-    ) -> Result<Self> {
-        let binding = |(binding, &kind)| {
-            vk::DescriptorSetLayoutBinding::default()
-                .binding(binding)
-                .descriptor_type(kind)
-                .descriptor_count(1)
-                .stage_flags(vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT)
-        };
-        let bindings: Vec<_> = (0..).zip(types).map(binding).collect();
-        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-        // SAFETY: the bindings are numbered without repeats.
-        let layout =
-            context.own(unsafe { context.device.create_descriptor_set_layout(&info, None)? });
-        Ok(Self { layout, types })
-    }
-
-    pub(crate) fn new_set(&self) -> Result<DescriptorSet> {
-        let (context, layouts) = (&self.layout.context, [self.layout.handle]);
-        let sizes: Vec<_> = self
-            .types
-            .iter()
-            .map(|&ty| vk::DescriptorPoolSize { ty, descriptor_count: 1 })
-            .collect();
-        let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
-        // SAFETY: the pool is sized for exactly one set of this layout.
-        unsafe {
-            let pool = context.own(context.device.create_descriptor_pool(&info, None)?);
-            let info = vk::DescriptorSetAllocateInfo::default()
-                .descriptor_pool(pool.handle)
-                .set_layouts(&layouts);
-            let handle = context.device.allocate_descriptor_sets(&info)?[0];
-            Ok(DescriptorSet { pool, handle, types: self.types })
-        }
-    }
-}
-
-impl DescriptorSet {
-    /// Points the bindings at these, in order. The GPU must not be using the set.
-    pub(crate) fn write(&mut self, bindings: &[Binding]) {
-        for ((index, binding), &kind) in (0..).zip(bindings).zip(self.types) {
-            let (mut buffer, mut image) =
-                ([vk::DescriptorBufferInfo::default()], [vk::DescriptorImageInfo::default()]);
-            let write = vk::WriteDescriptorSet::default()
-                .dst_set(self.handle)
-                .dst_binding(index)
-                .descriptor_type(kind);
-            let write = match binding {
-                Binding::Buffer(target, bytes) => {
-                    buffer[0] = buffer[0].buffer(target.handle()).range(*bytes);
-                    write.buffer_info(&buffer)
-                }
-                Binding::Texture(texture) => {
-                    let layout = vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL;
-                    image[0] = image[0].image_view(texture.view.handle).image_layout(layout);
-                    write.image_info(&image)
-                }
-                Binding::Sampler(sampler) => {
-                    image[0].sampler = *sampler;
-                    write.image_info(&image)
-                }
-            };
-            // SAFETY: the write is of the binding's own type, and the set is not in use.
-            unsafe { self.pool.context.device.update_descriptor_sets(&[write], &[]) };
+            let view = vk::ImageViewCreateInfo::default().image(image.handle).view_type(view_type);
+            let view = device
+                .create_image_view(&view.format(info.format).subresource_range(range), None)?;
+            Ok(Self { view: context.own(view, name), image, range, _memory: memory })
         }
     }
 }

@@ -17,18 +17,72 @@ pub(crate) struct ViewData {
     pub(crate) far_depth: f32,
     pub(crate) horizon: [f32; 3],
     pub(crate) flags: u32,
-    pub(crate) block: [i32; 3],
+    pub(crate) camera: [i32; 3],
     pub(crate) altitude: f32,
     pub(crate) outline: [f32; 4],
     pub(crate) marker: [f32; 4],
+    pub(crate) ahead: [f32; 3],
+    pub(crate) seconds: f32,
+    pub(crate) size: [u32; 2],
+    pub(crate) samples: u32,
+    pub(crate) parts: u32,
+    pub(crate) clusters: u32,
+    pub(crate) pyramid: u32,
+    pub(crate) spare: [u32; 2],
+    pub(crate) overlay: [f32; 4],
+    pub(crate) overlay_bounds: [f32; 4],
+    pub(crate) overlay_lines: Lines,
+    pub(crate) box_lines: Lines,
 }
 
-pub(crate) const ALBEDO: u32 = 1;
-pub(crate) const ENCODE_SRGB: u32 = 2;
-pub(crate) const ORTHOGRAPHIC: u32 = 4;
-pub(crate) const WIREFRAME: u32 = 8;
-pub(crate) const LEVELS: u32 = 16;
-pub(crate) const PERIOD: i32 = 512;
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Lines {
+    pub(crate) color: [f32; 4],
+    pub(crate) border: f32,
+    pub(crate) inner: f32,
+    pub(crate) per_cell: f32,
+    pub(crate) spare: f32,
+}
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct PartData {
+    pub(crate) origin: [i32; 3],
+    pub(crate) level: u32,
+    pub(crate) first_cluster: u32,
+    pub(crate) clusters: u32,
+    pub(crate) first: u32,
+    pub(crate) count: u32,
+    pub(crate) stride: u32,
+    pub(crate) bucket: u32,
+    pub(crate) tie: u32,
+    pub(crate) middle: i32,
+    pub(crate) light: u32,
+    pub(crate) spare: [u32; 3],
+}
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct ClusterData {
+    pub(crate) part: u32,
+    pub(crate) columns: [u8; 4],
+    pub(crate) bottom: i32,
+    pub(crate) top: i32,
+}
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Push {
+    pub(crate) origin: [i32; 3],
+    pub(crate) first: u32,
+    pub(crate) count: u32,
+    pub(crate) output: u32,
+    pub(crate) kinds: u32,
+    pub(crate) stages: u32,
+    pub(crate) share: f32,
+    pub(crate) spare: [u32; 3],
+}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -38,9 +92,22 @@ pub(crate) struct BlockData {
     pub(crate) faces: [u32; 6],
 }
 
-pub(crate) const GLOWS: u32 = 1;
-pub(crate) const LIQUID: u32 = 2;
-pub(crate) const TEXTURED: u32 = 4;
+macro_rules! constants {
+    ($($name:ident = $value:expr,)*) => {
+        $(pub(crate) const $name: u32 = $value;)*
+        #[cfg(test)]
+        const CONSTANTS: &[(&str, u32)] = &[$((stringify!($name), $name)),*];
+    };
+}
+
+constants! {
+    ALBEDO = 1, OVERLAY = 2, ORTHOGRAPHIC = 4, WIREFRAME = 8, LEVELS = 16,
+    GLOWS = 1, LIQUID = 2, TEXTURED = 4,
+    CLUSTER = 64, PAGES = 16, STRIP_INDICES = 6 << 14, GROUP = 64, MARKS = 256,
+    WORK_COUNTERS = 5 * 8 * PAGES, WORK_PARTS = WORK_COUNTERS + 4,
+    ENCODE_SRGB = 1, LINEAR_HDR = 2, UNSIGNED_NORMALS = 4,
+    BY_FRUSTUM = 1, BY_FACING = 2, BY_OCCLUSION = 4,
+}
 
 #[cfg(test)]
 mod tests {
@@ -64,17 +131,22 @@ mod tests {
             let fields = [$((stringify!($field), std::mem::offset_of!($type, $field))),*];
             assert_layout($name, size_of::<$type>(), &fields);
         };
-        ($($constant:ident)*) => {$(
-            let line = format!("const {} = {}", stringify!($constant), $constant);
-            assert!(VIEW_SOURCE.lines().any(|l| l.trim_end_matches([';', 'u']) == line), "{line}");
-        )*};
     }
 
     #[test]
     fn rust_and_the_shaders_agree_on_every_field_and_constant() {
         assert_same!("View", ViewData: to_clip from_clip eye pixel to_sun fog_end sunlight haze
-            zenith far_depth horizon flags block altitude outline marker);
+            zenith far_depth horizon flags camera altitude outline marker ahead seconds size samples
+            parts clusters pyramid spare overlay overlay_bounds overlay_lines box_lines);
+        assert_same!("Lines", Lines: color border inner per_cell spare);
         assert_same!("Block", BlockData: color flags faces);
-        assert_same!(ALBEDO ENCODE_SRGB ORTHOGRAPHIC WIREFRAME LEVELS PERIOD GLOWS LIQUID TEXTURED);
+        assert_same!("Part", PartData: origin level first_cluster clusters first count stride bucket
+            tie middle light spare);
+        assert_same!("Cluster", ClusterData: part columns bottom top);
+        assert_same!("Push", Push: origin first count output kinds stages share);
+        let first_translucent = ("FIRST_TRANSLUCENT", crate::clusters::Kind::FarTranslucent as u32);
+        for (name, value) in CONSTANTS.iter().chain([&first_translucent]) {
+            assert!(VIEW_SOURCE.contains(&format!("const {name} = {value}u;")), "{name}");
+        }
     }
 }

@@ -1,18 +1,37 @@
 //! Copies from the CPU to device memory, gathered over a frame and recorded together.
-
+//!
+//! Each frame in flight has its own staging memory, so together they are a ring, and nothing waits.
 #![allow(unsafe_code, reason = "Vulkan calls")]
 
 use std::sync::Arc;
 
-use ash::vk;
+use ash::vk::{self, AccessFlags as Access, ImageLayout as Layout, PipelineStageFlags as Stage};
 
 use crate::{
     error::Result,
-    resources::{Buffer, Context, Texture},
+    resources::{Buffer, Context, Image},
+    shared::PartData,
 };
 
 /// The size of an ordinary staging buffer. A larger copy gets one of its own.
 const BLOCK: u64 = 4 << 20;
+
+/// Bytes in staging memory.
+#[derive(Clone, Copy)]
+pub(crate) struct Staged {
+    buffer: vk::Buffer,
+    offset: u64,
+    size: u64,
+}
+
+/// Each mipmap level's edge, and the texels of all its layers.
+type Levels = Vec<(u32, Staged)>;
+
+/// A new buffer that starts as a copy of a smaller one, of this size, and then zeros.
+pub(crate) struct Growth {
+    pub(crate) from: Option<(vk::Buffer, u64)>,
+    pub(crate) to: vk::Buffer,
+}
 
 /// One frame's staging memory. It is reused once that frame has finished.
 #[derive(Default)]
@@ -20,15 +39,11 @@ pub(crate) struct Uploads {
     /// The last is being filled, up to `used`.
     staging: Vec<Buffer>,
     used: u64,
-    to_buffers: Vec<(vk::Buffer, vk::Buffer, vk::BufferCopy)>,
-    to_images: Vec<ImageCopy>,
-}
-
-struct ImageCopy {
-    from: vk::Buffer,
-    to: vk::Image,
-    range: vk::ImageSubresourceRange,
-    levels: Vec<vk::BufferImageCopy>,
+    pub(crate) growths: Vec<Growth>,
+    /// Entries of the table of parts. They go in the command buffer itself, which cannot fail.
+    pub(crate) parts: Vec<(vk::Buffer, u32, PartData)>,
+    to_buffers: Vec<(Staged, vk::Buffer, u64)>,
+    to_images: Vec<(vk::Image, vk::ImageSubresourceRange, Levels)>,
 }
 
 impl Uploads {
@@ -39,117 +54,113 @@ impl Uploads {
         self.used = 0;
     }
 
-    /// Makes sure that the next `bytes` of copies need no more memory, and so cannot fail.
-    pub(crate) fn reserve(&mut self, context: &Arc<Context>, bytes: u64) -> Result<()> {
+    pub(crate) fn stage<T: bytemuck::Pod>(
+        &mut self,
+        context: &Arc<Context>,
+        values: &[T],
+    ) -> Result<Staged> {
         // An image's source must be aligned to its texels; all sizes here are multiples of 4.
-        if bytes > 0 && self.staging.last().is_none_or(|buffer| self.used + bytes > buffer.size) {
+        let size = size_of_val(values) as u64;
+        if self.staging.last().is_none_or(|buffer| self.used + size > buffer.size) {
             let usage = vk::BufferUsageFlags::TRANSFER_SRC;
-            self.staging.push(Buffer::mapped(context, "cuesta staging", bytes.max(BLOCK), usage)?);
+            self.staging.push(Buffer::mapped(context, "cuesta staging", size.max(BLOCK), usage)?);
             self.used = 0;
         }
-        Ok(())
+        let (buffer, offset) = (self.staging.last_mut().expect("one was just made"), self.used);
+        self.used = buffer.write(offset, values);
+        Ok(Staged { buffer: buffer.handle(), offset, size })
     }
 
-    fn stage<T: bytemuck::Pod>(&mut self, values: &[T]) -> (vk::Buffer, u64) {
-        let (buffer, start) = (self.staging.last_mut().expect("room was reserved"), self.used);
-        self.used = buffer.write(start, values);
-        (buffer.handle(), start)
+    pub(crate) fn copy_to_buffer(&mut self, from: Staged, to: vk::Buffer, offset: u64) {
+        self.to_buffers.push((from, to, offset));
     }
 
-    pub(crate) fn copy_to_buffer<T: bytemuck::Pod>(
+    /// A new buffer on the device, with these contents.
+    pub(crate) fn new_buffer<T: bytemuck::Pod>(
         &mut self,
+        context: &Arc<Context>,
+        name: &str,
         values: &[T],
-        to: &Buffer,
-        dst_offset: u64,
-    ) {
-        let (from, src_offset) = self.stage(values);
-        let region = vk::BufferCopy { src_offset, dst_offset, size: size_of_val(values) as u64 };
-        self.to_buffers.push((from, to.handle(), region));
+        usage: vk::BufferUsageFlags,
+    ) -> Result<Buffer> {
+        let staged = self.stage(context, values)?;
+        let buffer = Buffer::on_device(context, name, staged.size, usage)?;
+        self.copy_to_buffer(staged, buffer.handle(), 0);
+        Ok(buffer)
     }
 
-    /// Fills a new texture. Each level has its edge, and the texels of all its layers.
-    pub(crate) fn copy_to_texture(&mut self, levels: &[(u32, Vec<[u8; 4]>)], to: &Texture) {
-        let mut copy = ImageCopy {
-            from: vk::Buffer::null(),
-            to: to.image.handle,
-            range: to.range,
-            levels: Vec::new(),
-        };
-        for (level, (size, texels)) in (0..).zip(levels) {
-            let offset;
-            (copy.from, offset) = self.stage(texels);
-            let layers = vk::ImageSubresourceLayers::default()
-                .aspect_mask(vk::ImageAspectFlags::COLOR)
-                .mip_level(level)
-                .layer_count(to.range.layer_count);
-            let extent = vk::Extent3D { width: *size, height: *size, depth: 1 };
-            let region = vk::BufferImageCopy::default().buffer_offset(offset);
-            copy.levels.push(region.image_subresource(layers).image_extent(extent));
-        }
-        self.to_images.push(copy);
+    /// Fills a new image.
+    pub(crate) fn copy_to_image(&mut self, levels: Levels, to: &Image) {
+        self.to_images.push((to.image.handle, to.range, levels));
     }
 
     /// Records the copies, and the barriers that put them between earlier and later draws.
     ///
     /// # Safety
     /// `cmd` is recording outside a pass, and every target is still alive.
-    pub(crate) unsafe fn record(&mut self, device: &ash::Device, cmd: vk::CommandBuffer) {
-        use vk::{AccessFlags as Access, ImageLayout as Layout, PipelineStageFlags as Stage};
-
-        if self.to_buffers.is_empty() && self.to_images.is_empty() {
+    pub(crate) unsafe fn record(&mut self, context: &Context, cmd: vk::CommandBuffer) {
+        if self.to_buffers.len() + self.to_images.len() + self.growths.len() + self.parts.len() == 0
+        {
             return;
         }
-        let draws = Stage::VERTEX_INPUT | Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER;
-        let barrier = |stages: [Stage; 2], access: Access, layouts: [Layout; 2]| {
-            let memory = vk::MemoryBarrier::default()
-                .src_access_mask(Access::TRANSFER_WRITE)
-                .dst_access_mask(access);
-            let transition = |copy: &ImageCopy| {
-                vk::ImageMemoryBarrier::default()
-                    .src_access_mask(Access::TRANSFER_WRITE)
-                    .dst_access_mask(access & !Access::INDEX_READ)
-                    .old_layout(layouts[0])
-                    .new_layout(layouts[1])
-                    .image(copy.to)
-                    .subresource_range(copy.range)
-            };
-            let images: Vec<_> = self.to_images.iter().map(transition).collect();
-            let flags = vk::DependencyFlags::empty();
-            // SAFETY: the caller's promise.
-            unsafe {
-                device.cmd_pipeline_barrier(
-                    cmd,
-                    stages[0],
-                    stages[1],
-                    flags,
-                    &[memory],
-                    &[],
-                    &images,
-                )
-            };
-        };
-
-        let (writable, readable) = (Layout::TRANSFER_DST_OPTIMAL, Layout::SHADER_READ_ONLY_OPTIMAL);
-        barrier(
-            [draws | Stage::TRANSFER, Stage::TRANSFER],
-            Access::TRANSFER_WRITE,
-            [Layout::UNDEFINED, writable],
+        let device = &context.device;
+        let readers = Stage::COMPUTE_SHADER
+            | Stage::VERTEX_INPUT
+            | Stage::VERTEX_SHADER
+            | Stage::FRAGMENT_SHADER;
+        let (copied, copying) = (
+            (Stage::TRANSFER, Access::TRANSFER_WRITE),
+            Access::TRANSFER_READ | Access::TRANSFER_WRITE,
         );
         // SAFETY: the caller's promise. Regions lie in ranges that were allocated for them.
         unsafe {
-            for &(from, to, region) in &self.to_buffers {
-                device.cmd_copy_buffer(cmd, from, to, &[region]);
+            context.barrier(
+                cmd,
+                (readers | Stage::TRANSFER, Access::TRANSFER_WRITE),
+                (Stage::TRANSFER, copying),
+            );
+            for Growth { from, to } in &self.growths {
+                if let Some((from, size)) = *from {
+                    device.cmd_copy_buffer(cmd, from, *to, &[vk::BufferCopy::default().size(size)]);
+                }
+                device.cmd_fill_buffer(
+                    cmd,
+                    *to,
+                    from.map_or(0, |(_, size)| size),
+                    vk::WHOLE_SIZE,
+                    0,
+                );
             }
-            for copy in &self.to_images {
-                device.cmd_copy_buffer_to_image(cmd, copy.from, copy.to, writable, &copy.levels);
+            if !std::mem::take(&mut self.growths).is_empty() {
+                context.barrier(cmd, copied, (Stage::TRANSFER, copying));
             }
+            for (Staged { buffer, offset, size }, to, dst_offset) in self.to_buffers.drain(..) {
+                device.cmd_copy_buffer(
+                    cmd,
+                    buffer,
+                    to,
+                    &[vk::BufferCopy { src_offset: offset, dst_offset, size }],
+                );
+            }
+            for (table, slot, data) in self.parts.drain(..) {
+                let offset = u64::from(slot) * size_of::<PartData>() as u64;
+                device.cmd_update_buffer(cmd, table, offset, bytemuck::bytes_of(&data));
+            }
+            for (image, range, levels) in self.to_images.drain(..) {
+                let writable = Layout::TRANSFER_DST_OPTIMAL;
+                context.transition(cmd, image, range, [Layout::UNDEFINED, writable]);
+                for (level, (size, staged)) in (0..).zip(levels) {
+                    let layers =
+                        vk::ImageSubresourceLayers::default().aspect_mask(range.aspect_mask);
+                    let region = vk::BufferImageCopy::default()
+                        .buffer_offset(staged.offset)
+                        .image_subresource(layers.mip_level(level).layer_count(range.layer_count))
+                        .image_extent(vk::Extent3D { width: size, height: size, depth: 1 });
+                    device.cmd_copy_buffer_to_image(cmd, staged.buffer, image, writable, &[region]);
+                }
+                context.transition(cmd, image, range, [writable, Layout::SHADER_READ_ONLY_OPTIMAL]);
+            }
+            context.barrier(cmd, copied, (readers, Access::SHADER_READ | Access::INDEX_READ));
         }
-        barrier(
-            [Stage::TRANSFER, draws],
-            Access::SHADER_READ | Access::INDEX_READ,
-            [writable, readable],
-        );
-        self.to_buffers.clear();
-        self.to_images.clear();
     }
 }

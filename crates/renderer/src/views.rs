@@ -1,21 +1,25 @@
-//! One view's data for one frame: its uniforms, its draws, and the recording of them.
-
+//! One view's data for one frame, and the recording of its draws.
 #![allow(unsafe_code, reason = "Vulkan calls")]
 
 use std::sync::Arc;
 
 use ash::vk;
-use glam::IVec3;
 
 use crate::{
-    Camera, Depth, Look, Pass, Shading, Target,
+    Overlay, Pass, Target,
     blocks::Blocks,
-    draws::{Command, Draws},
+    clusters::Kind,
+    culling::Workspace,
+    descriptors::{Binding, DescriptorSet},
     error::Result,
-    meshes::Meshes,
-    pipelines::Pipelines,
-    resources::{Binding, Buffer, Context, DescriptorSet},
-    shared::{self, ViewData},
+    grid::TableMesh,
+    layouts::{Layouts, MAX_QUADS},
+    meshes::{CLUSTERS, Meshes, PARTS},
+    pipelines::{Job, Pipelines},
+    props::PropDraws,
+    report::Meter,
+    resources::{Buffer, Context},
+    shared::{MARKS, Push, ViewData},
 };
 
 /// A camera's view, prepared for drawing in the current frame.
@@ -23,146 +27,256 @@ use crate::{
 pub struct View {
     pub(crate) frame: u64,
     pub(crate) index: usize,
-    pub(crate) quads: u64,
     pub(crate) calls: usize,
 }
 
 impl View {
-    /// The quads that are left after culling.
-    pub fn quads(&self) -> u64 {
-        self.quads
-    }
-
-    /// The draw calls that they take. The sky is one more.
+    /// The draw calls of its opaque and translucent passes. The sky is one more.
     pub fn draw_calls(&self) -> usize {
         self.calls
     }
 }
 
-/// Where the instances start in a slot's buffer, after the uniforms.
-const INSTANCES: u64 = size_of::<ViewData>() as u64;
+/// A slot's buffer has the uniforms, the marks and then the props. Every device allows these offsets.
+const MARKS_AT: u64 = 8192;
+const PROPS_AT: u64 = MARKS_AT + 4 * (MARKS * MARKS) as u64;
 
 pub(crate) struct ViewSlot {
-    pub(crate) draws: Draws,
-    set: DescriptorSet,
-    /// The uniforms, the instances, and from `commands_at` the commands.
+    pub(crate) props: PropDraws,
+    pub(crate) meter: Meter,
+    /// What it was prepared for.
+    pub(crate) target: Option<Target>,
+    pub(crate) has_table: bool,
+    pub(crate) size: [u32; 2],
+    view_set: DescriptorSet,
+    work_set: DescriptorSet,
     buffer: Buffer,
-    commands_at: u64,
-    size: [u32; 2],
+    /// The marks that are in the buffer.
+    marks: Option<Arc<Vec<[u8; 4]>>>,
 }
 
-/// What recording needs from the rest of the renderer.
-pub(crate) struct Scene<'a> {
-    pub(crate) device: &'a ash::Device,
-    pub(crate) pipelines: &'a Pipelines,
-    pub(crate) meshes: &'a Meshes,
-    pub(crate) indices: vk::Buffer,
-}
-
-fn buffer(context: &Arc<Context>, bytes: u64) -> Result<Buffer> {
+fn buffer(context: &Arc<Context>, prop_bytes: u64) -> Result<Buffer> {
     use vk::BufferUsageFlags as Usage;
-    let usage = Usage::UNIFORM_BUFFER | Usage::VERTEX_BUFFER | Usage::INDIRECT_BUFFER;
-    Buffer::mapped(context, "cuesta view", bytes.next_power_of_two(), usage)
+    let usage = Usage::UNIFORM_BUFFER | Usage::VERTEX_BUFFER | Usage::STORAGE_BUFFER;
+    Buffer::mapped(context, "cuesta view", PROPS_AT + prop_bytes.next_power_of_two(), usage)
 }
 
 impl ViewSlot {
-    pub(crate) fn new(context: &Arc<Context>, pipelines: &Pipelines) -> Result<Self> {
-        let (set, buffer) = (pipelines.view_set.new_set()?, buffer(context, 1 << 14)?);
-        Ok(Self { draws: Draws::default(), set, buffer, commands_at: 0, size: [0; 2] })
+    pub(crate) fn new(context: &Arc<Context>, layouts: &Layouts) -> Result<Self> {
+        Ok(Self {
+            props: PropDraws::default(),
+            meter: Meter::new(context)?,
+            target: None,
+            has_table: false,
+            size: [0; 2],
+            view_set: layouts.view.new_set("cuesta view")?,
+            work_set: layouts.work.new_set("cuesta culling")?,
+            buffer: buffer(context, 1 << 12)?,
+            marks: None,
+        })
     }
 
-    /// Writes `draws` and the uniforms. The slot's last frame must have finished.
+    /// Writes the uniforms, the marks and `props`. The slot's last frame must have finished.
     pub(crate) fn write(
         &mut self,
         context: &Arc<Context>,
         data: ViewData,
-        size: [u32; 2],
-        blocks: &Blocks,
-        sampler: vk::Sampler,
+        overlay: Option<&Overlay>,
     ) -> Result<()> {
-        let (instances, commands) =
-            (self.draws.instances.as_slice(), self.draws.commands.as_slice());
-        let bytes = INSTANCES + (size_of_val(instances) + size_of_val(commands)) as u64;
-        if bytes > self.buffer.size {
-            self.buffer = buffer(context, bytes)?;
+        let prop_bytes = size_of_val(self.props.instances.as_slice()) as u64;
+        if PROPS_AT + prop_bytes > self.buffer.size {
+            (self.buffer, self.marks) = (buffer(context, prop_bytes)?, None);
         }
         self.buffer.write(0, &[data]);
-        self.commands_at = self.buffer.write(INSTANCES, instances);
-        self.buffer.write(self.commands_at, commands);
-        self.size = size;
-        self.set.write(&[
-            Binding::Buffer(&self.buffer, INSTANCES),
-            Binding::Buffer(&blocks.table, blocks.table.size),
-            Binding::Texture(&blocks.atlas),
-            Binding::Sampler(sampler),
-        ]);
+        self.buffer.write(PROPS_AT, &self.props.instances);
+        if let Some((_, marks)) = overlay.and_then(|overlay| overlay.marks.as_ref())
+            && self.marks.replace(marks.clone()).is_none_or(|old| !Arc::ptr_eq(&old, marks))
+        {
+            self.buffer.write(MARKS_AT, marks);
+        }
+        self.size = data.size;
         Ok(())
     }
 
-    /// # Safety
-    /// `cmd` is recording within a pass that matches the target, in the frame of this view.
-    pub(crate) unsafe fn record(&self, scene: &Scene, cmd: vk::CommandBuffer, pass: Pass) {
-        const GRAPHICS: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
-        const STRIDE: u32 = size_of::<Command>() as u32;
+    /// Points its descriptors at what is current. The slot's last frame must have finished.
+    pub(crate) fn bind(
+        &mut self,
+        layouts: &Layouts,
+        blocks: &Blocks,
+        meshes: &Meshes,
+        workspace: &Workspace,
+    ) {
+        let view = [
+            Binding::part(&self.buffer, 0, size_of::<ViewData>() as u64),
+            Binding::whole(&blocks.table),
+            Binding::Image(blocks.atlas.view.handle),
+            Binding::Sampler(layouts.sampler.handle),
+            Binding::part(&self.buffer, MARKS_AT, PROPS_AT - MARKS_AT),
+        ];
+        (0..).zip(view).for_each(|(index, binding)| self.view_set.write(index, binding));
+        // Where there is no table or image, nothing that would read one is dispatched.
+        let table =
+            |table: usize| meshes.arenas[table].page(0).map_or(&blocks.table, |page| &page.buffer);
+        let buffers = [table(PARTS), table(CLUSTERS), workspace.work(), workspace.instances()];
+        (0..)
+            .zip(buffers)
+            .for_each(|(index, buffer)| self.work_set.write(index, Binding::whole(buffer)));
+        let occluders =
+            workspace.occluders.as_ref().map_or(&*blocks.atlas, |occluders| &occluders.image);
+        self.work_set.write(4, Binding::Image(occluders.view.handle));
+    }
 
-        let (Scene { device, pipelines, .. }, [width, height]) = (scene, self.size);
-        let layout = pipelines.layout.handle;
-        let viewport =
-            vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
-        // SAFETY: the caller's promise. All that is bound lives until the frame has finished, and
-        // the commands name only quads that are resident.
+    /// # Safety
+    /// `cmd` is recording, in the frame of this view.
+    pub(crate) unsafe fn bind_for_culling(
+        &self,
+        device: &ash::Device,
+        layouts: &Layouts,
+        cmd: vk::CommandBuffer,
+    ) {
+        let (sets, layout) = ([self.view_set.handle, self.work_set.handle], layouts.compute.handle);
+        // SAFETY: the caller's promise.
         unsafe {
-            device.cmd_set_viewport(cmd, 0, &[viewport]);
-            device.cmd_set_scissor(cmd, 0, &[vk::Extent2D { width, height }.into()]);
-            device.cmd_bind_descriptor_sets(cmd, GRAPHICS, layout, 0, &[self.set.handle], &[]);
-            if pass == Pass::Sky {
-                device.cmd_bind_pipeline(cmd, GRAPHICS, pipelines.sky.handle);
-                return device.cmd_draw(cmd, 3, 1, 0, 0);
-            }
-            device.cmd_bind_index_buffer(cmd, scene.indices, 0, vk::IndexType::UINT16);
-            device.cmd_bind_vertex_buffers(cmd, 0, &[self.buffer.handle()], &[INSTANCES]);
-            for call in self.draws.calls.iter().filter(|call| call.kind.pass() == pass) {
-                let page = scene.meshes.arena(call.kind).page(call.page);
-                let offset = self.commands_at + u64::from(call.commands.start * STRIDE);
-                device.cmd_bind_pipeline(cmd, GRAPHICS, pipelines.kinds[call.kind as usize].handle);
-                device.cmd_bind_descriptor_sets(cmd, GRAPHICS, layout, 1, &[page.set.handle], &[]);
-                device.cmd_draw_indexed_indirect(
-                    cmd,
-                    self.buffer.handle(),
-                    offset,
-                    call.commands.len() as u32,
-                    STRIDE,
-                );
-            }
-        }
+            device.cmd_bind_descriptor_sets(
+                cmd,
+                vk::PipelineBindPoint::COMPUTE,
+                layout,
+                0,
+                &sets,
+                &[0],
+            )
+        };
     }
 }
 
-pub(crate) fn uniforms(camera: &Camera, look: &Look, target: Target) -> ViewData {
-    let (daylight, flag) = (look.daylight(), |flag: u32, on: bool| if on { flag } else { 0 });
-    ViewData {
-        to_clip: camera.to_clip.to_cols_array(),
-        from_clip: camera.to_clip.inverse().to_cols_array(),
-        eye: camera.eye().into(),
-        pixel: camera.pixel(),
-        to_sun: look.to_sun.into(),
-        fog_end: look.fog_end,
-        sunlight: daylight.sunlight.into(),
-        haze: look.haze(),
-        zenith: daylight.zenith.into(),
-        far_depth: if target.depth == Depth::Reversed { 0.0 } else { 1.0 },
-        horizon: daylight.horizon.into(),
-        flags: flag(shared::ALBEDO, look.shading == Shading::Albedo)
-            | flag(shared::WIREFRAME, look.shading == Shading::Wireframe)
-            | flag(shared::LEVELS, look.shading == Shading::Levels)
-            | flag(shared::ENCODE_SRGB, target.needs_encoding())
-            | flag(shared::ORTHOGRAPHIC, camera.is_orthographic()),
-        block: (IVec3::from(camera.block()) & (shared::PERIOD - 1)).into(),
-        altitude: camera.position().y as f32,
-        marker: (look.marker.and_then(|point| (point - camera.position()).try_normalize()))
-            .map_or([0.0; 4], |direction| direction.as_vec3().extend(1.0).into()),
-        outline: look.outline.map_or([0.0; 4], |block| {
-            (IVec3::from(block).as_dvec3() - camera.position()).as_vec3().extend(1.0).into()
-        }),
+/// Records the draws of one view into one pass.
+pub(crate) struct Painter<'a> {
+    pub(crate) device: &'a ash::Device,
+    pub(crate) layouts: &'a Layouts,
+    pub(crate) pipelines: &'a Pipelines,
+    pub(crate) meshes: &'a Meshes,
+    pub(crate) indices: vk::Buffer,
+    pub(crate) table: Option<&'a TableMesh>,
+    pub(crate) view: &'a ViewSlot,
+    pub(crate) workspace: &'a Workspace,
+    pub(crate) cmd: vk::CommandBuffer,
+}
+
+const GRAPHICS: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
+
+/// # Safety
+/// For all of these, the command buffer is recording within a pass that matches the pipelines, in the
+/// frame of the view. All that is bound then lives until that frame has finished.
+impl Painter<'_> {
+    pub(crate) unsafe fn begin(&self) {
+        let (device, cmd, [width, height]) = (self.device, self.cmd, self.view.size);
+        let viewport =
+            vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
+        // SAFETY: see above.
+        unsafe {
+            device.cmd_set_viewport(cmd, 0, &[viewport]);
+            device.cmd_set_scissor(cmd, 0, &[vk::Extent2D { width, height }.into()]);
+            device.cmd_bind_descriptor_sets(
+                cmd,
+                GRAPHICS,
+                self.layouts.graphics.handle,
+                0,
+                &[self.view.view_set.handle],
+                &[0],
+            );
+            device.cmd_bind_index_buffer(cmd, self.indices, 0, vk::IndexType::UINT16);
+        }
+    }
+
+    /// Returns whether the target draws this at all.
+    unsafe fn bind(&self, job: Job, set: Option<&DescriptorSet>, push: Push) -> bool {
+        let Some(pipeline) = self.pipelines.get(job) else { return false };
+        let (cmd, layout) = (self.cmd, self.layouts.graphics.handle);
+        // SAFETY: see above.
+        unsafe {
+            self.device.cmd_bind_pipeline(cmd, GRAPHICS, pipeline);
+            self.layouts.push(cmd, layout, Push { output: self.pipelines.target.output(), ..push });
+            if let Some(set) = set {
+                self.device.cmd_bind_descriptor_sets(cmd, GRAPHICS, layout, 1, &[set.handle], &[]);
+            }
+        }
+        true
+    }
+
+    pub(crate) unsafe fn pass(&self, pass: Pass) {
+        // SAFETY: see above.
+        unsafe {
+            self.begin();
+            if pass != Pass::Sky {
+                self.clusters(|kind| kind.is_translucent() == (pass == Pass::Translucent));
+                self.props(pass);
+            } else if self.bind(Job::Sky, None, Push::default()) {
+                self.device.cmd_draw(self.cmd, 3, 1, 0, 0);
+            }
+        }
+    }
+
+    /// One instanced draw for each kind and page, whose count culling has written.
+    pub(crate) unsafe fn clusters(&self, is_wanted: impl Fn(Kind) -> bool) {
+        const STRIDE: u32 = size_of::<vk::DrawIndexedIndirectCommand>() as u32;
+        let (device, cmd, commands) = (self.device, self.cmd, self.workspace.work().handle());
+        // SAFETY: see above.
+        unsafe {
+            device.cmd_bind_vertex_buffers(cmd, 0, &[self.workspace.instances().handle()], &[0]);
+            for kind in Kind::ALL.into_iter().filter(|&kind| is_wanted(kind)) {
+                for (command, page) in self.meshes.calls(kind) {
+                    if self.bind(Job::Clusters(kind), Some(&page.set), Push::default()) {
+                        device.cmd_draw_indexed_indirect(
+                            cmd,
+                            commands,
+                            (command * STRIDE).into(),
+                            1,
+                            STRIDE,
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    unsafe fn props(&self, pass: Pass) {
+        let (device, cmd, is_opaque) = (self.device, self.cmd, pass == Pass::Opaque);
+        // SAFETY: see above.
+        unsafe {
+            device.cmd_bind_vertex_buffers(cmd, 0, &[self.view.buffer.handle()], &[PROPS_AT]);
+            if let Some(table) = self.table.filter(|_| is_opaque && self.view.has_table)
+                && self.bind(
+                    Job::GridBox,
+                    Some(&table.set),
+                    Push { first: table.indices, ..Push::default() },
+                )
+            {
+                device.cmd_draw(cmd, table.indices, 1, 0, 0);
+            }
+            for call in
+                self.view.props.calls.iter().filter(|call| (call.job == Job::Prop) == is_opaque)
+            {
+                let (first, count) = (call.quads.start, call.quads.len() as u32);
+                let set = self.meshes.page(call.kind, call.page).map(|page| &page.set);
+                if self.bind(
+                    call.job,
+                    set,
+                    Push { origin: call.origin, first, count, ..Push::default() },
+                ) {
+                    for start in (0..count).step_by(MAX_QUADS as usize) {
+                        let (indices, instances) =
+                            (6 * MAX_QUADS.min(count - start), &call.instances);
+                        device.cmd_draw_indexed(
+                            cmd,
+                            indices,
+                            instances.len() as u32,
+                            0,
+                            4 * start as i32,
+                            instances.start,
+                        );
+                    }
+                }
+            }
+        }
     }
 }

@@ -1,17 +1,17 @@
 //! A finite map of heights, with a pyramid of means for the far tiles.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::Arc};
 
 use cuesta_world::{BlockBox, Samples, Span};
 
 use crate::{HeightSource, TerrainError, error::in_range};
 
 /// A grid of heights as a [`HeightSource`]. Sample (column, row) is at x = column, z = row, times
-/// the spacing. The land goes down to one block under its lowest height.
+/// the spacing. The land goes down to one block under its lowest height. Clones share the samples.
 #[derive(Clone, Debug)]
 pub struct HeightField {
     /// The samples, then the means of every 2×2 of them, and so on.
-    levels: Vec<Level>,
+    levels: Arc<[Level]>,
     spacing: f64,
     bounds: BlockBox,
 }
@@ -63,7 +63,13 @@ impl HeightField {
         {
             levels.push(coarser);
         }
-        Ok(Self { levels, spacing, bounds })
+        Ok(Self { levels: levels.into(), spacing, bounds })
+    }
+
+    /// The samples in a row, every sample with its holes filled, and the spacing: what makes this
+    /// map again.
+    pub fn parts(&self) -> (usize, &[f32], f64) {
+        (self.levels[0].width, &self.levels[0].heights, self.spacing)
     }
 }
 

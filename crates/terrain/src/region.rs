@@ -8,17 +8,16 @@ use cuesta_world::{BlockBox, World};
 /// # Errors
 /// If the generator panicked.
 pub fn load_region(world: &mut World, pool: &Pool, region: BlockBox) -> Result<(), JobPanic> {
-    let Some(generator) = world.generator().cloned() else { return Ok(()) };
+    let loader = world.loader();
     let (mut jobs, mut columns) = (Jobs::new(pool, 64), region.columns());
     loop {
         while !jobs.is_full()
             && let Some(pos) = columns.find(|&pos| world.column(pos).is_none())
         {
-            let generator = generator.clone();
-            jobs.submit(pos, Priority::EDIT, move |_| generator.generate(pos))
-                .expect("there is room");
+            let loader = loader.clone();
+            jobs.submit(pos, Priority::EDIT, move |_| loader.load(pos)).expect("there is room");
         }
         let Some(job) = jobs.wait() else { return Ok(()) };
-        world.insert(job.key, job.result?);
+        world.insert(job.result?);
     }
 }

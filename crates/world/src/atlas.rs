@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use glam::Vec4;
 use image::{Rgba, RgbaImage};
 
-use crate::RegistryError;
+use crate::{RegistryError, srgb};
 
 /// A texture's place in an [`Atlas`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -17,13 +18,31 @@ impl Tile {
     }
 }
 
+/// How a tile moves: the tiles that follow it in the atlas are its further frames.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Animation {
+    /// 1 for a still texture.
+    pub frames: u8,
+    /// Frames a second.
+    pub rate: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Texture {
+    image: RgbaImage,
+    /// The bits of its mean colour, in linear light.
+    mean: [u32; 4],
+    animation: Animation,
+}
+
 /// The textures of a [`Registry`](crate::Registry), as a grid of square tiles.
 ///
 /// Tiles are as large as the largest texture; smaller textures are scaled up without smoothing.
 /// Clones share their pixels, and comparing an atlas with its clone is immediate.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Atlas {
-    textures: Arc<Vec<RgbaImage>>,
+    textures: Arc<Vec<Texture>>,
     tile_size: u32,
     /// A ready-made strip keeps its single column.
     is_strip: bool,
@@ -49,8 +68,40 @@ impl Atlas {
             return Err(RegistryError::TooManyTextures);
         }
         self.tile_size = self.tile_size.max(width);
-        Arc::make_mut(&mut self.textures).push(texture.clone());
+        let weighted = |texel: Vec4| texel.truncate().extend(1.0) * texel.w;
+        let sum: Vec4 = texture.pixels().map(|texel| weighted(srgb::decode(texel.0))).sum();
+        let mean = (sum.truncate() / sum.w.max(1e-9)).extend(sum.w / (width * height) as f32);
+        Arc::make_mut(&mut self.textures).push(Texture {
+            image: texture.clone(),
+            mean: mean.to_array().map(f32::to_bits),
+            animation: Animation { frames: 1, rate: 0 },
+        });
         Ok(Tile(self.textures.len() as u16 - 1))
+    }
+
+    pub(crate) fn add_frames(
+        &mut self,
+        frames: &[RgbaImage],
+        rate: u8,
+    ) -> Result<Tile, RegistryError> {
+        let count = u8::try_from(frames.len()).ok().filter(|&count| count > 0);
+        let animation =
+            Animation { frames: count.ok_or(RegistryError::Frames(frames.len()))?, rate };
+        let (mut grown, first) = (self.clone(), self.textures.len());
+        frames.iter().try_for_each(|frame| grown.add(frame).map(drop))?;
+        Arc::make_mut(&mut grown.textures)[first].animation = animation;
+        *self = grown;
+        Ok(Tile(first as u16))
+    }
+
+    /// How a tile moves.
+    pub fn animation(&self, tile: Tile) -> Animation {
+        self.textures.get(tile.index()).map_or(Animation { frames: 1, rate: 0 }, |t| t.animation)
+    }
+
+    /// A tile's mean colour in linear light, weighted by alpha, and its mean alpha.
+    pub(crate) fn mean(&self, tile: Tile) -> Vec4 {
+        self.textures.get(tile.index()).map_or(Vec4::ZERO, |t| t.mean.map(f32::from_bits).into())
     }
 
     pub(crate) fn ensure_white(&mut self) -> Result<(), RegistryError> {
@@ -94,7 +145,7 @@ impl Atlas {
     pub fn tile_image(&self, tile: Tile) -> RgbaImage {
         let size = self.tile_size;
         match self.textures.get(tile.index()) {
-            Some(texture) => RgbaImage::from_fn(size, size, |x, y| {
+            Some(Texture { image: texture, .. }) => RgbaImage::from_fn(size, size, |x, y| {
                 texture[(x * texture.width() / size, y * texture.width() / size)]
             }),
             None => RgbaImage::new(size, size),

@@ -52,13 +52,22 @@ pub struct Block {
     tiles: Option<[Tile; 6]>,
     shuffles: [Shuffle; 6],
     glows: bool,
+    is_plant: bool,
 }
 
 impl Block {
     /// A block of one plain colour: sRGB bytes, then alpha.
     pub fn colored(name: impl Into<String>, kind: BlockKind, color: [u8; 4]) -> Self {
         let shuffles = [Shuffle::None; 6];
-        Self { name: name.into(), kind, color, tiles: None, shuffles, glows: false }
+        Self {
+            name: name.into(),
+            kind,
+            color,
+            tiles: None,
+            shuffles,
+            glows: false,
+            is_plant: false,
+        }
     }
 
     /// A block with the same texture on every face.
@@ -85,6 +94,23 @@ impl Block {
     pub fn with_glow(mut self) -> Self {
         self.glows = true;
         self
+    }
+
+    /// Makes it a plant: it is not ground, and building on a site clears it away.
+    #[must_use]
+    pub fn as_plant(mut self) -> Self {
+        self.is_plant = true;
+        self
+    }
+
+    /// Whether it is a plant.
+    pub fn is_plant(&self) -> bool {
+        self.is_plant
+    }
+
+    /// Whether it stops what moves into it.
+    pub fn is_solid(&self) -> bool {
+        !matches!(self.kind, BlockKind::Air | BlockKind::Liquid)
     }
 
     /// The stable name.

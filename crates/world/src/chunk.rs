@@ -1,12 +1,12 @@
 //! A cube of 64³ blocks that is cheap to clone.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, ops::Range, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
 use crate::{
     BlockId, LocalPos,
-    planes::{Packed, Plane, ROWS},
+    planes::{Packed, Plane, ROWS, only_entry},
 };
 
 /// 64³ blocks: a single value if they are all the same, otherwise a palette and packed indices.
@@ -28,6 +28,15 @@ pub(crate) struct Stroke {
     pub(crate) row: u16,
     pub(crate) mask: u64,
     pub(crate) block: BlockId,
+}
+
+/// The numbers of a row's set bits, from the lowest.
+pub(crate) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(bit)
+    })
 }
 
 impl Chunk {
@@ -142,6 +151,55 @@ impl Chunk {
             }
         }
         present
+    }
+
+    /// The strokes that make `original` into this chunk, within some layers and rows, in order.
+    pub(crate) fn differences(
+        &self,
+        original: &Self,
+        layers: Range<usize>,
+        zs: Range<usize>,
+    ) -> Vec<Stroke> {
+        let ((palette, _, summaries), (theirs, _, their_summaries)) =
+            (self.raw_parts(), original.raw_parts());
+        let places: FxHashMap<BlockId, usize> = theirs.iter().copied().zip(0..).collect();
+        let twins: Vec<Option<usize>> = palette.iter().map(|b| places.get(b).copied()).collect();
+        let mut strokes = Vec::new();
+        for y in layers {
+            let only = |summaries: &[u32; 64]| only_entry(summaries[y]);
+            if only(summaries)
+                .is_some_and(|i| twins[i].is_some() && twins[i] == only(their_summaries))
+            {
+                continue;
+            }
+            for row in zs.clone().map(|z| 64 * y + z) {
+                let mut left = u64::MAX;
+                while left != 0 {
+                    let index = self.packed().map_or(0, |p| p.index(row, left.trailing_zeros()));
+                    let matches =
+                        |chunk: &Self, i| chunk.packed().map_or(!0, |p| p.matches(row, i));
+                    let same = matches(self, index);
+                    let mask = same & !twins[index].map_or(0, |twin| matches(original, twin));
+                    if mask != 0 {
+                        strokes.push(Stroke { row: row as u16, mask, block: palette[index] });
+                    }
+                    left &= !same;
+                }
+            }
+        }
+        strokes
+    }
+
+    fn packed(&self) -> Option<&Packed> {
+        if let Storage::Packed(packed) = &self.0 { Some(packed) } else { None }
+    }
+
+    /// Every block that is not air, layer by layer. It costs what it finds, not the chunk's volume.
+    pub fn blocks(&self) -> impl Iterator<Item = (LocalPos, BlockId)> + use<> {
+        self.differences(&Self::EMPTY, 0..64, 0..64).into_iter().flat_map(|stroke| {
+            let Stroke { row, mask, block } = stroke;
+            bits(mask).map(move |x| (LocalPos::new(x as u8, (row >> 6) as u8, row as u8), block))
+        })
     }
 
     /// Applies strokes, and goes back to a single value if that is all that is left.

@@ -1,6 +1,6 @@
 //! A column of chunks, which is the unit that is generated, loaded and dropped.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use crate::{BlockBox, BlockId, Chunk, ColumnPos, FarGenerator};
 
@@ -22,6 +22,20 @@ pub trait Generator: Send + Sync {
     /// one only as far as its chunks reach.
     fn far(&self) -> Option<&dyn FarGenerator> {
         None
+    }
+}
+
+impl<G: Generator + ?Sized> Generator for Arc<G> {
+    fn generate(&self, column: ColumnPos) -> Column {
+        (**self).generate(column)
+    }
+
+    fn bounds(&self) -> Option<BlockBox> {
+        (**self).bounds()
+    }
+
+    fn far(&self) -> Option<&dyn FarGenerator> {
+        (**self).far()
     }
 }
 

@@ -132,6 +132,12 @@ impl ColumnPos {
         ChunkPos::new(self.x, y, self.z)
     }
 
+    /// All of this column's blocks, from the bottom of the world to its top.
+    pub fn blocks(self) -> BlockBox {
+        let [low, high] = [BlockBox::WORLD.min(), BlockBox::WORLD.max()].map(|end| end.chunk().y);
+        self.chunk(low).blocks().union(self.chunk(high).blocks())
+    }
+
     /// This column and the eight around it, x running fastest.
     pub fn with_neighbors(self) -> [Self; 9] {
         let near = |c: i32, step: usize| c.saturating_add(step as i32 - 1);

@@ -1,9 +1,10 @@
 //! Shapes of blocks, written a row or a whole chunk at a time.
 
 use crate::{
-    BlockBox, BlockId, BlockPos, Chunk, ChunkPos, World,
+    BlockBox, BlockId, BlockPos, Chunk, ChunkPos, Damage, Model, World,
     chunk::Stroke,
-    journal::{Change, Contents},
+    journal::{Contents, Tour},
+    patch::Patch,
 };
 
 /// Why an edit was refused. A refused edit changes nothing.
@@ -21,6 +22,8 @@ pub enum EditError {
     UnknownBlock(BlockId),
     #[error("part of {0} is not loaded")]
     NotLoaded(BlockBox),
+    #[error(transparent)]
+    Damaged(Damage),
 }
 
 impl World {
@@ -29,7 +32,8 @@ impl World {
 
     /// Changes one block. Returns 1, or 0 if it was that block already.
     ///
-    /// Like every edit, this generates the columns that it needs, and can be undone.
+    /// Like every edit, this generates the columns that it needs, can be undone, and is refused in a
+    /// [damaged](Damage) chunk.
     ///
     /// # Errors
     /// If the position is outside the world, or the block is not registered.
@@ -77,31 +81,73 @@ impl World {
         check_region(region, self.walls().unwrap_or(BlockBox::WORLD))?;
         self.registry().get(block).ok_or(EditError::UnknownBlock(block))?;
 
-        let (mut changes, mut changed) = (Vec::new(), 0);
-        for pos in region.chunks() {
-            self.load(pos.column());
-            let chunk = self.chunk(pos).ok_or(EditError::NotLoaded(region))?;
-            let Some(touched) = region.intersection(pos.blocks()) else { continue };
+        let mut tour = Tour::default();
+        let mut paint_chunk = |world: &mut Self, pos: ChunkPos| {
+            let chunk = world.chunk_to_edit(pos, &mut tour)?;
+            let Some(touched) = region.intersection(pos.blocks()) else { return Ok(0) };
             let row = |y, z| span(y, z).map_or(0, |(first, last)| row_mask(pos, first, last));
 
             // A convex shape that holds a chunk's four edges along x holds the whole chunk.
             let (low, high) = (touched.min(), touched.max());
             let edges = [(low.y, low.z), (low.y, high.z), (high.y, low.z), (high.y, high.z)];
-            let whole = touched == pos.blocks() && edges.iter().all(|&(y, z)| row(y, z) == !0);
-            let (contents, count) = if whole {
-                (Contents::Whole(Chunk::filled(block)), Chunk::VOLUME - chunk.count(block))
-            } else {
+            if touched != pos.blocks() || edges.iter().any(|&(y, z)| row(y, z) != !0) {
                 let strokes = strokes(chunk, touched, block, row);
-                let count = strokes.iter().map(|s| u64::from(s.mask.count_ones())).sum();
-                (Contents::Strokes(strokes), count)
-            };
-            if count > 0 {
-                changes.push(Change { pos, touched, contents });
-                changed += count;
+                return Ok(world.change_by_strokes(touched, strokes));
             }
+            let count = Chunk::VOLUME - chunk.count(block);
+            if count > 0 {
+                world.change(touched, Contents::Patch(Patch::Filled(block)));
+            }
+            Ok(count)
+        };
+        self.transaction(|world| region.chunks().map(|pos| paint_chunk(world, pos)).sum())
+    }
+
+    /// Writes a model's blocks, where they are. Returns the number that changed.
+    ///
+    /// # Errors
+    /// If the model is not within the world, or one of its blocks is not registered.
+    pub fn stamp(&mut self, model: &Model) -> Result<u64, EditError> {
+        check_region(model.bounds(), self.walls().unwrap_or(BlockBox::WORLD))?;
+        if let Some((_, block)) = model.blocks().find(|(_, b)| self.registry().get(*b).is_none()) {
+            return Err(EditError::UnknownBlock(block));
         }
-        self.commit(changes);
-        Ok(changed)
+        self.transaction(|world| {
+            let (mut tour, mut changed) = (Tour::default(), 0);
+            for (pos, blocks) in model.by_chunk() {
+                let chunk = world.chunk_to_edit(pos, &mut tour)?;
+                let (mut strokes, mut touched) = (Vec::<Stroke>::new(), None);
+                for (local, block) in blocks.into_iter().filter(|&(at, b)| chunk.get(at) != b) {
+                    let ((row, x), at) = (local.row_and_bit(), pos.block(local));
+                    match strokes.last_mut() {
+                        Some(last) if (last.row.into(), last.block) == (row, block) => {
+                            last.mask |= 1 << x;
+                        }
+                        _ => strokes.push(Stroke { row: row as u16, mask: 1 << x, block }),
+                    }
+                    let single = BlockBox::new(at, at);
+                    touched = Some(touched.unwrap_or(single).union(single));
+                }
+                changed += touched.map_or(0, |touched| world.change_by_strokes(touched, strokes));
+            }
+            Ok(changed)
+        })
+    }
+
+    fn chunk_to_edit(&mut self, pos: ChunkPos, tour: &mut Tour) -> Result<&Chunk, EditError> {
+        tour.visit(self, pos.column());
+        match self.damage_at(pos) {
+            Some(damage) => Err(EditError::Damaged(damage.clone())),
+            None => self.chunk(pos).ok_or(EditError::NotLoaded(pos.blocks())),
+        }
+    }
+
+    fn change_by_strokes(&mut self, touched: BlockBox, strokes: Vec<Stroke>) -> u64 {
+        let count = strokes.iter().map(|stroke| u64::from(stroke.mask.count_ones())).sum();
+        if count > 0 {
+            self.change(touched, Contents::Strokes(strokes));
+        }
+        count
     }
 
     /// A finite world of only the blocks in `region`, at the same coordinates.

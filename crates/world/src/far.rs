@@ -1,5 +1,7 @@
 //! The world as it looks from far away: a grid of columns, each a short list of spans.
 
+use crate::{BlockId, BlockKind, Face, Registry};
+
 /// A regular grid of places to sample. Results go row by row, with x running fastest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Samples {
@@ -53,6 +55,15 @@ pub struct Span {
 }
 
 impl Span {
+    /// Some heights that are filled with one kind of block, in its mean colours.
+    pub fn of_block(registry: &Registry, block: BlockId, bottom: i32, top: i32) -> Self {
+        let ([r, g, b, alpha], [side_color @ .., _]) =
+            (registry.mean_color(block, Face::PosY), registry.mean_color(block, Face::PosX));
+        let is_clear = matches!(registry.kind(block), BlockKind::Translucent | BlockKind::Liquid);
+        let color = [r, g, b, if is_clear { alpha.min(254) } else { 255 }];
+        Self { bottom: bottom as f32, top: top as f32, color, side_color }
+    }
+
     /// The whole block height that a far or near height rounds to. Halves go away from zero.
     #[inline]
     pub fn round(height: f32) -> i32 {

@@ -2,7 +2,6 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use glam::Vec4;
 use image::{RgbaImage, imageops};
 
 use crate::{Atlas, Block, BlockId, BlockKind, Face, Tile, srgb};
@@ -12,11 +11,17 @@ use crate::{Atlas, Block, BlockId, BlockKind, Face, Tile, srgb};
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum RegistryError {
-    #[error("there is no block named {0:?}; a plain colour is written #rrggbb or #rrggbbaa")]
-    UnknownName(String),
+    #[error("there is no block named {name:?}; {}", similar.as_ref().map_or_else(
+        || "a plain colour is written #rrggbb or #rrggbbaa".to_owned(),
+        |similar| format!("did you mean {similar:?}?"),
+    ))]
+    UnknownName { name: String, similar: Option<String> },
     #[error("there is already a block named {0:?}")]
     DuplicateName(String),
-    #[error("a block cannot be named {0:?}: names are not empty, and # starts a plain colour")]
+    #[error(
+        "a block cannot be named {0:?}: names have 1 to {max} bytes, and # starts a plain colour",
+        max = Registry::MAX_NAME
+    )]
     ReservedName(String),
     #[error("block {0:?} is of the kind air, which only block 0 can be")]
     SecondAir(String),
@@ -31,6 +36,8 @@ pub enum RegistryError {
         Atlas::MAX_TILE_SIZE
     )]
     TextureSize { width: u32, height: u32 },
+    #[error("an animation has {0} frames, but must have 1 to 255")]
+    Frames(usize),
     #[error("a strip of {width}×{height} pixels is not a column of {tiles} square tiles")]
     StripSize { width: u32, height: u32, tiles: usize },
 }
@@ -50,6 +57,9 @@ struct Tables {
 }
 
 impl Registry {
+    /// The longest name of a block, in bytes.
+    pub const MAX_NAME: usize = 255;
+
     /// A registry with only air.
     pub fn new() -> Self {
         let mut atlas = Atlas::new(false);
@@ -92,6 +102,14 @@ impl Registry {
         Arc::make_mut(&mut self.0).atlas.add(texture)
     }
 
+    /// Packs the frames of a moving texture, which play at `rate` a second. Returns the first.
+    ///
+    /// # Errors
+    /// If there are no frames or over 255, or [`Registry::add_texture`] would refuse one.
+    pub fn add_animation(&mut self, frames: &[RgbaImage], rate: u8) -> Result<Tile, RegistryError> {
+        Arc::make_mut(&mut self.0).atlas.add_frames(frames, rate)
+    }
+
     /// Registers a kind of block.
     ///
     /// # Errors
@@ -100,7 +118,7 @@ impl Registry {
     pub fn add(&mut self, block: Block) -> Result<BlockId, RegistryError> {
         let name = block.name().to_owned();
         let mut tiles = Face::ALL.into_iter().filter_map(|face| block.tile(face));
-        if name.is_empty() || name.starts_with('#') {
+        if !(1..=Self::MAX_NAME).contains(&name.len()) || name.starts_with('#') {
             Err(RegistryError::ReservedName(name))
         } else if self.0.ids.contains_key(&name) {
             Err(RegistryError::DuplicateName(name))
@@ -137,15 +155,65 @@ impl Registry {
         self.find(&name).map_or_else(|| self.push(Block::colored(name, kind, color)), Ok)
     }
 
-    /// The block with this name. `#rrggbb` and `#rrggbbaa` are registered on first use.
+    /// The block with this name, in any letter case. `#rrggbb` and `#rrggbbaa` are registered on
+    /// first use.
     ///
     /// # Errors
     /// If there is no such block, or the registry is full.
     pub fn resolve(&mut self, name: &str) -> Result<BlockId, RegistryError> {
-        match parse_color(name) {
-            Some(color) => self.color(color),
-            None => self.find(name).ok_or_else(|| RegistryError::UnknownName(name.to_owned())),
+        if let Some(color) = parse_color(name) {
+            return self.color(color);
         }
+        self.find_in_any_case(name).ok_or_else(|| {
+            let named = self.blocks().iter().map(Block::name).filter(|name| !name.starts_with('#'));
+            let similar = crate::pack::most_similar(name, named).map(String::from);
+            RegistryError::UnknownName { name: name.to_owned(), similar }
+        })
+    }
+
+    pub(crate) fn find_in_any_case(&self, name: &str) -> Option<BlockId> {
+        self.find(name).or_else(|| {
+            let name = name.to_lowercase();
+            let index =
+                self.blocks().iter().position(|block| block.name().to_lowercase() == name)?;
+            Some(BlockId(index as u16))
+        })
+    }
+
+    /// The block with exactly this name. If there is none, a magenta one keeps the name's place.
+    pub(crate) fn find_or_stand_in(&mut self, name: &str) -> Result<BlockId, RegistryError> {
+        match (self.find(name), parse_color(name)) {
+            (Some(id), _) => Ok(id),
+            (None, Some(color)) => self.color(color),
+            (None, None) => self.add(Block::colored(name, BlockKind::Opaque, [255, 0, 255, 255])),
+        }
+    }
+
+    /// Gives a registered block a new definition under its old name.
+    pub(crate) fn redefine(&mut self, id: BlockId, block: Block) -> Result<(), RegistryError> {
+        let tables = Arc::make_mut(&mut self.0);
+        if block.tile(Face::PosY).is_none() {
+            tables.atlas.ensure_white()?;
+        }
+        tables.blocks[usize::from(id.0)] = block;
+        Ok(())
+    }
+
+    /// Takes every definition and texture from another registry, and keeps its own ids. A block that
+    /// the other lacks becomes a magenta placeholder.
+    ///
+    /// # Errors
+    /// If the two together have too many blocks. Nothing has then changed.
+    pub fn restyle(&mut self, other: &Self) -> Result<(), RegistryError> {
+        let mut new = Self::with_atlas(other.atlas().clone());
+        for name in self.blocks().iter().chain(other.blocks()).map(Block::name) {
+            match other.find(name).and_then(|id| other.get(id)) {
+                Some(block) if new.find(name).is_none() => new.push(block.clone())?,
+                _ => new.find_or_stand_in(name)?,
+            };
+        }
+        *self = new;
+        Ok(())
     }
 
     /// The block with this name, if it is registered.
@@ -178,10 +246,7 @@ impl Registry {
     /// What a block's face looks like from far away: sRGB bytes, then alpha.
     pub fn mean_color(&self, id: BlockId, face: Face) -> [u8; 4] {
         let tint = srgb::decode(self.get(id).map_or([255; 4], Block::color));
-        let texture = self.atlas().tile_image(self.tile(id, face));
-        let weighted = |texel: Vec4| texel.truncate().extend(1.0) * texel.w;
-        let sum: Vec4 = texture.pixels().map(|texel| weighted(srgb::decode(texel.0))).sum();
-        srgb::encode((sum.truncate() / sum.w).extend(sum.w / texture.pixels().len() as f32) * tint)
+        srgb::encode(self.atlas().mean(self.tile(id, face)) * tint)
     }
 
     /// The textures.
@@ -196,7 +261,7 @@ impl Default for Registry {
     }
 }
 
-fn parse_color(name: &str) -> Option<[u8; 4]> {
+pub(crate) fn parse_color(name: &str) -> Option<[u8; 4]> {
     let digits = name.strip_prefix('#').filter(|d| d.bytes().all(|b| b.is_ascii_hexdigit()))?;
     let value = u32::from_str_radix(digits, 16).ok()?;
     match digits.len() {

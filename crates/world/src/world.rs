@@ -1,12 +1,18 @@
 //! The loaded columns of a world, and what can be asked of them.
 
-use std::{collections::BTreeSet, fmt, ops::Range, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    ops::Range,
+    sync::Arc,
+};
 
 use rustc_hash::FxHashMap;
 
 use crate::{
-    BlockBox, BlockId, BlockPos, CHUNK_SIZE, Chunk, ChunkPos, Column, ColumnPos, Face, Generator,
-    Registry, Snapshot, journal::Journal,
+    BlockBox, BlockId, BlockPos, CHUNK_SIZE, Chunk, ChunkPos, Column, ColumnPos, Damage, Face,
+    Generator, Registry, Snapshot, journal::Journal, loading::Edited, notes::Notes, saving::Saving,
+    summary::Pyramid,
 };
 
 /// What lies beyond the bounds of a finite world.
@@ -34,13 +40,19 @@ pub struct Changes {
 /// A world with a [`Generator`] knows only the columns that have been loaded, and its queries say
 /// so: not loaded is not air. Loaded columns may be dropped at any time; edits are kept.
 pub struct World {
-    registry: Registry,
+    pub(crate) registry: Registry,
     generator: Option<Arc<dyn Generator>>,
     bounds: Option<BlockBox>,
     edges: Edges,
-    columns: FxHashMap<ColumnPos, Column>,
-    /// The heights of every edited chunk, with the chunk itself while its column is not loaded.
-    edited: FxHashMap<ColumnPos, FxHashMap<i32, Option<Chunk>>>,
+    pub(crate) columns: FxHashMap<ColumnPos, Column>,
+    /// The edited chunks of loaded columns, and all that were edited since the world was opened.
+    pub(crate) edited: FxHashMap<ColumnPos, BTreeMap<i32, Edited>>,
+    /// The box round every edit that there has been.
+    pub(crate) edited_box: Option<BlockBox>,
+    pub(crate) damage: BTreeMap<ColumnPos, Vec<Damage>>,
+    pub(crate) pyramid: Pyramid,
+    pub(crate) notes: Notes,
+    pub(crate) saving: Saving,
     pub(crate) journal: Journal,
     pub(crate) changes: Changes,
 }
@@ -57,6 +69,11 @@ impl World {
             edges: Edges::Open,
             columns: FxHashMap::default(),
             edited: FxHashMap::default(),
+            edited_box: None,
+            damage: BTreeMap::new(),
+            pyramid: Pyramid::default(),
+            notes: Notes::default(),
+            saving: Saving::default(),
             journal: Journal::default(),
             changes: Changes::default(),
         }
@@ -110,12 +127,23 @@ impl World {
         self.bounds
     }
 
+    /// The bounds of a finite world, grown to hold every edit.
+    pub fn extent(&self) -> Option<BlockBox> {
+        self.bounds.map(|bounds| bounds.union(self.edited_box.unwrap_or(bounds)))
+    }
+
+    /// Replaces the generator by one that makes the same blocks, such as one whose far colours are
+    /// those of a new block pack. In a world that has no generator, nothing happens.
+    pub fn renew_generator(&mut self, generator: Arc<dyn Generator>) {
+        self.generator = self.generator.take().and(Some(generator));
+    }
+
     /// The bounds, if nothing can exist outside them.
     pub(crate) fn walls(&self) -> Option<BlockBox> {
         self.bounds.filter(|_| self.edges == Edges::Closed)
     }
 
-    fn is_generated(&self, pos: ColumnPos) -> bool {
+    pub(crate) fn is_generated(&self, pos: ColumnPos) -> bool {
         self.generator.is_some()
             && BlockBox::WORLD.reaches(pos)
             && self.bounds.is_none_or(|bounds| bounds.reaches(pos))
@@ -160,49 +188,6 @@ impl World {
         };
         let heights = stored.start * CHUNK_SIZE - 1..stored.end * CHUNK_SIZE;
         Some(heights.rev().find(filled).map(|y| y + 1))
-    }
-
-    /// Generates a column on this thread, unless it is loaded.
-    pub fn load(&mut self, pos: ColumnPos) {
-        if let (None, Some(generator)) = (self.column(pos), &self.generator) {
-            self.insert(pos, generator.generate(pos));
-        }
-    }
-
-    /// Takes a column that was generated elsewhere, and lays the edits over it. If the column is
-    /// loaded already, nothing happens.
-    pub fn insert(&mut self, pos: ColumnPos, mut column: Column) {
-        if self.column(pos).is_some() {
-            return;
-        }
-        for (&y, parked) in self.edited.get_mut(&pos).into_iter().flatten() {
-            if let Some(chunk) = parked.take() {
-                column.set_chunk(y, chunk);
-            }
-        }
-        self.columns.insert(pos, column);
-        self.changes.columns.insert(pos);
-    }
-
-    /// Drops a column's generated blocks and keeps its edits. A column that no generator could
-    /// make again stays.
-    pub fn unload(&mut self, pos: ColumnPos) {
-        if !self.is_generated(pos) {
-            return;
-        }
-        if let Some(column) = self.columns.remove(&pos) {
-            for (&y, parked) in self.edited.get_mut(&pos).into_iter().flatten() {
-                *parked = Some(column.chunk(y).clone());
-            }
-            self.changes.columns.insert(pos);
-        }
-    }
-
-    /// A chunk to edit. Its column is generated if need be.
-    pub(crate) fn chunk_mut(&mut self, pos: ChunkPos) -> &mut Chunk {
-        self.load(pos.column());
-        self.edited.entry(pos.column()).or_default().insert(pos.y, None);
-        self.columns.entry(pos.column()).or_default().chunk_mut(pos.y)
     }
 
     /// What has changed since the last call. A remesher calls this, so a world can feed only one.

@@ -115,7 +115,7 @@ fn colours_have_one_name_each_and_move_no_tile() {
     assert_eq!(*registry.atlas(), atlas);
     assert!(atlas.tile_image(registry.tile(sienna, Face::PosY)).pixels().all(|p| p.0 == [255; 4]));
     for name in ["#12345", "#+12345", "#gggggg", "", "granite"] {
-        assert_eq!(registry.resolve(name), Err(RegistryError::UnknownName(name.into())));
+        assert!(matches!(registry.resolve(name), Err(RegistryError::UnknownName { .. })));
     }
 }
 

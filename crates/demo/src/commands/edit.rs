@@ -3,25 +3,27 @@
 use std::{
     fs::File,
     io::{self, BufReader, Read, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use anyhow::{Context, anyhow, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::{Map, Value, json};
 
-use crate::{cli::Options, output, script, source::Source};
+use crate::{
+    cli::Options,
+    document::{Access, Document},
+    script::{self, MAX_LINE},
+};
 
-/// The longest line of a script, in bytes.
-const MAX_LINE: usize = 4096;
+/// Past this many columns in memory, they are all dropped.
+const MAX_COLUMNS: usize = 256;
 
 #[derive(clap::Args)]
-#[command(after_help = "Commands, one a line; # at the start of a line is a comment:
-  set X Y Z BLOCK      fill X0 Y0 Z0 X1 Y1 Z1 BLOCK      sphere X Y Z R BLOCK
-  get X Y Z            height X Z                        ray X Y Z DX DY DZ REACH
-  undo                 redo")]
+#[command(after_help = format!("Commands, one a line; # at the start of a line is a comment:\n  {}", script::USAGE.join("\n  ")))]
 pub(crate) struct Args {
-    /// hills, blockland, a .vox file or a heightmap; it is not changed
+    /// A .cuesta world, which is saved at the end, or any other source, which is not changed
     source: PathBuf,
     /// A file of commands [default: standard input]
     script: Option<PathBuf>,
@@ -36,14 +38,53 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
             }
             None => ("standard input".to_owned(), Box::new(io::stdin())),
         };
-    let mut world = Source::open(&args.source, options)?.world;
+    let document = Arc::new(Mutex::new(Document::open(&args.source, options, Access::Write)?));
+    let on_interrupt = Arc::downgrade(&document);
+    // The lock keeps an interrupt from saving half a command.
+    ctrlc::set_handler(move || {
+        let document = on_interrupt.upgrade();
+        let mut locked = document
+            .as_ref()
+            .map(|document| document.lock().unwrap_or_else(PoisonError::into_inner));
+        if let Some(Err(error)) = locked.as_deref_mut().map(finish) {
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+        }
+        std::process::exit(130);
+    })?;
+    let folder = args.script.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+    let result = run_script(&document, (&name, folder), input, options.json);
+    finish(&mut document.lock().unwrap_or_else(PoisonError::into_inner)).and(result)
+}
 
+fn finish(document: &mut Document) -> anyhow::Result<()> {
+    if document.file.is_some() { document.save()?() } else { Ok(()) }
+}
+
+fn run_line(document: &Mutex<Document>, line: &str, folder: &Path) -> anyhow::Result<Value> {
+    let mut document = document.lock().unwrap_or_else(PoisonError::into_inner);
+    let answer = script::run(&mut document, line, folder);
+    document.note_damage();
+    // Nothing is drawn here, so nothing else would take these.
+    let world = &mut document.world;
+    drop((world.take_changes(), world.take_changed_tiles()));
+    if world.generator().is_some() && world.columns().len() > MAX_COLUMNS {
+        world.unload_all();
+    }
+    answer
+}
+
+fn run_script(
+    document: &Mutex<Document>,
+    (name, folder): (&str, &Path),
+    input: impl Read,
+    json: bool,
+) -> anyhow::Result<()> {
     let (mut refused, mut first_refusal) = (0, None);
     for (number, line) in (1..).zip(lines(input)) {
         let line = line.with_context(|| format!("{name}, line {number}"))?;
         let answer = match line.len() {
             _ if script::is_blank(&line) => continue,
-            ..=MAX_LINE => script::run(&mut world, &line),
+            ..=MAX_LINE => run_line(document, &line, folder),
             _ => Err(anyhow!("the line is longer than the limit of {MAX_LINE} bytes")),
         };
         let answer = answer.map_err(|error| format!("line {number}: {error:#}"));
@@ -51,7 +92,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
             refused += 1;
             first_refusal.get_or_insert(error.clone());
         }
-        print(options.json, answer)?;
+        print(json, answer)?;
     }
     match first_refusal {
         Some(first) if refused == 1 => bail!("{name}, {first}"),
@@ -67,11 +108,7 @@ fn print(json: bool, answer: Result<Value, String>) -> io::Result<()> {
             fields.extend(more);
             Value::Object(fields).to_string()
         }
-        Ok(Value::Object(more)) if !more.is_empty() => {
-            let each = more.iter().map(|(name, value)| format!("{name} {}", output::plain(value)));
-            each.collect::<Vec<_>>().join(", ")
-        }
-        Ok(_) => "ok".to_owned(),
+        Ok(answer) => script::in_words(&answer),
         Err(error) if json => json!({ "ok": false, "error": error }).to_string(),
         Err(error) => format!("refused, {error}"),
     };

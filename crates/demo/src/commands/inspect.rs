@@ -2,15 +2,23 @@
 
 use std::path::Path;
 
-use anyhow::ensure;
-use cuesta_formats::{Heightmap, HeightmapSummary, VoxScene};
+use anyhow::{Context, ensure};
+use cuesta_formats::{Heightmap, HeightmapSummary, VoxScene, WorldFile};
 use cuesta_world::Registry;
 use serde_json::json;
 
 use super::mesh::count_voxels;
-use crate::{cli::Options, output, source::has_extension};
+use crate::{
+    cli::Options,
+    document::{Access, Document},
+    output,
+    source::has_extension,
+};
 
 pub(crate) fn run(file: &Path, options: &Options) -> anyhow::Result<()> {
+    if has_extension(file, "cuesta") {
+        return world(file, options);
+    }
     if Heightmap::is_heightmap(file) {
         let map = options.map.read(file)?;
         let ([width, height], HeightmapSummary { min, max, mean, missing, .. }) =
@@ -25,12 +33,30 @@ pub(crate) fn run(file: &Path, options: &Options) -> anyhow::Result<()> {
     }
     ensure!(
         has_extension(file, "vox"),
-        "{}: only .vox files and heightmaps can be inspected",
+        "{}: only .vox files, heightmaps and .cuesta worlds can be inspected",
         file.display()
     );
     let scene = VoxScene::open(file)?;
     let voxels = count_voxels(&scene.to_world(Registry::new())?);
     let report =
         json!({ "kind": "vox", "size": scene.size(), "voxels": voxels, "colors": scene.colors() });
+    Ok(output::report(options.json, &report)?)
+}
+
+fn world(file: &Path, options: &Options) -> anyhow::Result<()> {
+    let mut document = Document::open(file, options, Access::Read)?;
+    let audit = document
+        .world
+        .audit()
+        .with_context(|| format!("{}: the world is damaged", file.display()))?;
+    audit.damage.iter().for_each(|damage| output::note(&format!("{}: {damage}", file.display())));
+    document.note_damage();
+    let report = json!({
+        "kind": "world",
+        "format": WorldFile::FORMAT,
+        "edited_chunks": audit.edited_chunks,
+        "buildings": document.ground.buildings().len(),
+        "damaged_chunks": audit.damage.iter().map(|damage| damage.region.min().to_array()).collect::<Vec<_>>(),
+    });
     Ok(output::report(options.json, &report)?)
 }

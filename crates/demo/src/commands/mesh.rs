@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
+use cuesta_formats::{check_writable, export_glb, export_smooth_glb, export_vox, write_whole};
 use cuesta_mesher::{Jobs, Mesh, MeshOptions, Pool, Priority, Quad};
 use cuesta_terrain::load_region;
 use cuesta_world::{BlockBox, BlockId, Chunk, ChunkPos, World};
@@ -14,8 +15,9 @@ use serde_json::json;
 
 use crate::{
     cli::{self, Options},
+    document::{Access, Document},
     output,
-    source::{self, Source},
+    source::{self, has_extension},
 };
 
 /// The widest map that is turned into chunks whole.
@@ -23,8 +25,11 @@ const MAX_SIDE: u64 = 4200;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// blockland, a .vox file, a heightmap, or with --region also hills
+    /// Any finite source or saved world, or with --region any at all
     source: PathBuf,
+    /// Export it; with --smooth, a .glb file gets the smooth surface
+    #[arg(short, long, value_name = "OUT.glb|vox")]
+    output: Option<PathBuf>,
     /// Mesh the whole source this many times, and report the best round
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..))]
     repeat: u32,
@@ -47,25 +52,45 @@ pub(crate) fn count_voxels(world: &World) -> u64 {
 
 pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     let (pool, name) = (options.world.pool()?, args.source.display());
-    let mut world = Source::open(&args.source, options)?.world;
-    if let Some(region) = args.region {
-        World::check_region(region).context("--region")?;
-        load_region(&mut world, &pool, region)?;
-        world = world.cut(region)?.with_edges(source::edges(options));
-    } else {
-        let bounds = world
-            .bounds()
-            .with_context(|| format!("{name}: it has no end; choose a piece with --region"))?;
-        let [across, _, down] = bounds.size();
-        let too_large = world.generator().is_some() && across.max(down) > MAX_SIDE;
+    if let Some(path) = &args.output {
         ensure!(
-            !too_large,
+            has_extension(path, "glb") || has_extension(path, "vox"),
+            "{}: name it *.glb or *.vox",
+            path.display()
+        );
+        check_writable(path)?;
+    }
+    let mut document = Document::open(&args.source, options, Access::Read)?;
+    let region = match (args.region, document.world.bounds()) {
+        (Some(region), _) => World::check_region(region).context("--region").map(|()| region)?,
+        (_, bounds) => bounds
+            .with_context(|| format!("{name}: it has no end; choose a piece with --region"))?,
+    };
+    if document.world.generator().is_some() {
+        let [across, _, down] = region.size();
+        ensure!(
+            across.max(down) <= MAX_SIDE,
             "{name}: it is over {MAX_SIDE} blocks across; choose a piece with --region"
         );
-        load_region(&mut world, &pool, bounds)?;
+        load_region(&mut document.world, &pool, region)?;
+    }
+    document.note_damage();
+    let cut = args.region.map(|region| document.world.cut(region)).transpose()?;
+    let cut = cut.map(|world| world.with_edges(source::edges(options)));
+    let (world, meshing) =
+        (cut.as_ref().unwrap_or(&document.world), options.world.meshing()?.all_opaque(args.opaque));
+    if let Some(path) = &args.output {
+        let bytes = match () {
+            () if has_extension(path, "vox") => export_vox(world),
+            () if options.world.smooth => {
+                export_smooth_glb(&document.world, args.region.or(world.extent()).unwrap_or(region))
+            }
+            () => export_glb(world, meshing),
+        };
+        write_whole(path, &bytes.with_context(|| name.to_string())?)?;
     }
 
-    let mut rounds = Rounds::new(&world, &pool, options.world.meshing()?.all_opaque(args.opaque));
+    let mut rounds = Rounds::new(world, &pool, meshing);
     let (mut best, progress) = (Duration::MAX, ProgressBar::new(args.repeat.into()));
     for _ in 0..args.repeat {
         best = best.min(rounds.time()?);
@@ -76,7 +101,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     let (quads, faces) = rounds.count()?;
     let report = json!({
         "chunks": rounds.chunks.len(),
-        "voxels": count_voxels(&world),
+        "voxels": count_voxels(world),
         "faces": faces,
         "quads": quads,
         "bytes": quads * size_of::<Quad>() as u64,

@@ -5,4 +5,5 @@ pub(crate) mod doctor;
 pub(crate) mod edit;
 pub(crate) mod inspect;
 pub(crate) mod mesh;
+pub(crate) mod new;
 pub(crate) mod render;

@@ -11,33 +11,46 @@ use serde_json::json;
 
 use crate::{
     cli::Options,
+    document::{Access, Document},
     gpu::{Gpu, Instance, Offscreen},
     output,
-    source::{Source, has_extension},
-    stage::Stage,
+    source::{Pose, has_extension},
+    stage::{self, Stage},
 };
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// hills, blockland, a .vox file or a heightmap
+    /// hills, ground, blockland, a .vox file, a heightmap or a .cuesta world
     #[arg(default_value = "hills")]
     source: PathBuf,
     /// The picture to write
     #[arg(short, long, value_name = "SHOT.png")]
     output: PathBuf,
+    /// Whether the lines of the ground's cells are drawn [default: on a board]
+    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    grid: Option<bool>,
 }
 
 pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     let (picture, path) = (&options.picture, &args.output);
     ensure!(has_extension(path, "png"), "{}: pictures are PNG, so name it *.png", path.display());
-    output::check_writable(path)?;
+    cuesta_formats::check_writable(path)?;
 
     let start = Instant::now();
-    let Source { world, eye, target } = Source::open(&args.source, options)?;
+    let document = Document::open(&args.source, options, Access::Read)?;
+    let Pose { eye, target } = document.pose(options)?;
     let mut load_time = start.elapsed();
     let size = picture.size.unwrap_or([1280, 720]);
     let camera = Camera::looking_at(eye, target, picture.fov, size)?;
-    let mut stage = Stage::new(world, eye, options, false)?;
+    let mut stage = Stage::new(document, eye, options, false)?;
+    if args.grid.unwrap_or(stage.document.is_board()) {
+        let ground = &stage.document.ground;
+        let centre = ground.layout().cell_of(target.x as i32, target.z as i32);
+        stage.overlay = Some(
+            stage::overlay(ground)
+                .marks([centre.x, centre.z], stage::buildings_near(ground, centre, [0; 4])),
+        );
+    }
 
     let gpu = Gpu::new(Instance::new(picture.validate, &[])?, picture.device.as_deref())?;
     let mut offscreen = Offscreen::new(&gpu, size, gpu.samples(picture, false)?)?;
@@ -45,6 +58,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     let start = Instant::now();
     let batches = load(&mut stage, eye)?;
     load_time += start.elapsed();
+    stage.document.note_damage();
     let shot = offscreen.draw(&stage, batches, &camera)?;
     let terrain = stage.terrain.stats();
     let report = json!({
@@ -53,10 +67,10 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
         "columns": terrain.tiles * 64 * 64,
         "detail": terrain.detail,
         "quads": shot.stats.quads,
-        "quads_drawn": shot.view.quads(),
+        "quads_drawn": shot.report.drawn,
         "draw_calls": shot.view.draw_calls(),
         "gpu_bytes": shot.stats.gpu_bytes,
-        "chunk_bytes": stage.world.chunks().map(|(_, chunk)| chunk.bytes()).sum::<usize>(),
+        "chunk_bytes": stage.document.world.chunks().map(|(_, chunk)| chunk.bytes()).sum::<usize>(),
         "load_seconds": load_time.as_secs_f64(),
         "frame_seconds": shot.time.as_secs_f64(),
         "eye": eye.to_array(),
@@ -67,18 +81,18 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
 
     let mut png = Cursor::new(Vec::new());
     shot.image.write_to(&mut png, image::ImageFormat::Png)?;
-    output::write_whole(path, png.get_ref())?;
+    cuesta_formats::write_whole(path, png.get_ref())?;
     Ok(output::report(options.json, &report)?)
 }
 
 /// Streams until nothing is left to do.
-fn load(stage: &mut Stage, eye: DVec3) -> anyhow::Result<Vec<Batch>> {
-    let (mut batches, progress) = (stage.update(eye)?, ProgressBar::new(0));
+pub(super) fn load(stage: &mut Stage, eye: DVec3) -> anyhow::Result<Vec<Batch>> {
+    let (mut batches, progress) = (stage.update(&[eye])?, ProgressBar::new(0));
     while !stage.terrain.is_settled() {
         progress.set_length((batches.len() + stage.terrain.stats().pending) as u64);
         progress.set_position(batches.len() as u64);
         stage.terrain.wait();
-        batches.extend(stage.update(eye)?);
+        batches.extend(stage.update(&[eye])?);
     }
     progress.finish_and_clear();
     Ok(batches)

@@ -23,7 +23,7 @@ pub(super) struct RenderPass {
 }
 
 impl RenderPass {
-    /// The picture ends in `final_layout`, ready to be presented or copied.
+    /// The picture ends in `final_layout`, ready to be drawn over or copied.
     pub(super) fn new(
         gpu: &Arc<Gpu>,
         format: vk::Format,
@@ -81,14 +81,30 @@ impl RenderPass {
                 .dst_access_mask(reads | writes),
             after_writes
                 .dst_subpass(vk::SUBPASS_EXTERNAL)
-                .dst_stage_mask(Stage::TRANSFER)
-                .dst_access_mask(Access::TRANSFER_READ),
+                .dst_stage_mask(Stage::TRANSFER | stages)
+                .dst_access_mask(Access::TRANSFER_READ | reads | writes),
         ];
         let info = vk::RenderPassCreateInfo::default()
             .attachments(&attachments[..2 + usize::from(resolves)])
             .subpasses(&subpasses)
             .dependencies(&dependencies);
         // SAFETY: every reference is to an attachment in the list.
+        let handle = unsafe { gpu.device.create_render_pass(&info, None)? };
+        Ok(Self { gpu: gpu.clone(), handle, format, samples })
+    }
+
+    /// A pass with no depth, which draws over a finished picture and leaves it ready to present.
+    pub(super) fn over_picture(gpu: &Arc<Gpu>, format: vk::Format) -> anyhow::Result<Self> {
+        let (samples, layout) =
+            (vk::SampleCountFlags::TYPE_1, vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL);
+        let picture = vk::AttachmentDescription::default().format(format).samples(samples);
+        let attachments =
+            [picture.initial_layout(layout).final_layout(vk::ImageLayout::PRESENT_SRC_KHR)];
+        let colors = [vk::AttachmentReference { attachment: 0, layout }];
+        let subpasses = [vk::SubpassDescription::default().color_attachments(&colors)];
+        let info =
+            vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses);
+        // SAFETY: the one reference is to the one attachment.
         let handle = unsafe { gpu.device.create_render_pass(&info, None)? };
         Ok(Self { gpu: gpu.clone(), handle, format, samples })
     }
@@ -142,6 +158,16 @@ impl Attachments {
                 self.image(pass.format, pass.samples, vk::ImageUsageFlags::COLOR_ATTACHMENT)?;
             views.push(self.view(multisampled, pass.format)?);
         }
+        self.add_with(pass, pictures, views)
+    }
+
+    /// Makes a framebuffer of each picture and the other `views`, whose first is a placeholder.
+    pub(super) fn add_with(
+        &mut self,
+        pass: &RenderPass,
+        pictures: &[vk::Image],
+        mut views: Vec<vk::ImageView>,
+    ) -> anyhow::Result<()> {
         for &picture in pictures {
             views[0] = self.view(picture, pass.format)?;
             let info = vk::FramebufferCreateInfo::default()

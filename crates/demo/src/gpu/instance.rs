@@ -132,6 +132,10 @@ impl Instance {
         Ok(instance)
     }
 
+    pub(super) fn validates(&self) -> bool {
+        self.messenger != vk::DebugUtilsMessengerEXT::null()
+    }
+
     fn debug(&self) -> debug_utils::Instance {
         debug_utils::Instance::new(&self.entry, &self.handle)
     }
@@ -163,7 +167,7 @@ impl Drop for Instance {
             if self.surface != vk::SurfaceKHR::null() {
                 self.surfaces().destroy_surface(self.surface, None);
             }
-            if self.messenger != vk::DebugUtilsMessengerEXT::null() {
+            if self.validates() {
                 self.debug().destroy_debug_utils_messenger(self.messenger, None);
             }
             self.handle.destroy_instance(None);

@@ -10,11 +10,13 @@ mod device;
 mod instance;
 mod offscreen;
 mod painter;
+mod panels;
 mod selection;
 mod swapchain;
 
 pub(crate) use device::Gpu;
 pub(crate) use instance::{Instance, NO_VALIDATION_LAYER};
 pub(crate) use offscreen::Offscreen;
+pub(crate) use panels::Drawing;
 pub(crate) use selection::{Candidate, choose, survey};
 pub(crate) use swapchain::Screen;

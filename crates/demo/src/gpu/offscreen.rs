@@ -8,7 +8,7 @@ use std::{
 use anyhow::Context;
 use ash::vk;
 use cuesta_mesher::Batch;
-use cuesta_renderer::{Camera, Stats, View};
+use cuesta_renderer::{Camera, Report, Stats, View};
 use gpu_allocator::{
     MemoryLocation,
     vulkan::{Allocation, AllocationScheme},
@@ -26,6 +26,9 @@ pub(crate) struct Shot {
     pub(crate) image: RgbImage,
     pub(crate) view: View,
     pub(crate) stats: Stats,
+    pub(crate) report: Report,
+    /// The CPU's time in the renderer's calls.
+    pub(crate) recording: Duration,
     /// From the start of recording until the GPU had finished.
     pub(crate) time: Duration,
 }
@@ -75,7 +78,8 @@ impl Offscreen {
 
         let (start, extent) = (Instant::now(), self.attachments.extent);
         let cmd = self.painter.begin(stage)?;
-        let view = self.painter.paint(cmd, (&self.attachments, 0), stage, camera, || {})?;
+        let view = self.painter.paint(cmd, (&self.attachments, 0), stage, camera)?;
+        let recording = start.elapsed();
         let layers = vk::ImageSubresourceLayers::default()
             .aspect_mask(vk::ImageAspectFlags::COLOR)
             .layer_count(1);
@@ -120,7 +124,12 @@ impl Offscreen {
             .flat_map(|p| [p[0], p[1], p[2]]);
         let image = RgbImage::from_vec(extent.width, extent.height, rgb.collect())
             .context("the picture is incomplete")?;
-        Ok(Shot { image, view, stats: self.painter.renderer().stats(), time })
+        // SAFETY: the device is idle.
+        let report = unsafe { self.painter.renderer().reports_when_idle() }
+            .first()
+            .copied()
+            .unwrap_or_default();
+        Ok(Shot { image, view, report, recording, stats: self.painter.renderer().stats(), time })
     }
 }
 

@@ -18,7 +18,7 @@ pub(super) struct Painter {
     pub(super) pass: RenderPass,
     /// `None` only while it is being destroyed.
     renderer: Option<Renderer>,
-    pool: vk::CommandPool,
+    pub(super) pool: vk::CommandPool,
     commands: Vec<vk::CommandBuffer>,
     fences: Vec<vk::Fence>,
     frame: u64,
@@ -30,7 +30,8 @@ impl Painter {
         let config = Config::new(target)
             .frames_in_flight(FRAMES_IN_FLIGHT)
             .allocator(gpu.allocator.clone())
-            .enabled_features(&gpu.features);
+            .enabled_features(&gpu.features)
+            .debug_names(gpu.instance.validates());
         // SAFETY: `Gpu` enabled the required features, and outlives the painter.
         unsafe {
             let renderer =
@@ -71,8 +72,7 @@ impl Painter {
     /// Starts a frame's command buffer with the renderer's uploads.
     pub(super) fn begin(&mut self, stage: &Stage) -> anyhow::Result<vk::CommandBuffer> {
         let (cmd, frame) = (self.commands[self.wait_for_slot()?], self.frame);
-        self.renderer().set_blocks(stage.world.registry());
-        self.renderer().set_look(stage.look);
+        stage.describe(self.renderer());
         let info = vk::CommandBufferBeginInfo::default()
             .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the slot's last frame has finished. After an error the program draws no more.
@@ -83,16 +83,15 @@ impl Painter {
         Ok(cmd)
     }
 
-    /// Records the render pass into one of the framebuffers. `overlay` records on top of the world.
+    /// Records the render pass into one of the framebuffers.
     pub(super) fn paint(
         &mut self,
         cmd: vk::CommandBuffer,
         (attachments, index): (&Attachments, usize),
         stage: &Stage,
         camera: &Camera,
-        overlay: impl FnOnce(),
     ) -> anyhow::Result<View> {
-        let [r, g, b] = stage.background;
+        let [r, g, b] = stage.background.unwrap_or_default();
         let float32 = cuesta_world::srgb::decode([r, g, b, 255]).into();
         let color = vk::ClearValue { color: vk::ClearColorValue { float32 } };
         let clears = [color, vk::ClearValue { depth_stencil: Default::default() }, color];
@@ -105,10 +104,9 @@ impl Painter {
         unsafe {
             let view = self.renderer().cmd_prepare(cmd, camera)?;
             self.gpu.device.cmd_begin_render_pass(cmd, &info, vk::SubpassContents::INLINE);
-            for &pass in stage.passes {
+            for &pass in stage.passes() {
                 self.renderer().cmd_draw(cmd, &view, pass)?;
             }
-            overlay();
             self.gpu.device.cmd_end_render_pass(cmd);
             Ok(view)
         }

@@ -55,7 +55,7 @@ pub(crate) fn survey(
                 instance.surfaces().get_physical_device_surface_support(handle, index, surface)
             };
             let family = (0..).zip(families).find(|(index, family)| {
-                family.queue_flags.contains(vk::QueueFlags::GRAPHICS)
+                family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
                     && surface.is_none_or(|surface| presents(*index, surface) == Ok(true))
             });
             let lack = Renderer::check_device(&instance.handle, handle)

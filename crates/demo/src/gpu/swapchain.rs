@@ -10,17 +10,19 @@ use super::{
     Gpu,
     attachments::{Attachments, RenderPass},
     painter::{FRAMES_IN_FLIGHT, Painter},
+    panels::{Drawing, Panels},
 };
 use crate::stage::Stage;
 
 pub(crate) struct Screen {
+    panels: Panels,
     painter: Painter,
     swapchains: khr::swapchain::Device,
     swapchain: vk::SwapchainKHR,
-    /// `None` when the swapchain must be made again.
-    attachments: Option<Attachments>,
-    /// The window's size when it was last made.
-    made_for: [u32; 2],
+    /// `None` when the swapchain must be made again. For the world, and for the panels.
+    attachments: Option<[Attachments; 2]>,
+    /// The window's size when it was last made, and whether it waits for the display.
+    made_for: ([u32; 2], bool),
     /// One for each frame in flight.
     acquired: Vec<vk::Semaphore>,
     /// One for each image, since only acquiring an image again shows that its present has waited.
@@ -48,12 +50,13 @@ impl Screen {
         Ok(Self {
             painter: Painter::new(
                 gpu,
-                RenderPass::new(gpu, format, samples, vk::ImageLayout::PRESENT_SRC_KHR)?,
+                RenderPass::new(gpu, format, samples, vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL)?,
             )?,
+            panels: Panels::new(gpu, format)?,
             swapchains: khr::swapchain::Device::new(&gpu.instance.handle, &gpu.device),
             swapchain: vk::SwapchainKHR::null(),
             attachments: None,
-            made_for: [0; 2],
+            made_for: ([0; 2], true),
             acquired: Vec::new(),
             drawn: Vec::new(),
         })
@@ -67,16 +70,17 @@ impl Screen {
     /// renderer's uploads then simply wait.
     pub(crate) fn draw(
         &mut self,
-        size: [u32; 2],
+        wanted: ([u32; 2], bool),
         stage: &Stage,
         camera_for: impl FnOnce([u32; 2]) -> Result<Camera, RenderError>,
-        crosshair: bool,
+        drawing: &Drawing,
     ) -> anyhow::Result<bool> {
         let gpu = self.painter.gpu.clone();
-        if self.attachments.is_none() || self.made_for != size {
-            self.rebuild(size)?;
+        self.panels.update_textures(&gpu, self.painter.pool, drawing)?;
+        if self.attachments.is_none() || self.made_for != wanted {
+            self.rebuild(wanted)?;
         }
-        let Some(attachments) = &self.attachments else { return Ok(false) };
+        let Some([attachments, over]) = &self.attachments else { return Ok(false) };
         let extent = attachments.extent;
         let camera = camera_for([extent.width, extent.height])?;
 
@@ -97,12 +101,8 @@ impl Screen {
         };
 
         let cmd = self.painter.begin(stage)?;
-        let overlay = || {
-            if crosshair {
-                draw_crosshair(&gpu, cmd, extent);
-            }
-        };
-        self.painter.paint(cmd, (attachments, index as usize), stage, &camera, overlay)?;
+        self.painter.paint(cmd, (attachments, index as usize), stage, &camera)?;
+        self.panels.record(&gpu, cmd, (over, index as usize), drawing)?;
         let drawn = [self.drawn[index as usize]];
         let info = vk::SubmitInfo::default()
             .wait_semaphores(&acquired)
@@ -134,10 +134,10 @@ impl Screen {
         Ok(false)
     }
 
-    fn rebuild(&mut self, size: [u32; 2]) -> anyhow::Result<()> {
+    fn rebuild(&mut self, (size, vsync): ([u32; 2], bool)) -> anyhow::Result<()> {
         let gpu = self.painter.gpu.clone();
         gpu.wait_idle();
-        (self.attachments, self.made_for) = (None, size);
+        (self.attachments, self.made_for) = (None, (size, vsync));
 
         // SAFETY: the device is idle, and the swapchain is made within the surface's capabilities.
         unsafe {
@@ -158,6 +158,12 @@ impl Screen {
                 return Ok(());
             }
             let most_images = if can.max_image_count == 0 { u32::MAX } else { can.max_image_count };
+            let modes = gpu
+                .instance
+                .surfaces()
+                .get_physical_device_surface_present_modes(gpu.physical, surface)?;
+            let unpaced = [vk::PresentModeKHR::IMMEDIATE, vk::PresentModeKHR::MAILBOX];
+            let mode = unpaced.into_iter().find(|mode| !vsync && modes.contains(mode));
             // The lowest bit is "opaque", if the surface has that.
             let alphas = can.supported_composite_alpha.as_raw();
             let info = vk::SwapchainCreateInfoKHR::default()
@@ -171,7 +177,7 @@ impl Screen {
                 .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(
                     alphas & alphas.wrapping_neg(),
                 ))
-                .present_mode(vk::PresentModeKHR::FIFO)
+                .present_mode(mode.unwrap_or(vk::PresentModeKHR::FIFO))
                 .clipped(true)
                 .old_swapchain(self.swapchain);
             let made = self.swapchains.create_swapchain(&info, None);
@@ -194,34 +200,12 @@ impl Screen {
             }
             let mut attachments = Attachments::new(&gpu, extent)?;
             attachments.add_framebuffers(&self.painter.pass, &images)?;
-            self.attachments = Some(attachments);
+            let mut over = Attachments::new(&gpu, extent)?;
+            over.add_with(&self.panels.pass, &images, vec![vk::ImageView::null()])?;
+            self.attachments = Some([attachments, over]);
         }
         Ok(())
     }
-}
-
-/// Two white bars, cleared into the picture, which needs no pipeline.
-fn draw_crosshair(gpu: &Gpu, cmd: vk::CommandBuffer, extent: vk::Extent2D) {
-    let (thick, long) = if extent.height > 1200 { (4, 28) } else { (2, 14) };
-    if extent.width < long || extent.height < long {
-        return;
-    }
-    let bar = |(width, height): (u32, u32)| {
-        let offset = vk::Offset2D {
-            x: (extent.width - width) as i32 / 2,
-            y: (extent.height - height) as i32 / 2,
-        };
-        vk::ClearRect::default()
-            .rect(vk::Rect2D { offset, extent: vk::Extent2D { width, height } })
-            .layer_count(1)
-    };
-    let white = vk::ClearAttachment::default()
-        .aspect_mask(vk::ImageAspectFlags::COLOR)
-        .clear_value(vk::ClearValue { color: vk::ClearColorValue { float32: [1.0; 4] } });
-    // SAFETY: this is called within the render pass, and both bars are inside its area.
-    unsafe {
-        gpu.device.cmd_clear_attachments(cmd, &[white], &[(long, thick), (thick, long)].map(bar))
-    };
 }
 
 impl Drop for Screen {

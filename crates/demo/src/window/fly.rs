@@ -1,10 +1,10 @@
 //! A camera that flies.
 
-use std::collections::HashSet;
-
 use cuesta_world::BlockBox;
 use glam::{DVec3, IVec3, dvec3};
-use winit::keyboard::KeyCode;
+
+use super::controls::{Action, Held};
+use crate::source::Pose;
 
 /// Radians for each count of the mouse.
 const MOUSE_SPEED: f64 = 0.002;
@@ -21,7 +21,7 @@ pub(super) struct Fly {
 }
 
 impl Fly {
-    pub(super) fn new(eye: DVec3, target: DVec3) -> Self {
+    pub(super) fn new(Pose { eye, target }: Pose) -> Self {
         let ahead = (target - eye).normalize_or(DVec3::NEG_Z);
         let yaw = if ahead.x == 0.0 && ahead.z == 0.0 { 0.0 } else { ahead.x.atan2(-ahead.z) };
         Self { eye, yaw, pitch: ahead.y.asin().clamp(-STEEPEST, STEEPEST), speed: 30.0 }
@@ -30,6 +30,10 @@ impl Fly {
     pub(super) fn direction(&self) -> DVec3 {
         let ((sin_yaw, cos_yaw), (rise, run)) = (self.yaw.sin_cos(), self.pitch.sin_cos());
         dvec3(sin_yaw * run, rise, -cos_yaw * run)
+    }
+
+    pub(super) fn pose(&self) -> Pose {
+        Pose { eye: self.eye, target: self.eye + 100.0 * self.direction() }
     }
 
     pub(super) fn turn(&mut self, (right, down): (f64, f64)) {
@@ -41,17 +45,11 @@ impl Fly {
         self.speed = (self.speed * 1.25f64.powf(notches)).clamp(1.0, 5000.0);
     }
 
-    pub(super) fn advance(&mut self, held: &HashSet<KeyCode>, seconds: f64) {
-        use KeyCode as K;
-
-        let any = |keys: &[KeyCode]| f64::from(u8::from(keys.iter().any(|key| held.contains(key))));
-        let ahead = self.direction();
-        let step = ahead * (any(&[K::KeyW, K::ArrowUp]) - any(&[K::KeyS, K::ArrowDown]))
-            + ahead.cross(DVec3::Y).normalize()
-                * (any(&[K::KeyD, K::ArrowRight]) - any(&[K::KeyA, K::ArrowLeft]))
-            + DVec3::Y * (any(&[K::Space]) - any(&[K::ShiftLeft, K::ShiftRight]));
+    pub(super) fn advance(&mut self, held: &Held, seconds: f64) {
+        let (ahead, wish) = (self.direction(), held.wish());
+        let step = ahead.cross(DVec3::Y).normalize() * wish.x + DVec3::Y * wish.y + ahead * wish.z;
         if let Some(step) = step.try_normalize() {
-            let speed = self.speed * (1.0 + 5.0 * any(&[K::ControlLeft, K::ControlRight]));
+            let speed = self.speed * if held.has(Action::Hurry) { 6.0 } else { 1.0 };
             let [low, high] =
                 [BlockBox::WORLD.min(), BlockBox::WORLD.max()].map(|c| IVec3::from(c).as_dvec3());
             self.eye = (self.eye + step * speed * seconds).clamp(low, high);

@@ -1,6 +1,6 @@
 //! Digging and building with the mouse.
 
-use cuesta_world::{BlockId, BlockKind, BlockPos, RayHit, World};
+use cuesta_world::{BlockId, BlockKind, BlockPos, EditError, RayHit, World};
 
 use super::fly::Fly;
 
@@ -32,19 +32,24 @@ impl Hands {
         BLOCKS[self.chosen]
     }
 
-    pub(super) fn dig(&mut self, world: &mut World, fly: &Fly) {
-        self.set(world, aim(world, fly).map(|hit| hit.pos), Some(BlockId::AIR));
+    pub(super) fn dig(&mut self, world: &mut World, fly: &Fly) -> Result<(), EditError> {
+        self.set(world, aim(world, fly).map(|hit| hit.pos), Some(BlockId::AIR))
     }
 
-    pub(super) fn build(&mut self, world: &mut World, fly: &Fly) {
+    pub(super) fn build(&mut self, world: &mut World, fly: &Fly) -> Result<(), EditError> {
         let before = aim(world, fly).and_then(|hit| Some(hit.pos.offset(hit.face?.normal())));
         let pos = before.filter(|&pos| pos != BlockPos::containing(fly.eye));
-        self.set(world, pos, world.registry().find(self.block_name()));
+        self.set(world, pos, world.registry().find(self.block_name()))
     }
 
-    /// A click at the sky, or past the edge of the world, does nothing.
-    fn set(&mut self, world: &mut World, pos: Option<BlockPos>, block: Option<BlockId>) {
-        self.changed +=
-            pos.zip(block).and_then(|(pos, block)| world.set(pos, block).ok()).unwrap_or(0);
+    /// A click at the sky does nothing.
+    fn set(
+        &mut self,
+        world: &mut World,
+        pos: Option<BlockPos>,
+        block: Option<BlockId>,
+    ) -> Result<(), EditError> {
+        self.changed += pos.zip(block).map_or(Ok(0), |(pos, block)| world.set(pos, block))?;
+        Ok(())
     }
 }

@@ -1,10 +1,20 @@
 //! The window: its event loop, and what it needs from the system.
 
+mod build;
+mod console;
+mod controls;
 mod fly;
 mod hands;
+mod input;
+mod interface;
+mod keeper;
 mod viewer;
+mod watcher;
 
-use std::path::Path;
+use std::{
+    path::Path,
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 use anyhow::anyhow;
 use serde_json::Value;
@@ -16,12 +26,24 @@ use winit::{
 };
 
 use self::viewer::Viewer;
-use crate::{cli::Options, output, source::Source};
+use crate::{
+    cli::Options,
+    document::{Access, Document},
+    output,
+};
 
 const WITHOUT_A_WINDOW: &str = "`cuesta render -o shot.png` draws a picture without one";
 
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Whether Ctrl-C was pressed in the terminal.
+fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
 pub(crate) fn run(source: &Path, options: &Options) -> anyhow::Result<()> {
-    let source = Source::open(source, options)?;
+    let source = Document::open(source, options, Access::Write)?;
+    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
     let mut app = App { options, source: Some(source), viewer: None, outcome: None };
     connect()?.run_app(&mut app)?;
     match app.outcome.transpose()? {
@@ -61,7 +83,7 @@ fn connect() -> anyhow::Result<EventLoop<()>> {
 struct App<'a> {
     options: &'a Options,
     /// Taken when the window opens.
-    source: Option<Source>,
+    source: Option<Document>,
     viewer: Option<Viewer<'a>>,
     outcome: Option<anyhow::Result<Value>>,
 }

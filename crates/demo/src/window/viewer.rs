@@ -1,52 +1,63 @@
-//! An open window: input goes in, frames come out.
+//! An open window, and its frames.
 
 use std::{
-    collections::HashSet,
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use anyhow::Context;
-use clap::ValueEnum;
-use cuesta_renderer::Camera;
-use glam::DVec3;
+use cuesta_formats::BlockPack;
+use cuesta_renderer::{Camera, RenderError};
+use glam::{DVec3, Vec2};
 use serde_json::{Value, json};
 use winit::{
     dpi::{LogicalSize, PhysicalSize, Size},
-    event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent},
     event_loop::ActiveEventLoop,
-    keyboard::{KeyCode, PhysicalKey},
-    window::{CursorGrabMode, Window},
+    window::Window,
 };
 
 use super::{
+    build::BuildMode,
+    console::Console,
+    controls::{Held, Preferences},
     fly::Fly,
     hands::{self, Hands},
+    interface::Interface,
+    keeper::{Keeper, Then},
+    watcher::Watcher,
 };
 use crate::{
     cli::{Options, ViewChoice},
+    document::{Access, Document},
     gpu::{Gpu, Instance, Screen},
     output::note,
-    source::Source,
+    source::Pose,
     stage::Stage,
 };
 
 /// Fields are dropped in order: all that draws to the window goes before it does.
 pub(super) struct Viewer<'a> {
-    screen: Screen,
+    pub(super) screen: Screen,
     gpu: Arc<Gpu>,
-    window: Window,
+    pub(super) interface: Interface,
+    pub(super) window: Window,
     options: &'a Options,
-    stage: Stage,
-    fly: Fly,
-    hands: Hands,
-    held: HashSet<KeyCode>,
-    has_mouse: bool,
+    pub(super) preferences: Preferences,
+    pub(super) stage: Stage,
+    pub(super) fly: Fly,
+    pub(super) hands: Hands,
+    pub(super) build: Option<BuildMode>,
+    pub(super) console: Console,
+    pub(super) keeper: Keeper,
+    pub(super) watcher: Watcher,
+    pub(super) held: Held,
+    pub(super) cursor: Vec2,
+    pub(super) has_mouse: bool,
     /// Where the viewer stays for the quadtree while the camera flies on.
-    frozen: Option<DVec3>,
-    view: ViewChoice,
-    closing: bool,
+    pub(super) frozen: Option<DVec3>,
+    pub(super) is_closing: bool,
     frames: u64,
+    opened: Instant,
     /// When the camera last moved.
     clock: Instant,
     /// When the title was last written, and the frames until then.
@@ -56,11 +67,11 @@ pub(super) struct Viewer<'a> {
 impl<'a> Viewer<'a> {
     pub(super) fn open(
         event_loop: &ActiveEventLoop,
-        source: Source,
+        document: Document,
         options: &'a Options,
     ) -> anyhow::Result<Self> {
-        let picture = &options.picture;
-        Camera::looking_at(source.eye, source.target, picture.fov, [1, 1])?;
+        let (picture, pose) = (&options.picture, document.pose(options)?);
+        Camera::looking_at(pose.eye, pose.target, picture.fov, [1, 1])?;
         let size: Size = match picture.size {
             Some(size) => PhysicalSize::<u32>::from(size).into(),
             None => LogicalSize::new(1280, 720).into(),
@@ -68,138 +79,155 @@ impl<'a> Viewer<'a> {
         let attributes = Window::default_attributes().with_title("Cuesta").with_inner_size(size);
         let window =
             event_loop.create_window(attributes).context("the window could not be opened")?;
-
         let gpu =
             Gpu::new(Instance::for_window(picture.validate, &window)?, picture.device.as_deref())?;
-        let light = gpu.is_software();
+        let (light, mut interface) = (gpu.is_software(), Interface::new(&window));
         if light {
-            note(&format!("{} draws in software, so the defaults are lighter", gpu.name));
+            let text = format!("{} draws in software, so the defaults are lighter", gpu.name);
+            note(&text);
+            interface.tell(text);
         }
         window.request_redraw();
-        Ok(Self {
-            stage: Stage::new(source.world, source.eye, options, light)?,
+        let mut viewer = Self {
+            watcher: Watcher::new(document.recipe.pack.as_ref()),
+            stage: Stage::new(document, pose.eye, options, light)?,
             screen: Screen::new(&gpu, gpu.samples(picture, light)?)?,
             gpu,
+            interface,
             window,
             options,
-            fly: Fly::new(source.eye, source.target),
+            preferences: Preferences::load(),
+            fly: Fly::new(pose),
             hands: Hands::default(),
-            held: HashSet::new(),
+            build: None,
+            console: Console::default(),
+            keeper: Keeper::new(),
+            held: Held::default(),
+            cursor: Vec2::ZERO,
             has_mouse: false,
             frozen: None,
-            view: picture.view,
-            closing: false,
+            is_closing: false,
             frames: 0,
+            opened: Instant::now(),
             clock: Instant::now(),
             titled: (Instant::now(), 0),
-        })
+        };
+        viewer.arrive(pose).map(|()| viewer)
     }
 
-    pub(super) fn is_done(&self) -> bool {
-        self.closing || self.options.picture.frames.is_some_and(|limit| self.frames >= limit)
-    }
-
-    pub(super) fn handle(&mut self, event: WindowEvent) -> anyhow::Result<()> {
-        match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.closing = true,
-            WindowEvent::RedrawRequested if !self.is_done() => self.frame()?,
-            WindowEvent::Focused(false) => {
-                self.held.clear();
-                self.take_mouse(false);
+    /// A board opens in build mode, near enough to build on.
+    fn arrive(&mut self, mut pose: Pose) -> anyhow::Result<()> {
+        self.set_building(false)?;
+        (self.fly, self.frozen) = (Fly::new(pose), None);
+        if self.stage.document.is_board() {
+            if self.options.picture.eye.is_none() {
+                pose.eye = pose.target + (pose.eye - pose.target).clamp_length_max(110.0);
             }
-            WindowEvent::KeyboardInput { event, .. } => self.key(&event),
-            WindowEvent::MouseInput { state: ElementState::Pressed, button, .. } => match button {
-                _ if !self.has_mouse => self.take_mouse(true),
-                MouseButton::Left => self.hands.dig(&mut self.stage.world, &self.fly),
-                MouseButton::Right => self.hands.build(&mut self.stage.world, &self.fly),
-                _ => {}
-            },
-            WindowEvent::MouseWheel { delta, .. } => self.fly.change_speed(match delta {
-                MouseScrollDelta::LineDelta(_, lines) => lines.into(),
-                MouseScrollDelta::PixelDelta(pixels) => pixels.y / 40.0,
-            }),
-            _ => {}
+            self.build = Some(BuildMode::new(&mut self.stage.document, pose)?);
         }
         Ok(())
     }
 
-    pub(super) fn mouse_moved(&mut self, delta: (f64, f64)) {
-        if self.has_mouse {
-            self.fly.turn(delta);
+    pub(super) fn is_done(&self) -> bool {
+        self.is_closing
+            || super::is_interrupted()
+            || self.options.picture.frames.is_some_and(|limit| self.frames >= limit)
+    }
+
+    pub(super) fn pose(&self) -> Pose {
+        self.build.as_ref().map_or_else(|| self.fly.pose(), |build| build.orbit.pose())
+    }
+
+    pub(super) fn camera(&self, size: [u32; 2]) -> Result<Camera, RenderError> {
+        let Pose { eye, target } = self.pose();
+        Camera::looking_at(eye, target, self.options.picture.fov, size)
+    }
+
+    /// Closes, or opens another world, once this one is safe.
+    pub(super) fn leave(&mut self, then: Then) -> anyhow::Result<()> {
+        let pose = self.pose();
+        self.take_mouse(false);
+        self.keeper
+            .leave(&mut self.stage.document, pose, then)
+            .map_or(Ok(()), |then| self.go_on(then))
+    }
+
+    fn go_on(&mut self, then: Then) -> anyhow::Result<()> {
+        self.is_closing |= then == Then::Close;
+        let Then::Open(path) = then else { return Ok(()) };
+        let document = Document::open(&path, self.options, Access::Write)?;
+        let (pose, watcher) =
+            (document.pose(self.options)?, Watcher::new(document.recipe.pack.as_ref()));
+        (self.stage, self.watcher) =
+            (Stage::new(document, pose.eye, self.options, self.gpu.is_software())?, watcher);
+        self.screen.renderer().clear();
+        self.interface.tell(format!("opened {}", path.display()));
+        self.arrive(pose)
+    }
+
+    pub(super) fn set_pack(&mut self, pack: BlockPack) -> anyhow::Result<()> {
+        self.stage.document.set_pack(pack, self.options.world.simd()?)?;
+        self.interface.tell("the block pack was loaded again");
+        self.restream()
+    }
+
+    /// Meshes everything again.
+    pub(super) fn restream(&mut self) -> anyhow::Result<()> {
+        self.stage.restream()?;
+        self.screen.renderer().clear();
+        self.build.as_mut().map(BuildMode::leave);
+        Ok(())
+    }
+
+    /// Saving, the pack's files, and damage.
+    fn tend(&mut self) {
+        let pose = self.pose();
+        match self.keeper.tend(&mut self.stage.document, pose) {
+            Some(Ok(())) => self.interface.tell("saved"),
+            Some(Err(error)) => self.interface.complain(error),
+            None => {}
+        }
+        if let Some(Err(error)) = self.watcher.poll().map(|pack| self.set_pack(pack?)) {
+            self.interface.complain(error);
+        }
+        for text in self.stage.document.new_damage() {
+            note(&text);
+            self.interface.complain(anyhow::Error::msg(text));
         }
     }
 
-    fn key(&mut self, event: &KeyEvent) {
-        use KeyCode as K;
-        const DIGITS: [KeyCode; 9] = [
-            K::Digit1,
-            K::Digit2,
-            K::Digit3,
-            K::Digit4,
-            K::Digit5,
-            K::Digit6,
-            K::Digit7,
-            K::Digit8,
-            K::Digit9,
-        ];
-
-        let PhysicalKey::Code(key) = event.physical_key else { return };
-        if event.state == ElementState::Released {
-            self.held.remove(&key);
-            return;
+    pub(super) fn frame(&mut self) -> anyhow::Result<()> {
+        let seconds =
+            std::mem::replace(&mut self.clock, Instant::now()).elapsed().as_secs_f64().min(0.25);
+        self.tend();
+        match &mut self.build {
+            Some(build) => build.advance(&self.stage.document, self.held.wish(), seconds),
+            None => self.fly.advance(&self.held, seconds),
         }
-        self.held.insert(key);
-        // Flying goes by where keys are, and undo by what is printed on them.
-        match (key, event.logical_key.to_text()) {
-            (K::Escape, _) if event.repeat => {}
-            (K::Escape, _) if self.has_mouse => self.take_mouse(false),
-            (K::Escape, _) => self.closing = true,
-            (K::KeyW | K::KeyA | K::KeyS | K::KeyD, _) => {}
-            (K::KeyF, _) if !event.repeat => self.frozen = self.frozen.xor(Some(self.fly.eye)),
-            (K::KeyV, _) if !event.repeat => {
-                let views = ViewChoice::value_variants().iter().cycle();
-                self.view = views
-                    .skip_while(|&&view| view != self.view)
-                    .nth(1)
-                    .copied()
-                    .unwrap_or(self.view);
-                self.stage.set_view(self.view, &self.options.picture);
-            }
-            (_, Some("z" | "Z")) => drop(self.stage.world.undo()),
-            (_, Some("y" | "Y")) => drop(self.stage.world.redo()),
-            _ => DIGITS
-                .iter()
-                .position(|&digit| digit == key)
-                .into_iter()
-                .for_each(|i| self.hands.choose(i)),
-        }
-    }
+        let size: [u32; 2] = self.window.inner_size().into();
+        let camera = self.camera(size.map(|side| side.max(1)))?;
+        let (ctx, input) = self.interface.begin(&self.window);
+        let output = ctx.run_ui(input, |_| self.show(&ctx, &camera));
+        let drawing = self.interface.end(&self.window, output, self.has_mouse);
 
-    fn take_mouse(&mut self, take: bool) {
-        // macOS can only lock the pointer, and X11 can only confine it.
-        let modes = if take {
-            &[CursorGrabMode::Locked, CursorGrabMode::Confined][..]
-        } else {
-            &[CursorGrabMode::None]
-        };
-        let done = modes.iter().any(|&mode| self.window.set_cursor_grab(mode).is_ok());
-        self.has_mouse = take && done;
-        self.window.set_cursor_visible(!self.has_mouse);
-    }
+        let aimed = hands::aim(&self.stage.document.world, &self.fly).filter(|_| self.has_mouse);
+        let look = self.stage.look.outline(aimed.map(|hit| hit.pos)).marker(self.frozen);
+        self.stage.look = look.seconds(self.opened.elapsed().as_secs_f64());
+        let (is_aiming, meshing) =
+            (!self.interface.covers(self.cursor), self.options.world.meshing()?);
+        let ghost = self
+            .build
+            .as_mut()
+            .and_then(|build| build.dress(&mut self.stage, &camera, is_aiming, meshing));
+        let Pose { eye, target } = self.pose();
+        let viewers = [self.frozen.unwrap_or(eye), target];
+        let batches = self.stage.update(
+            &viewers[..if self.build.is_some() && self.frozen.is_none() { 2 } else { 1 }],
+        )?;
+        self.screen.renderer().apply(batches.into_iter().chain(ghost));
 
-    fn frame(&mut self) -> anyhow::Result<()> {
-        let elapsed = std::mem::replace(&mut self.clock, Instant::now()).elapsed();
-        self.fly.advance(&self.held, elapsed.as_secs_f64().min(0.25));
-        let aimed = hands::aim(&self.stage.world, &self.fly).filter(|_| self.has_mouse);
-        self.stage.look = self.stage.look.outline(aimed.map(|hit| hit.pos)).marker(self.frozen);
-        self.screen.renderer().apply(self.stage.update(self.frozen.unwrap_or(self.fly.eye))?);
-
-        let (picture, eye, size) =
-            (&self.options.picture, self.fly.eye, self.window.inner_size().into());
-        let camera =
-            |size| Camera::looking_at(eye, eye + 1000.0 * self.fly.direction(), picture.fov, size);
-        let crosshair = self.has_mouse && self.view != ViewChoice::Albedo;
-        if self.screen.draw(size, &self.stage, camera, crosshair)? {
+        let camera = |size| Camera::looking_at(eye, target, self.options.picture.fov, size);
+        if self.screen.draw((size, self.preferences.vsync), &self.stage, camera, &drawing)? {
             self.frames += 1;
         } else {
             // Minimised: nothing paces the loop.
@@ -210,30 +238,68 @@ impl<'a> Viewer<'a> {
         Ok(())
     }
 
+    fn show(&mut self, ctx: &egui::Context, camera: &Camera) {
+        if self.stage.view != ViewChoice::Albedo {
+            if let Some(build) = &mut self.build {
+                build.show(ctx, &mut self.stage.document, camera, &self.preferences);
+            }
+            self.interface.show_message(ctx);
+        }
+        let (pose, is_asking) = (self.pose(), self.keeper.is_asking());
+        if let Some(Err(error)) =
+            self.keeper.show(ctx, &mut self.stage.document, pose).map(|then| self.go_on(then))
+        {
+            self.interface.complain(error);
+        }
+        if let Some(line) =
+            (self.console.is_open && !is_asking).then(|| self.console.show(ctx)).flatten()
+        {
+            self.run_line(&line);
+        }
+    }
+
     fn write_title(&mut self) {
         let seconds = self.titled.0.elapsed().as_secs_f64();
         if seconds >= 0.25 {
             let rate = (self.frames - self.titled.1) as f64 / seconds;
-            let [x, y, z] = self.fly.eye.floor().to_array();
-            let doing = match self.has_mouse {
+            let [x, y, z] = self.pose().eye.floor().to_array();
+            let doing = match &self.build {
+                _ if self.keeper.is_asking() => "save this world?".to_owned(),
+                _ if self.console.is_open => "console".to_owned(),
                 _ if !self.stage.terrain.is_settled() => "loading".to_owned(),
                 _ if self.frozen.is_some() => "frozen; F lets the terrain follow again".to_owned(),
-                true => format!("building with {}", self.hands.block_name()),
-                false => "click to look around, W A S D to fly".to_owned(),
+                Some(build) => build.describe(&self.stage.document),
+                None if self.has_mouse => format!("building with {}", self.hands.block_name()),
+                None => "click to look around, W A S D to fly".to_owned(),
             };
-            self.window.set_title(&format!("Cuesta | {x} {y} {z} | {rate:.0} fps | {doing}"));
+            let news =
+                self.interface.message().map(|text| format!(" | {text}")).unwrap_or_default();
+            self.window.set_title(&format!("Cuesta | {x} {y} {z} | {rate:.0} fps | {doing}{news}"));
             self.titled = (Instant::now(), self.frames);
         }
     }
 
-    /// Releases everything, and says where the flight ended.
-    pub(super) fn close(self) -> anyhow::Result<Value> {
+    /// Saves, releases everything, and says where the flight ended.
+    pub(super) fn close(mut self) -> anyhow::Result<Value> {
+        let (pose, document) = (self.pose(), &mut self.stage.document);
+        // Unless the user was asked, edits that have no file get one rather than being lost.
+        if !self.is_closing
+            && self.options.picture.frames.is_none()
+            && document.file.is_none()
+            && document.world.has_unsaved()
+        {
+            let name = super::keeper::free_name("world", "cuesta");
+            document.create_file(name.as_ref())?;
+            note(&format!("the world is saved as {name}"));
+        }
+        self.keeper.finish(document, pose)?;
         let report = json!({
             "device": self.gpu.name,
             "frames": self.frames,
-            "eye": self.fly.eye.to_array(),
-            "target": (self.fly.eye + self.fly.direction()).to_array(),
+            "eye": pose.eye.to_array(),
+            "target": (pose.eye + (pose.target - pose.eye).normalize()).to_array(),
             "changed": self.hands.changed,
+            "buildings": document.ground.buildings().len(),
         });
         drop(self.screen);
         self.gpu.close()?;

@@ -1,6 +1,6 @@
 //! ESRI ASCII grids: a few lines of keys and values, then the heights.
 
-use super::{Heightmap, HeightmapError, check_size, text::Numbers};
+use super::{Heightmap, HeightmapError, check_size, numbers::Numbers};
 
 /// Each word with its line's number, without comments.
 fn words(text: &str) -> impl Iterator<Item = (u64, &str)> {

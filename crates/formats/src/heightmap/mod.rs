@@ -3,14 +3,14 @@
 mod esri;
 mod geotiff;
 mod labels;
+mod numbers;
 mod picture;
 mod raw;
 mod table;
-mod text;
 
 use std::path::Path;
 
-use crate::{FileError, error};
+use crate::{FileError, error, text};
 
 /// Why bytes are not a heightmap that can be loaded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -140,7 +140,9 @@ impl Heightmap {
             kind if PICTURES.contains(&kind) || kind.starts_with("tif") => {
                 picture::read(bytes, options.encoding)
             }
-            _ => match text::decode(bytes)? {
+            _ => match text::decode(bytes)
+                .ok_or_else(|| HeightmapError::Unsupported("it is not text".to_owned()))?
+            {
                 text if esri::is_esri(&text) => esri::read(&text),
                 text => table::read(&text, options),
             },

@@ -3,7 +3,7 @@
 use super::{
     Heightmap, HeightmapError, HeightmapOptions, check_size,
     labels::{first_is_labels, steps_evenly},
-    text::Numbers,
+    numbers::Numbers,
 };
 
 /// The lines that hold something.

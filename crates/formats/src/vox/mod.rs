@@ -7,6 +7,7 @@ mod bytes;
 mod graph;
 mod palette;
 mod parse;
+mod write;
 
 use std::path::Path;
 
@@ -14,6 +15,7 @@ use cuesta_world::{BlockBox, BlockId, BlockPos, Chunk, ChunkPos, Registry, Regis
 use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::write::export_vox;
 use self::{graph::Instance, parse::Model};
 use crate::{FileError, error};
 
@@ -68,6 +70,14 @@ impl VoxScene {
         Self::from_bytes(&bytes).map_err(|cause| FileError::Vox { path: path.to_owned(), cause })
     }
 
+    /// The bytes of a file, unchecked, as for a [`Source`](crate::Source).
+    ///
+    /// # Errors
+    /// If it cannot be read, or is too large.
+    pub fn read_file(path: impl AsRef<Path>) -> Result<Vec<u8>, FileError> {
+        error::read(path.as_ref(), Self::MAX_FILE)
+    }
+
     /// Reads the contents of a file.
     ///
     /// # Errors
@@ -111,6 +121,27 @@ impl VoxScene {
     /// How many palette entries the visible models use.
     pub fn colors(&self) -> usize {
         self.used.iter().filter(|&&used| used).count()
+    }
+
+    /// The scene as loose blocks, in plain colours added to `registry`.
+    ///
+    /// # Errors
+    /// If it is larger than a model can be, or the registry has no room for the colours.
+    pub fn to_model(&self, registry: &mut Registry) -> Result<cuesta_world::Model, VoxError> {
+        let too_large = |what, limit| VoxError::TooLarge { what, limit };
+        let limit = cuesta_world::Model::MAX_BLOCKS as u64;
+        if self.instances.iter().map(|i| self.models[i.model].voxels.len() as u64).sum::<u64>()
+            > limit
+        {
+            return Err(too_large("voxels in a model", limit));
+        }
+        let world = self
+            .to_world(registry.clone())
+            .map_err(|_| too_large("kinds of block in a world", u16::MAX.into()))?;
+        let model = cuesta_world::Model::from_world(&world)
+            .map_err(|_| too_large("voxels along each axis of a model", World::MAX_REGION))?;
+        *registry = world.registry().clone();
+        Ok(model)
     }
 
     /// A finite world of the scene, in plain colours added to `registry`. Where models overlap,

@@ -31,14 +31,15 @@ impl Mesher {
         } else {
             places().for_each(|place| mesh_column(columns, place, builder));
         }
-        let rim = Rim::blocky(tile, |side, i| columns.footing(index(along(side, i, 63)), side));
+        let rim =
+            Rim::blocky(tile, |side, i, add| columns.footing(index(along(side, i, 63)), side, add));
         (scratch.builder.finish(scratch.quads.take()), rim)
     }
 
     /// The rim of a column of real chunks, so that it too can be sealed against far tiles.
     pub fn chunk_rim(&mut self, tile: TilePos, far: &dyn FarGenerator) -> Rim {
         let (scratch, whole) = (&mut self.tiles, centres(tile));
-        Rim::blocky(tile, |side, i| {
+        Rim::blocky(tile, |side, i, add| {
             // Only a strip is surveyed: the side's columns, and those just outside it.
             let (across, positive) = (side.axis() / 2, side.is_positive());
             if i == 0 {
@@ -48,7 +49,7 @@ impl Mesher {
                 scratch.columns.survey(far, strip, &mut scratch.spans);
             }
             let [x, z] = along(side.opposite(), i, 1);
-            scratch.columns.footing(z * scratch.columns.width + x, side)
+            scratch.columns.footing(z * scratch.columns.width + x, side, add)
         })
     }
 }

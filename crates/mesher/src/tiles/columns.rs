@@ -4,7 +4,7 @@ use cuesta_world::{BlockBox, Face, FarGenerator, Samples, Span, Spans};
 
 use super::{
     far_mesh::{Paint, pack_color},
-    rim::Footing,
+    rim::{Footing, Stump},
 };
 
 pub(super) const FLOOR: i32 = BlockBox::WORLD.min().y;
@@ -137,7 +137,15 @@ impl Columns {
     }
 
     /// What a seam needs to know of a column on a tile's side.
-    pub(super) fn footing(&self, index: usize, side: Face) -> Footing {
+    pub(super) fn footing(&self, index: usize, side: Face, add: &mut dyn FnMut(Stump)) -> Footing {
+        for (n, own) in self.at(index).iter().enumerate() {
+            for other in self.beside(index, side).iter().skip(usize::from(n == 0)) {
+                let heights = own.bottom.max(other.bottom)..own.top.min(other.top);
+                if !own.is_liquid() && !other.is_liquid() && !heights.is_empty() {
+                    add(Stump { heights, paint: own.paint(side, self.slopes[index]) });
+                }
+            }
+        }
         let ground = |pieces: &[Piece]| pieces.first().copied().filter(|piece| !piece.is_liquid());
         ground(self.at(index)).map_or(Footing::NONE, |own| Footing {
             top: own.top,

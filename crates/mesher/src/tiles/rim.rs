@@ -29,11 +29,21 @@ impl Footing {
         Self { top: i32::MIN, unwalled: 0..0, paint: Paint { color: 0, detail: 0, liquid: false } };
 }
 
+/// A part of a bridge, a roof or the like whose outer face the tile's mesh left out. Another level
+/// draws such things at another width, so a seam always closes them.
+#[derive(Clone, Debug)]
+pub(super) struct Stump {
+    pub(super) heights: Range<i32>,
+    pub(super) paint: Paint,
+}
+
 /// The ground along a tile's four sides.
 #[derive(Clone, Debug)]
 pub struct Rim {
     tile: TilePos,
     sides: Sides,
+    /// Each with its side, and its place along that.
+    stumps: Vec<(Face, usize, Stump)>,
 }
 
 /// In the order of [`TilePos::SIDES`].
@@ -48,20 +58,26 @@ fn number(side: Face) -> usize {
 }
 
 impl Rim {
-    pub(super) fn blocky(tile: TilePos, mut footing: impl FnMut(Face, usize) -> Footing) -> Self {
-        let sides = TilePos::SIDES.map(|side| std::array::from_fn(|i| footing(side, i)));
-        Self { tile, sides: Sides::Blocky(Box::new(sides)) }
+    pub(super) fn blocky(
+        tile: TilePos,
+        mut footing: impl FnMut(Face, usize, &mut dyn FnMut(Stump)) -> Footing,
+    ) -> Self {
+        let mut stumps = Vec::new();
+        let sides = TilePos::SIDES.map(|side| {
+            std::array::from_fn(|i| footing(side, i, &mut |stump| stumps.push((side, i, stump))))
+        });
+        Self { tile, sides: Sides::Blocky(Box::new(sides)), stumps }
     }
 
     pub(super) fn smooth(tile: TilePos, vertex: impl Fn(Face, usize) -> GridVertex) -> Self {
         let sides = TilePos::SIDES.map(|side| std::array::from_fn(|i| vertex(side, i)));
-        Self { tile, sides: Sides::Smooth(Box::new(sides)) }
+        Self { tile, sides: Sides::Smooth(Box::new(sides)), stumps: Vec::new() }
     }
 
     /// The memory that it holds.
     pub fn bytes(&self) -> usize {
         match &self.sides {
-            Sides::Blocky(sides) => size_of_val(&**sides),
+            Sides::Blocky(sides) => size_of_val(&**sides) + size_of_val(&*self.stumps),
             Sides::Smooth(sides) => size_of_val(&**sides),
         }
     }
@@ -114,6 +130,11 @@ impl Rim {
                             unwalled.start.max(low.saturating_sub(1))..unwalled.end,
                             *paint,
                         );
+                    }
+                }
+                for (side, i, Stump { heights, paint }) in &self.stumps {
+                    if lows[number(*side)].is_some() {
+                        builder.wall(*side, along(*side, *i, 63), heights.clone(), *paint);
                     }
                 }
                 Shape::Far(builder.finish(Buffer::default()))

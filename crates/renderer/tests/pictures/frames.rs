@@ -27,9 +27,9 @@ fn neither_block_types_nor_chunks_add_draw_calls_and_what_is_behind_is_culled() 
     let mut host = Host::showing(PLAIN, &mut world);
     let all = host.draw(&Shot::new([0.0, 900.0, 1.0], [0.0; 3]).camera()).1;
     assert_eq!((all.draw_calls(), host.renderer().stats().quads), (3, 800 * 6));
-    assert!((800 * 3..800 * 4).contains(&all.quads()), "about half face away: {}", all.quads());
-    let outwards = host.draw(&Shot::new([0.0, 9.0, 200.0], [0.0, 9.0, 300.0]).camera()).1;
-    assert!((1..all.quads() / 8).contains(&outwards.quads()));
+    let drawn = host.report().drawn;
+    host.draw(&Shot::new([0.0, 9.0, 200.0], [0.0, 9.0, 300.0]).camera());
+    assert!((1..drawn / 4).contains(&host.report().drawn));
 }
 
 #[test]
@@ -51,8 +51,8 @@ fn a_batch_over_the_budget_waits_whole_and_new_colours_arrive_with_it() {
     // A block that the renderer has not been told of is magenta, until it is.
     fill(&mut world, [-30; 3], [30; 3], "#050000");
     host.renderer().apply(remesher.finish(&mut world).unwrap());
-    let (image, view) = host.draw(&camera);
-    assert!(view.quads() > 0 && image[(9, 9)].0 == [255, 0, 255, 255]);
+    let image = host.draw(&camera).0;
+    assert!(host.report().drawn > 0 && image[(9, 9)].0 == [255, 0, 255, 255]);
     host.renderer().set_blocks(world.registry());
     assert_eq!(host.draw(&camera).0[(9, 9)].0, [5, 0, 0, 255]);
 }
@@ -71,9 +71,9 @@ fn the_arena_grows_by_pages_and_gives_them_back() {
         &mut mesh,
     );
 
-    // Six meshes of 6 MiB are more than a page. Only the last is in view.
+    // 24 meshes of 6 MiB are more than a page. Only the last is in view.
     let (mut host, mut batch, mut removal) = (Host::new(PLAIN), Batch::default(), Batch::default());
-    for pos in (0..6).map(|x| ChunkPos::new(9 * x, 0, 0)) {
+    for pos in (-18..6).map(|x| ChunkPos::new(9 * x, 0, 0)) {
         batch.set(MeshId::Chunk(pos), Shape::Blocks(mesh.clone()));
         removal.remove.push(MeshId::Chunk(pos));
     }
@@ -82,10 +82,10 @@ fn the_arena_grows_by_pages_and_gives_them_back() {
     let camera =
         Shot::new([45.0 * 64.0 + 30.0, 34.0, 80.0], [45.0 * 64.0 + 33.0, 30.0, 0.0]).camera();
     assert!(host.draw(&camera).0.pixels().all(|pixel| pixel.0 == [0x33, 0x66, 0x99, 255]));
-    assert!(host.renderer().stats().gpu_bytes > 48 << 20);
+    assert!(host.renderer().stats().gpu_bytes > 144 << 20);
 
     host.renderer().apply([removal]);
-    (0..3).for_each(|_| assert_eq!(host.draw(&camera).1.quads(), 0));
+    (0..6).for_each(|_| assert_eq!(host.draw(&camera).1.draw_calls(), 0));
     assert!(host.renderer().stats().gpu_bytes < 24 << 20);
 }
 

@@ -236,6 +236,11 @@ impl Host {
         self.renderer.as_mut().unwrap()
     }
 
+    pub(crate) fn report(&mut self) -> cuesta_renderer::Report {
+        // SAFETY: every submission was waited for.
+        unsafe { self.renderer().reports_when_idle()[0] }
+    }
+
     /// Records with `record`, given a new frame's number, then submits and waits.
     pub(crate) fn submit<R>(
         &mut self,

@@ -1,9 +1,9 @@
 //! Makes the tiles that swaps are waiting for, and keeps them until they are shown.
 
-use std::{fmt, sync::Arc};
+use std::{collections::BTreeSet, fmt};
 
 use cuesta_mesher::{Batch, JobPanic, Jobs, MeshId, Mesher, Pool, Priority, Remesher, Rim, Shape};
-use cuesta_world::{Column, ColumnPos, Generator, TilePos, World};
+use cuesta_world::{ColumnPos, FarView, LoadedColumn, StoreError, TilePos, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{TerrainSettings, plan::Swap, scene::Scene};
@@ -12,33 +12,37 @@ use super::{TerrainSettings, plan::Swap, scene::Scene};
 enum Key {
     Column(ColumnPos),
     Tile(TilePos),
+    /// A shown tile again, after an edit.
+    Refresh(TilePos),
 }
 
 enum Made {
-    Column(Column),
+    Column(LoadedColumn),
     Tile(Built),
 }
 
 /// A tile's mesh and rim. A tile of chunks has only the rim here; the remesher has its meshes.
 #[derive(Default)]
-struct Built {
-    shape: Option<Shape>,
-    rim: Option<Rim>,
+pub(super) struct Built {
+    pub(super) shape: Option<Shape>,
+    pub(super) rim: Option<Rim>,
 }
 
 impl Built {
-    fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.shape.as_ref().map_or(0, Shape::bytes) + self.rim.as_ref().map_or(0, Rim::bytes)
     }
 }
 
 pub(super) struct Builder {
     pub(super) remesher: Remesher,
-    generator: Option<Arc<dyn Generator>>,
     smooth: bool,
     jobs: Jobs<Key, Made>,
     jobs_per_update: usize,
     built: FxHashMap<TilePos, Built>,
+    /// Tiles that have been edited since their last job began, and shown ones that are built again.
+    stale: BTreeSet<TilePos>,
+    pub(super) refreshed: Vec<(TilePos, Built)>,
     /// Tiles of chunks that the remesher was asked to hold.
     held: FxHashSet<ColumnPos>,
     /// For a world that is shown in full, the columns that have no job yet.
@@ -59,13 +63,13 @@ impl Builder {
     ) -> Self {
         let remesher =
             if in_full { Remesher::new } else { Remesher::on_request }(pool, settings.meshing);
-        let generator = world.generator().cloned();
+        let generator = world.generator();
         let whole = world.bounds().filter(|_| in_full && generator.is_some());
         Self {
             remesher: remesher.with_inline_budget(settings.inline_budget),
-            smooth: settings.smooth
-                && generator.as_ref().is_some_and(|generator| generator.far().is_some()),
-            generator,
+            smooth: settings.smooth && generator.is_some_and(|generator| generator.far().is_some()),
+            stale: BTreeSet::new(),
+            refreshed: Vec::new(),
             // Enough to keep every worker busy for a few frames.
             jobs: Jobs::new(pool, 96 * pool.workers().max(1)),
             jobs_per_update: 48 * pool.workers().max(1),
@@ -90,13 +94,21 @@ impl Builder {
             let panic = job.result.as_ref().err().cloned();
             let bytes = match (job.key, job.result) {
                 (Key::Column(pos), made) => {
-                    let column =
-                        if let Ok(Made::Column(column)) = made { column } else { Column::EMPTY };
+                    let column = match made {
+                        Ok(Made::Column(column)) => column,
+                        _ => LoadedColumn::failed(pos, StoreError::new("loading them panicked")),
+                    };
                     let bytes = column.bytes();
                     // An edit may have loaded it meanwhile.
                     self.chunk_bytes += if world.column(pos).is_none() { bytes } else { 0 };
-                    world.insert(pos, column);
+                    world.insert(column);
                     bytes
+                }
+                (Key::Refresh(tile), made) => {
+                    if let Ok(Made::Tile(built)) = made {
+                        self.refreshed.push((tile, built));
+                    }
+                    0
                 }
                 (Key::Tile(tile), made) => {
                     let built =
@@ -113,16 +125,51 @@ impl Builder {
         Ok(())
     }
 
-    fn submit(&mut self, key: Key, priority: Priority) {
-        let Some(generator) = self.generator.clone().filter(|_| !self.jobs.contains(&key)) else {
+    /// If the queue is full, a later update asks again.
+    fn submit(&mut self, world: &World, key: Key, priority: Priority) {
+        if self.jobs.is_full() || self.jobs.contains(&key) {
             return;
+        }
+        let _ = match key {
+            Key::Column(pos) => {
+                let loader = world.loader();
+                self.jobs.submit(key, priority, move |_| Made::Column(loader.load(pos)))
+            }
+            Key::Tile(tile) | Key::Refresh(tile) => {
+                let (far, smooth) = (world.far_view(tile), self.smooth);
+                self.stale.remove(&tile);
+                self.jobs.submit(key, priority, move |mesher| {
+                    Made::Tile(build(mesher, far, tile, smooth))
+                })
+            }
         };
-        let smooth = self.smooth;
-        // If the queue is full, a later update asks again.
-        let _ = self.jobs.submit(key, priority, move |mesher| match key {
-            Key::Column(pos) => Made::Column(generator.generate(pos)),
-            Key::Tile(tile) => Made::Tile(build(mesher, &*generator, tile, smooth)),
+    }
+
+    /// Builds shown tiles again if they have been edited. One that is on its way is shown first, so
+    /// that constant editing cannot hold it up. Returns whether there were new edits.
+    pub(super) fn refresh(&mut self, world: &mut World, scene: &Scene) -> bool {
+        let mut changed = world.take_changed_tiles();
+        let is_edited = !changed.is_empty();
+        self.stale.append(&mut changed);
+        self.stale.retain(|&tile| {
+            scene.contains(tile)
+                || self.built.contains_key(&tile)
+                || self.jobs.contains(&Key::Tile(tile))
         });
+        let shown: Vec<TilePos> =
+            self.stale.iter().copied().filter(|&tile| scene.contains(tile)).collect();
+        for tile in shown {
+            self.submit(world, Key::Refresh(tile), Priority::at_distance(0.0));
+        }
+        is_edited
+    }
+
+    /// Forgets a tile that is no longer shown.
+    pub(super) fn release(&mut self, tile: TilePos, batch: &mut Batch) {
+        self.jobs.cancel(&Key::Refresh(tile));
+        if let Some(column) = tile.column() {
+            self.remesher.release(column, batch);
+        }
     }
 
     /// Loads the next columns of a world that is shown in full.
@@ -131,7 +178,7 @@ impl Builder {
             && let Some(pos) = self.unloaded.pop()
         {
             if world.column(pos).is_none() {
-                self.submit(Key::Column(pos), Priority::at_distance(0.0));
+                self.submit(world, Key::Column(pos), Priority::at_distance(0.0));
             }
         }
     }
@@ -165,7 +212,7 @@ impl Builder {
                 } else if (self.jobs.len() + 1).saturating_mul(self.job_bytes) > allowance {
                     self.starved = self.jobs.is_empty();
                 } else {
-                    self.submit(key, Priority::at_distance(swap.urgency));
+                    self.submit(world, key, Priority::at_distance(swap.urgency));
                     new_jobs += 1;
                 }
             }
@@ -199,12 +246,12 @@ impl Builder {
         // A column is needed by its neighbours too. Most that are needed are near themselves.
         let is_needed =
             |pos: ColumnPos| is_near(pos) || pos.with_neighbors().into_iter().any(is_near);
-        let unwanted: Vec<ColumnPos> =
-            world.columns().filter(|&pos| !is_needed(pos)).take(AT_ONCE).collect();
+        let unwanted: Vec<ColumnPos> = world.columns().filter(|&pos| !is_needed(pos)).collect();
 
         self.jobs.retain(|key| match key {
             Key::Column(pos) => is_needed(*pos),
             Key::Tile(tile) => tiles.contains(tile),
+            Key::Refresh(_) => true,
         });
         for (_, built) in self.built.extract_if(|tile, _| !tiles.contains(tile)) {
             self.built_bytes -= built.bytes();
@@ -212,10 +259,9 @@ impl Builder {
         for column in self.held.extract_if(|&column| !tiles.contains(&column.into())) {
             self.remesher.release(column, &mut Batch::default());
         }
-        let loaded = world.columns().len();
-        unwanted.into_iter().for_each(|pos| world.unload(pos));
+        let dropped = unwanted.into_iter().filter(|&pos| world.unload(pos)).take(AT_ONCE).count();
         self.count_chunks(world);
-        world.columns().len() + AT_ONCE == loaded
+        dropped == AT_ONCE
     }
 
     pub(super) fn count_chunks(&mut self, world: &World) {
@@ -245,7 +291,7 @@ impl Builder {
     }
 
     pub(super) fn pending(&self) -> usize {
-        self.unloaded.len() + self.jobs.len() + self.remesher.pending()
+        self.unloaded.len() + self.stale.len() + self.jobs.len() + self.remesher.pending()
     }
 
     pub(super) fn wait(&self) {
@@ -253,8 +299,8 @@ impl Builder {
     }
 }
 
-fn build(mesher: &mut Mesher, generator: &dyn Generator, tile: TilePos, smooth: bool) -> Built {
-    let Some(far) = generator.far() else { return Built::default() };
+fn build(mesher: &mut Mesher, far: Option<FarView>, tile: TilePos, smooth: bool) -> Built {
+    let Some(far) = &far else { return Built::default() };
     let (shape, rim) = if smooth {
         let (mesh, rim) = mesher.smooth_tile(tile, far);
         (Some(Shape::Smooth(mesh)), rim)

@@ -126,6 +126,13 @@ impl Terrain {
         // If a panic ends this update early, the next one has work to do.
         self.has_more = true;
         self.builder.collect(world)?;
+        // An edit may have loaded columns that nobody needs, or gone past the edge of the land.
+        self.needs_plan |= self.builder.refresh(world, &self.scene) && self.tree.is_some();
+        if let Some((tree, extent)) = self.tree.as_mut().zip(world.extent())
+            && std::mem::replace(&mut tree.bounds, extent) != extent
+        {
+            self.viewers = None;
+        }
         let chore = self.next_chore;
         let builds = matches!(chore, Chore::Build(_));
         if let Some(tree) = self.tree {
@@ -162,6 +169,8 @@ impl Terrain {
         if !batches.is_empty() {
             self.builder.count_chunks(world);
         }
+        let renewed = self.scene.refresh(self.builder.refreshed.drain(..));
+        batches.extend((!renewed.is_empty()).then_some(renewed));
         if self.tree.is_some() && self.builder.remesher.columns() < meshed {
             // The host has unloaded chunks that were shown. Their tiles go, to be built again.
             let is_lost = |tile: &TilePos| {
@@ -192,7 +201,10 @@ impl Terrain {
         }
         // Only a walk can find that all is done, and only a turn to build that jobs must end first.
         let can_rest = if self.swaps.is_empty() { chore == Chore::Walk } else { builds };
-        self.has_more = self.needs_plan || self.budget.is_moving() || !can_rest;
+        self.has_more = self.needs_plan
+            || (self.tree.is_some() && self.viewers.is_none())
+            || self.budget.is_moving()
+            || !can_rest;
         Ok(batches)
     }
 

@@ -6,7 +6,10 @@ use cuesta_mesher::{Batch, MeshId, Rim};
 use cuesta_world::{Face, TilePos};
 use rustc_hash::FxHashMap;
 
-use super::{builder::Builder, plan::Swap};
+use super::{
+    builder::{Builder, Built},
+    plan::Swap,
+};
 
 #[derive(Debug)]
 struct Shown {
@@ -96,9 +99,7 @@ impl Scene {
                 }
             }
             batch.remove.extend([MeshId::Tile(tile), MeshId::Seam(tile)]);
-            tile.column()
-                .into_iter()
-                .for_each(|column| builder.remesher.release(column, &mut batch));
+            builder.release(tile, &mut batch);
         }
         for &tile in &swap.add {
             let (rim, bytes) = builder.hand_over(tile, &mut batch);
@@ -108,10 +109,27 @@ impl Scene {
             self.added += 1;
         }
 
-        let mut touched = swap.add.clone();
-        for (&tile, side) in
-            swap.add.iter().flat_map(|tile| TilePos::SIDES.map(|side| (tile, side)))
-        {
+        self.seal_around(&swap.add, &mut batch);
+        batch
+    }
+
+    /// Gives shown tiles new meshes.
+    pub(super) fn refresh(&mut self, tiles: impl Iterator<Item = (TilePos, Built)>) -> Batch {
+        let (mut batch, mut renewed) = (Batch::default(), Vec::new());
+        for (tile, built) in tiles {
+            let Some(shown) = self.shown.get_mut(&tile) else { continue };
+            self.bytes = self.bytes + built.bytes() - shown.bytes;
+            (shown.bytes, shown.rim) = (built.bytes(), built.rim);
+            built.shape.into_iter().for_each(|shape| batch.set(MeshId::Tile(tile), shape));
+            renewed.push(tile);
+        }
+        self.seal_around(&renewed, &mut batch);
+        batch
+    }
+
+    fn seal_around(&mut self, tiles: &[TilePos], batch: &mut Batch) {
+        let mut touched = tiles.to_vec();
+        for (&tile, side) in tiles.iter().flat_map(|tile| TilePos::SIDES.map(|side| (tile, side))) {
             // A neighbour of the same level needs a new seam only if it had one to lose.
             let changes =
                 |other: &TilePos| other.level() != tile.level() || self.shown[other].seam_bytes > 0;
@@ -119,8 +137,7 @@ impl Scene {
         }
         touched.sort_unstable();
         touched.dedup();
-        touched.into_iter().for_each(|tile| self.seal(tile, &mut batch));
-        batch
+        touched.into_iter().for_each(|tile| self.seal(tile, batch));
     }
 
     fn seal(&mut self, tile: TilePos, batch: &mut Batch) {

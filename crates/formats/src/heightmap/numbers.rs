@@ -1,26 +1,6 @@
-//! Text and numbers, as any editor, locale or spreadsheet saves them.
-
-use std::borrow::Cow;
-
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+//! Numbers, as any locale or spreadsheet writes them.
 
 use super::HeightmapError;
-
-/// UTF-8, UTF-16 or Windows-1252, with lines that end in `\n` or `\r\n`.
-pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, HeightmapError> {
-    let encoding = match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => encoding,
-        (None, [1..=255, 0, ..]) => UTF_16LE,
-        (None, [0, 1..=255, ..]) => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    let text = encoding.decode(bytes).0;
-    if text.contains('\0') {
-        return Err(HeightmapError::Unsupported("it is not text".to_owned()));
-    }
-    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n").into() })
-}
 
 /// Reads the numbers of one file, and watches that they agree on what a comma means.
 #[derive(Default)]

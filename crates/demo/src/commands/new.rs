@@ -1,0 +1,42 @@
+//! `cuesta new`
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use cuesta_formats::WorldFile;
+use serde_json::json;
+
+use crate::{
+    cli::Options,
+    document::{Access, Document},
+    output,
+    source::has_extension,
+};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The file to make
+    #[arg(value_name = "WORLD.cuesta")]
+    world: PathBuf,
+    /// hills, ground, blockland, a .vox file or a heightmap; the world keeps a copy
+    #[arg(default_value = "hills")]
+    source: PathBuf,
+}
+
+pub(crate) fn run(Args { world, source }: &Args, options: &Options) -> anyhow::Result<()> {
+    ensure!(
+        !has_extension(source, "cuesta"),
+        "{}: it is a world already; copy the file",
+        source.display()
+    );
+    let mut document = Document::open(source, options, Access::Read)?;
+    document.create_file(world)?;
+    if options.picture.eye.or(options.picture.target).is_some() {
+        document.keep_pose(document.pose(options)?);
+    }
+    document.save()?()?;
+    Ok(output::report(
+        options.json,
+        &json!({ "world": world.to_string_lossy(), "format": WorldFile::FORMAT }),
+    )?)
+}

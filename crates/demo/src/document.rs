@@ -1,0 +1,179 @@
+//! An open world with its buildings, what it was made from, and its file if it has one.
+
+use std::{collections::HashSet, path::Path, sync::Arc};
+
+use anyhow::Context;
+use cuesta_formats::{BlockPack, Recipe, Source, WorldFile};
+use cuesta_ground::Ground;
+use cuesta_mesher::Simd;
+use cuesta_world::World;
+use glam::DVec3;
+
+use crate::{
+    cli::Options,
+    output::note,
+    source::{self, Pose, has_extension},
+};
+
+/// The note that has the last view, as JSON: `[eye, target]`.
+const CAMERA: &str = "camera";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Access {
+    Read,
+    Write,
+}
+
+pub(crate) struct Document {
+    pub(crate) recipe: Recipe,
+    pub(crate) world: World,
+    pub(crate) ground: Ground,
+    pub(crate) file: Option<Arc<WorldFile>>,
+    name: String,
+    /// Whether the file has an older pack than the recipe.
+    has_new_pack: bool,
+    reported: HashSet<String>,
+}
+
+impl Document {
+    pub(crate) fn open(name: &Path, options: &Options, access: Access) -> anyhow::Result<Self> {
+        if !has_extension(name, "cuesta") {
+            return Self::new(source::recipe(name, options)?, None, name, options.world.simd()?);
+        }
+        let file = if access == Access::Write {
+            WorldFile::open(name)
+        } else {
+            WorldFile::open_read_only(name)
+        }?;
+        let mut recipe = Recipe::read(&file).with_context(|| name.display().to_string())?;
+        let pack = source::pack(options)?;
+        let has_new_pack = pack.is_some();
+        recipe.pack = pack.or(recipe.pack);
+        Ok(Self {
+            has_new_pack,
+            ..Self::new(recipe, Some(Arc::new(file)), name, options.world.simd()?)?
+        })
+    }
+
+    pub(crate) fn new(
+        recipe: Recipe,
+        file: Option<Arc<WorldFile>>,
+        name: &Path,
+        simd: Simd,
+    ) -> anyhow::Result<Self> {
+        let name = name.display().to_string();
+        let open = || -> anyhow::Result<_> {
+            let mut world = recipe.world(simd)?;
+            if let Some(file) = &file {
+                world.attach(file.clone()).context("the world is damaged")?;
+            }
+            Ok((Ground::new(&world, recipe.layout()?)?, world))
+        };
+        let (ground, world) = open().with_context(|| name.clone())?;
+        Ok(Self {
+            recipe,
+            world,
+            ground,
+            file,
+            name,
+            has_new_pack: false,
+            reported: HashSet::new(),
+        })
+    }
+
+    pub(crate) fn is_board(&self) -> bool {
+        matches!(self.recipe.source, Source::Board(_))
+    }
+
+    /// The view that the options ask for, or else the saved one, or else a good one.
+    pub(crate) fn pose(&self, options: &Options) -> anyhow::Result<Pose> {
+        let saved = self
+            .world
+            .note(CAMERA)
+            .ok()
+            .flatten()
+            .and_then(|json| serde_json::from_slice(&json).ok());
+        let Pose { eye, mut target } =
+            match (options.picture.eye.zip(options.picture.target), saved) {
+                (Some((eye, target)), _) => Pose { eye, target },
+                (_, Some::<[[f64; 3]; 2]>([eye, target])) => {
+                    Pose { eye: eye.into(), target: target.into() }
+                }
+                _ => source::good_view(&self.recipe, &self.world, options)?,
+            };
+        // On endless land, an eye given alone keeps the direction of the view.
+        if self.world.bounds().is_none() {
+            target += options.picture.eye.map_or(DVec3::ZERO, |given| given - eye);
+        }
+        Ok(Pose {
+            eye: options.picture.eye.unwrap_or(eye),
+            target: options.picture.target.unwrap_or(target),
+        })
+    }
+
+    /// The next save has this view.
+    pub(crate) fn keep_pose(&mut self, Pose { eye, target }: Pose) {
+        if self.file.is_some() {
+            let json = serde_json::json!([eye.to_array(), target.to_array()]).to_string();
+            self.world.pin_note(CAMERA, Some(json.as_bytes()));
+        }
+    }
+
+    pub(crate) fn undo(&mut self) -> bool {
+        let undone = self.world.undo();
+        self.ground.follow(&self.world);
+        undone
+    }
+
+    pub(crate) fn redo(&mut self) -> bool {
+        let redone = self.world.redo();
+        self.ground.follow(&self.world);
+        redone
+    }
+
+    pub(crate) fn set_pack(&mut self, pack: BlockPack, simd: Simd) -> anyhow::Result<()> {
+        let mut recipe = self.recipe.clone();
+        recipe.pack = Some(pack);
+        recipe.restyle(&mut self.world, simd)?;
+        (self.recipe, self.has_new_pack) = (recipe, true);
+        Ok(())
+    }
+
+    /// Gives a world that has no file one. The next save writes its edits there.
+    pub(crate) fn create_file(&mut self, path: &Path) -> anyhow::Result<()> {
+        anyhow::ensure!(has_extension(path, "cuesta"), "{}: name a world *.cuesta", path.display());
+        WorldFile::create(path, &self.recipe)?;
+        let file = Arc::new(WorldFile::open(path)?);
+        self.world.attach(file.clone())?;
+        (self.file, self.name, self.has_new_pack) = (Some(file), path.display().to_string(), false);
+        Ok(())
+    }
+
+    /// All that is unsaved now, as a job for any thread.
+    pub(crate) fn save(
+        &mut self,
+    ) -> anyhow::Result<impl FnOnce() -> anyhow::Result<()> + Send + use<>> {
+        let both = self.file.clone().zip(self.world.save());
+        let (file, save) = both.context("this world has no file; make one with `cuesta new`")?;
+        let (repacked, name) = (self.has_new_pack.then(|| self.recipe.clone()), self.name.clone());
+        Ok(move || {
+            let saved = save
+                .write()
+                .and_then(|()| repacked.map_or(Ok(()), |recipe| recipe.write_pack(&*file)));
+            saved.with_context(|| format!("{name}: it could not be saved"))
+        })
+    }
+
+    /// What has been found damaged since the last call.
+    pub(crate) fn new_damage(&mut self) -> Vec<String> {
+        let chunks = self.world.damage().map(|damage| damage.to_string());
+        let all = chunks.chain(self.ground.damage().map(|damage| damage.to_string()));
+        all.filter(|text| self.reported.insert(text.clone()))
+            .map(|text| format!("{}: {text}", self.name))
+            .collect()
+    }
+
+    pub(crate) fn note_damage(&mut self) {
+        self.new_damage().iter().for_each(|text| note(text));
+    }
+}

@@ -1,0 +1,54 @@
+//! A camera that circles a point on the ground.
+
+use glam::{DVec3, Vec2, dvec3};
+
+use crate::source::Pose;
+
+pub(in crate::window) struct Orbit {
+    pub(in crate::window) focus: DVec3,
+    /// Of the eye from the focus: counter-clockwise from south, and up from the level.
+    yaw: f64,
+    pitch: f64,
+    distance: f64,
+}
+
+const NEAREST: f64 = 12.0;
+const FURTHEST: f64 = 6000.0;
+
+impl Orbit {
+    pub(super) fn new(eye: DVec3, focus: DVec3) -> Self {
+        let back = (eye - focus).normalize_or(DVec3::Y);
+        let (pitch, distance) =
+            (back.y.asin().clamp(0.35, 1.5), eye.distance(focus).clamp(NEAREST, FURTHEST));
+        Self { focus, yaw: back.x.atan2(back.z), pitch, distance }
+    }
+
+    pub(in crate::window) fn pose(&self) -> Pose {
+        let ((east, south), (rise, run)) = (self.yaw.sin_cos(), self.pitch.sin_cos());
+        Pose {
+            eye: self.focus + dvec3(east * run, rise, south * run) * self.distance,
+            target: self.focus,
+        }
+    }
+
+    pub(super) fn turn(&mut self, pixels: Vec2) {
+        self.yaw -= 0.005 * f64::from(pixels.x);
+        self.pitch = (self.pitch + 0.005 * f64::from(pixels.y)).clamp(0.12, 1.5);
+    }
+
+    /// Zooms so that a point stays where it is in the picture.
+    pub(super) fn zoom(&mut self, notches: f64, point: DVec3) {
+        let factor =
+            (self.distance * 0.85f64.powf(notches)).clamp(NEAREST, FURTHEST) / self.distance;
+        self.focus = point + (self.focus - point) * factor;
+        self.distance *= factor;
+    }
+
+    /// Slides over the ground, to the right and forwards.
+    pub(super) fn slide(&mut self, wish: DVec3, seconds: f64) {
+        let (east, south) = self.yaw.sin_cos();
+        self.focus += (dvec3(south, 0.0, -east) * wish.x - dvec3(east, 0.0, south) * wish.z)
+            * self.distance
+            * seconds;
+    }
+}

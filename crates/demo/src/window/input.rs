@@ -1,0 +1,228 @@
+//! From the window's events to what they do.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use glam::vec2;
+use winit::{
+    event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent},
+    keyboard::{KeyCode, PhysicalKey},
+    window::CursorGrabMode,
+};
+
+use super::{build::BuildMode, controls::Action, fly::Fly, keeper::Then, viewer::Viewer};
+use crate::{cli::ViewChoice, script, source::has_extension};
+
+impl Viewer<'_> {
+    pub(super) fn handle(&mut self, event: WindowEvent) -> anyhow::Result<()> {
+        let is_typing =
+            self.console.is_open || self.keeper.is_asking() || self.interface.is_typing();
+        let is_for_panels = match event {
+            WindowEvent::KeyboardInput { .. } => is_typing,
+            WindowEvent::MouseInput { .. } | WindowEvent::MouseWheel { .. } => !self.has_mouse,
+            _ => true,
+        };
+        if is_for_panels {
+            self.interface.handle(&self.window, &event);
+        }
+        let result = match event {
+            WindowEvent::RedrawRequested if !self.is_done() => return self.frame(),
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                self.key(&event, is_typing)
+            }
+            WindowEvent::DroppedFile(path) => self.take_dropped(path),
+            WindowEvent::CloseRequested => self.leave(Then::Close),
+            other => self.pointer(other),
+        };
+        // What is refused is told, and the window goes on.
+        result.unwrap_or_else(|error| self.interface.complain(error));
+        Ok(())
+    }
+
+    fn pointer(&mut self, event: WindowEvent) -> anyhow::Result<()> {
+        let camera = self.camera(self.window.inner_size().into());
+        let is_on_panel =
+            !self.has_mouse && (self.interface.covers(self.cursor) || self.keeper.is_asking());
+        let document = &mut self.stage.document;
+        match (event, self.build.as_mut().zip(camera.ok())) {
+            (WindowEvent::Destroyed, _) => self.is_closing = true,
+            (WindowEvent::Focused(false), _) => {
+                self.held = Default::default();
+                self.take_mouse(false);
+            }
+            (WindowEvent::CursorMoved { position, .. }, build) => {
+                self.cursor = vec2(position.x as f32, position.y as f32);
+                if let Some((build, camera)) = build {
+                    build.point_at(document, &camera, self.cursor);
+                }
+            }
+            (
+                WindowEvent::MouseInput { state: ElementState::Released, .. },
+                Some((build, camera)),
+            ) => build.release(document, &camera)?,
+            _ if is_on_panel => {}
+            (WindowEvent::MouseInput { button, .. }, Some((build, camera))) => {
+                build.press(document, &camera, button)?
+            }
+            (WindowEvent::MouseInput { state: ElementState::Pressed, button, .. }, None) => {
+                match button {
+                    _ if !self.has_mouse => self.take_mouse(true),
+                    MouseButton::Left => self.hands.dig(&mut document.world, &self.fly)?,
+                    MouseButton::Right => self.hands.build(&mut document.world, &self.fly)?,
+                    _ => {}
+                }
+            }
+            (WindowEvent::MouseWheel { delta, .. }, build) => {
+                let notches = match delta {
+                    MouseScrollDelta::LineDelta(_, lines) => lines.into(),
+                    MouseScrollDelta::PixelDelta(pixels) => pixels.y / 40.0,
+                };
+                match build {
+                    Some((build, camera)) => build.zoom(document, &camera, notches),
+                    None => self.fly.change_speed(notches),
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn mouse_moved(&mut self, (right, down): (f64, f64)) {
+        let speed = if self.has_mouse { self.preferences.mouse_speed } else { 0.0 };
+        self.fly.turn((
+            right * speed,
+            down * if self.preferences.invert_look { -speed } else { speed },
+        ));
+    }
+
+    fn key(&mut self, event: &KeyEvent, is_typing: bool) -> anyhow::Result<()> {
+        use KeyCode as K;
+        const DIGITS: [K; 9] = [
+            K::Digit1,
+            K::Digit2,
+            K::Digit3,
+            K::Digit4,
+            K::Digit5,
+            K::Digit6,
+            K::Digit7,
+            K::Digit8,
+            K::Digit9,
+        ];
+        let PhysicalKey::Code(key) = event.physical_key else { return Ok(()) };
+        let is_pressed = event.state == ElementState::Pressed;
+        let action = self.preferences.action(key).filter(|_| is_pressed && !is_typing);
+        self.held.set(key, action);
+        let digit = DIGITS.iter().position(|&digit| digit == key);
+        // Actions go by where keys are, and undo by what is printed on them.
+        match (action, event.logical_key.to_text(), digit) {
+            _ if !is_pressed => {}
+            _ if key == K::Escape => return if event.repeat { Ok(()) } else { self.escape() },
+            _ if is_typing => {}
+            (Some(action), ..) if !event.repeat => return self.act(action),
+            (None, Some("z" | "Z"), _) => drop(self.stage.document.undo()),
+            (None, Some("y" | "Y"), _) => drop(self.stage.document.redo()),
+            (None, _, Some(digit)) => match &mut self.build {
+                Some(build) => build.choose(digit),
+                None => self.hands.choose(digit),
+            },
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Backs out of the innermost thing, and last of all out of the window.
+    fn escape(&mut self) -> anyhow::Result<()> {
+        match () {
+            () if self.keeper.is_asking() => self.keeper.dismiss(),
+            () if self.console.is_open => self.console.is_open = false,
+            () if self.has_mouse => self.take_mouse(false),
+            () if self.build.as_mut().is_some_and(BuildMode::put_down) => {}
+            () => self.leave(Then::Close)?,
+        }
+        Ok(())
+    }
+
+    fn act(&mut self, action: Action) -> anyhow::Result<()> {
+        let document = &mut self.stage.document;
+        match (action, &mut self.build) {
+            (Action::Build, _) => self.set_building(self.build.is_none())?,
+            (Action::Turn, Some(build)) => build.turn(document)?,
+            (Action::Demolish, Some(build)) => build.remove(document)?,
+            (Action::Occupancy, Some(build)) => build.toggle_occupancy(),
+            (Action::Console, _) => self.console.is_open = true,
+            (Action::Save, _) => self.keeper.save_soon(document),
+            (Action::Freeze, _) => self.frozen = self.frozen.xor(Some(self.pose().eye)),
+            (Action::View, _) => {
+                let mut views = ViewChoice::value_variants()
+                    .iter()
+                    .cycle()
+                    .skip_while(|&&view| view != self.stage.view);
+                self.stage.view = views.nth(1).copied().unwrap_or(self.stage.view);
+            }
+            _ => {}
+        }
+        if self.console.is_open || self.keeper.is_asking() {
+            self.take_mouse(false);
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_building(&mut self, builds: bool) -> anyhow::Result<()> {
+        let pose = self.pose();
+        if let Some(mut old) = self.build.take() {
+            self.screen.renderer().apply([old.leave()]);
+            (self.fly, self.stage.overlay) = (Fly::new(pose), None);
+            self.stage.props.clear();
+        }
+        if builds {
+            self.take_mouse(false);
+            self.build = Some(BuildMode::new(&mut self.stage.document, pose)?);
+        }
+        Ok(())
+    }
+
+    /// A pack restyles the world, a model joins the palette in build mode, and the rest open.
+    fn take_dropped(&mut self, path: PathBuf) -> anyhow::Result<()> {
+        match &mut self.build {
+            _ if has_extension(&path, "toml") => {
+                let pack = cuesta_formats::BlockPack::open(path)?;
+                self.watcher = super::watcher::Watcher::new(Some(&pack));
+                self.set_pack(pack)
+            }
+            Some(build) if has_extension(&path, "vox") => {
+                build.add(script::blueprint(&path, &mut self.stage.document.world)?);
+                Ok(())
+            }
+            _ => self.leave(Then::Open(path)),
+        }
+    }
+
+    /// Runs a line of the console.
+    pub(super) fn run_line(&mut self, line: &str) {
+        let (command, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+        let answer = match command.to_lowercase().as_str() {
+            _ if script::is_blank(line) => return,
+            "help" => Ok(format!("{}, open FILE", script::USAGE.join(", "))),
+            "open" => {
+                self.take_dropped(rest.trim().trim_matches('"').into()).map(|()| "ok".to_owned())
+            }
+            "save" => return self.keeper.save_soon(&self.stage.document),
+            _ => script::run(&mut self.stage.document, line, "".as_ref())
+                .map(|answer| script::in_words(&answer)),
+        };
+        let is_error = answer.is_err();
+        self.console.print(answer.unwrap_or_else(|error| format!("{error:#}")), is_error);
+    }
+
+    pub(super) fn take_mouse(&mut self, take: bool) {
+        // macOS can only lock the pointer, and X11 can only confine it.
+        let modes = if take {
+            &[CursorGrabMode::Locked, CursorGrabMode::Confined][..]
+        } else {
+            &[CursorGrabMode::None]
+        };
+        let done = modes.iter().any(|&mode| self.window.set_cursor_grab(mode).is_ok());
+        self.has_mouse = take && done;
+        self.window.set_cursor_visible(!self.has_mouse);
+    }
+}

@@ -1,0 +1,111 @@
+//! egui: its input, its look, and the messages that pass over the picture.
+
+use std::time::{Duration, Instant};
+
+use egui::{Align2, Color32, RichText};
+use glam::Vec2;
+use winit::{event::WindowEvent, window::Window};
+
+use crate::gpu::Drawing;
+
+pub(super) struct Interface {
+    state: egui_winit::State,
+    /// The last message, whether it is bad news, and when it came.
+    message: Option<(String, bool, Instant)>,
+}
+
+impl Interface {
+    pub(super) fn new(window: &Window) -> Self {
+        let ctx = egui::Context::default();
+        ctx.set_theme(egui::Theme::Dark);
+        ctx.all_styles_mut(|style| {
+            style.visuals.window_fill = Color32::from_rgba_unmultiplied(20, 24, 32, 244);
+            style.visuals.window_shadow = egui::Shadow::NONE;
+            style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(205);
+            style.interaction.selectable_labels = false;
+            style.animation_time = 0.0;
+        });
+        let scale = Some(window.scale_factor() as f32);
+        Self {
+            state: egui_winit::State::new(
+                ctx,
+                egui::ViewportId::ROOT,
+                window,
+                scale,
+                None,
+                Some(4096),
+            ),
+            message: None,
+        }
+    }
+
+    pub(super) fn handle(&mut self, window: &Window, event: &WindowEvent) {
+        let _ = self.state.on_window_event(window, event);
+    }
+
+    /// Whether a pixel is on a panel. egui's own answer is a frame old.
+    pub(super) fn covers(&self, pixel: Vec2) -> bool {
+        let ctx = self.state.egui_ctx();
+        let layer = ctx.layer_id_at(egui::pos2(pixel.x, pixel.y) / ctx.pixels_per_point());
+        layer.is_some_and(|layer| layer.order != egui::Order::Background)
+    }
+
+    pub(super) fn is_typing(&self) -> bool {
+        self.state.egui_ctx().text_edit_focused()
+    }
+
+    pub(super) fn tell(&mut self, text: impl Into<String>) {
+        self.message = Some((text.into(), false, Instant::now()));
+    }
+
+    pub(super) fn complain(&mut self, error: impl Into<anyhow::Error>) {
+        self.message = Some((format!("{:#}", error.into()), true, Instant::now()));
+    }
+
+    pub(super) fn message(&self) -> Option<&str> {
+        let is_fresh = |(_, is_bad, since): &&(_, bool, Instant)| {
+            since.elapsed() < Duration::from_secs(if *is_bad { 8 } else { 4 })
+        };
+        self.message.as_ref().filter(is_fresh).map(|(text, ..)| text.as_str())
+    }
+
+    pub(super) fn begin(&mut self, window: &Window) -> (egui::Context, egui::RawInput) {
+        (self.state.egui_ctx().clone(), self.state.take_egui_input(window))
+    }
+
+    pub(super) fn show_message(&self, ctx: &egui::Context) {
+        let Some((text, (_, is_bad, _))) = self.message().zip(self.message.as_ref()) else {
+            return;
+        };
+        egui::Area::new("message".into())
+            .anchor(Align2::CENTER_TOP, [0.0, 14.0])
+            .interactable(false)
+            .show(ctx, |ui| {
+                egui::Frame::popup(ui.style()).show(ui, |ui| {
+                    ui.set_max_width(0.5 * ctx.content_rect().width());
+                    ui.label(RichText::new(text).size(15.0).color(if *is_bad {
+                        Color32::LIGHT_RED
+                    } else {
+                        Color32::WHITE
+                    }));
+                });
+            });
+    }
+
+    pub(super) fn end(
+        &mut self,
+        window: &Window,
+        output: egui::FullOutput,
+        has_mouse: bool,
+    ) -> Drawing {
+        let egui::FullOutput {
+            mut platform_output, textures_delta, shapes, pixels_per_point, ..
+        } = output;
+        if has_mouse {
+            platform_output.cursor_icon = egui::CursorIcon::None;
+        }
+        self.state.handle_platform_output(window, platform_output);
+        let primitives = self.state.egui_ctx().tessellate(shapes, pixels_per_point);
+        Drawing { primitives, pixels_per_point, textures: textures_delta }
+    }
+}

@@ -1,0 +1,130 @@
+//! What a world is made from, so that a save can make it again.
+
+use std::sync::Arc;
+
+use cuesta_ground::{Board, GridError, GroundError, Layout};
+use cuesta_mesher::Simd;
+use cuesta_terrain::{Blockland, HeightField, Hills, Landscape, TerrainError};
+use cuesta_world::{Edges, Generator, PackError, Registry, RegistryError, StoreError, World};
+
+use crate::{BlockPack, VoxError, VoxScene};
+
+/// Where a world's blocks come from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Source {
+    /// Endless [`Hills`] of a seed.
+    Hills(u64),
+    /// The [`Blockland`] of a seed.
+    Blockland(u64),
+    /// A [`Board`] of so many cells along x and z.
+    Board([u32; 2]),
+    /// The contents of a MagicaVoxel file.
+    Vox(Arc<[u8]>),
+    /// A map of heights, and its sea level if it has a sea.
+    Heights(HeightField, Option<i32>),
+}
+
+/// A world's source and settings: all of it but the edits.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Recipe {
+    /// Where the blocks come from.
+    pub source: Source,
+    /// What lies beyond a finite world.
+    pub edges: Edges,
+    /// The width of the ground's cells, in blocks.
+    pub cell_size: u32,
+    /// Blocks on top of the default ones.
+    pub pack: Option<BlockPack>,
+}
+
+/// Why a recipe could not be read, or makes no world.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant means")]
+pub enum RecipeError {
+    #[error("it was made by a newer Cuesta, with {0}; upgrade to open it")]
+    Newer(String),
+    #[error("what it was made from is damaged: {0}")]
+    Damaged(String),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error("its block pack, {0}")]
+    Pack(#[from] PackError),
+    #[error(transparent)]
+    Vox(#[from] VoxError),
+    #[error(transparent)]
+    Terrain(#[from] TerrainError),
+    #[error(transparent)]
+    Grid(#[from] GridError),
+    #[error(transparent)]
+    Ground(#[from] GroundError),
+    #[error(transparent)]
+    Registry(#[from] RegistryError),
+}
+
+impl Recipe {
+    /// A source with open edges, cells of 4 blocks, and the default pack.
+    pub fn new(source: Source) -> Self {
+        Self { source, edges: Edges::Open, cell_size: 4, pack: None }
+    }
+
+    /// How the ground's cells lie.
+    ///
+    /// # Errors
+    /// If their size or number is out of range.
+    pub fn layout(&self) -> Result<Layout, GridError> {
+        match self.source {
+            Source::Board(cells) => Layout::board(cells, self.cell_size),
+            _ => Layout::endless(self.cell_size),
+        }
+    }
+
+    fn registry(&self) -> Result<Registry, PackError> {
+        self.pack.as_ref().map_or_else(|| Ok(Registry::standard()), BlockPack::registry)
+    }
+
+    fn generator(
+        &self,
+        registry: &Registry,
+        simd: Simd,
+    ) -> Result<Option<Arc<dyn Generator>>, RecipeError> {
+        Ok(Some(match &self.source {
+            Source::Hills(seed) => Arc::new(Landscape::new(Hills::new(*seed, simd), registry)?),
+            Source::Blockland(seed) => Arc::new(Blockland::new(*seed, registry)?),
+            Source::Board(_) => Arc::new(Board::new(self.layout()?, registry)?),
+            Source::Heights(field, sea) => {
+                Arc::new(Landscape::new(field.clone(), registry)?.with_sea_level(*sea))
+            }
+            Source::Vox(_) => return Ok(None),
+        }))
+    }
+
+    /// The world, with no edits. It is the same whichever kernels run.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or a model is damaged.
+    pub fn world(&self, simd: Simd) -> Result<World, RecipeError> {
+        let registry = self.registry()?;
+        let world = match (self.generator(&registry, simd)?, &self.source) {
+            (Some(generator), _) => World::generated(registry, generator),
+            (None, Source::Vox(bytes)) => VoxScene::from_bytes(bytes)?.to_world(registry)?,
+            (None, _) => World::new(registry),
+        };
+        Ok(world.with_edges(self.edges))
+    }
+
+    /// Gives a world of this recipe the look of its pack, after that has been replaced. Blocks keep
+    /// their names. Mesh the world again afterwards, since their kinds may have changed.
+    ///
+    /// # Errors
+    /// If there is no room for the new blocks.
+    pub fn restyle(&self, world: &mut World, simd: Simd) -> Result<(), RecipeError> {
+        world.registry_mut().restyle(&self.registry()?)?;
+        if let Some(generator) = self.generator(world.registry(), simd)? {
+            world.renew_generator(generator);
+        }
+        Ok(())
+    }
+}

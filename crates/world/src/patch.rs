@@ -1,0 +1,87 @@
+//! How an edited chunk differs from the generated one. This is what is kept, in memory and on disk,
+//! of a chunk that is not loaded.
+
+use std::sync::Arc;
+
+use crate::{
+    BlockId, Chunk, Registry, StoreError,
+    chunk::Stroke,
+    planes::ROWS,
+    record::{Reader, Writer, malformed},
+};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Patch {
+    Untouched,
+    Filled(BlockId),
+    /// A record of strokes.
+    Strokes(Arc<[u8]>),
+}
+
+const FILLED: u8 = 0;
+const STROKES: u8 = 1;
+/// A stroke for every block, at its longest.
+const LIMIT: usize = 13 * Chunk::VOLUME as usize + 1;
+
+impl Patch {
+    pub(crate) fn between(original: &Chunk, edited: &Chunk, registry: &Registry) -> Self {
+        if let Some(block) = edited.as_uniform() {
+            let is_same = original.count(block) == Chunk::VOLUME;
+            return if is_same { Self::Untouched } else { Self::Filled(block) };
+        }
+        let strokes = edited.differences(original, 0..64, 0..64);
+        if strokes.is_empty() {
+            return Self::Untouched;
+        }
+        let (mut record, mut row) = (Writer::default(), 0);
+        record.number(STROKES);
+        for stroke in strokes {
+            record.number(stroke.row - std::mem::replace(&mut row, stroke.row));
+            record.word(stroke.mask);
+            record.block(stroke.block);
+        }
+        Self::Strokes(record.finish(registry).into())
+    }
+
+    pub(crate) fn over(&self, original: &Chunk, registry: &Registry) -> Result<Chunk, StoreError> {
+        let mut record = match self {
+            Self::Untouched => return Ok(original.clone()),
+            Self::Filled(block) => return Ok(Chunk::filled(*block)),
+            Self::Strokes(bytes) => Reader::new(bytes, LIMIT, registry)?,
+        };
+        match record.number()? {
+            FILLED => return Ok(Chunk::filled(record.block()?)),
+            STROKES => {}
+            _ => return Err(malformed()),
+        }
+        let (mut strokes, mut row) = (Vec::new(), 0u16);
+        while !record.is_at_end() {
+            row = row.saturating_add(record.number()?);
+            if usize::from(row) >= ROWS || strokes.len() as u64 == Chunk::VOLUME {
+                return Err(malformed());
+            }
+            strokes.push(Stroke { row, mask: record.word()?, block: record.block()? });
+        }
+        let mut chunk = original.clone();
+        chunk.write(&strokes);
+        Ok(chunk)
+    }
+
+    /// What a store holds of it.
+    pub(crate) fn to_record(&self, registry: &Registry) -> Option<Vec<u8>> {
+        match self {
+            Self::Untouched => None,
+            Self::Filled(block) => {
+                let mut record = Writer::default();
+                record.number(FILLED);
+                record.block(*block);
+                Some(record.finish(registry))
+            }
+            Self::Strokes(bytes) => Some(bytes.to_vec()),
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        if let Self::Strokes(bytes) = self { bytes.len() } else { 0 }
+    }
+}

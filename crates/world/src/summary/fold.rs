@@ -1,0 +1,228 @@
+//! A generator's far columns, with the edits laid over them.
+//!
+//! A far column is all or nothing, so showing a thin thing makes it as wide as the column. What would
+//! swell too much is not shown, and tints the ground by the share of it that it covers.
+
+use std::{
+    fmt,
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
+
+use super::{
+    Kept, Summary,
+    cell::{Cell, Run},
+};
+use crate::{
+    Face, FarGenerator, Generator, Registry, Samples, Span, Spans, Store, TilePos, World, srgb,
+};
+
+/// One tile of a world as it looks from afar, edits included, frozen at one moment. It can be
+/// surveyed on any thread, at the tile's own spacing.
+pub struct FarView {
+    generator: Arc<dyn Generator>,
+    store: Option<Arc<dyn Store>>,
+    registry: Registry,
+    tile: TilePos,
+    /// For the tile and the eight round it, x running fastest, unless no edit is near.
+    kept: Option<[Option<Kept>; 9]>,
+    summaries: OnceLock<Option<[Arc<Summary>; 9]>>,
+}
+
+fn around(tile: TilePos, index: usize) -> TilePos {
+    let ([x, z], index) = (tile.index(), index as i32);
+    TilePos::new(tile.level(), x.wrapping_add(index % 3 - 1), z.wrapping_add(index / 3 - 1))
+}
+
+impl World {
+    /// What to mesh a far tile from, or `None` if the world has no [`FarGenerator`].
+    pub fn far_view(&self, tile: TilePos) -> Option<FarView> {
+        let generator = self.generator().filter(|generator| generator.far().is_some())?.clone();
+        let is_near = self.edited_box.is_some_and(|edited| {
+            let (low, high, margin) = (edited.min(), edited.max(), 2 * i64::from(tile.spacing()));
+            [(low.x, high.x), (low.z, high.z)].into_iter().zip(tile.origin()).all(
+                |(edits, start)| {
+                    i64::from(edits.0) < start + tile.width() + margin
+                        && i64::from(edits.1) >= start - margin
+                },
+            )
+        });
+        Some(FarView {
+            generator,
+            store: self.saving.store.clone(),
+            registry: self.registry.clone(),
+            tile,
+            kept: is_near.then(|| std::array::from_fn(|i| self.pyramid.kept(around(tile, i)))),
+            summaries: OnceLock::new(),
+        })
+    }
+}
+
+impl FarView {
+    fn summaries(&self) -> Option<&[Arc<Summary>; 9]> {
+        let open = || {
+            let (kept, store) = (self.kept.as_ref()?, self.store.as_deref());
+            let summaries: [_; 9] = std::array::from_fn(|i| {
+                super::open(around(self.tile, i), kept[i].clone(), store, &self.registry)
+            });
+            summaries.iter().any(|summary| !summary.is_empty()).then_some(summaries)
+        };
+        self.summaries.get_or_init(open).as_ref()
+    }
+
+    fn cell<'a>(&self, summaries: &'a [Arc<Summary>; 9], place: [i64; 2]) -> Option<&'a Cell> {
+        let [x, z] = [0, 1].map(|axis| {
+            let cells = place[axis].wrapping_sub(self.tile.origin()[axis]) >> self.tile.level();
+            (-64..128).contains(&cells).then(|| (cells + 64) as usize)
+        });
+        let (x, z) = (x?, z?);
+        summaries[3 * (z / 64) + x / 64].get(&((64 * (z % 64) + x % 64) as u16))
+    }
+}
+
+impl FarGenerator for FarView {
+    fn survey(&self, samples: Samples, spans: &mut Spans) {
+        let Some(far) = self.generator.far() else { return };
+        let Some(summaries) = self.summaries().filter(|_| samples.spacing == self.tile.spacing())
+        else {
+            return far.survey(samples, spans);
+        };
+        let mut generated = Spans::default();
+        far.survey(samples, &mut generated);
+        let mut column = Folding {
+            spans: Vec::new(),
+            spacing: samples.spacing.into(),
+            registry: &self.registry,
+        };
+        for index in 0..samples.count() {
+            let place = samples.place(index % samples.size[0], index / samples.size[0]);
+            column.spans.clear();
+            column.spans.extend(generated.column(index));
+            self.cell(summaries, place).into_iter().for_each(|cell| column.lay(cell));
+            column.spans.iter().for_each(|&span| spans.push(span));
+            spans.end_column();
+        }
+    }
+}
+
+impl fmt::Debug for FarView {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FarView").field("tile", &self.tile).finish_non_exhaustive()
+    }
+}
+
+/// One far column.
+struct Folding<'a> {
+    spans: Vec<Span>,
+    spacing: f64,
+    registry: &'a Registry,
+}
+
+fn is_solid(span: &Span) -> bool {
+    span.color[3] == 255
+}
+
+impl Folding<'_> {
+    /// The share of the column that a run takes up.
+    fn share(&self, area: u32) -> f64 {
+        f64::from(area) / (self.spacing * self.spacing)
+    }
+
+    fn lay(&mut self, cell: &Cell) {
+        // The far ground is one sample of the real one, so edits at the surface are moved to meet it.
+        let ground = self.spans.first().map(|ground| ground.top);
+        let is_open = self.dig(cell, ground);
+        if self.build(cell, ground) && !is_open || cell.cover == 0 {
+            return;
+        }
+        let share = if is_open { 1.0 } else { self.share(cell.cover).min(1.0) as f32 };
+        let color = srgb::decode(self.registry.mean_color(cell.top, Face::PosY));
+        if let Some(surface) = self.spans.iter_mut().rfind(|span| is_solid(span)) {
+            surface.color =
+                srgb::encode(srgb::decode(surface.color).lerp(color, share).with_w(1.0));
+        }
+    }
+
+    /// A pit shows from an eighth of the column, and a hollow from half. Returns whether one opens.
+    fn dig(&mut self, cell: &Cell, ground: Option<f32>) -> bool {
+        let mut lip = None;
+        for run in cell.dug.0.iter().rev() {
+            let at_surface = f64::from(cell.ground - run.top) <= self.spacing / 8.0;
+            let is_open = at_surface && run.bottom < cell.ground || lip == Some(run.top);
+            if self.share(run.area) >= if is_open { 1.0 / 8.0 } else { 1.0 / 2.0 } {
+                let top = ground.filter(|_| is_open).unwrap_or(f32::MIN).max(run.top as f32);
+                self.carve(run.bottom as f32..top, |_| true);
+                lip = if is_open { Some(run.bottom) } else { lip };
+            }
+        }
+        lip.is_some()
+    }
+
+    /// Returns whether anything that was built shows.
+    fn build(&mut self, cell: &Cell, ground: Option<f32>) -> bool {
+        let (mut runs, mut shown) = (cell.built.0.as_slice(), false);
+        // The widest run of what stands on the one at hand, and where that ends.
+        let (mut load, mut load_bottom) = (0, i32::MAX);
+        while let Some(highest) = runs.last() {
+            // One piece, from its top down. A pillar under something far wider is left out, or the air
+            // under a bridge would close up.
+            let (mut widest, mut bottom) = (0, highest.top);
+            let belongs = |run: &&Run| {
+                load = if run.top == load_bottom { run.area.max(load) } else { run.area };
+                let is_pillar = load / 4 >= run.area && self.share(run.area) < 1.0 / 9.0;
+                let belongs =
+                    run.top == bottom && self.share(run.area) >= 1.0 / 256.0 && !is_pillar;
+                if belongs {
+                    (widest, bottom) = (run.area.max(widest), run.bottom);
+                    load_bottom = bottom;
+                }
+                belongs
+            };
+            let count = runs.iter().rev().take_while(belongs).count();
+            let piece;
+            (runs, piece) = runs.split_at(runs.len() - count.max(1));
+            load_bottom = piece[0].bottom;
+
+            let height = f64::from(highest.top.abs_diff(bottom).min(cell.tallest));
+            let outline = f64::from(widest).max(f64::from(widest).sqrt() * height);
+            let stands = f64::from(bottom - cell.ground) <= self.spacing / 16.0;
+            let is_faint = outline < (self.spacing * self.spacing / 32.0).max(2.0)
+                || stands && height < self.spacing / 8.0;
+            if self.spacing > 1.0 && is_faint {
+                continue;
+            }
+            for (index, run) in piece.iter().enumerate() {
+                let mut span = Span::of_block(self.registry, run.block, run.bottom, run.top);
+                if index == 0 && stands && is_solid(&span) {
+                    span.bottom = span.bottom.min(ground.unwrap_or(f32::MAX));
+                }
+                self.fill(span);
+            }
+            shown = true;
+        }
+        shown
+    }
+
+    /// Takes some heights out of the spans that pass a test.
+    fn carve(&mut self, heights: Range<f32>, gives_way: impl Fn(&Span) -> bool) {
+        let pieces = |span: Span| match gives_way(&span) {
+            true => [
+                Span { top: span.top.min(heights.start), ..span },
+                Span { bottom: span.bottom.max(heights.end), ..span },
+            ],
+            false => [span, Span { top: span.bottom, ..span }],
+        };
+        self.spans = self.spans.drain(..).flat_map(pieces).filter(|s| s.bottom < s.top).collect();
+    }
+
+    /// Puts a span wherever there is room. A solid one pushes liquids aside.
+    fn fill(&mut self, mut new: Span) {
+        self.carve(new.bottom..new.top, |old| is_solid(&new) && !is_solid(old));
+        for old in std::mem::take(&mut self.spans) {
+            let under = Span { top: new.top.min(old.bottom), ..new };
+            self.spans.extend([under, old].into_iter().filter(|span| span.bottom < span.top));
+            new.bottom = new.bottom.max(old.top);
+        }
+        self.spans.extend((new.bottom < new.top).then_some(new));
+    }
+}

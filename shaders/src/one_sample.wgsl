@@ -1,0 +1,7 @@
+// The occluders' depth, for a target without MSAA.
+
+@group(1) @binding(4) var occluders: texture_2d<f32>;
+
+fn farthest_at(pixel: vec2u) -> u32 {
+    return farness(textureLoad(occluders, pixel, 0).x);
+}

@@ -1,0 +1,32 @@
+// The quads of a model, with a transform and a tint for each instance.
+
+fn corner(index: u32, instance: Instance) -> Corner {
+    var at = push.first + (index >> 2u);
+    if SORTED {
+        at = back_to_front(push.first, push.count, index >> 2u, instance.eye.xyz - vec3f(push.origin));
+    }
+    // A mirror image goes round the other way.
+    let which = select(index, 4u - (index & 3u), instance.eye.w < 0.0);
+    var out = quad_corner(quads[at], which, instance, push.origin & vec3i(PERIOD - 1));
+    out.color *= instance.tint;
+    out.about.y |= LOOSE;
+    return out;
+}
+
+fn place(point: vec3i, instance: Instance) -> vec3f {
+    return transform(vec4f(vec3f(push.origin + point), 1.0), instance);
+}
+
+// Faces lie along the model's axes, so this is right for their normals at any scale.
+fn turn(direction: vec3f, instance: Instance) -> vec3f {
+    return normalize(transform(vec4f(direction, 0.0), instance));
+}
+
+// A model that is see-through as a whole is first drawn for its depth, so only its front shows.
+@fragment
+fn ghost_depth(in: Corner) -> @location(0) vec4f {
+    if surface(in).albedo.a < 0.5 * in.color.a {
+        discard;
+    }
+    return vec4f(0.0);
+}

@@ -1,0 +1,58 @@
+// The entry points of every kind of mesh. Its own file has `Instance`, `Corner`, `corner` and `surface`.
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Corner {
+    return corner(index, instance);
+}
+
+@vertex
+fn depth_vertex(@builtin(vertex_index) index: u32, instance: Instance) -> @invariant @builtin(position) vec4f {
+    return corner(index, instance).clip;
+}
+
+fn without_holes(point: Surface) -> Surface {
+    if point.albedo.a < 0.5 {
+        discard;
+    }
+    return point;
+}
+
+@fragment
+fn opaque(in: Corner) -> @location(0) vec4f {
+    return vec4f(shade(surface(in), in.clip.xy).rgb, 1.0);
+}
+
+@fragment
+fn cutout(in: Corner) -> @location(0) vec4f {
+    return vec4f(shade(without_holes(surface(in)), in.clip.xy).rgb, 1.0);
+}
+
+@fragment
+fn translucent(in: Corner) -> @location(0) vec4f {
+    return shade(surface(in), in.clip.xy);
+}
+
+@fragment
+fn cutout_depth(in: Corner) {
+    _ = without_holes(surface(in));
+}
+
+struct GBuffer {
+    @location(0) albedo: vec4f,
+    @location(1) normal: vec4f,
+}
+
+fn unshaded(point: Surface) -> GBuffer {
+    let normal = select(point.normal, 0.5 * point.normal + 0.5, (push.output & UNSIGNED_NORMALS) != 0u);
+    return GBuffer(vec4f(point.albedo.rgb, openness(point)), vec4f(normal, f32(point.flags & GLOWS)));
+}
+
+@fragment
+fn opaque_gbuffer(in: Corner) -> GBuffer {
+    return unshaded(surface(in));
+}
+
+@fragment
+fn cutout_gbuffer(in: Corner) -> GBuffer {
+    return unshaded(without_holes(surface(in)));
+}

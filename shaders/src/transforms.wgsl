@@ -1,0 +1,14 @@
+// An instance is a `Placed`: the rows of a transform to camera-relative positions, and more.
+
+struct Instance {
+    @location(0) x: vec4f,
+    @location(1) y: vec4f,
+    @location(2) z: vec4f,
+    @location(3) tint: vec4f,
+    // The camera in the model's own space, and the transform's determinant.
+    @location(4) eye: vec4f,
+}
+
+fn transform(point: vec4f, instance: Instance) -> vec3f {
+    return point * mat3x4f(instance.x, instance.y, instance.z);
+}
