@@ -51,7 +51,7 @@ fn corner(index: u32, instance: Instance) -> Corner {
         occlusion = mix(select(0.33, 0.33 * slope, axis == 1u), 0.4 * slope, blend);
         normal = normalize(mix(normal, land, blend));
     }
-    return Corner(view.to_clip * vec4f(position, 1.0), vec4f(position, occlusion), vec2f(side), color, vec4f(normal, f32(level_of(instance))));
+    return Corner(to_clip_if_facing(position, position, face_normal(face)), vec4f(position, occlusion), vec2f(side), color, vec4f(normal, f32(level_of(instance))));
 }
 
 fn surface(in: Corner) -> Surface {

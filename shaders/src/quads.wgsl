@@ -53,7 +53,7 @@ fn quad_corner(quad: vec2u, index: u32, instance: Instance, wrapped: vec3i) -> C
     let a = texture_position(face, vec3f(wrapped + low));
     let b = texture_position(face, vec3f(wrapped + low + u * size.x + v * size.y));
     return Corner(
-        view.to_clip * vec4f(position, 1.0),
+        to_clip_if_facing(position, place(low, instance), normal),
         vec4f(position, f32(dark[side.x + 2u * side.y]) / 3.0),
         texture_position(face, vec3f(wrapped + corner)),
         vec4f(min(a, b), max(a, b) - 1.0 / 1024.0),

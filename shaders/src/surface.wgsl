@@ -80,6 +80,13 @@ fn grow(position: vec3f, normal: vec3f, u: vec3f, v: vec3f) -> vec3f {
     return position + amount.x * u + amount.y * v;
 }
 
+// A quad that looks away goes nowhere. Left to the rasteriser, one that is nearly edge on could be
+// rounded into facing the camera, and then culling by direction would change the picture.
+fn to_clip_if_facing(position: vec3f, on_plane: vec3f, normal: vec3f) -> vec4f {
+    let away = dot(normal, select(on_plane, view.ahead, (view.flags & ORTHOGRAPHIC) != 0u)) > 0.0;
+    return select(view.to_clip * vec4f(position, 1.0), vec4f(2.0, 2.0, 0.5, 1.0), away);
+}
+
 // Whether a point is on an edge of the outlined block: near its walls along two axes.
 fn is_outlined(position: vec3f) -> bool {
     let inside = 0.5 - abs(position - view.outline.xyz - 0.5);

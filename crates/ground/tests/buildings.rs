@@ -48,6 +48,7 @@ fn all_blocks(world: &mut World) -> Vec<(BlockPos, BlockId)> {
         world.load(pos.column());
         blocks.extend(world.chunk(pos).unwrap().blocks().map(|(at, block)| (pos.block(at), block)));
     }
+    blocks.sort_unstable();
     blocks
 }
 

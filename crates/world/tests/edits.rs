@@ -99,13 +99,14 @@ fn large_shapes_fill_whole_chunks_with_one_value() {
 
 #[test]
 fn the_undo_history_keeps_within_its_limit() {
-    // Each sphere rewrites most rows of eight chunks, so that each edit keeps whole chunks.
     let mut world = World::new(Registry::standard());
-    for i in 0..400 {
-        world.sphere([0; 3], 64.0 - f64::from(i % 4), BlockId(1 + i % 8)).unwrap();
+    for i in 0..100 {
+        world.set_note("large", Some(&vec![i; 1 << 20])).unwrap();
+        world.sphere([0; 3], 64.0 - f64::from(i % 4), BlockId(1 + u16::from(i) % 8)).unwrap();
+        assert!(world.undo_bytes() <= World::UNDO_BYTES);
     }
     let undone = std::iter::from_fn(|| world.undo().then_some(())).count();
-    assert!((40..400).contains(&undone), "{undone} edits were kept");
+    assert!((100..130).contains(&undone), "{undone} edits were kept");
 }
 
 #[test]

@@ -16,7 +16,7 @@ mod swapchain;
 
 pub(crate) use device::Gpu;
 pub(crate) use instance::{Instance, NO_VALIDATION_LAYER};
-pub(crate) use offscreen::Offscreen;
+pub(crate) use offscreen::{Offscreen, Shot};
 pub(crate) use panels::Drawing;
 pub(crate) use selection::{Candidate, choose, survey};
 pub(crate) use swapchain::Screen;

@@ -127,7 +127,7 @@ impl Keeper {
         let question = self.question.as_mut()?;
         let mut saves = ctx.input(|input| input.key_pressed(egui::Key::Enter));
         let mut discards =
-            ctx.input(|input| input.modifiers.command && input.key_pressed(egui::Key::D));
+            ctx.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::D));
         let mut cancels = false;
         egui::Modal::new("save".into()).show(ctx, |ui| {
             ui.set_width(260.0);

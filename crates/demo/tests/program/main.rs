@@ -3,11 +3,18 @@
 mod bench;
 mod edit;
 mod errors;
+mod exports;
 mod files;
+mod ground;
 mod heightmaps;
+mod hosts;
 mod samples;
+#[cfg(unix)]
+mod saves;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod window_building;
 
 use std::{
     path::PathBuf,
@@ -37,12 +44,27 @@ impl Desk {
     fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cuesta"));
         command.current_dir(self.0.path()).args(args.split_whitespace());
-        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+            .env("XDG_CONFIG_HOME", self.0.path())
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY");
         command
     }
 
     fn json(&self, args: &str) -> Value {
         json(self.command(args).arg("--json").output().unwrap())
+    }
+
+    /// The answers to a script, whether or not it is all accepted.
+    fn edit(&self, source: &str, script: &str) -> Vec<Value> {
+        self.write("script.txt", script);
+        let output = self.command(&format!("edit {source} script.txt --json")).output().unwrap();
+        assert!(!output.stdout.is_empty(), "{}", String::from_utf8_lossy(&output.stderr));
+        str::from_utf8(&output.stdout)
+            .unwrap()
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     fn picture(&self, args: &str) -> image::RgbImage {

@@ -1,8 +1,14 @@
 //! Real files by other people, with answers from an independent reader. They are not a part of the
 //! project: `CUESTA_SAMPLES` names their folder.
 
-use std::{collections::HashMap, fs, path::PathBuf};
+use std::{
+    collections::{BTreeMap, HashMap},
+    fs,
+    path::PathBuf,
+};
 
+use cuesta_formats::VoxScene;
+use cuesta_world::{Registry, srgb};
 use serde_json::{Value, json};
 
 use crate::{Desk, failure};
@@ -86,5 +92,92 @@ fn every_heightmap_gives_its_expected_values_and_renders() {
         let report =
             run(&format!("render {options} --validate --detail 1 --size 64x64 -o shot.png"), file);
         assert!(report["quads_drawn"].as_u64() > Some(0), "{name}");
+    }
+}
+
+/// Every voxel of a file, by position and the name of its colour.
+fn voxels(path: PathBuf) -> BTreeMap<[i32; 3], String> {
+    let world = VoxScene::open(path).unwrap().to_world(Registry::new()).unwrap();
+    let name = |block| world.registry().get(block).unwrap().name().to_owned();
+    let blocks = world
+        .chunks()
+        .flat_map(|(pos, chunk)| chunk.blocks().map(move |(at, block)| (pos.block(at), block)));
+    blocks.map(|(pos, block)| (pos.to_array(), name(block))).collect()
+}
+
+#[test]
+#[ignore = "needs CUESTA_SAMPLES"]
+fn every_vox_file_exports_as_valid_gltf_and_as_the_same_voxels() {
+    let desk = Desk::new();
+    for file in expected("vox").iter().map(|row| folder("vox").join(&row["file"])) {
+        for name in ["out.vox", "out.glb"] {
+            crate::json(
+                desk.command(&format!("mesh --json -o {name}")).arg(&file).output().unwrap(),
+            );
+        }
+        crate::exports::validate(&desk, "out.glb");
+        assert!(voxels(desk.path("out.vox")) == voxels(file.clone()), "{}", file.display());
+    }
+}
+
+#[test]
+#[ignore = "needs CUESTA_SAMPLES"]
+fn every_building_is_placed_whole_in_all_four_turns() {
+    let desk = Desk::new();
+    for row in expected("vox").iter().filter(|row| row["file"].starts_with("obj_")) {
+        let file = folder("vox").join(&row["file"]);
+        let (mut model, mut size) = (
+            voxels(file.clone()),
+            ["size_x", "size_depth"].map(|side| row[side].parse::<i32>().unwrap()),
+        );
+        for turns in 0..4 {
+            let gets: String =
+                model.keys().map(|[x, y, z]| format!("get {} {y} {}\n", x - 12, z - 8)).collect();
+            let found = desk
+                .edit("ground", &format!("place \"{}\" -10 -5 {turns}\n{gets}", file.display()));
+            assert_eq!(found[0]["cells"], json!(size.map(|side| (side + 3) / 4)));
+            assert!(
+                found[1..].iter().map(|answer| &answer["block"]).eq(model.values()),
+                "{}",
+                file.display()
+            );
+            // From above, what was furthest east goes furthest north.
+            model = model
+                .into_iter()
+                .map(|([x, y, z], name)| ([z, y, size[0] - 1 - x], name))
+                .collect();
+            size.reverse();
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs CUESTA_SAMPLES"]
+fn a_pack_of_every_texture_draws_each_texel_and_each_hole() {
+    let desk = Desk::new();
+    let files: Vec<PathBuf> =
+        fs::read_dir(folder("textures")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let block =
+        |(i, file): (usize, &PathBuf)| format!("[blocks.b{i}]\ntexture = '{}'\n", file.display());
+    desk.write("pack.toml", files.iter().enumerate().map(block).collect::<String>());
+    desk.json("new w.cuesta ground --blocks pack.toml");
+    for (i, file) in files.iter().enumerate() {
+        desk.edit("w.cuesta", &format!("set 0 500 0 b{i}"));
+        let view = "--eye 0.5,500.5,1.5 --target 0.5,500.5,0 --fov 90 --size 96x96 --view albedo --background 000000";
+        let (picture, texture) =
+            (desk.picture(&format!("w.cuesta {view}")), image::open(file).unwrap().into_rgba8());
+        let side = texture.width();
+        for (x, y, texel) in texture.enumerate_pixels().take((side * side) as usize) {
+            let light = srgb::decode(texel.0);
+            let (expected, found) = (
+                srgb::encode(light * light.w),
+                picture[((96 * x + 48) / side, (96 * y + 48) / side)],
+            );
+            assert!(
+                (0..3).all(|c| expected[c].abs_diff(found[c]) <= 3),
+                "{}: {x} {y} {found:?} {texel:?}",
+                file.display()
+            );
+        }
     }
 }

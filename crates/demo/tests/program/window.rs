@@ -21,16 +21,25 @@ impl Drop for Running {
     }
 }
 
-struct Window {
+pub(crate) struct Window {
     program: Running,
     _server: Running,
-    desk: Desk,
+    pub(crate) desk: Desk,
     display: String,
     id: String,
 }
 
 impl Window {
     fn open(desk: Desk, args: &str) -> Self {
+        Self::open_at(desk, args, "320x240")
+    }
+
+    pub(crate) fn open_at(desk: Desk, args: &str, size: &str) -> Self {
+        let program = desk.command(&format!("{args} --size {size} --validate --json"));
+        Self::run(desk, program)
+    }
+
+    pub(crate) fn run(desk: Desk, mut program: Command) -> Self {
         let mut server = Command::new("Xvfb");
         server.args([
             "-displayfd",
@@ -50,14 +59,13 @@ impl Window {
             BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap()
         );
 
-        let mut program = desk.command(&format!("{args} --size 320x240 --validate --json"));
         let program = program.env("DISPLAY", &display).stdout(Stdio::piped()).spawn().unwrap();
         let (program, _server) = (Running(Some(program)), Running(Some(server)));
         Self { program, _server, desk, display, id: String::new() }
     }
 
     /// Runs xdotool. `ID` stands for the window.
-    fn x(&self, args: &str) -> String {
+    pub(crate) fn x(&self, args: &str) -> String {
         let mut command = Command::new("xdotool");
         let output = command
             .env("DISPLAY", &self.display)
@@ -69,38 +77,68 @@ impl Window {
             .to_owned()
     }
 
-    fn until(&self, what: &str, mut holds: impl FnMut(&Self) -> bool) {
+    pub(crate) fn until(&self, what: &str, mut holds: impl FnMut(&Self) -> bool) {
         let start = Instant::now();
         while !holds(self) {
-            assert!(start.elapsed() < Duration::from_secs(90), "never happened: {what}");
+            assert!(
+                start.elapsed() < Duration::from_secs(60),
+                "never happened: {what}; {}",
+                self.x("getwindowname ID")
+            );
             std::thread::sleep(Duration::from_millis(20));
         }
     }
 
-    fn until_titled(&self, words: &str) {
+    pub(crate) fn until_titled(&self, words: &str) {
         self.until(words, |window| window.x("getwindowname ID").contains(words));
     }
 
     fn focus(&mut self) {
+        self.focus_until("click to look");
+    }
+
+    pub(crate) fn focus_until(&mut self, words: &str) {
         self.until("the window opens", |window| {
             !window.x("search --onlyvisible --name Cuesta").is_empty()
         });
         self.id = self.x("search --name Cuesta");
         self.x("windowmove ID 0 0 windowfocus --sync ID mousemove 160 120");
-        self.until_titled("click to look");
+        self.until_titled(words);
     }
 
-    /// A pixel of the screen, from the XWD file that the server keeps.
-    fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
+    /// From the XWD file that the server keeps.
+    pub(crate) fn screen(&self) -> image::RgbImage {
         let file = std::fs::read(self.desk.path("Xvfb_screen0")).unwrap();
-        let field = |index: usize| u32::from_be_bytes(file.as_chunks().0[index]) as usize;
-        let at = field(0) + 12 * field(19) + y * field(12) + 4 * x;
-        [file[at + 2], file[at + 1], file[at]]
+        let field = |index: usize| u32::from_be_bytes(file.as_chunks().0[index]);
+        image::RgbImage::from_fn(640, 480, |x, y| {
+            let at = (field(0) + 12 * field(19) + y * field(12) + 4 * x) as usize;
+            [file[at + 2], file[at + 1], file[at]].into()
+        })
+    }
+
+    pub(crate) fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
+        self.screen()[(x as u32, y as u32)].0
+    }
+
+    pub(crate) fn output(mut self) -> (std::process::Output, Desk) {
+        (self.program.0.take().unwrap().wait_with_output().unwrap(), self.desk)
     }
 
     /// Fails on any validation message or leak, since the program then exits with 1.
-    fn finish(mut self) -> Value {
-        json(self.program.0.take().unwrap().wait_with_output().unwrap())
+    pub(crate) fn finish_with_desk(self) -> (Value, Desk) {
+        self.until("the window closes", |window| window.x("getwindowname ID").is_empty());
+        let (output, desk) = self.output();
+        (json(output), desk)
+    }
+
+    fn finish(self) -> Value {
+        self.finish_with_desk().0
+    }
+
+    fn close_without_saving(&self) {
+        self.x("key Escape");
+        self.until_titled("save this world?");
+        self.x("key ctrl+d");
     }
 }
 
@@ -141,7 +179,7 @@ fn keys_fly_and_the_mouse_turns_digs_and_builds() {
     window.until("the camera backs away", |window| window.pixel(2, 120) == [0; 3]);
     window.x("keyup s mousemove_relative -- 100 -50 key Escape");
     window.until_titled("click to look");
-    window.x("key Escape");
+    window.close_without_saving();
 
     let report = window.finish();
     let [eye, target] =
@@ -165,7 +203,8 @@ fn no_upload_is_lost_while_hidden_tiny_or_resized_in_every_frame() {
     window.until("the hole shows at the new size", |window| {
         window.pixel(250, 200) == BEHIND && window.pixel(495, 395) == FRONT
     });
-    window.x("key Escape key Escape");
+    // Hiding the window has freed the mouse.
+    window.close_without_saving();
     assert_eq!(window.finish()["changed"], 1);
 }
 

@@ -19,7 +19,7 @@ use cuesta_world::{World, image::RgbaImage};
 pub(crate) const SIZE: [u32; 2] = [256, 192];
 /// What shows where nothing is drawn.
 pub(crate) const BACKGROUND: [u8; 4] = [255, 0, 255, 255];
-const DEPTH: vk::Format = vk::Format::D32_SFLOAT;
+pub(crate) const DEPTH: vk::Format = vk::Format::D32_SFLOAT;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Setup {
@@ -28,6 +28,7 @@ pub(crate) struct Setup {
     pub(crate) anisotropy: bool,
     pub(crate) depth: Depth,
     pub(crate) upload_budget: u64,
+    pub(crate) memory_limit: u64,
 }
 
 pub(crate) const PLAIN: Setup = Setup {
@@ -36,18 +37,25 @@ pub(crate) const PLAIN: Setup = Setup {
     anisotropy: false,
     depth: Depth::Reversed,
     upload_budget: u64::MAX,
+    memory_limit: u64::MAX,
 };
 
 pub(crate) struct Host {
     renderer: Option<Renderer>,
     pub(crate) passes: &'static [Pass],
+    /// How many colour attachments there are, and the image that is read back.
+    colors: usize,
+    pub(crate) read_from: usize,
+    pub(crate) expects_no_memory: bool,
+    physical_device: vk::PhysicalDevice,
     setup: Setup,
     frame: u64,
-    /// The picture, the depth, and the multisampled picture.
+    /// The picture, the depth, the multisampled picture, and normals.
     images: Vec<(vk::Image, vk::ImageView, vk::ImageSubresourceRange, Allocation)>,
     readback: (vk::Buffer, Allocation),
     allocator: Option<Arc<Mutex<Allocator>>>,
     commands: (vk::CommandPool, vk::CommandBuffer),
+    cache: vk::PipelineCache,
     device: ash::Device,
     messenger: vk::DebugUtilsMessengerEXT,
     instance: ash::Instance,
@@ -143,9 +151,11 @@ impl Host {
 
             let image = |(format, samples)| {
                 let (usage, aspect) = match format {
-                    DEPTH => {
-                        (vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT, vk::ImageAspectFlags::DEPTH)
-                    }
+                    DEPTH => (
+                        vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT
+                            | vk::ImageUsageFlags::TRANSFER_SRC,
+                        vk::ImageAspectFlags::DEPTH,
+                    ),
                     _ => (
                         vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC,
                         vk::ImageAspectFlags::COLOR,
@@ -180,6 +190,7 @@ impl Host {
                 (setup.format, vk::SampleCountFlags::TYPE_1),
                 (DEPTH, samples),
                 (setup.format, samples),
+                (vk::Format::R8G8B8A8_UNORM, samples),
             ]
             .map(image)
             .into();
@@ -198,16 +209,25 @@ impl Host {
             let commands = (pool, device.allocate_command_buffers(&info).unwrap()[0]);
 
             let allocator = Arc::new(Mutex::new(allocator));
+            let cache = device.create_pipeline_cache(&Default::default(), None).unwrap();
             let config =
                 Config::new(Target::new(setup.format, DEPTH).samples(samples).depth(setup.depth))
                     .allocator(allocator.clone())
                     .enabled_features(&features)
-                    .upload_budget(setup.upload_budget);
+                    .upload_budget(setup.upload_budget)
+                    .memory_limit(setup.memory_limit)
+                    .debug_names(true)
+                    .pipeline_cache(cache);
             let mut renderer = Renderer::new(&instance, physical_device, &device, config).unwrap();
             renderer.set_look(Look::new().shading(Shading::Albedo));
             Self {
                 renderer: Some(renderer),
                 passes: &[Pass::Opaque, Pass::Translucent],
+                colors: 1,
+                read_from: 0,
+                expects_no_memory: false,
+                physical_device,
+                cache,
                 setup,
                 frame: 0,
                 images,
@@ -234,6 +254,24 @@ impl Host {
 
     pub(crate) fn renderer(&mut self) -> &mut Renderer {
         self.renderer.as_mut().unwrap()
+    }
+
+    pub(crate) fn set_target(&mut self, target: Target, colors: usize) {
+        self.colors = colors;
+        // SAFETY: the device has dynamic rendering.
+        unsafe { self.renderer().set_target(target).unwrap() };
+    }
+
+    pub(crate) fn another_renderer(
+        &self,
+        features: &vk::PhysicalDeviceFeatures,
+    ) -> Result<(), cuesta_renderer::RenderError> {
+        let config = Config::new(Target::new(self.setup.format, DEPTH)).enabled_features(features);
+        // SAFETY: the device has the required features, and the renderer records nothing.
+        unsafe {
+            Renderer::new(&self.instance, self.physical_device, &self.device, config)
+                .map(|renderer| renderer.destroy())
+        }
     }
 
     pub(crate) fn report(&mut self) -> cuesta_renderer::Report {
@@ -280,29 +318,34 @@ impl Host {
         let far = vk::ClearDepthStencilValue::default()
             .depth(if self.setup.depth == Depth::Reversed { 0.0 } else { 1.0 });
         let depth = attachment(1, vk::ClearValue { depth_stencil: far });
-        let colors = [match self.setup.msaa {
-            true => attachment(2, magenta)
-                .resolve_mode(vk::ResolveModeFlags::AVERAGE)
-                .resolve_image_view(self.images[0].1)
-                .resolve_image_layout(Layout::GENERAL),
-            false => attachment(0, magenta),
-        }];
+        let colors = [
+            match self.setup.msaa {
+                true => attachment(2, magenta)
+                    .resolve_mode(vk::ResolveModeFlags::AVERAGE)
+                    .resolve_image_view(self.images[0].1)
+                    .resolve_image_layout(Layout::GENERAL),
+                false => attachment(0, magenta),
+            },
+            attachment(3, magenta),
+        ];
+        let colors = &colors[..self.colors];
         let pass = vk::RenderingInfo::default().render_area(extent().into()).layer_count(1);
         let layers = vk::ImageSubresourceLayers::default()
-            .aspect_mask(vk::ImageAspectFlags::COLOR)
+            .aspect_mask(self.images[self.read_from].2.aspect_mask)
             .layer_count(1);
         let region =
             vk::BufferImageCopy::default().image_subresource(layers).image_extent(extent().into());
 
         // SAFETY: `cmd` is recording, and the pass matches the renderer's target.
         let view = self.submit(|host, cmd, frame| unsafe {
-            host.renderer().cmd_upload(cmd, frame).unwrap();
+            match host.renderer().cmd_upload(cmd, frame) {
+                Err(cuesta_renderer::RenderError::OutOfMemory) if host.expects_no_memory => {}
+                result => assert!(result.is_ok() && !host.expects_no_memory, "{result:?}"),
+            }
             let view = host.renderer().cmd_prepare(cmd, camera).unwrap();
             host.barrier(cmd, Layout::UNDEFINED);
-            host.device.cmd_begin_rendering(
-                cmd,
-                &pass.color_attachments(&colors).depth_attachment(&depth),
-            );
+            host.device
+                .cmd_begin_rendering(cmd, &pass.color_attachments(colors).depth_attachment(&depth));
             for &pass in host.passes {
                 host.renderer().cmd_draw(cmd, &view, pass).unwrap();
             }
@@ -310,7 +353,7 @@ impl Host {
             host.barrier(cmd, Layout::GENERAL);
             host.device.cmd_copy_image_to_buffer(
                 cmd,
-                host.images[0].0,
+                host.images[host.read_from].0,
                 Layout::GENERAL,
                 host.readback.0,
                 &[region],
@@ -371,6 +414,7 @@ impl Drop for Host {
             allocator.free(std::mem::take(&mut self.readback.1)).unwrap();
             let leaks = allocator.generate_report().allocations.len();
             drop(allocator);
+            self.device.destroy_pipeline_cache(self.cache, None);
             self.device.destroy_command_pool(self.commands.0, None);
             self.device.destroy_device(None);
             debug_utils::Instance::new(&self.entry, &self.instance)

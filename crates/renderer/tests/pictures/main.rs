@@ -1,12 +1,18 @@
 //! What must be true of the pictures, on any driver.
 
+mod culling;
 mod frames;
 mod geometry;
 mod horizon;
 mod host;
+mod props;
+mod targets;
 mod textures;
 
-use cuesta_renderer::{Camera, glam::DVec3};
+use cuesta_renderer::{
+    Camera, Depth,
+    glam::{DVec3, Vec3, camera::rh},
+};
 use cuesta_world::{BlockBox, RayHit, World};
 
 use crate::host::SIZE;
@@ -26,6 +32,25 @@ impl Shot {
 
     fn camera(self) -> Camera {
         Camera::looking_at(self.eye, self.target, self.fov as f32, SIZE).unwrap()
+    }
+
+    fn camera_for(self, depth: Depth) -> Camera {
+        let view = rh::view::look_to_mat4(
+            Vec3::ZERO,
+            (self.target - self.eye).normalize().as_vec3(),
+            Vec3::Y,
+        );
+        let projection = rh::proj::vulkan::perspective(
+            (self.fov as f32).to_radians(),
+            SIZE[0] as f32 / SIZE[1] as f32,
+            0.5,
+            4000.0,
+        );
+        if depth == Depth::Reversed {
+            self.camera()
+        } else {
+            Camera::new(self.eye, view, projection, SIZE).unwrap()
+        }
     }
 
     /// The direction through the centre of a pixel.

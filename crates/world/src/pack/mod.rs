@@ -90,7 +90,9 @@ fn load(registry: &mut Registry, toml: &str, read: &mut textures::Read) -> Resul
     let root = DeTable::parse(toml).map_err(|error| Problem {
         at: error.span().map_or(0, |span| span.start),
         text: match error.message() {
-            text if text.contains("escape") => format!("{text}; write paths with / and not \\"),
+            text if text.contains("escape") || text.contains("unicode") => {
+                format!("{text}; write paths with / and not \\")
+            }
             text => text.to_owned(),
         },
     })?;

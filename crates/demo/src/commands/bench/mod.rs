@@ -3,7 +3,10 @@
 mod compare;
 mod edit;
 mod flight;
+mod frame;
+mod ground;
 mod pool;
+mod save;
 
 use std::{
     io::{self, Write},
@@ -44,6 +47,12 @@ enum Suite {
     Flight,
     /// From changing a block until its meshes are ready
     Edit,
+    /// Culling, and the time of frames; needs Vulkan
+    Frame,
+    /// Placing among few buildings and among many
+    Ground,
+    /// Opening and saving a world with few edits and with many
+    Save,
 }
 
 pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
@@ -73,6 +82,15 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
             Suite::Horizon => ("horizon", horizon(race_horizon(options.world.seed, simd, rounds))),
             Suite::Flight => ("flight", flight::run(options)?),
             Suite::Edit => ("edit", edit::run(options, rounds)?),
+            Suite::Frame => match frame::run(options) {
+                // A machine without Vulkan still gets the other figures.
+                Err(error) if args.suite.is_none() => {
+                    ("frame", json!({ "error": format!("{error:#}") }))
+                }
+                figures => ("frame", figures?),
+            },
+            Suite::Ground => ("ground", ground::run(rounds)?),
+            Suite::Save => ("save", save::run(options, rounds)?),
         };
         // Alone, the flight's fields are also at the top, where scripts look for them.
         if args.suite == Some(Suite::Flight) && options.json {

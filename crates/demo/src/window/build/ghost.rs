@@ -11,7 +11,7 @@ use crate::stage;
 const GREEN: [u8; 4] = [70, 230, 110, 150];
 const RED: [u8; 4] = [255, 30, 30, 215];
 const PALE: [u8; 4] = [255, 255, 255, 70];
-const AMBER: [u8; 4] = [255, 170, 30, 160];
+const AMBER: [u8; 4] = [255, 170, 30, 70];
 
 /// A model that is meshed already, turned and put on a site.
 pub(super) fn prop(model: u32, blueprint: &Blueprint, turns: i32, site: &Site) -> Prop {
@@ -21,7 +21,7 @@ pub(super) fn prop(model: u32, blueprint: &Blueprint, turns: i32, site: &Site) -
     let turned =
         Affine3A::from_rotation_translation(Quat::from_rotation_y(turns as f32 * FRAC_PI_2), shift);
     let tint = match site.refusal {
-        None => [190, 255, 200, 215],
+        None => [170, 255, 180, 190],
         Some(Refusal::NotLoaded) => [255, 255, 255, 120],
         Some(_) => [255, 140, 130, 140],
     };

@@ -1,0 +1,99 @@
+//! Build mode, the console and saving, in the real window.
+
+use crate::{Desk, window::Window};
+
+/// From straight above, the pixel over a place on the board.
+fn pixel([x, z]: [f64; 2]) -> [usize; 2] {
+    let scale = 240.0 / 80.0 / 30f64.to_radians().tan();
+    [(320.0 + x * scale) as usize, (240.0 + z * scale) as usize]
+}
+
+impl Window {
+    fn point(&self, place: [f64; 2], then: &str) {
+        let [x, y] = pixel(place);
+        self.x(format!("mousemove {x} {y} {then}").trim());
+    }
+
+    fn until_ground(&self, what: &str, place: [f64; 2], holds: impl Fn([i32; 3]) -> bool) {
+        let [x, y] = pixel(place);
+        self.until(what, |window| holds(window.pixel(x, y).map(i32::from)));
+    }
+}
+
+#[test]
+fn a_building_is_picked_refused_placed_beside_and_dragged_and_a_path_is_painted() {
+    let desk = Desk::new();
+    desk.json("new w.cuesta ground");
+    desk.edit("w.cuesta", "place wall 0 0");
+    let mut window = Window::open_at(desk, "w.cuesta --eye 0,80,0.01 --target 0,0,0", "640x480");
+    window.focus_until("moving buildings");
+    window.x("mousemove 110 75 sleep 0.3 click 1");
+    window.until_titled("placing cottage");
+
+    let [x, y] = pixel([13.0, 0.0]);
+    let lawn = window.pixel(x, y).map(i32::from);
+    window.point([2.0, 2.0], "");
+    window.until_ground("the cell in conflict is red", [3.0, 3.0], |[r, g, _]| r > g + 40);
+    window.x("click 1");
+    window.until_titled("overlap building 1");
+    window.point([18.0, 2.0], "");
+    window.until_ground("the ghost is green", [13.0, 0.0], |found| {
+        found != lawn && found[1] > found[0]
+    });
+    window.x("click 1 key Escape");
+    window.until_titled("moving buildings");
+    window.point([18.0, 2.0], "mousedown 1");
+    window.point([30.0, -14.0], "key r mouseup 1");
+
+    window.x("mousemove 27 27 sleep 0.3 click 1");
+    window.until_titled("painting path");
+    for z in [18.0, 26.0] {
+        window.point([2.0, z], "mousedown 1");
+        window.point([30.0, z], "mouseup 1");
+    }
+    window.x("key z key Escape key Escape");
+    let (report, desk) = window.finish_with_desk();
+    let found =
+        desk.edit("w.cuesta", "get 1 -1 17\nget 17 -1 17\nget 31 -1 19\nget 17 -1 25\nget 1 -1 25");
+    assert!(
+        found.iter().map(|answer| &answer["block"]).eq(&["path", "path", "path", "grass", "grass"])
+    );
+    let found =
+        desk.edit("w.cuesta", "occupancy 18 2\noccupancy 30 -14\noccupancy 24 -20\noccupancy 0 0");
+    assert!(
+        report["buildings"] == 2 && found.iter().map(|answer| &answer["count"]).eq(&[0, 1, 1, 1])
+    );
+}
+
+#[test]
+fn the_console_edits_a_pack_reloads_and_a_world_without_a_file_is_offered_one() {
+    let desk = Desk::new();
+    desk.write("p.toml", "[blocks.jade]\ncolor = '#00aa55'");
+    desk.write("m.vox", crate::vox(&[[0, 0, 0, 9]]));
+    let args = "blockland --blocks p.toml --view albedo --eye 0.5,900.5,3 --target 0.5,900.5,0";
+    let mut window = Window::open_at(desk, args, "640x480");
+    window.focus_until("click to look");
+    let type_line = |window: &Window, line: &str| {
+        window.x("key t");
+        window.until_titled("console");
+        line.split(' ')
+            .for_each(|word| drop((window.x(&format!("type {word}")), window.x("key space"))));
+        window.x("key Return");
+    };
+    type_line(&window, "set 0 900 0 jade");
+    window.until("the block shows", |window| window.pixel(320, 240) == [0, 0xaa, 0x55]);
+    window.x("key Escape");
+    window.desk.write("p.toml", "[blocks.jade]\ncolour = 5");
+    window.until_titled("p.toml, line 2");
+    window.desk.write("p.toml", "[blocks.jade]\ncolor = '#aa5500'");
+    window.until("it has its new colour", |window| window.pixel(320, 240) == [0xaa, 0x55, 0]);
+
+    // Opening another file, as dropping one does, first offers to save this world.
+    type_line(&window, "open m.vox");
+    window.until_titled("save this world?");
+    window.x("key Return");
+    window.until_titled("opened m.vox");
+    window.x("key Escape key Escape");
+    let (_, desk) = window.finish_with_desk();
+    assert_eq!(desk.picture("world.cuesta --view albedo --size 8x8")[(4, 4)].0, [0xaa, 0x55, 0]);
+}
