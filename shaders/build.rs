@@ -7,7 +7,7 @@ use naga::{
     valid::{ValidationFlags, Validator},
 };
 
-/// WGSL has no imports. Each module is its constants, `view.wgsl`, and the files listed for it.
+/// WGSL has no imports. Each module is its constants, `view.wgsl`, `lighting.wgsl`, and the files listed for it.
 const MODULES: &[(&str, &str, &[&[&str]])] = &[
     ("SKY", "", &[&["air", "sky"]]),
     ("CHUNK", "const SORTED = false;", &[MESH, &["clusters", "quads", "order", "chunk"]]),
@@ -21,13 +21,13 @@ const MODULES: &[(&str, &str, &[&[&str]])] = &[
     ("PYRAMID", "", &[&["work", "one_sample", "pyramid"]]),
     ("PYRAMID_MSAA", "", &[&["work", "many_samples", "pyramid"]]),
 ];
-const MESH: &[&str] = &["air", "grid", "surface", "stages"];
+const MESH: &[&str] = &["air", "grid", "light", "water", "surface", "stages"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=src");
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
     for (name, constants, files) in MODULES {
-        let files = [&["view"][..], &files.concat()].concat();
+        let files = [&["view", "lighting"][..], &files.concat()].concat();
         let read = |file: &&str| fs::read_to_string(format!("src/{file}.wgsl"));
         let source = files.iter().map(read).collect::<Result<String, _>>()? + constants;
         let words = compile(&source).unwrap_or_else(|report| panic!("in {files:?}:\n{report}"));

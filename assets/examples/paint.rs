@@ -28,6 +28,11 @@ const SLATE: &[u32] = &[0x2f3d52, 0x465872, 0x4e627e, 0x566b88, 0x617795];
 const STRAW: &[u32] = &[0x96763a, 0xab8943, 0xb9974c, 0xc5a456, 0xd2b365];
 const WHEAT: &[u32] = &[0xa88a2c, 0xc7a334, 0xd9b63f, 0xe5c54e, 0xf0d66a];
 
+const DRY_GRASS: &[u32] = &[0x8a8a3e, 0x979546, 0xa09c4c, 0xaaa454, 0xb8ae60];
+const MOSS: &[u32] = &[0x42653a, 0x4a7040, 0x527845, 0x5a804b, 0x688b55];
+const BIRCH: &[u32] = &[0x3d3a35, 0xcfcbbd, 0xdbd8cb, 0xe3e0d4, 0xe8e6dc, 0xefede4];
+const FOLIAGE: &[u32] = &[0xa8a8a8, 0xc0c0c0, 0xd2d2d2, 0xe4e4e4, 0xffffff];
+
 /// One value for each texel.
 struct Field(Vec<f32>);
 
@@ -91,9 +96,9 @@ fn rgba(color: u32, alpha: u8) -> Rgba<u8> {
 }
 
 /// Soil under a ragged fringe of turf, which casts a thin shadow.
-fn grass_side(rng: &mut Rng) -> RgbaImage {
+fn grass_side(rng: &mut Rng, ramp: &[u32]) -> RgbaImage {
     let mut side = Field::noise(rng, 2, 2, 0.6).paint(SOIL);
-    let turf = Field::noise(rng, 1, 3, 0.4).paint(GRASS);
+    let turf = Field::noise(rng, 1, 3, 0.4).paint(ramp);
     for x in 0..SIZE {
         let depth = rng.u32(7..10) + rng.u32(0..3);
         for y in 0..depth {
@@ -116,11 +121,11 @@ fn wood_top(rng: &mut Rng) -> RgbaImage {
     })
 }
 
-fn leaves(rng: &mut Rng) -> RgbaImage {
+fn leaves(rng: &mut Rng, ramp: &[u32]) -> RgbaImage {
     let clumps = Field::noise(rng, 2, 2, 0.7);
-    let mut image = clumps.paint(LEAF);
+    let mut image = clumps.paint(ramp);
     for (x, y, texel) in image.enumerate_pixels_mut() {
-        if clumps.rank(x, y) < 0.16 {
+        if clumps.rank(x, y) < 0.1 {
             *texel = Rgba([0; 4]);
         }
     }
@@ -139,7 +144,7 @@ fn glass() -> RgbaImage {
 
 fn water(rng: &mut Rng) -> RgbaImage {
     let mut image = Field::noise(rng, 3, 2, 0.2).paint(WATER);
-    image.pixels_mut().for_each(|texel| texel[3] = 208);
+    image.pixels_mut().for_each(|texel| texel[3] = 204);
     image
 }
 
@@ -163,11 +168,39 @@ fn glazed(frame: u32, pane: [u32; 3]) -> RgbaImage {
     })
 }
 
+/// Blades that lean apart, up to `tallest` texels, and lighter towards their tips.
+fn tuft(rng: &mut Rng, ramp: &[u32], tallest: u32) -> RgbaImage {
+    let mut image = RgbaImage::new(SIZE, SIZE);
+    for root in (2..14).filter(|root| root % 4 != 0) {
+        let (height, lean) =
+            (rng.u32(tallest / 2..=tallest), (root as f32 - 7.5) / 24.0 + 0.2 * rng.f32() - 0.1);
+        for up in 0..height {
+            let x = (root as f32 + lean * (up * up) as f32 / tallest as f32 + 0.5) as u32;
+            image[(x.min(SIZE - 1), SIZE - 1 - up)] =
+                rgba(ramp[(1 + 4 * up / height) as usize], 255);
+        }
+    }
+    image
+}
+
+/// Three blooms over a low tuft.
+fn flowers(rng: &mut Rng, petal: u32, heart: u32) -> RgbaImage {
+    let mut image = tuft(rng, GRASS, 5);
+    for (x, y) in [(3, 8), (8, 5), (12, 9)] {
+        (y..SIZE).for_each(|stem| image[(x, stem)] = rgba(GRASS[0], 255));
+        for (dx, dy) in [(0, 1), (2, 1), (1, 0), (1, 2), (0, 0), (2, 0)] {
+            image[(x + dx - 1, y + dy - 1)] = rgba(petal, 255);
+        }
+        image[(x, y)] = rgba(heart, 255);
+    }
+    image
+}
+
 fn main() -> image::ImageResult<()> {
     let rng = &mut Rng::with_seed(7);
     let textures = [
         ("grass_top", Field::noise(rng, 2, 2, 0.9).paint(GRASS)),
-        ("grass_side", grass_side(rng)),
+        ("grass_side", grass_side(rng, GRASS)),
         ("soil", Field::noise(rng, 2, 2, 0.6).paint(SOIL)),
         ("rock", Field::noise(rng, 4, 2, 0.35).paint(ROCK)),
         ("lava", Field::cells(rng).paint(LAVA)),
@@ -176,7 +209,7 @@ fn main() -> image::ImageResult<()> {
         ("snow", Field::noise(rng, 3, 3, 0.5).paint(SNOW)),
         ("wood_side", Field::noise(rng, 1, 6, 0.25).paint(BARK)),
         ("wood_top", wood_top(rng)),
-        ("leaves", leaves(rng)),
+        ("leaves", leaves(rng, LEAF)),
         ("glass", glass()),
         ("water", water(rng)),
         ("masonry", courses(rng, 8, 4, MASONRY)),
@@ -189,6 +222,18 @@ fn main() -> image::ImageResult<()> {
         ("wheat", Field::noise(rng, 1, 3, 0.9).paint(WHEAT)),
         ("window", glazed(0x523824, [0x8fb9d4, 0x4f7fa3, 0x35597a])),
         ("lamp", glazed(0x5a3e28, [0xfff3c4, 0xffdd87, 0xffc45c])),
+        ("dry_grass_top", Field::noise(rng, 2, 2, 0.9).paint(DRY_GRASS)),
+        ("dry_grass_side", grass_side(rng, DRY_GRASS)),
+        ("moss_top", Field::noise(rng, 2, 2, 0.9).paint(MOSS)),
+        ("moss_side", grass_side(rng, MOSS)),
+        ("birch_side", Field::noise(rng, 4, 1, 0.3).paint(BIRCH)),
+        ("foliage", leaves(rng, FOLIAGE)),
+        ("tall_grass", tuft(rng, GRASS, 12)),
+        ("dry_tuft", tuft(rng, DRY_GRASS, 14)),
+        ("crop", tuft(rng, WHEAT, 16)),
+        ("poppy", flowers(rng, 0xd8352a, 0x3a1c14)),
+        ("daisy", flowers(rng, 0xf6f3e8, 0xf0c030)),
+        ("cornflower", flowers(rng, 0x5a7fe0, 0x2f3f9a)),
     ];
     for (name, image) in textures {
         image.save(format!("{}/textures/{name}.png", env!("CARGO_MANIFEST_DIR")))?;

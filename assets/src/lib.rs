@@ -24,6 +24,8 @@ pub fn file(name: &str) -> Option<&'static [u8]> {
     let files = textures! {
         glass grass_side grass_top lava leaves path rock sand snow soil water wood_side wood_top
         lamp masonry planks plaster slate thatch tiles timber wheat window
+        birch_side dry_grass_side dry_grass_top foliage moss_side moss_top
+        cornflower crop daisy dry_tuft poppy tall_grass
     };
     files.into_iter().find(|file| file.0 == name).map(|file| file.1)
 }

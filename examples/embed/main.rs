@@ -54,7 +54,7 @@ impl Game {
 
         let (hills, registry) = (Hills::new(1, Simd::detect()), Registry::standard()); // cuesta
         let ground = hills.height(100, -100); // cuesta
-        let landscape = Landscape::new(hills, &registry)?; // cuesta
+        let landscape = Landscape::hills(1, &registry)?; // cuesta
         let mut world = World::generated(registry, landscape); // cuesta
         let pool = Pool::new(Pool::default_workers())?; // cuesta
         let mut terrain = Terrain::new(&world, &pool, TerrainSettings::new().detail(2.0))?; // cuesta

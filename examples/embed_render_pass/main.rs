@@ -11,9 +11,9 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
 use ash::vk;
-use cuesta_mesher::{Pool, Simd};
+use cuesta_mesher::Pool;
 use cuesta_renderer::{Camera, Config, Depth, Look, Pass, Renderer, Target};
-use cuesta_terrain::{Hills, Landscape, Terrain, TerrainSettings};
+use cuesta_terrain::{Landscape, Terrain, TerrainSettings};
 use cuesta_world::{Registry, World};
 use glam::{DVec3, Vec3, camera::rh, dvec3, vec3};
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
@@ -40,7 +40,7 @@ fn camera(direction: Vec3) -> Result<Camera> {
 
 fn main() -> Result<()> {
     let registry = Registry::standard();
-    let landscape = Landscape::new(Hills::new(1, Simd::detect()), &registry)?;
+    let landscape = Landscape::hills(1, &registry)?;
     let mut world = World::generated(registry, landscape);
     let mut terrain = Terrain::new(
         &world,

@@ -11,9 +11,9 @@
 mod bridge;
 
 use anyhow::Result;
-use cuesta_mesher::{Pool, Simd};
+use cuesta_mesher::Pool;
 use cuesta_renderer::{Camera, Look};
-use cuesta_terrain::{Hills, Landscape, Terrain, TerrainSettings};
+use cuesta_terrain::{Landscape, Terrain, TerrainSettings};
 use cuesta_world::{Registry, World};
 
 use self::bridge::Bridge;
@@ -106,7 +106,7 @@ fn main() -> Result<()> {
     let (pipeline, mut bridge) = (triangle(&device), Bridge::new(&device, &views)?);
 
     let registry = Registry::standard();
-    let landscape = Landscape::new(Hills::new(1, Simd::detect()), &registry)?;
+    let landscape = Landscape::hills(1, &registry)?;
     let mut world = World::generated(registry, landscape);
     let mut terrain = Terrain::new(
         &world,

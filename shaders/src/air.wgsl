@@ -1,22 +1,13 @@
-// The sky, the haze, and the way from light to the target's colours.
+// The way from light to the target's colours, and noise.
 
-// The sky without the sun's disc. Distant things fade into this.
-fn sky_light(direction: vec3f) -> vec3f {
-    let low = 1.0 - max(direction.y, 0.0);
-    let low2 = low * low;
-    let sunward = max(dot(direction, view.to_sun), 0.0);
-    let halo = 0.06 * sunward * sunward * sunward + 0.22 * pow(sunward, 48.0);
-    return mix(view.zenith, view.horizon, low2 * low2 * low2) + halo * view.sunlight;
-}
-
-// What reaches the camera of the light that leaves a camera-relative position.
-fn through_air(light: vec3f, position: vec3f) -> vec3f {
-    let distance = length(position);
-    // Haze lies in the valleys. Blue scatters most, so distance tints before it whitens.
-    let thickness = exp2(-clamp(view.altitude + 0.5 * position.y, 0.0, 1e5) / 900.0);
-    let clear = exp(-view.haze * thickness * distance * vec3f(0.62, 0.9, 1.4));
-    let edge = smoothstep(0.75, 1.0, length(position.xz) / view.fog_end);
-    return mix(sky_light(position / distance), light, clear * (1.0 - edge));
+// Smooth noise from −1 to 1, with cells of `size`, that repeats after `period`.
+fn patches(xz: vec2f, size: i32, period: i32) -> f32 {
+    let place = xz / f32(size);
+    let lines = bitcast<vec4u>((vec4i(floor(place).xxyy) + vec4i(0, 1, 0, 1)) & vec4i(period / size - 1));
+    let mixed = (lines.xyxy * 0x9e3779b1u) ^ (lines.zzww * 0x85ebca77u) ^ vec4u(u32(size));
+    let corners = vec4f(((mixed ^ (mixed >> vec4u(15u))) * 0x27d4eb2du) >> vec4u(24u)) / 127.5 - 1.0;
+    let t = smoothstep(vec2f(0.0), vec2f(1.0), fract(place));
+    return mix(mix(corners.x, corners.y, t.x), mix(corners.z, corners.w, t.x), t.y);
 }
 
 fn decode_srgb(color: vec3f) -> vec3f {
@@ -37,13 +28,12 @@ fn with_marker(light: vec3f, position: vec3f) -> vec3f {
     return select(light, paint, view.marker.w != 0.0 && pixels < 8.5);
 }
 
-// Leaves mid tones alone and rolls highlights off. A little noise hides the bands in gradients.
+// A little noise hides the bands in gradients.
 fn develop(light: vec3f, pixel: vec2f) -> vec3f {
     if (push.output & LINEAR_HDR) != 0u {
         return light;
     }
-    let over = max(light - 0.6, vec3f(0.0));
-    let color = min(light, vec3f(0.6)) + 0.4 * over / (over + 0.4);
+    let color = tone_map(light);
     let noise = fract(dot(pixel, vec2f(0.7548777, 0.5698403))) - 0.5;
     return for_target(max(color + noise * sqrt(color) / 128.0, vec3f(0.0)));
 }

@@ -11,8 +11,12 @@ fn corner(index: u32, instance: Instance) -> Corner {
 }
 
 // Integers until here, so that quads which share a corner get the very same position.
-fn place(point: vec3i, instance: Instance) -> vec3f {
-    return vec3f(instance.origin.xyz + point) - view.eye;
+fn place(halves: vec3i, instance: Instance) -> vec3f {
+    return vec3f(instance.origin.xyz + (halves >> vec3u(1u))) + 0.5 * vec3f(halves & vec3i(1)) - view.eye;
+}
+
+fn light_of(instance: Instance) -> u32 {
+    return instance.run.w;
 }
 
 fn turn(direction: vec3f, instance: Instance) -> vec3f {

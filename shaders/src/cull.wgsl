@@ -114,7 +114,7 @@ fn test(@builtin(global_invocation_id) id: vec3u) {
     let half = 0.5 * (high - low) + 0.01 + 1e-4 * length(centre);
     let quads = select(CLUSTER, min(CLUSTER, part.count - number * CLUSTER), part.stride == CLUSTER);
 
-    if (push.stages & BY_FRUSTUM) != 0u && !is_in_frustum(centre, half) {
+    if (push.stages & BY_FRUSTUM) != 0u && (!is_in_frustum(centre, half) || length(abs(centre) + half) < push.beyond) {
         return;
     }
     atomicAdd(&work[WORK_COUNTERS], quads);

@@ -4,7 +4,7 @@
 
 struct Corner {
     @invariant @builtin(position) clip: vec4f,
-    // Camera-relative position, and occlusion.
+    // Camera-relative position, and occlusion or a liquid's depth.
     @location(0) position: vec4f,
     // From 0 to 1 across the quad.
     @location(1) across: vec2f,
@@ -33,9 +33,9 @@ fn corner(index: u32, instance: Instance) -> Corner {
     var position = vec3f(instance.origin.xyz + point) - view.eye;
 
     let srgb = vec3f((vec3u(quad.y) >> vec3u(11u, 5u, 0u)) & vec3u(31u, 63u, 31u)) / vec3f(31.0, 63.0, 31.0);
-    var color = vec4f(decode_srgb(srgb), f32(detail) / 255.0);
+    var color = vec4f(decode_srgb(srgb), f32(detail >> 4u) / 15.0);
     var normal = face_normal(face);
-    var occlusion = 0.0;
+    var occlusion = f32(detail & 15u);
     if !liquid {
         let outwards = vec2f(side) * 2.0 - 1.0;
         position = grow(position, normal, vec3f(u) * outwards.x, vec3f(v) * outwards.y);
@@ -57,5 +57,5 @@ fn corner(index: u32, instance: Instance) -> Corner {
 fn surface(in: Corner) -> Surface {
     let edge = pixels_to_edge(min(in.across, 1.0 - in.across), fwidth(in.across));
     let flags = select(TEXTURED, LIQUID, in.color.a < 1.0);
-    return Surface(in.color, in.position.xyz, in.normal.xyz, in.position.w, flags, in.normal.w, edge, fwidth(in.position.xz));
+    return Surface(in.color, in.position.xyz, in.normal.xyz, select(in.position.w, 0.0, flags == LIQUID), flags, in.normal.w, edge, fwidth(in.position.xz), OPEN_SKY, in.position.w);
 }

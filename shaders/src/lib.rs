@@ -40,3 +40,5 @@ modules! {
 
 /// The WGSL that declares what the shaders share with Rust.
 pub const VIEW_SOURCE: &str = include_str!("view.wgsl");
+/// The WGSL that a host can share.
+pub const LIGHTING_SOURCE: &str = include_str!("lighting.wgsl");

@@ -13,8 +13,12 @@ fn corner(index: u32, instance: Instance) -> Corner {
     return out;
 }
 
-fn place(point: vec3i, instance: Instance) -> vec3f {
-    return transform(vec4f(vec3f(push.origin + point), 1.0), instance);
+fn place(halves: vec3i, instance: Instance) -> vec3f {
+    return transform(vec4f(vec3f(push.origin) + 0.5 * vec3f(halves), 1.0), instance);
+}
+
+fn light_of(instance: Instance) -> u32 {
+    return 0u;
 }
 
 // Faces lie along the model's axes, so this is right for their normals at any scale.

@@ -15,6 +15,9 @@ struct Corner {
     // The tile, the block's flags, the tile's symmetries, and the plane's coordinate.
     @location(4) @interpolate(flat) about: vec4u,
     @location(5) @interpolate(flat) normal: vec3f,
+    // Within the chunk, and a little inside the block. With MSAA it must not stray outside the quad.
+    @location(6) @interpolate(perspective, centroid) local: vec3f,
+    @location(7) @interpolate(flat) light: u32,
 }
 
 // Sides stand upright, and on the top, north is up.
@@ -29,37 +32,58 @@ fn quad_corner(quad: vec2u, index: u32, instance: Instance, wrapped: vec3i) -> C
     let cell = vec3i((vec3u(quad.x) >> vec3u(0u, 12u, 6u)) & vec3u(63u));
     let size = vec2i((vec2u(quad.x) >> vec2u(18u, 24u)) & vec2u(63u)) + 1;
     let block = min(quad.y & 0xffffu, arrayLength(&blocks) - 1u);
-    let dark = (vec4u(quad.y) >> vec4u(16u, 18u, 20u, 22u)) & vec4u(3u);
     let face = (quad.y >> 24u) & 7u;
-    let translucent = (quad.y >> 27u) == 2u;
+    // See the mesher's `facet.rs` for what a facet has in place of occlusion.
+    let is_facet = (quad.y >> 29u) != 0u;
+    let dark = (vec4u(select(quad.y, 0u, is_facet)) >> vec4u(16u, 18u, 20u, 22u)) & vec4u(3u);
+    let detail = select(0u, quad.y >> 16u, is_facet);
+    let is_crossed = (detail & 32u) != 0u;
 
     // Starting one corner later splits the quad along its other diagonal. The lighter is wanted.
     let side = corner_side(face, index + u32(dark.x + dark.w > dark.y + dark.z));
     let axis = face >> 1u;
     let u = tangent_u(axis);
     let v = tangent_v(axis);
-    let low = cell + axis_vector(axis) * i32(face & 1u);
-    let corner = low + u * size.x * i32(side.x) + v * size.y * i32(side.y);
+    // From here on, lengths are in half blocks.
+    let halves = select(2 * size, 2 - vec2i((vec2u(detail) >> vec2u(3u, 4u)) & vec2u(1u)), is_facet);
+    let eighth = vec3i((vec3u(detail) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
+    let low = 2 * cell + eighth + axis_vector(axis) * i32(face & 1u) * select(2, 1, is_facet);
+    let corner = low + u * halves.x * i32(side.x) + v * halves.y * i32(side.y);
+    let outwards = vec2f(side) * 2.0 - 1.0;
+    let along_u = vec3f(u) * outwards.x;
+    let along_v = vec3f(v) * outwards.y;
 
     var position = place(corner, instance);
-    let normal = turn(face_normal(face), instance);
-    if !translucent {
-        let outwards = vec2f(side) * 2.0 - 1.0;
-        position = grow(position, normal, turn(vec3f(u), instance) * outwards.x, turn(vec3f(v), instance) * outwards.y);
+    var normal = turn(face_normal(face), instance);
+    if ((quad.y >> 27u) & 3u) != 2u {
+        position = grow(position, normal, turn(along_u, instance), turn(along_v, instance));
+    }
+    var clip = to_clip_if_facing(position, place(low, instance), normal);
+    if is_crossed {
+        // It lies along a diagonal, and is lit like the ground that it grows in.
+        let along = f32(select(side.x, side.y, axis == 0u));
+        let diagonal = 0.15 + 0.7 * vec2f(along, select(1.0 - along, along, axis == 0u));
+        let foot = vec3i(2 * cell.x, corner.y, 2 * cell.z);
+        position = mix(place(foot, instance), place(foot + vec3i(2, 0, 0), instance), diagonal.x)
+            + (place(foot + vec3i(0, 0, 2), instance) - place(foot, instance)) * diagonal.y;
+        clip = view.to_clip * vec4f(position, 1.0);
+        normal = turn(vec3f(0.0, 1.0, 0.0), instance);
     }
 
     let word = blocks[block].faces[face];
     let tile = (word & 0x1fffu) + u32(view.seconds * f32(word >> 24u)) % max((word >> 16u) & 255u, 1u);
-    let a = texture_position(face, vec3f(wrapped + low));
-    let b = texture_position(face, vec3f(wrapped + low + u * size.x + v * size.y));
+    let a = texture_position(face, 0.5 * vec3f(2 * wrapped + low));
+    let b = texture_position(face, 0.5 * vec3f(2 * wrapped + low + u * halves.x + v * halves.y));
     return Corner(
-        to_clip_if_facing(position, place(low, instance), normal),
+        clip,
         vec4f(position, f32(dark[side.x + 2u * side.y]) / 3.0),
-        texture_position(face, vec3f(wrapped + corner)),
+        texture_position(face, 0.5 * vec3f(2 * wrapped + corner)),
         vec4f(min(a, b), max(a, b) - 1.0 / 1024.0),
         block_color(block),
-        vec4u(tile, blocks[block].flags, (word >> 13u) & 7u, u32((wrapped + low)[axis])),
+        vec4u(tile, blocks[block].flags, (word >> 13u) & 7u, u32((2 * wrapped + low)[axis])),
         normal,
+        0.5 * vec3f(corner) - 0.004 * (face_normal(face) + along_u + along_v),
+        light_of(instance),
     );
 }
 
@@ -100,5 +124,8 @@ fn surface(in: Corner) -> Surface {
             albedo = vec4f(albedo.rgb * (0.95 + f32(random >> 8u) / 2550.0), albedo.a);
         }
     }
-    return Surface(albedo, in.position.xyz, in.normal, in.position.w, in.about.y, 0.0, edge, spread);
+    let light = light_at(in.light, in.local);
+    // Only the modules for translucent quads can meet water.
+    let depth = select(0.0, depth_at(in.light, in.local.xz), SORTED);
+    return Surface(albedo, in.position.xyz, in.normal, in.position.w, in.about.y, 0.0, edge, spread, light, depth);
 }

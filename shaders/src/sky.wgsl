@@ -1,4 +1,4 @@
-// One triangle over the whole view, behind everything.
+// One triangle over the whole view, behind everything: sun, moon, stars and clouds.
 
 struct SkyCorner {
     @builtin(position) clip: vec4f,
@@ -12,10 +12,33 @@ fn vertex(@builtin(vertex_index) index: u32) -> SkyCorner {
     return SkyCorner(vec4f(xy, view.far_depth, 1.0), point.xyz / point.w);
 }
 
+// At most one in each cell of a lattice round the camera, about a pixel wide.
+fn stars(direction: vec3f) -> f32 {
+    let cell = floor(direction * 90.0);
+    let mixed = dot(bitcast<vec3u>(vec3i(cell)), vec3u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du));
+    let dice = unpack4x8unorm((mixed ^ (mixed >> 15u)) * 0x27d4eb2du);
+    let pixels = distance(normalize(cell + 0.25 + 0.5 * dice.xyz), direction) / max(view.pixel, 6e-4);
+    return pow(dice.w, 60.0) * saturate(1.2 - pixels);
+}
+
+// A thin layer that curves down to the horizon. Its side towards the sun is the brighter.
+fn with_clouds(sky: vec3f, direction: vec3f) -> vec3f {
+    let place = 150.0 * direction.xz / (max(direction.y, 0.0) + 0.09) + vec2f(4096.0 / 3600.0 * view.seconds, 700.0);
+    let broad = 0.5 * patches(place, 256, 4096) + 0.3 * patches(place + 31.0, 64, 4096);
+    let thickness = broad + 0.16 * patches(place + 7.0, 32, 4096) + 0.08 * patches(place + 3.0, 16, 4096) + 0.05 * patches(place, 4, 4096);
+    let sunward = place + 22.0 * normalize(lighting.to_sun.xz + 1e-4);
+    let shade = saturate(0.55 + 3.5 * (broad - 0.5 * patches(sunward, 256, 4096) - 0.3 * patches(sunward + 31.0, 64, 4096)));
+    let color = 0.75 * lighting.horizon + 0.2 * lighting.zenith + (0.42 * lighting.sunlight + 0.4 * lighting.glow) * (0.3 + shade);
+    return mix(sky, color, 0.92 * smoothstep(0.1, 0.42, thickness) * smoothstep(0.015, 0.16, direction.y));
+}
+
 @fragment
 fn opaque(in: SkyCorner) -> @location(0) vec4f {
     let direction = normalize(in.ray);
-    let disc = smoothstep(0.99975, 0.99985, dot(direction, view.to_sun)) * smoothstep(0.0, 0.02, direction.y);
-    let light = sky_light(direction) + 12.0 * disc * view.sunlight;
-    return vec4f(develop(with_marker(light, direction), in.clip.xy), 1.0);
+    let along = dot(direction, lighting.sun);
+    let discs = smoothstep(0.99975, 0.99985, along) * vec3f(16.0, 9.0, 3.0) + smoothstep(0.9997, 0.99976, -along) * lighting.night * vec3f(0.8, 0.85, 0.9);
+    let heavens = (discs + 0.5 * lighting.night * stars(direction)) * smoothstep(0.0, 0.02, direction.y);
+    let light = with_clouds(sky_light(direction) + heavens, direction);
+    let seen = select(light, through_water(light, direction * 1e6), lighting.submerged > 0.0);
+    return vec4f(develop(with_marker(seen, direction), in.clip.xy), 1.0);
 }

@@ -35,5 +35,5 @@ fn surface(in: Corner) -> Surface {
     let gaps = abs(lines - round(lines)) / max(fwidth(lines), vec3f(1e-6));
     let edge = min(gaps.x, min(gaps.y, gaps.z));
     let albedo = vec4f(in.color.rgb, f32(in.color.a >= 0.999));
-    return Surface(albedo, in.position.xyz, normalize(in.normal), 0.0, TEXTURED, round(in.position.w), edge, fwidth(in.position.xz));
+    return Surface(albedo, in.position.xyz, normalize(in.normal), 0.0, TEXTURED, round(in.position.w), edge, fwidth(in.position.xz), OPEN_SKY, 0.0);
 }

@@ -16,6 +16,10 @@ struct Surface {
     edge: f32,
     // How far x and z move from one pixel to the next.
     spread: vec2f,
+    // Sky, red, green and blue light, from 0 to 1.
+    light: vec4f,
+    // Of a liquid, in blocks.
+    depth: f32,
 }
 
 fn openness(surface: Surface) -> f32 {
@@ -94,20 +98,14 @@ fn is_outlined(position: vec3f) -> bool {
     return view.outline.w != 0.0 && all(inside > vec3f(-0.002)) && dot(near_wall, vec3f(1.0)) >= 2.0;
 }
 
-// Smooth noise from −1 to 1 on the level, with cells of `size` blocks.
-fn patches(xz: vec2f, size: i32) -> f32 {
-    let place = xz / f32(size);
-    let lines = bitcast<vec4u>((vec4i(floor(place).xxyy) + vec4i(0, 1, 0, 1)) & vec4i(PERIOD / size - 1));
-    let mixed = (lines.xyxy * 0x9e3779b1u) ^ (lines.zzww * 0x85ebca77u) ^ vec4u(u32(size));
-    let corners = vec4f(((mixed ^ (mixed >> vec4u(15u))) * 0x27d4eb2du) >> vec4u(24u)) / 127.5 - 1.0;
-    let t = smoothstep(vec2f(0.0), vec2f(1.0), fract(place));
-    return mix(mix(corners.x, corners.y, t.x), mix(corners.z, corners.w, t.x), t.y);
+fn wrapped_xz(position: vec3f) -> vec2f {
+    return vec2f(view.camera.xz & vec2i(PERIOD - 1)) + view.eye.xz + position.xz;
 }
 
 // Real ground is never one colour. This fades out before its period could be seen.
 fn mottle(position: vec3f) -> vec3f {
-    let xz = vec2f(view.camera.xz & vec2i(PERIOD - 1)) + view.eye.xz + position.xz;
-    let noise = 0.6 * patches(xz, 64) + 0.4 * patches(xz + 5.0, 16);
+    let xz = wrapped_xz(position);
+    let noise = 0.6 * patches(xz, 64, PERIOD) + 0.4 * patches(xz + 5.0, 16, PERIOD);
     return 1.0 + noise * vec3f(0.26, 0.16, 0.1) * (1.0 - smoothstep(600.0, 2500.0, length(position)));
 }
 
@@ -134,20 +132,22 @@ fn shade(surface: Surface, pixel: vec2f) -> vec4f {
 
     let normal = surface.normal;
     let open = openness(surface);
-    let from_sky = mix(vec3f(dot(view.horizon, vec3f(0.27))), view.zenith, 0.3);
-    let from_ground = 0.6 * from_sky + view.sunlight * vec3f(0.2, 0.2, 0.14);
-    let ambient = mix(from_ground, from_sky, 0.5 + 0.5 * normal.y) * (0.9 + 0.1 * abs(normal.z));
-    let direct = view.sunlight * max(dot(normal, view.to_sun), 0.0);
-
-    var light = albedo * (ambient * open + direct * mix(open, 1.0, 0.35));
-    if (surface.flags & GLOWS) != 0u {
-        light = albedo * 1.3;
-    }
+    let sky = surface.light.x * surface.light.x;
+    let lamps = 1.25 * pow(max(surface.light.yzw, vec3f(1e-6)), vec3f(1.7)) * (1.0 - 0.75 * sky * (1.0 - lighting.night));
+    // A far column is lit by the lie of the land, and its own faces are up to its width from that.
+    let slack = 0.7 * (exp2(surface.level) - 1.0);
+    // Where the sky cannot be seen, neither can the sun, whatever the shadow maps have missed.
+    let sun = sun_reaches(surface.position, normal, slack) * smoothstep(0.3, 0.8, surface.light.x);
+    let facing = dot(normal, lighting.to_sun);
+    let direct = lighting.sunlight * sun * select(max(facing, 0.0), 0.3 + 0.65 * saturate(facing), (surface.flags & THIN) != 0u);
+    var light = albedo * ((ambient_light(normal) * sky + lamps + 0.003) * open + direct * mix(open, 1.0, 0.35));
     if (surface.flags & LIQUID) != 0u && normal.y > 0.5 {
-        let ray = normalize(surface.position);
-        let mirrored = 0.02 + 0.45 * pow(1.0 - abs(ray.y), 12.0);
-        light = mix(light, sky_light(reflect(ray, normal)), mirrored);
-        alpha = mix(alpha, 1.0, mirrored);
+        let water = liquid(surface, light, sun, sky);
+        light = water.rgb;
+        alpha = water.a;
+    }
+    if (surface.flags & GLOWS) != 0u {
+        light = albedo * 1.5;
     }
     if is_outlined(surface.position) {
         light *= 0.06;

@@ -8,21 +8,9 @@ struct View {
     eye: vec3f,
     // The width of a pixel in blocks, where clip w is 1.
     pixel: f32,
-    to_sun: vec3f,
-    // The distance at which everything has faded into the sky.
-    fog_end: f32,
-    sunlight: vec3f,
-    // The share of light that haze replaces in one block, at sea level.
-    haze: f32,
-    zenith: vec3f,
-    // The depth of what is infinitely far: 0 when reversed, otherwise 1.
-    far_depth: f32,
-    horizon: vec3f,
-    flags: u32,
     // The camera's block.
     camera: vec3i,
-    // The camera's y.
-    altitude: f32,
+    flags: u32,
     // The low corner of the block to outline, from the camera, and whether there is one.
     outline: vec4f,
     // The direction to the marker, and whether there is one.
@@ -37,7 +25,9 @@ struct View {
     parts: u32,
     clusters: u32,
     pyramid: u32,
-    spare: vec2u,
+    // The depth of what is infinitely far: 0 when reversed, otherwise 1.
+    far_depth: f32,
+    spare: u32,
     // The corner of the first marked cell from the camera, cells in a block, and whether any is marked.
     overlay: vec4f,
     // Where the overlay's grid starts and ends, in cells from that corner.
@@ -78,6 +68,8 @@ const LIQUID = 2u;
 const TEXTURED = 4u;
 // Not a part of the world, so not of its ground either.
 const LOOSE = 8u;
+// Leaves and the like, which the sun shines through.
+const THIN = 16u;
 
 // What one pipeline draws of a mesh.
 struct Part {
@@ -95,6 +87,7 @@ struct Part {
     tie: u32,
     // The height of its middle, over its origin.
     middle: i32,
+    // One more than where its chunk's light starts, or 0.
     light: u32,
     spare: array<u32, 3>,
 }
@@ -141,6 +134,8 @@ struct Push {
     kinds: u32,
     stages: u32,
     share: f32,
+    // What lies wholly nearer than this is left out.
+    beyond: f32,
 }
 
 // The target is UNORM, so the shader must encode sRGB itself.
@@ -159,3 +154,7 @@ var<immediate> push: Push;
 @group(0) @binding(2) var atlas: texture_2d_array<f32>;
 @group(0) @binding(3) var atlas_sampler: sampler;
 @group(0) @binding(4) var<storage> marks: array<u32>;
+@group(0) @binding(5) var<storage> lights: array<u32>;
+@group(0) @binding(6) var shadow_map: texture_depth_2d_array;
+@group(0) @binding(7) var shadow_sampler: sampler_comparison;
+@group(0) @binding(8) var<uniform> lighting: Lighting;

@@ -104,6 +104,9 @@ pub(crate) struct WorldOptions {
     /// No ambient occlusion
     #[arg(long, global = true)]
     no_ao: bool,
+    /// No sky light or block light: all is as bright as in the open
+    #[arg(long, global = true)]
+    no_light: bool,
     /// Whether beyond a finite world is air, or solid so that its outer faces are not made
     #[arg(long, global = true, value_enum, default_value = "open")]
     pub(crate) edges: EdgesChoice,
@@ -151,6 +154,9 @@ pub(crate) struct PictureOptions {
     /// Switch occlusion culling off; the picture is the same
     #[arg(long, global = true)]
     pub(crate) no_occlusion_culling: bool,
+    /// No shadows from the sun
+    #[arg(long, global = true)]
+    pub(crate) no_shadows: bool,
     /// Time of day
     #[arg(long, global = true, value_name = "HOURS", default_value = "12", allow_hyphen_values = true, value_parser = finite)]
     pub(crate) time: f64,
@@ -219,6 +225,7 @@ impl WorldOptions {
         let memory = usize::try_from(u64::from(self.memory) << 20).unwrap_or(usize::MAX);
         let settings = TerrainSettings::new()
             .meshing(self.meshing()?)
+            .light(!self.no_light)
             .leaf(self.leaf)
             .smooth(self.smooth)
             .memory(memory);

@@ -32,7 +32,7 @@ pub(crate) fn pack(options: &Options) -> anyhow::Result<Option<BlockPack>> {
 /// The recipe of any source but a saved world.
 pub(crate) fn recipe(name: &Path, options: &Options) -> anyhow::Result<Recipe> {
     let source = match name.to_str().map(str::to_lowercase).as_deref() {
-        Some("hills") => Source::Hills(options.world.seed),
+        Some("hills") => Source::Hills(options.world.seed, Default::default()),
         Some("blockland") => Source::Blockland(options.world.seed),
         Some("ground") => Source::Board([options.world.cells; 2]),
         _ if has_extension(name, "vox") => Source::Vox(VoxScene::read_file(name)?.into()),
@@ -50,8 +50,9 @@ pub(crate) fn recipe(name: &Path, options: &Options) -> anyhow::Result<Recipe> {
 
 pub(crate) fn good_view(recipe: &Recipe, world: &World, options: &Options) -> anyhow::Result<Pose> {
     Ok(match recipe.source {
-        Source::Hills(seed) => {
-            let (eye, target) = fine_view(&Hills::new(seed, options.world.simd()?));
+        Source::Hills(seed, relief) => {
+            let (eye, target) =
+                fine_view(&Hills::with_relief(seed, relief, options.world.simd()?)?);
             Pose { eye, target }
         }
         _ => overview(world.bounds().unwrap_or(BlockBox::new([0; 3], [0; 3])), &options.picture),

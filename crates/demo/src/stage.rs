@@ -21,6 +21,9 @@ pub(crate) struct Stage {
     pub(crate) detail: f64,
     pub(crate) look: Look,
     pub(crate) hours: f32,
+    pub(crate) shadow_distance: f32,
+    /// The first viewer.
+    eye: DVec3,
     pub(crate) view: ViewChoice,
     pub(crate) culling: Culling,
     /// What the picture is cleared to, in sRGB, in place of the sky.
@@ -108,6 +111,14 @@ impl Stage {
             detail,
             look: Look::new(),
             hours: picture.time.rem_euclid(24.0) as f32,
+            shadow_distance: if picture.no_shadows {
+                0.0
+            } else if light {
+                150.0
+            } else {
+                20_000.0
+            },
+            eye,
             view: picture.view,
             culling,
             background: picture.background,
@@ -124,6 +135,7 @@ impl Stage {
     }
 
     pub(crate) fn update(&mut self, viewers: &[DVec3]) -> anyhow::Result<Vec<Batch>> {
+        self.eye = viewers.first().copied().unwrap_or(self.eye);
         Ok(self.terrain.update(&mut self.document.world, viewers)?)
     }
 
@@ -145,7 +157,13 @@ impl Stage {
         let has_horizon = world.generator().is_some_and(|generator| generator.far().is_some());
         let fog = if has_horizon { self.distance as f32 } else { f32::INFINITY };
         renderer.set_blocks(world.registry());
-        renderer.set_look(self.look.shading(shading).time(self.hours).fog(fog));
+        let look = self
+            .look
+            .shading(shading)
+            .time(self.hours)
+            .fog(fog)
+            .shadow_distance(self.shadow_distance);
+        renderer.set_look(look.submerged(world.depth_in_liquid(self.eye) as f32));
         renderer.set_culling(self.culling);
         renderer.set_overlay(self.overlay.clone());
         renderer.set_table(self.table);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cuesta_ground::{Board, GridError, GroundError, Layout};
 use cuesta_mesher::Simd;
-use cuesta_terrain::{Blockland, HeightField, Hills, Landscape, TerrainError};
+use cuesta_terrain::{Blockland, HeightField, Hills, Landscape, Relief, TerrainError};
 use cuesta_world::{Edges, Generator, PackError, Registry, RegistryError, StoreError, World};
 
 use crate::{BlockPack, VoxError, VoxScene};
@@ -13,8 +13,8 @@ use crate::{BlockPack, VoxError, VoxScene};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Source {
-    /// Endless [`Hills`] of a seed.
-    Hills(u64),
+    /// Endless [`Hills`] of a seed, with life on them.
+    Hills(u64, Relief),
     /// The [`Blockland`] of a seed.
     Blockland(u64),
     /// A [`Board`] of so many cells along x and z.
@@ -91,7 +91,10 @@ impl Recipe {
         simd: Simd,
     ) -> Result<Option<Arc<dyn Generator>>, RecipeError> {
         Ok(Some(match &self.source {
-            Source::Hills(seed) => Arc::new(Landscape::new(Hills::new(*seed, simd), registry)?),
+            Source::Hills(seed, relief) => Arc::new(
+                Landscape::new(Hills::with_relief(*seed, *relief, simd)?, registry)?
+                    .with_life(*seed, registry, simd)?,
+            ),
             Source::Blockland(seed) => Arc::new(Blockland::new(*seed, registry)?),
             Source::Board(_) => Arc::new(Board::new(self.layout()?, registry)?),
             Source::Heights(field, sea) => {

@@ -7,7 +7,7 @@
 //! picture/NAME   each file that it names
 //! ```
 
-use cuesta_terrain::HeightField;
+use cuesta_terrain::{HeightField, Relief};
 use cuesta_world::{Edges, Store, StoreError};
 use miniz_oxide::{deflate::compress_to_vec_zlib, inflate::decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,10 @@ struct Settings {
 enum Stored {
     Hills {
         seed: u64,
+        width: f32,
+        height: f32,
+        octaves: u32,
+        gain: f32,
     },
     Blockland {
         seed: u64,
@@ -84,7 +88,9 @@ impl Recipe {
     pub fn write(&self, store: &dyn Store) -> Result<(), StoreError> {
         let mut records = self.pack_records();
         let source = match &self.source {
-            Source::Hills(seed) => Stored::Hills { seed: *seed },
+            &Source::Hills(seed, Relief { width, height, octaves, gain, .. }) => {
+                Stored::Hills { seed, width, height, octaves, gain }
+            }
             Source::Blockland(seed) => Stored::Blockland { seed: *seed },
             Source::Board(cells) => Stored::Ground { cells: *cells },
             Source::Vox(bytes) => {
@@ -146,7 +152,12 @@ impl Recipe {
         }
         let settings = Settings::deserialize(json).map_err(damaged)?;
         let source = match settings.source {
-            Stored::Hills { seed } => Source::Hills(seed),
+            Stored::Hills { seed, width, height, octaves, gain } => {
+                let mut relief = Relief::default();
+                (relief.width, relief.height, relief.octaves, relief.gain) =
+                    (width, height, octaves, gain);
+                Source::Hills(seed, relief)
+            }
             Stored::Blockland { seed } => Source::Blockland(seed),
             Stored::Ground { cells } => Source::Board(cells),
             Stored::Vox { bytes } if bytes <= VoxScene::MAX_FILE => {

@@ -26,7 +26,7 @@ const TABLE: &str = "CREATE TABLE records (key TEXT PRIMARY KEY NOT NULL, checks
 ///
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("home.cuesta");
-/// WorldFile::create(&path, &Recipe::new(Source::Hills(7)))?;
+/// WorldFile::create(&path, &Recipe::new(Source::Hills(7, Default::default())))?;
 ///
 /// let file = WorldFile::open(&path)?;
 /// let mut world = Recipe::read(&file)?.world(Simd::detect())?;

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     Blueprint, Building, Cell, GroundError, Layout, Occupancy, Refusal, Site, SiteRule,
     building::BUILDINGS,
+    felling,
     site::{Land, Surface, earthworks},
 };
 
@@ -289,11 +290,22 @@ impl Ground {
         let land = Land { world, without: None };
         let (site, surfaces) = self.survey(&land, blueprint, cell, turns, Some(id));
         site.refusal.map_or(Ok(()), Err)?;
+        let area = self
+            .layout
+            .blocks(site.footprint.min(), site.footprint.max())
+            .ok_or(Refusal::OffBoard)?;
+        area.grown(felling::MARGIN).columns().for_each(|column| world.load(column));
+        let is_built_on =
+            |x, z| self.building_at(self.layout.cell_of(x, z)).is_some_and(|other| other.id != id);
+        let leaves = felling::stray_leaves(&Land { world, without: None }, area, is_built_on);
 
-        let (model, base) = (blueprint.model().turned(turns).moved_to(site.corner), site.corner.y);
+        let (model, base) = (
+            blueprint.model().turned(turns, world.registry()).moved_to(site.corner),
+            site.corner.y,
+        );
         let works = surfaces.into_iter().flat_map(|surface| earthworks(surface, base, self.rule));
         let changes = works.filter(|&(pos, block)| world.get(pos) != Some(block));
-        let after = Model::new(changes.chain(model.blocks()))?;
+        let after = Model::new(changes.chain(leaves).chain(model.blocks()))?;
         let before =
             Model::new(after.blocks().map(|(pos, _)| (pos, world.get(pos).unwrap_or_default())))?;
         world.stamp(&after)?;

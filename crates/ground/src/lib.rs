@@ -37,6 +37,7 @@ mod board;
 mod building;
 mod catalog;
 mod error;
+mod felling;
 mod footprint;
 mod grid;
 mod ground;

@@ -30,8 +30,8 @@ impl Ground {
                 // Grass and flowers go with the turf that they grow in.
                 let above = pos.offset([0, 1, 0]);
                 let grows = world.get(above).and_then(|id| world.registry().get(id));
-                let is_tuft =
-                    floor.is_none() && grows.is_some_and(|it| it.is_plant() && !it.is_solid());
+                let is_tuft = floor.is_none()
+                    && grows.is_some_and(|it| it.is_plant() && !it.kind().is_solid());
                 blocks.extend(is_tuft.then_some((above, BlockId::AIR)));
             }
             Ok(world.stamp(&Model::new(blocks).map_err(|_| Refusal::NoGround)?)?)

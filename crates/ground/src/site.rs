@@ -81,7 +81,7 @@ pub(crate) struct Surface {
     /// The blocks of liquid over it.
     pub(crate) depth: i32,
     /// One above the highest block of any kind, such as a tree's.
-    top: i32,
+    pub(crate) top: i32,
 }
 
 impl Surface {

@@ -1,6 +1,6 @@
 //! The unit of change in what is drawn.
 
-use cuesta_world::{ChunkPos, Model, Registry, TilePos};
+use cuesta_world::{ChunkLight, ChunkPos, Model, Registry, TilePos};
 
 use crate::{FarMesh, Mesh, MeshOptions, Mesher, SmoothMesh};
 
@@ -10,6 +10,8 @@ use crate::{FarMesh, Mesh, MeshOptions, Mesher, SmoothMesh};
 pub enum MeshId {
     /// A chunk's blocks.
     Chunk(ChunkPos),
+    /// The light on those.
+    Light(ChunkPos),
     /// A far or smooth tile.
     Tile(TilePos),
     /// The walls that seal a tile against neighbours of other levels.
@@ -28,13 +30,16 @@ pub enum Shape {
     Far(FarMesh),
     /// Grids of heights.
     Smooth(SmoothMesh),
+    /// The light on a chunk's faces. A chunk that has none is under the open sky.
+    Light(ChunkLight),
 }
 
 impl Shape {
     /// The size of its quads or vertices.
     pub fn bytes(&self) -> usize {
         match self {
-            Self::Blocks(mesh) => size_of_val(mesh.quads()),
+            Self::Blocks(mesh) => mesh.bytes(),
+            Self::Light(light) => light.bytes(),
             Self::Far(mesh) => size_of_val(mesh.quads()),
             Self::Smooth(mesh) => size_of_val(mesh.vertices()),
         }

@@ -211,11 +211,7 @@ impl<K: Clone + Eq + Hash + Send + 'static> Jobs<K, Mesh> {
         snapshot: Snapshot,
         options: MeshOptions,
     ) -> Result<Ticket, QueueFull> {
-        self.submit(key, priority, move |mesher| {
-            let mut mesh = Mesh { quads: mesher.spares.take(), ends: [0; 18] };
-            mesher.mesh(&snapshot, options, &mut mesh);
-            mesh
-        })
+        self.submit(key, priority, move |mesher| mesher.recycled(&snapshot, options))
     }
 }
 

@@ -23,6 +23,8 @@
 
 mod batch;
 mod buffer;
+mod chunk_job;
+mod facet;
 mod grid_box;
 mod height_grid;
 mod jobs;
@@ -38,6 +40,7 @@ mod tiles;
 mod vertices;
 
 pub use batch::{Batch, MeshId, Shape};
+pub use facet::Facet;
 pub use grid_box::{BoxVertex, GridBox};
 pub use height_grid::{BadGrid, GridVertex, HeightGrid};
 pub use jobs::{Finished, JobPanic, Jobs, QueueFull};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use cuesta_world::Face;
 
-use crate::{Layer, Quad, buffer::Buffer};
+use crate::{Facet, Layer, Quad, buffer::Buffer};
 
 /// The quads of one chunk, sorted by [`Layer`] and then by [`Face`].
 ///
@@ -15,6 +15,7 @@ pub struct Mesh {
     pub(crate) quads: Buffer<Quad>,
     /// Where each group of one layer and face ends.
     pub(crate) ends: [u32; 18],
+    pub(crate) facets: Vec<Facet>,
 }
 
 impl Mesh {
@@ -26,6 +27,16 @@ impl Mesh {
     /// Every quad.
     pub fn quads(&self) -> &[Quad] {
         &self.quads
+    }
+
+    /// The faces of the blocks that are not cubes.
+    pub fn facets(&self) -> &[Facet] {
+        &self.facets
+    }
+
+    /// The size of its quads and facets.
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.quads()) + size_of_val(self.facets())
     }
 
     /// Where in [`Mesh::quads`] the quads of one layer and direction are.
@@ -45,15 +56,15 @@ impl Mesh {
         self.quads.iter().map(|quad| u64::from(quad.area())).sum()
     }
 
-    /// Whether there are no quads.
+    /// Whether there are no quads and no facets.
     pub fn is_empty(&self) -> bool {
-        self.quads.is_empty()
+        self.bytes() == 0
     }
 }
 
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
-        *self.quads == *other.quads
+        *self.quads == *other.quads && self.facets == other.facets
     }
 }
 

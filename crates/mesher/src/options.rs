@@ -111,12 +111,13 @@ impl MeshOptions {
         Self { simd, ..self }
     }
 
-    /// The layer that a block is drawn in, or `None` for air.
+    /// The layer that a block is drawn in, or `None` for air and for what is not a cube.
     #[inline]
     pub(crate) fn layer(self, registry: &Registry, block: BlockId) -> Option<Layer> {
         match registry.kind(block) {
             BlockKind::Air => None,
             _ if self.all_opaque => Some(Layer::Opaque),
+            BlockKind::Cross | BlockKind::Partial(_) => None,
             BlockKind::Cutout => Some(Layer::Cutout),
             BlockKind::Translucent | BlockKind::Liquid => Some(Layer::Translucent),
             _ => Some(Layer::Opaque),

@@ -113,7 +113,7 @@ impl Quad {
     }
 
     /// The corners as (u, v) steps, counter-clockwise from the front.
-    fn winding(self) -> [[u8; 2]; 4] {
+    pub(crate) fn winding(self) -> [[u8; 2]; 4] {
         // u × v is the normal of +x, −y and +z.
         match self.face() {
             Face::PosX | Face::NegY | Face::PosZ => [[0, 0], [1, 0], [1, 1], [0, 1]],

@@ -2,10 +2,13 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
-use cuesta_world::{ChunkPos, ColumnPos, Snapshot, World, glam::DVec3};
+use cuesta_world::{ChunkLight, ChunkPos, ColumnPos, World, glam::DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Batch, JobPanic, Jobs, Mesh, MeshId, MeshOptions, Pool, Priority, Shape, Ticket};
+use crate::{
+    Batch, JobPanic, Jobs, Mesh, MeshId, MeshOptions, Pool, Priority, Shape, Ticket,
+    chunk_job::{Input, Made, Stale, eighths_within},
+};
 
 /// Loading uses about half of these, so an edit finds room.
 const MAX_JOBS: usize = 256;
@@ -36,12 +39,13 @@ pub struct Remesher {
     /// Whether it takes every column that it can, or only those that it is asked to hold.
     takes_all: bool,
     started: bool,
-    jobs: Jobs<ChunkPos, Mesh>,
+    is_lit: bool,
+    jobs: Jobs<ChunkPos, Made>,
     columns: FxHashMap<ColumnPos, Column>,
     /// Columns that have not had their first jobs yet.
     waiting: FxHashSet<ColumnPos>,
     /// Chunks edited since the wave began. However often, each is meshed once, in the next wave.
-    dirty: FxHashSet<ChunkPos>,
+    dirty: FxHashMap<ChunkPos, Stale>,
     wave: Wave,
     ready: Vec<Batch>,
     bytes: usize,
@@ -51,6 +55,8 @@ pub struct Remesher {
 struct Column {
     /// Every chunk that has had a job, with the size of its mesh once it has one.
     chunks: BTreeMap<i32, Option<usize>>,
+    /// The light of those that have any, which edits change only in part.
+    lights: BTreeMap<i32, ChunkLight>,
     /// Until a held column is revealed, its meshes wait here.
     held: Option<BTreeMap<i32, Mesh>>,
 }
@@ -58,9 +64,9 @@ struct Column {
 /// Edited chunks, all as they were at one moment, on their way to becoming one batch.
 #[derive(Debug, Default)]
 struct Wave {
-    unsent: Vec<(ChunkPos, Snapshot)>,
+    unsent: Vec<(ChunkPos, (Input, Stale))>,
     running: FxHashMap<ChunkPos, Ticket>,
-    done: Vec<(ChunkPos, Mesh)>,
+    done: Vec<(ChunkPos, Made)>,
 }
 
 impl Wave {
@@ -81,7 +87,8 @@ impl Remesher {
             jobs: Jobs::new(pool, MAX_JOBS),
             columns: FxHashMap::default(),
             waiting: FxHashSet::default(),
-            dirty: FxHashSet::default(),
+            dirty: FxHashMap::default(),
+            is_lit: false,
             wave: Wave::default(),
             ready: Vec::new(),
             bytes: 0,
@@ -92,6 +99,13 @@ impl Remesher {
     /// swaps them with other meshes.
     pub fn on_request(pool: &Pool, options: MeshOptions) -> Self {
         Self { takes_all: false, ..Self::new(pool, options) }
+    }
+
+    /// Whether chunks are lit too. By default they are not, and all is as bright as under the sky.
+    #[must_use]
+    pub fn with_light(mut self, is_lit: bool) -> Self {
+        self.is_lit = is_lit;
+        self
     }
 
     /// How long an update may spend running jobs itself when the pool has no workers. The default
@@ -174,15 +188,23 @@ impl Remesher {
 
     /// Adds a held column's meshes to a batch. Its later ones come from updates.
     pub fn reveal(&mut self, column: ColumnPos, batch: &mut Batch) {
-        let held = self.columns.get_mut(&column).and_then(|column| column.held.take());
-        for (y, mesh) in held.into_iter().flatten() {
-            batch.set(MeshId::Chunk(column.chunk(y)), Shape::Blocks(mesh));
-        }
+        let Some(Column { held, lights, .. }) = self.columns.get_mut(&column) else { return };
+        let Some(meshes) = held.take() else { return };
+        meshes
+            .into_iter()
+            .for_each(|(y, mesh)| batch.set(MeshId::Chunk(column.chunk(y)), Shape::Blocks(mesh)));
+        lights.iter().for_each(|(&y, light)| {
+            batch.set(MeshId::Light(column.chunk(y)), Shape::Light(light.clone()))
+        });
     }
 
     /// Stops meshing a column, and adds the removal of its meshes to a batch.
     pub fn release(&mut self, column: ColumnPos, batch: &mut Batch) {
-        let Some(Column { chunks, held }) = self.columns.remove(&column) else { return };
+        let Some(Column { chunks, lights, held }) = self.columns.remove(&column) else { return };
+        for (y, light) in lights {
+            self.bytes -= light.bytes();
+            batch.remove.extend(held.is_none().then_some(MeshId::Light(column.chunk(y))));
+        }
         for (pos, bytes) in chunks.into_iter().map(|(y, bytes)| (column.chunk(y), bytes)) {
             self.jobs.cancel(&pos);
             self.wave.running.remove(&pos);
@@ -190,7 +212,7 @@ impl Remesher {
             batch.remove.extend(held.is_none().then_some(MeshId::Chunk(pos)));
         }
         self.waiting.remove(&column);
-        self.dirty.retain(|pos| pos.column() != column);
+        self.dirty.retain(|pos, _| pos.column() != column);
         self.wave.unsent.retain(|(pos, _)| pos.column() != column);
         self.wave.done.retain(|(pos, _)| pos.column() != column);
     }
@@ -198,7 +220,7 @@ impl Remesher {
     fn take_on(&mut self, column: ColumnPos, held: Option<BTreeMap<i32, Mesh>>) {
         self.columns.entry(column).or_insert_with(|| {
             self.waiting.insert(column);
-            Column { chunks: BTreeMap::new(), held }
+            Column { held, ..Column::default() }
         });
     }
 
@@ -229,19 +251,50 @@ impl Remesher {
                 // A column that was not taken on above has only what edits put there.
                 self.columns.entry(chunk.column()).or_default();
             }
-            self.dirty.extend(self.columns.contains_key(&chunk.column()).then_some(chunk));
+            if self.columns.contains_key(&chunk.column()) {
+                self.dirty.entry(chunk).or_default().mesh = true;
+            }
+        }
+        for reach in
+            changes.edits.into_values().filter(|_| self.is_lit).map(|edit| world.light_reach(edit))
+        {
+            let heights = reach.min().chunk().y..=reach.max().chunk().y;
+            for (pos, column) in
+                reach.columns().filter_map(|pos| Some((pos, self.columns.get(&pos)?)))
+            {
+                for chunk in column.chunks.range(heights.clone()).map(|(&y, _)| pos.chunk(y)) {
+                    self.dirty.entry(chunk).or_default().light |= eighths_within(chunk, reach);
+                }
+            }
         }
     }
 
-    fn submit(&mut self, pos: ChunkPos, priority: Priority, snapshot: Snapshot) -> Option<Ticket> {
-        self.columns.get_mut(&pos.column())?.chunks.entry(pos.y).or_default();
-        self.jobs.submit_mesh(pos, priority, snapshot, self.options).ok()
+    fn submit(
+        &mut self,
+        pos: ChunkPos,
+        priority: Priority,
+        (input, mut stale): (Input, Stale),
+    ) -> Option<Ticket> {
+        let (column, options) = (self.columns.get_mut(&pos.column())?, self.options);
+        // With no earlier result to build on, or one that this job may overtake, it does all.
+        if column.chunks.entry(pos.y).or_default().is_none() || self.jobs.contains(&pos) {
+            stale = Stale::ALL;
+        }
+        let old = column.lights.get(&pos.y).cloned().unwrap_or_default();
+        self.jobs.submit(pos, priority, move |mesher| input.run(mesher, options, stale, &old)).ok()
     }
 
     fn submit_edits(&mut self, world: &World) {
         if self.wave.is_done() {
-            let snapshot = |pos| Some((pos, world.snapshot(pos)?));
-            self.wave.unsent.extend(self.dirty.drain().filter_map(snapshot));
+            for (pos, stale) in self.dirty.drain() {
+                let Some((column, input)) =
+                    self.columns.get_mut(&pos.column()).zip(Input::new(world, pos, self.is_lit))
+                else {
+                    continue;
+                };
+                column.chunks.entry(pos.y).or_default();
+                self.wave.unsent.push((pos, (input, stale)));
+            }
         }
         while !self.jobs.is_full()
             && let Some((pos, snapshot)) = self.wave.unsent.pop()
@@ -270,12 +323,10 @@ impl Remesher {
             for pos in heights.map(|y| column.chunk(y)) {
                 let priority = Priority::at_distance(distance as f64);
                 // A column can be taller than the queue is long. The rest go with the edits.
-                if world
-                    .snapshot(pos)
-                    .and_then(|snapshot| self.submit(pos, priority, snapshot))
-                    .is_none()
+                let input = Input::new(world, pos, self.is_lit);
+                if input.and_then(|input| self.submit(pos, priority, (input, Stale::ALL))).is_none()
                 {
-                    self.dirty.insert(pos);
+                    self.dirty.insert(pos, Stale::ALL);
                 }
             }
         }
@@ -288,7 +339,9 @@ impl Remesher {
             // A chunk whose job panicked is shown empty, so that nothing waits for it for ever.
             let (meshed, panic) = match job.result {
                 Ok(mesh) => ((job.key, mesh), None),
-                Err(panic) => ((job.key, Mesh::new()), Some(panic)),
+                Err(panic) => {
+                    ((job.key, Made { mesh: Some(Mesh::new()), light: None }), Some(panic))
+                }
             };
             if in_wave {
                 self.wave.running.remove(&job.key);
@@ -306,16 +359,25 @@ impl Remesher {
     }
 
     /// Makes one batch of these meshes, but for those of held columns.
-    fn publish(&mut self, meshes: impl IntoIterator<Item = (ChunkPos, Mesh)>) {
+    fn publish(&mut self, results: impl IntoIterator<Item = (ChunkPos, Made)>) {
         let mut batch = Batch::default();
-        for (pos, mesh) in meshes {
+        for (pos, Made { mesh, light }) in results {
             let Some(column) = self.columns.get_mut(&pos.column()) else { continue };
-            let bytes = size_of_val(mesh.quads());
-            self.bytes = self.bytes + bytes
-                - column.chunks.insert(pos.y, Some(bytes)).flatten().unwrap_or(0);
-            match &mut column.held {
-                Some(held) => drop(held.insert(pos.y, mesh)),
-                None => batch.set(MeshId::Chunk(pos), Shape::Blocks(mesh)),
+            if let Some(mesh) = mesh {
+                self.bytes = self.bytes + mesh.bytes()
+                    - column.chunks.insert(pos.y, Some(mesh.bytes())).flatten().unwrap_or(0);
+                match &mut column.held {
+                    Some(held) => drop(held.insert(pos.y, mesh)),
+                    None => batch.set(MeshId::Chunk(pos), Shape::Blocks(mesh)),
+                }
+            }
+            if let Some(light) = light {
+                let old = column.lights.remove(&pos.y).unwrap_or_default();
+                self.bytes = self.bytes + light.bytes() - old.bytes();
+                column.lights.extend((light.bytes() > 0).then(|| (pos.y, light.clone())));
+                if column.held.is_none() && light != old {
+                    batch.set(MeshId::Light(pos), Shape::Light(light));
+                }
             }
         }
         self.ready.extend((!batch.is_empty()).then_some(batch));

@@ -1,8 +1,8 @@
 //! Quads as ordinary indexed triangles, for any renderer.
 
-use cuesta_world::{Block, Face, Registry};
+use cuesta_world::{Block, Face, Registry, glam::Vec3};
 
-use crate::Quad;
+use crate::{Facet, Quad};
 
 /// A corner of a quad.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -56,6 +56,25 @@ impl Triangles {
         quads.iter().for_each(|&quad| self.add(quad, registry));
     }
 
+    /// Adds the faces of blocks that are not cubes. Their UVs stay within their tiles.
+    pub fn add_facets(&mut self, facets: &[Facet], registry: &Registry) {
+        for facet in facets {
+            let (face, corners, first) =
+                (facet.face(), facet.corners(), self.vertices.len() as u32);
+            let tile = registry.atlas().rect(registry.tile(facet.block(), face));
+            let color = registry.get(facet.block()).map_or([255; 4], Block::color);
+            let [a, b, c, _] = corners.map(Vec3::from);
+            let normal = (b - a).cross(c - a).normalize().into();
+            self.indices.extend([0, 1, 2, 2, 3, 0].map(|corner| first + corner));
+            self.vertices.extend(corners.into_iter().zip(facet.points()).map(
+                |(position, [_, flat])| {
+                    let uv = in_atlas(tile, texture_position(face, flat, Vec3::ONE));
+                    Vertex { position, normal, uv, tile, color, occlusion: 0.0 }
+                },
+            ));
+        }
+    }
+
     /// Empties both lists and keeps their memory.
     pub fn clear(&mut self) {
         self.vertices.clear();
@@ -74,11 +93,12 @@ impl Triangles {
         self.indices.extend([0, 1, 2, 2, 3, 0].map(|corner| first + (start + corner) % 4));
 
         self.vertices.extend(quad.corners().into_iter().zip(dark).map(|(corner, dark)| {
-            let [s, t] = texture_position(quad, corner);
+            let [point, low, size] =
+                [corner, quad.min().to_array(), quad.size()].map(|v| Vec3::from(v.map(f32::from)));
             Vertex {
                 position: corner.map(f32::from),
                 normal: face.normal().map(|n| n as f32),
-                uv: [tile[0] + s * (tile[2] - tile[0]), tile[1] + t * (tile[3] - tile[1])],
+                uv: in_atlas(tile, texture_position(face, point - low, size)),
                 tile,
                 color,
                 occlusion: f32::from(dark) / 3.0,
@@ -89,10 +109,9 @@ impl Triangles {
 
 /// How many blocks right of and below the quad's top left a corner is, seen from the front.
 /// Sides stand upright, and on the top, north is up.
-fn texture_position(quad: Quad, corner: [u8; 3]) -> [f32; 2] {
-    let along = |axis: usize| f32::from(corner[axis] - quad.min().to_array()[axis]);
-    let against = |axis: usize| f32::from(quad.size()[axis]) - along(axis);
-    match quad.face() {
+fn texture_position(face: Face, corner: Vec3, size: Vec3) -> [f32; 2] {
+    let (along, against) = (|axis: usize| corner[axis], |axis: usize| size[axis] - corner[axis]);
+    match face {
         Face::NegX => [along(2), against(1)],
         Face::PosX => [against(2), against(1)],
         Face::NegY => [along(0), against(2)],
@@ -100,4 +119,8 @@ fn texture_position(quad: Quad, corner: [u8; 3]) -> [f32; 2] {
         Face::NegZ => [against(0), against(1)],
         Face::PosZ => [along(0), against(1)],
     }
+}
+
+fn in_atlas(tile: [f32; 4], [s, t]: [f32; 2]) -> [f32; 2] {
+    [tile[0] + s * (tile[2] - tile[0]), tile[1] + t * (tile[3] - tile[1])]
 }

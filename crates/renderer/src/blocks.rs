@@ -47,7 +47,11 @@ impl Blocks {
         let table = Buffer::on_device(context, "cuesta blocks", size_of_val(&*data) as u64, usage)?;
 
         let mut cutout_tiles = vec![false; registry.atlas().tiles().len()];
-        for block in registry.blocks().iter().filter(|block| block.kind() == BlockKind::Cutout) {
+        for block in registry
+            .blocks()
+            .iter()
+            .filter(|block| matches!(block.kind(), BlockKind::Cutout | BlockKind::Cross))
+        {
             Face::ALL.iter().filter_map(|&face| block.tile(face)).for_each(|tile| {
                 cutout_tiles[tile.index()..][..registry.atlas().animation(tile).frames.into()]
                     .fill(true)
@@ -101,6 +105,7 @@ fn entry(registry: &Registry, block: &Block, id: BlockId) -> BlockData {
         color: block.color(),
         flags: flag(shared::GLOWS, block.glows())
             | flag(shared::LIQUID, block.kind() == BlockKind::Liquid)
+            | flag(shared::THIN, matches!(block.kind(), BlockKind::Cutout | BlockKind::Cross))
             | flag(shared::TEXTURED, block.tile(Face::PosY).is_some()),
         faces: Face::ALL.map(|face| {
             // Mirror across, mirror down, swap the two.

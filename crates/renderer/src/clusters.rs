@@ -115,6 +115,11 @@ impl Cutter {
             Shape::Blocks(mesh) => {
                 take(self.gather(Kind::Opaque, mesh.layer(Layer::Opaque)))?;
                 take(self.gather(Kind::Cutout, mesh.layer(Layer::Cutout)))?;
+                // A facet has a quad's place and face, but may lie along a diagonal.
+                let facets =
+                    self.gather(Kind::Cutout, bytemuck::cast_slice::<_, Quad>(mesh.facets()));
+                facets.clusters.iter_mut().for_each(|cluster| cluster.part = 63);
+                take(facets)?;
                 take(self.order(mesh))
             }
             Shape::Far(mesh) => {

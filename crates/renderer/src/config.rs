@@ -18,6 +18,7 @@ pub struct Config {
     pub(crate) cache: vk::PipelineCache,
     pub(crate) debug_names: bool,
     pub(crate) memory_limit: u64,
+    pub(crate) shadows: Option<u32>,
     pub(crate) upload_budget: u64,
 }
 
@@ -32,6 +33,7 @@ impl Config {
             cache: vk::PipelineCache::null(),
             debug_names: false,
             memory_limit: u64::MAX,
+            shadows: None,
             upload_budget: 4 << 20,
         }
     }
@@ -56,6 +58,12 @@ impl Config {
 
     pub(crate) fn anisotropy(&self) -> bool {
         self.features.is_some_and(|features| features.sampler_anisotropy == vk::TRUE)
+    }
+
+    /// Gives the sun shadows, in five maps of this many texels a side. 2,048 is sharp at 1080p, and
+    /// takes 80 MiB. By default there are none.
+    pub fn shadows(self, size: u32) -> Self {
+        Self { shadows: Some(size), ..self }
     }
 
     /// Makes pipelines through the host's cache, which must outlive the renderer.

@@ -67,7 +67,8 @@ pub(crate) const OCCLUDERS: Push = Push {
     first: 0,
     count: 0,
     output: 0,
-    spare: [0; 3],
+    beyond: 0.0,
+    spare: [0; 2],
 };
 
 /// The slots in the tables, and where in `work` the pyramid starts.
@@ -135,7 +136,11 @@ impl Workspace {
                 .as_ref()
                 .is_none_or(|old| (old.size, old.samples) != (size, pass.pipelines.target.samples))
         {
-            trash.push(Box::new(self.occluders.replace(pass.new_image("cuesta occluders", size)?)));
+            trash.push(Box::new(self.occluders.replace(pass.new_image(
+                "cuesta occluders",
+                size,
+                1,
+            )?)));
         }
         Ok(())
     }

@@ -17,12 +17,12 @@ pub(crate) const FORMAT: vk::Format = vk::Format::D32_SFLOAT;
 
 pub(crate) struct DepthPass {
     pub(crate) pipelines: Pipelines,
-    pass: Owned<vk::RenderPass>,
+    pub(crate) pass: Owned<vk::RenderPass>,
 }
 
 /// An image for a [`DepthPass`] to draw in.
 pub(crate) struct DepthImage {
-    framebuffer: Owned<vk::Framebuffer>,
+    layers: Vec<(Owned<vk::Framebuffer>, Owned<vk::ImageView>)>,
     pub(crate) image: Image,
     pub(crate) size: [u32; 2],
     pub(crate) samples: vk::SampleCountFlags,
@@ -78,22 +78,32 @@ impl DepthPass {
         Ok(Self { pipelines: Pipelines::new(context, layouts, target)?, pass })
     }
 
-    pub(crate) fn new_image(&self, name: &str, size: [u32; 2]) -> Result<DepthImage> {
+    pub(crate) fn new_image(&self, name: &str, size: [u32; 2], layers: u32) -> Result<DepthImage> {
         let (context, samples) = (&self.pass.context, self.pipelines.target.samples);
-        let image = Image::depth(context, name, FORMAT, size, samples)?;
-        let views = [image.view.handle];
-        let info =
-            vk::FramebufferCreateInfo::default().render_pass(self.pass.handle).attachments(&views);
-        // SAFETY: the image is of the pass's format and samples, and of this size.
-        let framebuffer = unsafe {
-            context
-                .device
-                .create_framebuffer(&info.width(size[0]).height(size[1]).layers(1), None)?
+        let image = Image::depth(context, name, FORMAT, size, samples, layers)?;
+        let layer = |layer| {
+            let view = image.layer(name, FORMAT, layer)?;
+            let info = vk::FramebufferCreateInfo::default()
+                .render_pass(self.pass.handle)
+                .width(size[0])
+                .height(size[1]);
+            // SAFETY: the image is of the pass's format and samples, and of this size.
+            let framebuffer = unsafe {
+                context
+                    .device
+                    .create_framebuffer(&info.layers(1).attachments(&[view.handle]), None)?
+            };
+            Ok((context.own(framebuffer, name), view))
         };
-        Ok(DepthImage { framebuffer: context.own(framebuffer, name), image, size, samples })
+        Ok(DepthImage {
+            layers: (0..layers).map(layer).collect::<Result<_>>()?,
+            image,
+            size,
+            samples,
+        })
     }
 
-    /// Clears an image and calls `draw` within the pass.
+    /// Clears a layer of an image and calls `draw` within the pass.
     ///
     /// # Safety
     /// `cmd` is recording outside a pass, and the image has the pass's samples.
@@ -101,6 +111,7 @@ impl DepthPass {
         &self,
         cmd: vk::CommandBuffer,
         image: &DepthImage,
+        layer: usize,
         draw: impl FnOnce(),
     ) {
         let (device, [width, height]) = (&self.pass.context.device, image.size);
@@ -109,7 +120,7 @@ impl DepthPass {
             [vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil: 0 } }];
         let info = vk::RenderPassBeginInfo::default()
             .render_pass(self.pass.handle)
-            .framebuffer(image.framebuffer.handle)
+            .framebuffer(image.layers[layer].0.handle)
             .render_area(vk::Extent2D { width, height }.into())
             .clear_values(&clears);
         // SAFETY: the caller's promise.

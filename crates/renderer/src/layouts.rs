@@ -54,12 +54,16 @@ pub(crate) fn module(
 
 impl Layouts {
     pub(crate) fn new(context: &Arc<Context>, anisotropy: bool) -> Result<Self> {
-        const VIEW: [(Type, Stages); 5] = [
+        const VIEW: [(Type, Stages); 9] = [
             (Type::UNIFORM_BUFFER_DYNAMIC, ANY),
             (Type::STORAGE_BUFFER, Stages::VERTEX),
             (Type::SAMPLED_IMAGE, Stages::FRAGMENT),
             (Type::SAMPLER, Stages::FRAGMENT),
             (Type::STORAGE_BUFFER, Stages::FRAGMENT),
+            (Type::STORAGE_BUFFER, Stages::FRAGMENT),
+            (Type::SAMPLED_IMAGE, Stages::FRAGMENT),
+            (Type::SAMPLER, Stages::FRAGMENT),
+            (Type::UNIFORM_BUFFER, Stages::FRAGMENT),
         ];
         const TABLE: (Type, Stages) = (Type::STORAGE_BUFFER, Stages::COMPUTE);
         const WORK: [(Type, Stages); 5] =

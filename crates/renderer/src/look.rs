@@ -28,6 +28,8 @@ pub struct Look {
     pub(crate) to_sun: Vec3,
     pub(crate) fog_end: f32,
     pub(crate) seconds: f32,
+    pub(crate) shadow_distance: f32,
+    pub(crate) submerged: f32,
     pub(crate) outline: Option<BlockPos>,
     pub(crate) marker: Option<DVec3>,
 }
@@ -37,6 +39,8 @@ pub(crate) struct Daylight {
     pub(crate) sunlight: Vec3,
     pub(crate) zenith: Vec3,
     pub(crate) horizon: Vec3,
+    pub(crate) glow: Vec3,
+    pub(crate) night: f32,
 }
 
 impl Look {
@@ -47,6 +51,8 @@ impl Look {
             to_sun: Vec3::Y,
             fog_end: f32::MAX,
             seconds: 0.0,
+            shadow_distance: f32::MAX,
+            submerged: 0.0,
             outline: None,
             marker: None,
         }
@@ -76,7 +82,18 @@ impl Look {
         Self { fog_end: if distance.is_finite() { distance.max(1.0) } else { f32::MAX }, ..self }
     }
 
-    /// The clock that moving textures go by. It starts again every hour.
+    /// How far shadows must reach, if [`Config::shadows`](crate::Config::shadows) has made room for
+    /// them. They end at 30, 150, 750, 3,750 or 18,750 blocks, which is the default; 0 is none.
+    pub fn shadow_distance(self, blocks: f32) -> Self {
+        Self { shadow_distance: blocks.max(0.0), ..self }
+    }
+
+    /// How far the camera is under water, as `World::depth_in_liquid` gives it. 0 is in the air.
+    pub fn submerged(self, blocks: f32) -> Self {
+        Self { submerged: blocks.max(0.0).clamp(0.0, 1e4), ..self }
+    }
+
+    /// The clock that ripples, clouds and moving textures go by. It starts again every hour.
     pub fn seconds(self, seconds: f64) -> Self {
         Self { seconds: (seconds.rem_euclid(3600.0) as f32).max(0.0), ..self }
     }
@@ -96,23 +113,32 @@ impl Look {
         1.1 / self.fog_end.max(8000.0)
     }
 
+    /// The sun, and once that has set the full moon opposite it.
+    pub(crate) fn to_light(self) -> Vec3 {
+        if self.to_sun.y < -0.05 { -self.to_sun } else { self.to_sun }
+    }
+
     pub(crate) fn daylight(&self) -> Daylight {
         let rise = |from: f32, to: f32| ((self.to_sun.y - from) / (to - from)).clamp(0.0, 1.0);
-        let (day, dusk) = (rise(0.0, 0.35), rise(-0.2, 0.02).powi(2));
+        let (day, dusk) = (rise(0.02, 0.42), rise(-0.24, 0.04).powi(2));
         let through =
             |night: Vec3, sunset: Vec3, noon: Vec3| night.lerp(sunset, dusk).lerp(noon, day);
+        let sun =
+            vec3(2.3, 0.85, 0.26).lerp(vec3(1.32, 1.19, 0.96), day.sqrt()) * rise(-0.04, 0.05);
         Daylight {
-            sunlight: vec3(1.5, 0.62, 0.22).lerp(vec3(1.2, 1.08, 0.88), day) * rise(-0.05, 0.05),
+            sunlight: sun + vec3(0.05, 0.07, 0.12) * rise(-0.05, -0.25),
             zenith: through(
-                vec3(0.006, 0.012, 0.04),
-                vec3(0.07, 0.12, 0.32),
-                vec3(0.10, 0.29, 0.80),
+                vec3(0.004, 0.009, 0.032),
+                vec3(0.09, 0.15, 0.38),
+                vec3(0.085, 0.27, 0.82),
             ),
             horizon: through(
-                vec3(0.025, 0.04, 0.08),
-                vec3(0.62, 0.40, 0.32),
-                vec3(0.55, 0.71, 0.92),
+                vec3(0.02, 0.034, 0.07),
+                vec3(0.42, 0.35, 0.42),
+                vec3(0.52, 0.69, 0.93),
             ),
+            glow: vec3(1.2, 0.36, 0.0) * rise(-0.24, -0.02).powi(2) * rise(0.36, 0.04),
+            night: rise(0.0, -0.2),
         }
     }
 }

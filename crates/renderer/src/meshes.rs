@@ -7,7 +7,7 @@ use std::{
 
 use ash::vk;
 use cuesta_mesher::{Batch, GridVertex, MeshId, Quad, Shape};
-use cuesta_world::TilePos;
+use cuesta_world::{ChunkPos, TilePos};
 use glam::{I64Vec3, IVec3};
 use rustc_hash::FxBuildHasher;
 
@@ -25,8 +25,9 @@ const SOLID: usize = 0;
 const FAR: usize = 1;
 const TRANSLUCENT: usize = 2;
 const VERTICES: usize = 3;
-pub(crate) const CLUSTERS: usize = 4;
-pub(crate) const PARTS: usize = 5;
+pub(crate) const LIGHTS: usize = 4;
+pub(crate) const CLUSTERS: usize = 5;
+pub(crate) const PARTS: usize = 6;
 
 fn arena_of(kind: Kind) -> usize {
     match kind {
@@ -72,10 +73,12 @@ pub(crate) struct Transfer<'a> {
 }
 
 pub(crate) struct Meshes {
-    pub(crate) arenas: [Arena; 6],
+    pub(crate) arenas: [Arena; 7],
     pub(crate) resident: BTreeMap<MeshId, Resident>,
     pub(crate) waiting: VecDeque<Batch>,
     pub(crate) quads: u64,
+    /// Goes up with every batch.
+    pub(crate) revision: u64,
     /// How many parts each draw call has.
     buckets: [u32; Kind::ALL.len() * PAGES as usize],
     cutter: Cutter,
@@ -92,6 +95,7 @@ impl Meshes {
                 Arena::new("cuesta far quads", size_of::<Quad>()),
                 Arena::new("cuesta translucent quads", size_of::<Quad>()),
                 Arena::new("cuesta vertices", size_of::<GridVertex>()),
+                Arena::table("cuesta light", 4, 32 << 20),
                 // As many as one dispatch can test on every device.
                 Arena::table("cuesta clusters", size_of::<ClusterData>(), 65_535 * GROUP),
                 Arena::table("cuesta parts", size_of::<PartData>(), 1 << 21),
@@ -99,6 +103,7 @@ impl Meshes {
             resident: BTreeMap::new(),
             waiting: VecDeque::new(),
             quads: 0,
+            revision: 0,
             buckets: [0; _],
             cutter: Cutter::default(),
             copies: Vec::new(),
@@ -162,7 +167,26 @@ impl Meshes {
             }
             self.resident.insert(*id, resident);
         }
+        for id in batch.remove.iter().chain(batch.insert.iter().map(|(id, _)| id)) {
+            if let MeshId::Chunk(pos) | MeshId::Light(pos) = *id {
+                self.link_light(pos);
+            }
+        }
+        self.revision += 1;
         Ok(())
+    }
+
+    /// Tells a chunk's parts where its light is.
+    fn link_light(&mut self, pos: ChunkPos) {
+        let span = self.resident.get(&MeshId::Light(pos)).and_then(|light| light.spans.first());
+        let light = span.map_or(0, |(_, span)| span.range.start + 1);
+        for part in
+            self.resident.get_mut(&MeshId::Chunk(pos)).into_iter().flat_map(|mesh| &mut mesh.parts)
+        {
+            if std::mem::replace(&mut part.data.light, light) != light {
+                self.changed_parts.extend(part.slot.map(|slot| (slot, part.data)));
+            }
+        }
     }
 
     fn stage(
@@ -186,6 +210,17 @@ impl Meshes {
             }
             Ok(span)
         };
+        if let Shape::Light(light) = shape {
+            let mut words = Vec::new();
+            light.write_words(&mut words);
+            // A chunk that is too bright is better than terrain that stops.
+            return put(LIGHTS, words.len() as u32, bytemuck::cast_slice(&words))
+                .map(drop)
+                .or_else(|error| {
+                    tracing::warn!(?id, %error, "a chunk goes without its light");
+                    spans.is_empty().then_some(()).ok_or(error)
+                });
+        }
         cutter.cut(shape, |Cut { kind, bytes, count, stride, clusters }| {
             let span = put(arena_of(kind), count, bytes)?;
             let bucket = kind as u32 * PAGES + span.page as u32;
@@ -196,6 +231,7 @@ impl Meshes {
                 bucket,
                 ..placement(id, shape, clusters)
             };
+            data.tie = data.tie.wrapping_add(parts.len() as u32);
             let mut slot = None;
             if !matches!(id, MeshId::Model(..)) {
                 let index = *slot.insert(put(PARTS, 1, &[])?.range.start);

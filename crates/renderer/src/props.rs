@@ -89,12 +89,17 @@ fn parts_of(meshes: &Meshes, model: u32) -> impl Iterator<Item = &Part> + Clone 
 }
 
 impl PropDraws {
-    /// `props` are sorted by model. Instance 0 is left for the grid box.
+    pub(crate) fn cast_shadows(&self) -> bool {
+        self.calls.iter().any(|call| call.job == Job::Prop)
+    }
+
+    /// `props` are sorted by model. Those within `margin` are kept even if they are out of sight.
+    /// Instance 0 is left for the grid box.
     pub(crate) fn build(
         &mut self,
         props: &[Prop],
         meshes: &Meshes,
-        camera: &Camera,
+        (camera, margin): (&Camera, f32),
         grid_box: Option<Placed>,
     ) {
         self.instances.clear();
@@ -113,7 +118,10 @@ impl PropDraws {
                 let rows = placed.rows.map(Vec4::from);
                 let centre = |part: &Part| Vec3::from(rows.map(|row| row.dot(middle(part))));
                 let half = Vec3::from(rows.map(|row| 32.1 * row.truncate().abs().element_sum()));
-                if !parts.clone().any(|part| camera.sees(centre(part), half)) {
+                if !parts.clone().any(|part| {
+                    camera.sees(centre(part), half)
+                        || (centre(part).abs() - half).max_element() < margin
+                }) {
                     continue;
                 }
                 let index = self.instances.len() as u32;

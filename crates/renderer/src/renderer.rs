@@ -17,8 +17,9 @@ use gpu_allocator::{
 };
 
 use crate::{
-    Camera, Config, Culling, Look, Overlay, Prop, RenderError, Report, Table, Target, View,
-    error::Result, props, report::Timed, resources::Context, state::State,
+    Camera, Cascade, Config, Culling, Lighting, Look, Overlay, Prop, RenderError, Report,
+    ShadowMaps, Table, Target, View, error::Result, props, report::Timed, resources::Context,
+    state::State,
 };
 
 /// A part of a view that the host can put its own drawing before or after.
@@ -249,7 +250,7 @@ impl Renderer {
         unsafe { self.0.upload(cmd, frame) }
     }
 
-    /// Records the culling of a view, with its barriers. Call it for each view, after the upload and
+    /// Records the shadows and the culling of a view, with its barriers. Call it for each view, after the upload and
     /// before the pass. It dispatches compute shaders and draws in render passes of its own, so it
     /// changes all that [`Renderer::cmd_draw`] does, and the compute pipeline and its sets 0 and 1.
     ///
@@ -262,7 +263,44 @@ impl Renderer {
     /// It is going to be submitted, to a queue that can draw and compute.
     pub unsafe fn cmd_prepare(&mut self, cmd: vk::CommandBuffer, camera: &Camera) -> Result<View> {
         // SAFETY: the caller's promise.
-        unsafe { self.0.prepare(cmd, camera) }
+        unsafe { self.0.prepare(cmd, camera, None) }
+    }
+
+    /// The same, for a host whose own objects cast shadows. `draw` is called within the render pass
+    /// of [`Renderer::shadow_maps`], with the viewport and scissor set, for each of the two cascades
+    /// that reach 150 blocks. Shadows follow the first view of a frame.
+    ///
+    /// # Errors
+    /// As [`Renderer::cmd_prepare`].
+    ///
+    /// # Safety
+    /// As [`Renderer::cmd_prepare`].
+    pub unsafe fn cmd_prepare_with_casters(
+        &mut self,
+        cmd: vk::CommandBuffer,
+        camera: &Camera,
+        mut draw: impl FnMut(Cascade),
+    ) -> Result<View> {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.prepare(cmd, camera, Some(&mut draw)) }
+    }
+
+    /// The sun's shadow maps. Without [`Config::shadows`] they are there to be bound, but not read.
+    pub fn shadow_maps(&self) -> ShadowMaps {
+        let shadows = &self.0.shadows;
+        ShadowMaps {
+            view: shadows.image.image.view.handle,
+            sampler: shadows.sampler.handle,
+            render_pass: shadows.pass.pass.handle,
+        }
+    }
+
+    /// A view's light, for a host's own shaders.
+    ///
+    /// # Errors
+    /// If the view is from another frame.
+    pub fn lighting(&self, view: &View) -> Result<Lighting> {
+        Ok(self.0.painter(vk::CommandBuffer::null(), view, self.0.pipelines())?.view.lighting)
     }
 
     /// Draws one pass of a view, into the top left of the attachments. It changes the graphics

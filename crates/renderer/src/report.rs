@@ -55,7 +55,6 @@ pub struct Times {
 /// In the order of [`Times`].
 #[derive(Clone, Copy)]
 pub(crate) enum Timed {
-    #[expect(dead_code)]
     Shadows,
     Occluders,
     Culling,

@@ -341,10 +341,36 @@ impl Image {
         format: vk::Format,
         size: [u32; 2],
         samples: vk::SampleCountFlags,
+        layers: u32,
     ) -> Result<Self> {
         let info = Self::info(format, size, vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT)
             .samples(samples);
-        Self::new(context, name, &info, vk::ImageAspectFlags::DEPTH, vk::ImageViewType::TYPE_2D)
+        let view_type =
+            if layers > 1 { vk::ImageViewType::TYPE_2D_ARRAY } else { vk::ImageViewType::TYPE_2D };
+        Self::new(context, name, &info.array_layers(layers), vk::ImageAspectFlags::DEPTH, view_type)
+    }
+
+    /// A view of one layer of an image of this format.
+    pub(crate) fn layer(
+        &self,
+        name: &str,
+        format: vk::Format,
+        layer: u32,
+    ) -> Result<Owned<vk::ImageView>> {
+        let (context, range) =
+            (&self.image.context, self.range.base_array_layer(layer).layer_count(1));
+        let info = vk::ImageViewCreateInfo::default()
+            .image(self.image.handle)
+            .view_type(vk::ImageViewType::TYPE_2D);
+        // SAFETY: the image has memory, and that layer.
+        Ok(context.own(
+            unsafe {
+                context
+                    .device
+                    .create_image_view(&info.format(format).subresource_range(range), None)?
+            },
+            name,
+        ))
     }
 
     fn info(

@@ -9,16 +9,8 @@ pub(crate) struct ViewData {
     pub(crate) from_clip: [f32; 16],
     pub(crate) eye: [f32; 3],
     pub(crate) pixel: f32,
-    pub(crate) to_sun: [f32; 3],
-    pub(crate) fog_end: f32,
-    pub(crate) sunlight: [f32; 3],
-    pub(crate) haze: f32,
-    pub(crate) zenith: [f32; 3],
-    pub(crate) far_depth: f32,
-    pub(crate) horizon: [f32; 3],
-    pub(crate) flags: u32,
     pub(crate) camera: [i32; 3],
-    pub(crate) altitude: f32,
+    pub(crate) flags: u32,
     pub(crate) outline: [f32; 4],
     pub(crate) marker: [f32; 4],
     pub(crate) ahead: [f32; 3],
@@ -28,7 +20,8 @@ pub(crate) struct ViewData {
     pub(crate) parts: u32,
     pub(crate) clusters: u32,
     pub(crate) pyramid: u32,
-    pub(crate) spare: [u32; 2],
+    pub(crate) far_depth: f32,
+    pub(crate) spare: u32,
     pub(crate) overlay: [f32; 4],
     pub(crate) overlay_bounds: [f32; 4],
     pub(crate) overlay_lines: Lines,
@@ -81,7 +74,8 @@ pub(crate) struct Push {
     pub(crate) kinds: u32,
     pub(crate) stages: u32,
     pub(crate) share: f32,
-    pub(crate) spare: [u32; 3],
+    pub(crate) beyond: f32,
+    pub(crate) spare: [u32; 2],
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -102,7 +96,7 @@ macro_rules! constants {
 
 constants! {
     ALBEDO = 1, OVERLAY = 2, ORTHOGRAPHIC = 4, WIREFRAME = 8, LEVELS = 16,
-    GLOWS = 1, LIQUID = 2, TEXTURED = 4,
+    GLOWS = 1, LIQUID = 2, TEXTURED = 4, THIN = 16,
     CLUSTER = 64, PAGES = 16, STRIP_INDICES = 6 << 14, GROUP = 64, MARKS = 256,
     WORK_COUNTERS = 5 * 8 * PAGES, WORK_PARTS = WORK_COUNTERS + 4,
     ENCODE_SRGB = 1, LINEAR_HDR = 2, UNSIGNED_NORMALS = 4,
@@ -116,7 +110,8 @@ mod tests {
     use super::*;
 
     fn assert_layout(name: &str, size: usize, fields: &[(&str, usize)]) {
-        let module = naga::front::wgsl::parse_str(VIEW_SOURCE).unwrap();
+        let module =
+            naga::front::wgsl::parse_str(&[VIEW_SOURCE, crate::Lighting::WGSL].concat()).unwrap();
         let (_, found) = module.types.iter().find(|t| t.1.name.as_deref() == Some(name)).unwrap();
         let naga::TypeInner::Struct { members, span } = &found.inner else {
             panic!("not a struct")
@@ -135,15 +130,16 @@ mod tests {
 
     #[test]
     fn rust_and_the_shaders_agree_on_every_field_and_constant() {
-        assert_same!("View", ViewData: to_clip from_clip eye pixel to_sun fog_end sunlight haze
-            zenith far_depth horizon flags camera altitude outline marker ahead seconds size samples
-            parts clusters pyramid spare overlay overlay_bounds overlay_lines box_lines);
+        assert_same!("View", ViewData: to_clip from_clip eye pixel camera flags outline marker ahead seconds size samples
+            parts clusters pyramid far_depth spare overlay overlay_bounds overlay_lines box_lines);
         assert_same!("Lines", Lines: color border inner per_cell spare);
         assert_same!("Block", BlockData: color flags faces);
         assert_same!("Part", PartData: origin level first_cluster clusters first count stride bucket
             tie middle light spare);
         assert_same!("Cluster", ClusterData: part columns bottom top);
-        assert_same!("Push", Push: origin first count output kinds stages share);
+        assert_same!("Push", Push: origin first count output kinds stages share beyond);
+        assert_same!("Lighting", crate::Lighting: to_shadow to_sun fog_end sunlight haze zenith altitude
+            horizon submerged glow night sun cascades shadow_texel spare padding);
         let first_translucent = ("FIRST_TRANSLUCENT", crate::clusters::Kind::FarTranslucent as u32);
         for (name, value) in CONSTANTS.iter().chain([&first_translucent]) {
             assert!(VIEW_SOURCE.contains(&format!("const {name} = {value}u;")), "{name}");

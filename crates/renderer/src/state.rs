@@ -7,21 +7,18 @@ use ash::vk;
 use cuesta_world::Registry;
 
 use crate::{
-    Camera, Config, Culling, Look, Overlay, Prop, RenderError, Report, Shading, Table, Target,
-    View,
+    Config, Culling, Look, Overlay, Prop, RenderError, Report, Table, Target, View,
     arena::Supplies,
     blocks::Blocks,
-    clusters::Kind,
-    culling::{Culler, OCCLUDERS, Sizes, Workspace},
-    depth_pass::{self, DepthPass},
+    culling::Workspace,
+    depth_pass::DepthPass,
     error::Result,
     grid::TableMesh,
     layouts::{self, Layouts},
     meshes::{Meshes, Resident, Transfer},
     pipelines::Pipelines,
-    report::Timed,
     resources::{Buffer, Context, Trash},
-    uniforms,
+    shadows::Shadows,
     upload::Uploads,
     views::{Painter, ViewSlot},
 };
@@ -47,33 +44,39 @@ pub(crate) struct State {
     pub(crate) limbo: Trash,
     pub(crate) reports: Vec<Report>,
     pub(crate) frame: Option<u64>,
+    pub(crate) shadows: Shadows,
+    /// The last frame in which a view has moved them.
+    pub(crate) shadowed_frame: Option<u64>,
     upload_budget: u64,
-    layouts: Layouts,
-    depth_passes: Vec<DepthPass>,
-    workspaces: Vec<Workspace>,
+    pub(crate) layouts: Layouts,
+    pub(crate) depth_passes: Vec<DepthPass>,
+    pub(crate) workspaces: Vec<Workspace>,
     /// These are made by uploads.
     indices: Option<Buffer>,
-    blocks: Option<Blocks>,
-    table: Option<TableMesh>,
+    pub(crate) blocks: Option<Blocks>,
+    pub(crate) table: Option<TableMesh>,
     /// Frame n uses slot n modulo their number, when the frame before it there has finished.
-    slots: Vec<FrameSlot>,
+    pub(crate) slots: Vec<FrameSlot>,
 }
 
 #[derive(Default)]
-struct FrameSlot {
+pub(crate) struct FrameSlot {
     frame: u64,
     uploads: Uploads,
-    views: Vec<ViewSlot>,
-    views_used: usize,
+    pub(crate) views: Vec<ViewSlot>,
+    pub(crate) views_used: usize,
     /// What this frame replaced, which the frames before it may still be drawing.
     retired: Vec<Resident>,
-    trash: Trash,
+    pub(crate) trash: Trash,
 }
 
 impl State {
     pub(crate) fn new(context: Arc<Context>, config: &Config) -> Result<Self> {
+        let layouts = Layouts::new(&context, config.anisotropy())?;
         let mut state = Self {
-            layouts: Layouts::new(&context, config.anisotropy())?,
+            shadows: Shadows::new(&context, &layouts, config.shadows)?,
+            shadowed_frame: None,
+            layouts,
             context,
             settings: Settings::default(),
             registry: Registry::standard(),
@@ -106,7 +109,7 @@ impl State {
         self.targets.last().expect("the current target is never forgotten")
     }
 
-    fn slot(&self, frame: u64) -> usize {
+    pub(crate) fn slot(&self, frame: u64) -> usize {
         (frame % self.slots.len() as u64) as usize
     }
 
@@ -133,8 +136,17 @@ impl State {
         if let Some(last) = self.frame.filter(|&last| frame <= last) {
             return Err(RenderError::FrameOrder { last, given: frame });
         }
-        // SAFETY: the host's promise about frames in flight.
-        unsafe { self.read_reports(frame) };
+        // SAFETY: the host's promise about frames in flight, and the shadow maps are new.
+        unsafe {
+            self.read_reports(frame);
+            if self.frame.is_none() {
+                let (maps, layouts) = (
+                    &self.shadows.image.image,
+                    [vk::ImageLayout::UNDEFINED, vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL],
+                );
+                self.context.transition(cmd, maps.image.handle, maps.range, layouts);
+            }
+        }
         let index = self.slot(frame);
         let slot = &mut self.slots[index];
         (self.frame, slot.frame, slot.views_used) = (Some(frame), frame, 0);
@@ -175,112 +187,6 @@ impl State {
         self.meshes.upload(&mut Transfer { supplies, uploads, retired }, self.upload_budget)
     }
 
-    /// The pass for the occluders of the current target, made on first use, if the device can.
-    fn occluder_pass(&mut self) -> Result<Option<usize>> {
-        let Target { samples, depth, .. } = self.pipelines().target;
-        let is_possible = self.context.limits.sampled_image_depth_sample_counts.contains(samples)
-            && self.context.can_draw_depth(depth_pass::FORMAT);
-        if !self.settings.culling.occlusion || !is_possible || self.meshes.quads == 0 {
-            return Ok(None);
-        }
-        let fits = |pass: &DepthPass| {
-            (pass.pipelines.target.samples, pass.pipelines.target.depth) == (samples, depth)
-        };
-        if !self.depth_passes.iter().any(fits) {
-            self.depth_passes.push(DepthPass::new(&self.context, &self.layouts, samples, depth)?);
-        }
-        Ok(self.depth_passes.iter().position(fits))
-    }
-
-    /// # Safety
-    /// As [`Renderer::cmd_prepare`](crate::Renderer::cmd_prepare).
-    pub(crate) unsafe fn prepare(
-        &mut self,
-        cmd: vk::CommandBuffer,
-        camera: &Camera,
-    ) -> Result<View> {
-        let frame = self.frame.filter(|_| self.blocks.is_some()).ok_or(RenderError::NoFrame)?;
-        let limits = &self.context.limits;
-        if camera.size[0] > limits.max_framebuffer_width
-            || camera.size[1] > limits.max_framebuffer_height
-        {
-            return Err(RenderError::Camera("its picture is larger than the device allows"));
-        }
-        let (occluder_pass, slot, target) =
-            (self.occluder_pass()?, self.slot(frame), self.pipelines().target);
-        let Self { context, layouts, meshes, settings, .. } = self;
-        let (slot, sizes) = (&mut self.slots[slot], Sizes::of(meshes));
-        let index = slot.views_used;
-        if index == slot.views.len() {
-            slot.views.push(ViewSlot::new(context, layouts)?);
-        }
-        self.workspaces.resize_with(self.workspaces.len().max(index + 1), Workspace::default);
-        let (view, workspace) = (&mut slot.views[index], &mut self.workspaces[index]);
-        workspace.fit(
-            context,
-            sizes,
-            (camera.size, occluder_pass.map(|pass| &self.depth_passes[pass])),
-            &mut slot.trash,
-        )?;
-
-        let table = settings
-            .table
-            .filter(|_| settings.look.shading != Shading::Albedo && self.table.is_some());
-        let table = table.and_then(|table| table.as_prop().placed(camera));
-        view.props.build(&settings.props, meshes, camera, table);
-        view.write(
-            context,
-            uniforms::of(camera, settings, target, sizes),
-            settings.overlay.as_ref(),
-        )?;
-        view.bind(layouts, self.blocks.as_ref().ok_or(RenderError::NoFrame)?, meshes, workspace);
-        (view.has_table, view.target) = (table.is_some(), Some(target));
-        slot.views_used += 1;
-
-        let cluster_calls: usize =
-            Kind::ALL.into_iter().map(|kind| meshes.calls(kind).count()).sum();
-        let view = View {
-            frame,
-            index,
-            calls: cluster_calls + view.props.calls.len() + usize::from(view.has_table),
-        };
-        // SAFETY: the caller's promise.
-        unsafe { self.cull(cmd, &view, sizes, occluder_pass.map(|pass| &self.depth_passes[pass])) }
-            .map(|()| view)
-    }
-
-    unsafe fn cull(
-        &self,
-        cmd: vk::CommandBuffer,
-        view: &View,
-        sizes: Sizes,
-        pass: Option<&DepthPass>,
-    ) -> Result<()> {
-        let painter =
-            self.painter(cmd, view, pass.map_or(self.pipelines(), |pass| &pass.pipelines))?;
-        let (context, workspace, meter) = (&*self.context, painter.workspace, &painter.view.meter);
-        let culler = Culler { context, layouts: &self.layouts, workspace, sizes, cmd };
-        let culling = Culling { occlusion: pass.is_some(), ..self.settings.culling };
-        // SAFETY: `cmd` is recording outside a pass, and the view has just been written and bound.
-        unsafe {
-            meter.reset(cmd);
-            painter.view.bind_for_culling(&context.device, &self.layouts, cmd);
-            if let Some((pass, image)) = pass.zip(workspace.occluders.as_ref()) {
-                meter.time(cmd, Timed::Occluders, || {
-                    culler.select(OCCLUDERS);
-                    pass.record(cmd, image, || {
-                        painter.begin();
-                        painter.clusters(|kind| OCCLUDERS.kinds >> kind as u32 & 1 == 1);
-                    });
-                    culler.build_pyramid(image);
-                });
-            }
-            meter.time(cmd, Timed::Culling, || culler.select(culling.of(true)));
-            meter.copy_counters(context, cmd, workspace.work());
-        }
-        Ok(())
-    }
-
     pub(crate) fn painter<'a>(
         &'a self,
         cmd: vk::CommandBuffer,
@@ -303,6 +209,8 @@ impl State {
             view: prepared,
             workspace: &self.workspaces[view.index],
             cmd,
+            camera: 0,
+            size: prepared.size,
         })
     }
 }

@@ -11,7 +11,6 @@ use crate::{
 
 pub(crate) fn of(camera: &Camera, settings: &Settings, target: Target, sizes: Sizes) -> ViewData {
     let (look, flag) = (&settings.look, |flag: u32, on: bool| if on { flag } else { 0 });
-    let daylight = look.daylight();
     let overlay =
         settings.overlay.as_ref().and_then(|overlay| overlay.seen_from(camera.position()));
     ViewData {
@@ -19,20 +18,13 @@ pub(crate) fn of(camera: &Camera, settings: &Settings, target: Target, sizes: Si
         from_clip: camera.to_clip.inverse().to_cols_array(),
         eye: camera.eye().into(),
         pixel: camera.pixel(),
-        to_sun: look.to_sun.into(),
-        fog_end: look.fog_end,
-        sunlight: daylight.sunlight.into(),
-        haze: look.haze(),
-        zenith: daylight.zenith.into(),
         far_depth: if target.depth == Depth::Reversed { 0.0 } else { 1.0 },
-        horizon: daylight.horizon.into(),
         flags: flag(shared::ALBEDO, look.shading == Shading::Albedo)
             | flag(shared::WIREFRAME, look.shading == Shading::Wireframe)
             | flag(shared::LEVELS, look.shading == Shading::Levels)
             | flag(shared::OVERLAY, overlay.is_some())
             | flag(shared::ORTHOGRAPHIC, camera.is_orthographic()),
         camera: camera.block().to_array(),
-        altitude: camera.position().y as f32,
         outline: look.outline.map_or([0.0; 4], |block| {
             (IVec3::from(block).as_dvec3() - camera.position()).as_vec3().extend(1.0).into()
         }),
@@ -45,7 +37,7 @@ pub(crate) fn of(camera: &Camera, settings: &Settings, target: Target, sizes: Si
         parts: sizes.parts,
         clusters: sizes.clusters,
         pyramid: sizes.pyramid,
-        spare: [0; 2],
+        spare: 0,
         overlay: overlay.unwrap_or_default()[0],
         overlay_bounds: overlay.unwrap_or_default()[1],
         overlay_lines: settings

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ash::vk;
 
 use crate::{
-    Overlay, Pass, Target,
+    Lighting, Overlay, Pass, Target,
     blocks::Blocks,
     clusters::Kind,
     culling::Workspace,
@@ -14,11 +14,12 @@ use crate::{
     error::Result,
     grid::TableMesh,
     layouts::{Layouts, MAX_QUADS},
-    meshes::{CLUSTERS, Meshes, PARTS},
+    meshes::{CLUSTERS, LIGHTS, Meshes, PARTS},
     pipelines::{Job, Pipelines},
     props::PropDraws,
     report::Meter,
     resources::{Buffer, Context},
+    shadows::Shadows,
     shared::{MARKS, Push, ViewData},
 };
 
@@ -37,7 +38,10 @@ impl View {
     }
 }
 
-/// A slot's buffer has the uniforms, the marks and then the props. Every device allows these offsets.
+/// A slot's buffer has its camera and those of the cascades, the lighting, the marks and then the
+/// props. Every device allows these offsets.
+const CAMERA_BYTES: u32 = 1024;
+const LIGHTING_AT: u64 = 7168;
 const MARKS_AT: u64 = 8192;
 const PROPS_AT: u64 = MARKS_AT + 4 * (MARKS * MARKS) as u64;
 
@@ -46,6 +50,7 @@ pub(crate) struct ViewSlot {
     pub(crate) meter: Meter,
     /// What it was prepared for.
     pub(crate) target: Option<Target>,
+    pub(crate) lighting: Lighting,
     pub(crate) has_table: bool,
     pub(crate) size: [u32; 2],
     view_set: DescriptorSet,
@@ -67,6 +72,7 @@ impl ViewSlot {
             props: PropDraws::default(),
             meter: Meter::new(context)?,
             target: None,
+            lighting: bytemuck::Zeroable::zeroed(),
             has_table: false,
             size: [0; 2],
             view_set: layouts.view.new_set("cuesta view")?,
@@ -76,26 +82,33 @@ impl ViewSlot {
         })
     }
 
-    /// Writes the uniforms, the marks and `props`. The slot's last frame must have finished.
+    /// Writes the marks and `props`. The slot's last frame must have finished.
     pub(crate) fn write(
         &mut self,
         context: &Arc<Context>,
-        data: ViewData,
         overlay: Option<&Overlay>,
     ) -> Result<()> {
         let prop_bytes = size_of_val(self.props.instances.as_slice()) as u64;
         if PROPS_AT + prop_bytes > self.buffer.size {
             (self.buffer, self.marks) = (buffer(context, prop_bytes)?, None);
         }
-        self.buffer.write(0, &[data]);
         self.buffer.write(PROPS_AT, &self.props.instances);
         if let Some((_, marks)) = overlay.and_then(|overlay| overlay.marks.as_ref())
             && self.marks.replace(marks.clone()).is_none_or(|old| !Arc::ptr_eq(&old, marks))
         {
             self.buffer.write(MARKS_AT, marks);
         }
-        self.size = data.size;
         Ok(())
+    }
+
+    /// Number 0 is the view's own, and the cascades' follow.
+    pub(crate) fn write_camera(&mut self, number: u32, data: ViewData) {
+        self.buffer.write((number * CAMERA_BYTES).into(), &[data]);
+    }
+
+    pub(crate) fn write_lighting(&mut self, lighting: Lighting) {
+        self.lighting = lighting;
+        self.buffer.write(LIGHTING_AT, &[lighting]);
     }
 
     /// Points its descriptors at what is current. The slot's last frame must have finished.
@@ -105,18 +118,23 @@ impl ViewSlot {
         blocks: &Blocks,
         meshes: &Meshes,
         workspace: &Workspace,
+        shadows: &Shadows,
     ) {
+        // Where there is no table or image, nothing reads one.
+        let table =
+            |table: usize| meshes.arenas[table].page(0).map_or(&blocks.table, |page| &page.buffer);
         let view = [
             Binding::part(&self.buffer, 0, size_of::<ViewData>() as u64),
             Binding::whole(&blocks.table),
             Binding::Image(blocks.atlas.view.handle),
             Binding::Sampler(layouts.sampler.handle),
             Binding::part(&self.buffer, MARKS_AT, PROPS_AT - MARKS_AT),
+            Binding::whole(table(LIGHTS)),
+            Binding::Image(shadows.image.image.view.handle),
+            Binding::Sampler(shadows.sampler.handle),
+            Binding::part(&self.buffer, LIGHTING_AT, size_of::<Lighting>() as u64),
         ];
         (0..).zip(view).for_each(|(index, binding)| self.view_set.write(index, binding));
-        // Where there is no table or image, nothing that would read one is dispatched.
-        let table =
-            |table: usize| meshes.arenas[table].page(0).map_or(&blocks.table, |page| &page.buffer);
         let buffers = [table(PARTS), table(CLUSTERS), workspace.work(), workspace.instances()];
         (0..)
             .zip(buffers)
@@ -125,31 +143,10 @@ impl ViewSlot {
             workspace.occluders.as_ref().map_or(&*blocks.atlas, |occluders| &occluders.image);
         self.work_set.write(4, Binding::Image(occluders.view.handle));
     }
-
-    /// # Safety
-    /// `cmd` is recording, in the frame of this view.
-    pub(crate) unsafe fn bind_for_culling(
-        &self,
-        device: &ash::Device,
-        layouts: &Layouts,
-        cmd: vk::CommandBuffer,
-    ) {
-        let (sets, layout) = ([self.view_set.handle, self.work_set.handle], layouts.compute.handle);
-        // SAFETY: the caller's promise.
-        unsafe {
-            device.cmd_bind_descriptor_sets(
-                cmd,
-                vk::PipelineBindPoint::COMPUTE,
-                layout,
-                0,
-                &sets,
-                &[0],
-            )
-        };
-    }
 }
 
 /// Records the draws of one view into one pass.
+#[derive(Clone, Copy)]
 pub(crate) struct Painter<'a> {
     pub(crate) device: &'a ash::Device,
     pub(crate) layouts: &'a Layouts,
@@ -160,6 +157,9 @@ pub(crate) struct Painter<'a> {
     pub(crate) view: &'a ViewSlot,
     pub(crate) workspace: &'a Workspace,
     pub(crate) cmd: vk::CommandBuffer,
+    /// Which of the view's cameras, and its picture.
+    pub(crate) camera: u32,
+    pub(crate) size: [u32; 2],
 }
 
 const GRAPHICS: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
@@ -168,8 +168,26 @@ const GRAPHICS: vk::PipelineBindPoint = vk::PipelineBindPoint::GRAPHICS;
 /// For all of these, the command buffer is recording within a pass that matches the pipelines, in the
 /// frame of the view. All that is bound then lives until that frame has finished.
 impl Painter<'_> {
+    /// This one needs no pass.
+    pub(crate) unsafe fn bind_for_culling(&self) {
+        let (sets, layout) =
+            ([self.view.view_set.handle, self.view.work_set.handle], self.layouts.compute.handle);
+        let offsets = [self.camera * CAMERA_BYTES];
+        // SAFETY: see above.
+        unsafe {
+            self.device.cmd_bind_descriptor_sets(
+                self.cmd,
+                vk::PipelineBindPoint::COMPUTE,
+                layout,
+                0,
+                &sets,
+                &offsets,
+            )
+        };
+    }
+
     pub(crate) unsafe fn begin(&self) {
-        let (device, cmd, [width, height]) = (self.device, self.cmd, self.view.size);
+        let (device, cmd, [width, height]) = (self.device, self.cmd, self.size);
         let viewport =
             vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
         // SAFETY: see above.
@@ -182,7 +200,7 @@ impl Painter<'_> {
                 self.layouts.graphics.handle,
                 0,
                 &[self.view.view_set.handle],
-                &[0],
+                &[self.camera * CAMERA_BYTES],
             );
             device.cmd_bind_index_buffer(cmd, self.indices, 0, vk::IndexType::UINT16);
         }
@@ -239,7 +257,7 @@ impl Painter<'_> {
         }
     }
 
-    unsafe fn props(&self, pass: Pass) {
+    pub(crate) unsafe fn props(&self, pass: Pass) {
         let (device, cmd, is_opaque) = (self.device, self.cmd, pass == Pass::Opaque);
         // SAFETY: see above.
         unsafe {

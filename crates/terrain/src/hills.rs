@@ -1,9 +1,9 @@
-//! The default shape of the land: oceans, plains, hills, sea cliffs and ridged ranges.
+//! The default shape of the land: oceans, plains, rivers, hills, sea cliffs and ridged ranges.
 
 use cuesta_mesher::Simd;
 use cuesta_world::Samples;
 
-use crate::{Fbm, HeightSource};
+use crate::{Fbm, HeightSource, TerrainError, error::in_range};
 
 /// Endless continents, with peaks up to about 2,000 blocks. Sea level is y = 0.
 ///
@@ -19,10 +19,37 @@ pub struct Hills {
     rolling: Fbm,
     /// Used an octave at a time, each at amplitude 1.
     ridges: Fbm,
+    /// A river runs where this is 0.
+    rivers: Fbm,
+    relief: Relief,
+}
+
+/// The settings of the fBm that [`Hills`] are made of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Relief {
+    /// Multiplies every width: 0.25 to 4, and by default 1.
+    pub width: f32,
+    /// Multiplies every height over the sea: 0.25 to 4, and by default 1.
+    pub height: f32,
+    /// Those of the hills: 1 to 8, and by default 6. Mountains have two more.
+    pub octaves: u32,
+    /// How much of an octave's height the next one has: 0.2 to 0.7, and by default 0.45.
+    pub gain: f32,
+}
+
+impl Default for Relief {
+    fn default() -> Self {
+        Self { width: 1.0, height: 1.0, octaves: 6, gain: 0.45 }
+    }
 }
 
 /// The ocean's floor is level at this depth, so it merges into few quads.
 const ABYSS: f32 = -44.0;
+
+/// The depth of a river, and the height of land that none cuts into.
+const RIVER_BED: f32 = -5.0;
+const RIVER_HEAD: f32 = 330.0;
 
 /// 0 up to `from`, 1 from `to` on, and smooth between.
 #[inline]
@@ -34,9 +61,21 @@ fn ramp(value: f32, from: f32, to: f32) -> f32 {
 impl Hills {
     /// The land of a seed.
     pub fn new(seed: u64, simd: Simd) -> Self {
+        Self::with_relief(seed, Relief::default(), simd).expect("the defaults are in range")
+    }
+
+    /// The same, wider, higher or rougher.
+    ///
+    /// # Errors
+    /// If a setting is outside its range.
+    pub fn with_relief(seed: u64, relief: Relief, simd: Simd) -> Result<Self, TerrainError> {
+        in_range("the width", relief.width.into(), 0.25, 4.0)?;
+        in_range("the height", relief.height.into(), 0.25, 4.0)?;
+        in_range("the octaves", relief.octaves.into(), 1.0, 8.0)?;
+        in_range("the gain", relief.gain.into(), 0.2, 0.7)?;
         let fbm = |salt: u64, wavelength: f64, octaves, gain| {
             let settings = Fbm::builder(seed ^ salt.wrapping_mul(0xd1b5_4a32_d192_ed03))
-                .frequency(1.0 / wavelength);
+                .frequency(1.0 / (wavelength * f64::from(relief.width)));
             settings
                 .octaves(octaves)
                 .lacunarity(2.1)
@@ -46,13 +85,15 @@ impl Hills {
                 .build()
                 .expect("in range")
         };
-        Self {
+        Ok(Self {
             continents: fbm(1, 15_000.0, 5, 0.54),
             uplift: fbm(2, 11_000.0, 2, 0.45),
             cliffs: fbm(3, 2_600.0, 1, 0.5),
-            rolling: fbm(4, 620.0, 6, 0.45),
-            ridges: fbm(5, 4_000.0, 8, 1.0),
-        }
+            rolling: fbm(4, 620.0, relief.octaves, relief.gain.into()),
+            ridges: fbm(5, 4_000.0, relief.octaves + 2, 1.0),
+            rivers: fbm(6, 5_200.0, 4, 0.42),
+            relief,
+        })
     }
 
     /// A ridged multifractal from 0 to about 1. Each octave folds its noise into a crest, and counts
@@ -60,7 +101,7 @@ impl Hills {
     fn ranges(&self, samples: Samples, sum: &mut [f32]) {
         let (mut noise, mut weights) = (vec![0.0; sum.len()], vec![1.0f32; sum.len()]);
         let mut amplitude = 0.55;
-        for octave in 0..8 {
+        for octave in 0..self.relief.octaves as usize + 2 {
             self.ridges.fill_octaves(octave..octave + 1, samples, &mut noise);
             for ((sum, weight), noise) in sum.iter_mut().zip(&mut weights).zip(&noise) {
                 let crest = (1.0 - 1.7 * noise.abs()).max(0.0);
@@ -68,7 +109,7 @@ impl Hills {
                 *sum += signal * amplitude;
                 *weight = (0.12 + 1.5 * signal).min(1.0);
             }
-            amplitude *= 0.46;
+            amplitude *= self.relief.gain + 0.01;
         }
     }
 }
@@ -113,5 +154,19 @@ impl HeightSource for Hills {
                 *height += range * mountain;
             }
         }
+
+        // A river has the sea's level, so its valley dies out as the land climbs.
+        if heights.iter().any(|height| (RIVER_BED..RIVER_HEAD).contains(height)) {
+            for (height, course) in heights.iter_mut().zip(field(&self.rivers)) {
+                let valley =
+                    0.2 * ramp(course.abs(), 0.003, 0.012) + 0.8 * ramp(course.abs(), 0.003, 0.085);
+                let kept = valley + (1.0 - valley) * ramp(*height, 70.0, RIVER_HEAD);
+                let is_cut = (RIVER_BED..RIVER_HEAD).contains(height);
+                *height = if is_cut { RIVER_BED + (*height - RIVER_BED) * kept } else { *height };
+            }
+        }
+        heights.iter_mut().for_each(|height| {
+            *height = if *height > 0.0 { *height * self.relief.height } else { *height }
+        });
     }
 }

@@ -1,6 +1,8 @@
 //! What a kind of block is and how it looks.
 
-use crate::{Face, Tile};
+use glam::{DVec3, dvec3};
+
+use crate::{Face, Tile, chunk::bits};
 
 /// A kind of block, by its number in a [`Registry`](crate::Registry).
 ///
@@ -28,6 +30,30 @@ pub enum BlockKind {
     Translucent,
     /// Drawn like a translucent block, but not solid, like water.
     Liquid,
+    /// Two crossed pictures, like a flower. It is not solid.
+    Cross,
+    /// Some eighths of a cube, like a slab or stairs: bit `x | y << 1 | z << 2` is that eighth.
+    Partial(u8),
+}
+
+impl BlockKind {
+    /// Whether it stops what moves into it.
+    pub fn is_solid(self) -> bool {
+        !matches!(self, Self::Air | Self::Liquid | Self::Cross)
+    }
+
+    /// The boxes that it takes up within its block, each as its lowest and highest corner.
+    pub fn boxes(self) -> impl Iterator<Item = [DVec3; 2]> {
+        let (whole, eighths) = match self {
+            Self::Air => (None, 0),
+            Self::Cross => (Some([dvec3(0.15, 0.0, 0.15), dvec3(0.85, 1.0, 0.85)]), 0),
+            Self::Partial(eighths) => (None, eighths),
+            _ => (Some([DVec3::ZERO, DVec3::ONE]), 0),
+        };
+        let corner =
+            |eighth: usize| DVec3::from([0, 1, 2].map(|axis| (eighth >> axis & 1) as f64 / 2.0));
+        whole.into_iter().chain(bits(eighths.into()).map(corner).map(|low| [low, low + 0.5]))
+    }
 }
 
 /// How a face's texture may vary from block to block, so that no pattern repeats.
@@ -51,7 +77,7 @@ pub struct Block {
     color: [u8; 4],
     tiles: Option<[Tile; 6]>,
     shuffles: [Shuffle; 6],
-    glows: bool,
+    light: [u8; 3],
     is_plant: bool,
 }
 
@@ -65,7 +91,7 @@ impl Block {
             color,
             tiles: None,
             shuffles,
-            glows: false,
+            light: [0; 3],
             is_plant: false,
         }
     }
@@ -89,11 +115,27 @@ impl Block {
         self
     }
 
-    /// Draws the block at full brightness, whatever light falls on it.
+    /// Makes it give light of a level up to 15, in an sRGB colour. It is then drawn at full
+    /// brightness, whatever light falls on it.
     #[must_use]
-    pub fn with_glow(mut self) -> Self {
-        self.glows = true;
+    pub fn with_light(mut self, level: u8, color: [u8; 3]) -> Self {
+        // Weaker colours are lifted, or the light would turn pure as it fades.
+        let brightest = f32::from(color.into_iter().fold(0, u8::max));
+        let share = |channel: u8| {
+            if brightest == 0.0 { 1.0 } else { (f32::from(channel) / brightest).sqrt() }
+        };
+        self.light = color.map(|channel| (f32::from(level.min(15)) * share(channel)).round() as u8);
         self
+    }
+
+    /// The same block under another name, and of another kind.
+    pub(crate) fn variant(&self, name: String, kind: BlockKind) -> Self {
+        Self { name, kind, ..self.clone() }
+    }
+
+    /// The levels of the red, green and blue light that it gives, from 0 to 15.
+    pub fn light(&self) -> [u8; 3] {
+        self.light
     }
 
     /// Makes it a plant: it is not ground, and building on a site clears it away.
@@ -106,11 +148,6 @@ impl Block {
     /// Whether it is a plant.
     pub fn is_plant(&self) -> bool {
         self.is_plant
-    }
-
-    /// Whether it stops what moves into it.
-    pub fn is_solid(&self) -> bool {
-        !matches!(self.kind, BlockKind::Air | BlockKind::Liquid)
     }
 
     /// The stable name.
@@ -138,8 +175,8 @@ impl Block {
         self.shuffles[face.index()]
     }
 
-    /// Whether the block is drawn at full brightness.
+    /// Whether it gives any light.
     pub fn glows(&self) -> bool {
-        self.glows
+        self.light != [0; 3]
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     BlockId, LocalPos,
-    planes::{Packed, Plane, ROWS, only_entry},
+    planes::{Packed, Plane, ROWS, entry_bit, only_entry},
 };
 
 /// 64³ blocks: a single value if they are all the same, otherwise a palette and packed indices.
@@ -199,6 +199,21 @@ impl Chunk {
         self.differences(&Self::EMPTY, 0..64, 0..64).into_iter().flat_map(|stroke| {
             let Stroke { row, mask, block } = stroke;
             bits(mask).map(move |x| (LocalPos::new(x as u8, (row >> 6) as u8, row as u8), block))
+        })
+    }
+
+    /// Where the blocks of one kind are, in the order of [`LocalPos::all`].
+    pub fn places_of(&self, block: BlockId) -> impl Iterator<Item = LocalPos> {
+        let (palette, _, summaries) = self.raw_parts();
+        let index = palette.iter().position(|&entry| entry == block);
+        let layers = (0..64)
+            .filter(move |&y| index.is_some_and(|index| summaries[y] & entry_bit(index) != 0));
+        layers.flat_map(|y| 64 * y..64 * y + 64).flat_map(move |row| {
+            let mask = self
+                .packed()
+                .zip(index)
+                .map_or(u64::MAX, |(packed, index)| packed.matches(row, index));
+            bits(mask).map(move |x| LocalPos::new(x as u8, (row >> 6) as u8, row as u8))
         })
     }
 

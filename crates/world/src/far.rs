@@ -123,4 +123,9 @@ pub trait FarGenerator: Send + Sync {
     /// it. A place must give the same column in every grid of that spacing, and at spacing 1 the
     /// ground must be as high as the chunks' ground.
     fn survey(&self, samples: Samples, spans: &mut Spans);
+
+    /// The same for a smooth surface, which has no use for single trees and the like.
+    fn survey_smooth(&self, samples: Samples, spans: &mut Spans) {
+        self.survey(samples, spans);
+    }
 }

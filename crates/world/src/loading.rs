@@ -192,6 +192,11 @@ impl World {
         }
         // A block hides faces and casts occlusion one step away, diagonals included.
         self.changes.chunks.extend(touched.grown(1).chunks());
+        self.changes
+            .edits
+            .entry(pos)
+            .and_modify(|so_far| *so_far = so_far.union(touched))
+            .or_insert(touched);
 
         let chunk = self.columns.entry(pos.column()).or_default().chunk_mut(pos.y);
         let edited =

@@ -104,7 +104,7 @@ impl Model {
 
     /// The model after some quarter turns, counter-clockwise from above. Its lowest corner stays.
     #[must_use]
-    pub fn turned(&self, turns: i32) -> Self {
+    pub fn turned(&self, turns: i32, registry: &Registry) -> Self {
         let [x, y, z] = self.bounds.size().map(|side| side as i32 - 1);
         let turn = |at: IVec3| match turns & 3 {
             0 => at,
@@ -112,7 +112,13 @@ impl Model {
             2 => IVec3::new(x - at.x, at.y, z - at.z),
             _ => IVec3::new(z - at.z, at.y, at.x),
         };
-        let turned = |voxel: &u64| place(turn(offset(voxel >> 16))) << 16 | voxel & 0xffff;
+        let mut blocks = FxHashMap::default();
+        let turned = |voxel: &u64| {
+            let block = *blocks
+                .entry(*voxel as u16)
+                .or_insert_with(|| registry.turned(BlockId(*voxel as u16), turns));
+            place(turn(offset(voxel >> 16))) << 16 | u64::from(block.0)
+        };
         let mut voxels: Vec<u64> = self.voxels.iter().map(turned).collect();
         voxels.sort_unstable();
         let (low, reach) = (self.bounds.min(), if turns & 1 == 0 { [x, y, z] } else { [z, y, x] });

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, IVec3};
 
-use crate::{BlockBox, BlockId, BlockPos, ColumnPos, Face, World};
+use crate::{BlockBox, BlockId, BlockKind, BlockPos, ColumnPos, Face, World};
 
 /// The block that a ray met.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +33,34 @@ pub enum RayError {
     NotLoaded(ColumnPos),
 }
 
+/// The face by which a ray from the origin enters a box, and how far along that is.
+fn enter([low, high]: [DVec3; 2], direction: DVec3) -> Option<(Option<Face>, f64)> {
+    let (mut entry, mut exit) = ((None, 0.0), f64::INFINITY);
+    for axis in 0..3 {
+        let (a, b) = (low[axis] / direction[axis], high[axis] / direction[axis]);
+        if direction[axis] == 0.0 {
+            exit = if (low[axis]..high[axis]).contains(&0.0) { exit } else { -1.0 };
+            continue;
+        }
+        if a.min(b) > entry.1 {
+            entry = (Some(Face::ALL[2 * axis + usize::from(direction[axis] < 0.0)]), a.min(b));
+        }
+        exit = exit.min(a.max(b));
+    }
+    (entry.1 < exit).then_some(entry)
+}
+
 impl World {
+    /// How far a point is under the surface of a liquid, up to 64 blocks, or 0 if it is in none.
+    pub fn depth_in_liquid(&self, point: impl Into<DVec3>) -> f64 {
+        let point = point.into();
+        let is_wet = |&up: &i32| {
+            let block = self.get(BlockPos::containing(point).offset([0, up, 0]));
+            block.is_some_and(|block| self.registry().kind(block) == BlockKind::Liquid)
+        };
+        ((0..64).take_while(is_wet).count() as f64 - (point.y - point.y.floor())).max(0.0)
+    }
+
     /// The longest ray, in blocks.
     pub const MAX_REACH: f64 = 16_384.0;
 
@@ -66,7 +93,17 @@ impl World {
         while distance <= reach {
             let pos = BlockPos::from(cell);
             let block = self.get(pos).ok_or(RayError::NotLoaded(pos.chunk().column()))?;
-            if block != BlockId::AIR && stops(block) {
+            let entry = match self.registry().kind(block) {
+                _ if block == BlockId::AIR || !stops(block) => None,
+                kind @ (BlockKind::Cross | BlockKind::Partial(_)) => {
+                    let entries = kind.boxes().filter_map(|ends| {
+                        enter(ends.map(|end| end + cell.as_dvec3() - origin), direction)
+                    });
+                    entries.filter(|entry| entry.1 <= reach).min_by(|a, b| a.1.total_cmp(&b.1))
+                }
+                _ => Some((face, distance)),
+            };
+            if let Some((face, distance)) = entry {
                 return Ok(Some(RayHit { pos, block, face, distance }));
             }
             // Leave by the nearest wall. Measuring from the origin each time lets no error build up.

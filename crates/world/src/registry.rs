@@ -6,6 +6,9 @@ use image::{RgbaImage, imageops};
 
 use crate::{Atlas, Block, BlockId, BlockKind, Face, Tile, srgb};
 
+/// The ways that stairs go up, counter-clockwise from above.
+pub(crate) const FACINGS: [&str; 4] = ["north", "west", "south", "east"];
+
 /// Why a block or a texture was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -148,27 +151,51 @@ impl Registry {
     /// # Errors
     /// If the registry is full.
     pub fn color(&mut self, color: [u8; 4]) -> Result<BlockId, RegistryError> {
-        let (name, kind) = match u32::from_be_bytes(color) {
+        self.glowing(color, 0)
+    }
+
+    /// The same, giving light of its own colour at a level up to 15.
+    ///
+    /// # Errors
+    /// If the registry is full.
+    pub fn glowing(&mut self, color: [u8; 4], level: u8) -> Result<BlockId, RegistryError> {
+        let (mut name, kind) = match u32::from_be_bytes(color) {
             rgba if color[3] == 255 => (format!("#{:06x}", rgba >> 8), BlockKind::Opaque),
             rgba => (format!("#{rgba:08x}"), BlockKind::Translucent),
         };
-        self.find(&name).map_or_else(|| self.push(Block::colored(name, kind, color)), Ok)
+        name.extend((level > 0).then(|| format!("[emit={}]", level.min(15))));
+        let block =
+            Block::colored(name, kind, color).with_light(level, [color[0], color[1], color[2]]);
+        self.find(block.name()).map_or_else(|| self.push(block), Ok)
     }
 
-    /// The block with this name, in any letter case. `#rrggbb` and `#rrggbbaa` are registered on
-    /// first use.
+    /// A block as it is after quarter turns, counter-clockwise from above: stairs face another way.
+    pub fn turned(&self, id: BlockId, turns: i32) -> BlockId {
+        let turn = || {
+            let (stem, facing) = self.get(id)?.name().strip_suffix(']')?.rsplit_once("[facing=")?;
+            let from = FACINGS.iter().position(|&known| known == facing)?;
+            self.find(&format!("{stem}[facing={}]", FACINGS[(from + (turns & 3) as usize) % 4]))
+        };
+        turn().unwrap_or(id)
+    }
+
+    /// The block with this name, in any letter case. `#rrggbb` and `#rrggbbaa`, with or without
+    /// `[emit=LEVEL]`, are registered on first use. Stairs with no `[facing=…]` face north.
     ///
     /// # Errors
     /// If there is no such block, or the registry is full.
     pub fn resolve(&mut self, name: &str) -> Result<BlockId, RegistryError> {
-        if let Some(color) = parse_color(name) {
-            return self.color(color);
+        if let Some((color, level)) = parse_plain(name) {
+            return self.glowing(color, level);
         }
-        self.find_in_any_case(name).ok_or_else(|| {
-            let named = self.blocks().iter().map(Block::name).filter(|name| !name.starts_with('#'));
-            let similar = crate::pack::most_similar(name, named).map(String::from);
-            RegistryError::UnknownName { name: name.to_owned(), similar }
-        })
+        self.find_in_any_case(name)
+            .or_else(|| self.find_in_any_case(&format!("{name}[facing=north]")))
+            .ok_or_else(|| {
+                let named =
+                    self.blocks().iter().map(Block::name).filter(|name| !name.starts_with('#'));
+                let similar = crate::pack::most_similar(name, named).map(String::from);
+                RegistryError::UnknownName { name: name.to_owned(), similar }
+            })
     }
 
     pub(crate) fn find_in_any_case(&self, name: &str) -> Option<BlockId> {
@@ -182,9 +209,9 @@ impl Registry {
 
     /// The block with exactly this name. If there is none, a magenta one keeps the name's place.
     pub(crate) fn find_or_stand_in(&mut self, name: &str) -> Result<BlockId, RegistryError> {
-        match (self.find(name), parse_color(name)) {
+        match (self.find(name), parse_plain(name)) {
             (Some(id), _) => Ok(id),
-            (None, Some(color)) => self.color(color),
+            (None, Some((color, level))) => self.glowing(color, level),
             (None, None) => self.add(Block::colored(name, BlockKind::Opaque, [255, 0, 255, 255])),
         }
     }
@@ -269,4 +296,11 @@ pub(crate) fn parse_color(name: &str) -> Option<[u8; 4]> {
         8 => Some(value.to_be_bytes()),
         _ => None,
     }
+}
+
+/// A plain block's colour, and the level of its light.
+fn parse_plain(name: &str) -> Option<([u8; 4], u8)> {
+    let Some((color, state)) = name.split_once('[') else { return Some((parse_color(name)?, 0)) };
+    let level = state.to_lowercase().strip_prefix("emit=")?.strip_suffix(']')?.parse().ok()?;
+    Some((parse_color(color)?, level)).filter(|_| level <= 15)
 }

@@ -33,6 +33,8 @@ pub struct Changes {
     pub columns: BTreeSet<ColumnPos>,
     /// Chunks whose faces or ambient occlusion an edit may have changed.
     pub chunks: BTreeSet<ChunkPos>,
+    /// The box round the edits in each chunk.
+    pub edits: BTreeMap<ChunkPos, BlockBox>,
 }
 
 /// Blocks at any coordinate within [`BlockBox::WORLD`].

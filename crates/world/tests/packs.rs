@@ -40,7 +40,7 @@ fn a_pack_gives_kinds_faces_colours_tiles_and_frames() {
         north = "rgb16.png"
         [blocks]
         hedge = { texture = "holes.png" }
-        fire = { Texture = "strip.png", fps = 12, glow = true }
+        fire = { Texture = "strip.png", fps = 12, emit = 9 }
         crate = { side = 5, top = [1, 0], bottom = 0 }
         ink = { colour = "102030c0", kind = "Liquid" }
     "##;

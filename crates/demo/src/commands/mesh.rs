@@ -161,7 +161,7 @@ impl<'a> Rounds<'a> {
                     let (mut quads, mut measured) = (0, 0);
                     for snapshot in snapshots {
                         mesher.mesh(&snapshot, options, &mut mesh);
-                        quads += mesh.quads().len() as u64;
+                        quads += (mesh.quads().len() + mesh.facets().len()) as u64;
                         measured += measure(&mesh);
                     }
                     (mesh, quads, measured)

@@ -174,12 +174,12 @@ impl Gpu {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gpu::offscreen::Readback;
+    use crate::gpu::readback::Readback;
 
     #[test]
     fn two_writes_with_no_barrier_between_them_fail_a_validated_run() {
         let gpu = Gpu::new(Instance::new(true, &[]).unwrap(), None).unwrap();
-        let target = Readback::new(&gpu, 64).unwrap();
+        let target = Readback::new(&gpu, vk::Extent2D { width: 4, height: 4 }).unwrap();
         let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.queue_family);
         // SAFETY: the commands are only recorded; their hazard never runs.
         unsafe {

@@ -11,6 +11,7 @@ mod instance;
 mod offscreen;
 mod painter;
 mod panels;
+mod readback;
 mod selection;
 mod swapchain;
 

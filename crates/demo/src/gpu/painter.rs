@@ -25,10 +25,11 @@ pub(super) struct Painter {
 }
 
 impl Painter {
-    pub(super) fn new(gpu: &Arc<Gpu>, pass: RenderPass) -> anyhow::Result<Self> {
+    pub(super) fn new(gpu: &Arc<Gpu>, pass: RenderPass, shadow_size: u32) -> anyhow::Result<Self> {
         let target = Target::new(pass.format, DEPTH).samples(pass.samples).subpass(pass.handle, 0);
         let config = Config::new(target)
             .frames_in_flight(FRAMES_IN_FLIGHT)
+            .shadows(shadow_size)
             .allocator(gpu.allocator.clone())
             .enabled_features(&gpu.features)
             .debug_names(gpu.instance.validates());

@@ -11,6 +11,7 @@ use super::{
     attachments::{Attachments, RenderPass},
     painter::{FRAMES_IN_FLIGHT, Painter},
     panels::{Drawing, Panels},
+    readback::Readback,
 };
 use crate::stage::Stage;
 
@@ -27,6 +28,11 @@ pub(crate) struct Screen {
     acquired: Vec<vk::Semaphore>,
     /// One for each image, since only acquiring an image again shows that its present has waited.
     drawn: Vec<vk::Semaphore>,
+    /// The images, if they can be copied from.
+    pictures: Vec<vk::Image>,
+    /// Set this to have the next frame, without its panels, left in `shot`.
+    pub(crate) wants_shot: bool,
+    pub(crate) shot: Option<anyhow::Result<image::RgbImage>>,
 }
 
 impl Screen {
@@ -51,6 +57,7 @@ impl Screen {
             painter: Painter::new(
                 gpu,
                 RenderPass::new(gpu, format, samples, vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL)?,
+                if gpu.is_software() { 768 } else { 2048 },
             )?,
             panels: Panels::new(gpu, format)?,
             swapchains: khr::swapchain::Device::new(&gpu.instance.handle, &gpu.device),
@@ -59,6 +66,9 @@ impl Screen {
             made_for: ([0; 2], true),
             acquired: Vec::new(),
             drawn: Vec::new(),
+            pictures: Vec::new(),
+            wants_shot: false,
+            shot: None,
         })
     }
 
@@ -102,6 +112,11 @@ impl Screen {
 
         let cmd = self.painter.begin(stage)?;
         self.painter.paint(cmd, (attachments, index as usize), stage, &camera)?;
+        let copy = std::mem::take(&mut self.wants_shot).then(|| {
+            let picture =
+                self.pictures.get(index as usize).context("this window cannot be read back")?;
+            Readback::new(&gpu, extent).inspect(|readback| readback.record(cmd, *picture))
+        });
         self.panels.record(&gpu, cmd, (over, index as usize), drawing)?;
         let drawn = [self.drawn[index as usize]];
         let info = vk::SubmitInfo::default()
@@ -109,6 +124,10 @@ impl Screen {
             .wait_dst_stage_mask(&[vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT])
             .signal_semaphores(&drawn);
         self.painter.submit(cmd, info)?;
+        if let Some(copy) = copy {
+            gpu.wait_idle();
+            self.shot = Some(copy.and_then(|copy| copy.image(self.painter.pass.format)));
+        }
 
         let (swapchains, indices) = ([self.swapchain], [index]);
         let info = vk::PresentInfoKHR::default()
@@ -164,6 +183,7 @@ impl Screen {
                 .get_physical_device_surface_present_modes(gpu.physical, surface)?;
             let unpaced = [vk::PresentModeKHR::IMMEDIATE, vk::PresentModeKHR::MAILBOX];
             let mode = unpaced.into_iter().find(|mode| !vsync && modes.contains(mode));
+            let copyable = can.supported_usage_flags & vk::ImageUsageFlags::TRANSFER_SRC;
             // The lowest bit is "opaque", if the surface has that.
             let alphas = can.supported_composite_alpha.as_raw();
             let info = vk::SwapchainCreateInfoKHR::default()
@@ -172,7 +192,7 @@ impl Screen {
                 .image_format(self.painter.pass.format)
                 .image_extent(extent)
                 .image_array_layers(1)
-                .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
+                .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT | copyable)
                 .pre_transform(can.current_transform)
                 .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(
                     alphas & alphas.wrapping_neg(),
@@ -203,6 +223,7 @@ impl Screen {
             let mut over = Attachments::new(&gpu, extent)?;
             over.add_with(&self.panels.pass, &images, vec![vk::ImageView::null()])?;
             self.attachments = Some([attachments, over]);
+            self.pictures = if copyable.is_empty() { Vec::new() } else { images };
         }
         Ok(())
     }

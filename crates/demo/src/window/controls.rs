@@ -74,7 +74,7 @@ pub(super) struct Preferences {
     pub(super) invert_look: bool,
     pub(super) has_seen_help: bool,
     /// Those that are not the default.
-    keys: BTreeMap<Action, K>,
+    pub(super) keys: BTreeMap<Action, K>,
 }
 
 impl Default for Preferences {

@@ -5,14 +5,14 @@ use cuesta_world::{BlockId, BlockKind, BlockPos, EditError, RayHit, World};
 use super::fly::Fly;
 
 /// The blocks of the keys 1 to 9.
-const BLOCKS: [&str; 9] =
-    ["rock", "soil", "grass", "wood", "leaves", "glass", "path", "sand", "lava"];
+pub(super) const BLOCKS: [&str; 9] =
+    ["rock", "soil", "grass", "wood", "planks", "glass", "masonry", "lamp", "lava"];
 /// How far away a block can be aimed at.
 const REACH: f64 = 160.0;
 
 #[derive(Default)]
 pub(super) struct Hands {
-    chosen: usize,
+    pub(super) chosen: usize,
     /// The blocks dug and built so far.
     pub(super) changed: u64,
 }
@@ -38,7 +38,7 @@ impl Hands {
 
     pub(super) fn build(&mut self, world: &mut World, fly: &Fly) -> Result<(), EditError> {
         let before = aim(world, fly).and_then(|hit| Some(hit.pos.offset(hit.face?.normal())));
-        let pos = before.filter(|&pos| pos != BlockPos::containing(fly.eye));
+        let pos = before.filter(|&pos| !fly.is_in(pos));
         self.set(world, pos, world.registry().find(self.block_name()))
     }
 

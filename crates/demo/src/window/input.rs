@@ -110,6 +110,12 @@ impl Viewer<'_> {
         ];
         let PhysicalKey::Code(key) = event.physical_key else { return Ok(()) };
         let is_pressed = event.state == ElementState::Pressed;
+        if let Some(action) = self.panel.rebinding.take_if(|_| is_pressed) {
+            if key != K::Escape {
+                self.preferences.bind(action, key);
+            }
+            return Ok(());
+        }
         let action = self.preferences.action(key).filter(|_| is_pressed && !is_typing);
         self.held.set(key, action);
         let digit = DIGITS.iter().position(|&digit| digit == key);
@@ -149,6 +155,14 @@ impl Viewer<'_> {
             (Action::Turn, Some(build)) => build.turn(document)?,
             (Action::Demolish, Some(build)) => build.remove(document)?,
             (Action::Occupancy, Some(build)) => build.toggle_occupancy(),
+            (Action::Walk, None) => self.fly.toggle_walking(&document.world),
+            (Action::Screenshot, _) => self.screen.wants_shot = true,
+            (Action::Help, _) => {
+                (self.hud.shows_help, self.panel.is_open) = (!self.hud.shows_help, false)
+            }
+            (Action::Panel, _) => {
+                (self.hud.shows_help, self.panel.is_open) = (false, !self.panel.is_open)
+            }
             (Action::Console, _) => self.console.is_open = true,
             (Action::Save, _) => self.keeper.save_soon(document),
             (Action::Freeze, _) => self.frozen = self.frozen.xor(Some(self.pose().eye)),
@@ -161,7 +175,7 @@ impl Viewer<'_> {
             }
             _ => {}
         }
-        if self.console.is_open || self.keeper.is_asking() {
+        if self.console.is_open || self.keeper.is_asking() || action == Action::Panel {
             self.take_mouse(false);
         }
         Ok(())

@@ -18,6 +18,8 @@ pub(super) enum Then {
     Stay,
     Close,
     Open(PathBuf),
+    /// Other hills, of this seed and shape.
+    Regenerate(u64, cuesta_terrain::Relief),
 }
 
 struct Question {

@@ -5,9 +5,11 @@ mod console;
 mod controls;
 mod fly;
 mod hands;
+mod hud;
 mod input;
 mod interface;
 mod keeper;
+mod panel;
 mod viewer;
 mod watcher;
 

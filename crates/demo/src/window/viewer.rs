@@ -22,8 +22,10 @@ use super::{
     controls::{Held, Preferences},
     fly::Fly,
     hands::{self, Hands},
+    hud::{self, Hud},
     interface::Interface,
     keeper::{Keeper, Then},
+    panel::{Panel, Request},
     watcher::Watcher,
 };
 use crate::{
@@ -43,10 +45,14 @@ pub(super) struct Viewer<'a> {
     pub(super) window: Window,
     options: &'a Options,
     pub(super) preferences: Preferences,
+    /// As they are on disk.
+    stored: Preferences,
     pub(super) stage: Stage,
     pub(super) fly: Fly,
     pub(super) hands: Hands,
     pub(super) build: Option<BuildMode>,
+    pub(super) hud: Hud,
+    pub(super) panel: Panel,
     pub(super) console: Console,
     pub(super) keeper: Keeper,
     pub(super) watcher: Watcher,
@@ -88,6 +94,7 @@ impl<'a> Viewer<'a> {
             interface.tell(text);
         }
         window.request_redraw();
+        let stored = Preferences::load();
         let mut viewer = Self {
             watcher: Watcher::new(document.recipe.pack.as_ref()),
             stage: Stage::new(document, pose.eye, options, light)?,
@@ -96,10 +103,13 @@ impl<'a> Viewer<'a> {
             interface,
             window,
             options,
-            preferences: Preferences::load(),
+            preferences: Preferences { has_seen_help: true, ..stored.clone() },
+            stored,
             fly: Fly::new(pose),
             hands: Hands::default(),
             build: None,
+            hud: Hud::default(),
+            panel: Panel::default(),
             console: Console::default(),
             keeper: Keeper::new(),
             held: Held::default(),
@@ -112,6 +122,7 @@ impl<'a> Viewer<'a> {
             clock: Instant::now(),
             titled: (Instant::now(), 0),
         };
+        viewer.hud.shows_help = !viewer.stored.has_seen_help;
         viewer.arrive(pose).map(|()| viewer)
     }
 
@@ -154,14 +165,30 @@ impl<'a> Viewer<'a> {
 
     fn go_on(&mut self, then: Then) -> anyhow::Result<()> {
         self.is_closing |= then == Then::Close;
-        let Then::Open(path) = then else { return Ok(()) };
-        let document = Document::open(&path, self.options, Access::Write)?;
+        let (document, news) = match then {
+            Then::Open(path) => (
+                Document::open(&path, self.options, Access::Write)?,
+                format!("opened {}", path.display()),
+            ),
+            Then::Regenerate(seed, relief) => {
+                let mut recipe = self.stage.document.recipe.clone();
+                recipe.source = cuesta_formats::Source::Hills(seed, relief);
+                (
+                    Document::new(recipe, None, "hills".as_ref(), self.options.world.simd()?)?,
+                    format!("seed {seed}"),
+                )
+            }
+            _ => return Ok(()),
+        };
         let (pose, watcher) =
             (document.pose(self.options)?, Watcher::new(document.recipe.pack.as_ref()));
-        (self.stage, self.watcher) =
-            (Stage::new(document, pose.eye, self.options, self.gpu.is_software())?, watcher);
+        let new = Stage::new(document, pose.eye, self.options, self.gpu.is_software())?;
+        let old = std::mem::replace(&mut self.stage, new);
+        (self.stage.hours, self.stage.view, self.stage.shadow_distance) =
+            (old.hours, old.view, old.shadow_distance);
+        self.watcher = watcher;
         self.screen.renderer().clear();
-        self.interface.tell(format!("opened {}", path.display()));
+        self.interface.tell(news);
         self.arrive(pose)
     }
 
@@ -179,7 +206,7 @@ impl<'a> Viewer<'a> {
         Ok(())
     }
 
-    /// Saving, the pack's files, and damage.
+    /// Saving, the pack's files, screenshots, preferences and damage.
     fn tend(&mut self) {
         let pose = self.pose();
         match self.keeper.tend(&mut self.stage.document, pose) {
@@ -190,6 +217,17 @@ impl<'a> Viewer<'a> {
         if let Some(Err(error)) = self.watcher.poll().map(|pack| self.set_pack(pack?)) {
             self.interface.complain(error);
         }
+        if let Some(shot) = self.screen.shot.take() {
+            let name = super::keeper::free_name("cuesta", "png");
+            match shot.and_then(|image| crate::commands::render::write_png(name.as_ref(), &image)) {
+                Ok(()) => self.interface.tell(format!("saved {name}")),
+                Err(error) => self.interface.complain(error),
+            }
+        }
+        if self.stored != self.preferences {
+            self.stored = self.preferences.clone();
+            self.stored.store().unwrap_or_else(|error| self.interface.complain(error));
+        }
         for text in self.stage.document.new_damage() {
             note(&text);
             self.interface.complain(anyhow::Error::msg(text));
@@ -197,12 +235,13 @@ impl<'a> Viewer<'a> {
     }
 
     pub(super) fn frame(&mut self) -> anyhow::Result<()> {
-        let seconds =
-            std::mem::replace(&mut self.clock, Instant::now()).elapsed().as_secs_f64().min(0.25);
+        let seconds = std::mem::replace(&mut self.clock, Instant::now()).elapsed().as_secs_f64();
+        self.panel.note_frame(seconds);
+        let seconds = seconds.min(0.25);
         self.tend();
         match &mut self.build {
             Some(build) => build.advance(&self.stage.document, self.held.wish(), seconds),
-            None => self.fly.advance(&self.held, seconds),
+            None => self.fly.advance(&self.stage.document.world, &self.held, seconds),
         }
         let size: [u32; 2] = self.window.inner_size().into();
         let camera = self.camera(size.map(|side| side.max(1)))?;
@@ -221,10 +260,15 @@ impl<'a> Viewer<'a> {
             .and_then(|build| build.dress(&mut self.stage, &camera, is_aiming, meshing));
         let Pose { eye, target } = self.pose();
         let viewers = [self.frozen.unwrap_or(eye), target];
-        let batches = self.stage.update(
-            &viewers[..if self.build.is_some() && self.frozen.is_none() { 2 } else { 1 }],
-        )?;
-        self.screen.renderer().apply(batches.into_iter().chain(ghost));
+        let viewers = &viewers[..if self.build.is_some() && self.frozen.is_none() { 2 } else { 1 }];
+        self.screen.renderer().apply(self.stage.update(viewers)?.into_iter().chain(ghost));
+        // An update does a little, for quick frames. Between slow ones there is time for many.
+        let (start, spare) =
+            (Instant::now(), Duration::from_secs_f64((seconds - 0.05).max(0.0) / 2.0));
+        while start.elapsed() < spare && !self.stage.terrain.is_settled() {
+            self.stage.terrain.wait();
+            self.screen.renderer().apply(self.stage.update(viewers)?);
+        }
 
         let camera = |size| Camera::looking_at(eye, target, self.options.picture.fov, size);
         if self.screen.draw((size, self.preferences.vsync), &self.stage, camera, &drawing)? {
@@ -240,11 +284,30 @@ impl<'a> Viewer<'a> {
 
     fn show(&mut self, ctx: &egui::Context, camera: &Camera) {
         if self.stage.view != ViewChoice::Albedo {
-            if let Some(build) = &mut self.build {
-                build.show(ctx, &mut self.stage.document, camera, &self.preferences);
+            match &mut self.build {
+                Some(build) => build.show(ctx, &mut self.stage.document, camera, &self.preferences),
+                None => {
+                    self.hud.hotbar(ctx, self.stage.document.world.registry(), self.hands.chosen)
+                }
             }
+            if self.has_mouse {
+                hud::crosshair(ctx);
+            }
+            self.hud.progress(ctx, self.stage.terrain.stats().pending);
+            self.hud.help(ctx, &self.preferences);
             self.interface.show_message(ctx);
         }
+        let done = match self.panel.show(
+            ctx,
+            &mut self.stage,
+            self.screen.renderer(),
+            &mut self.preferences,
+        ) {
+            Some(Request::Restream) => self.restream(),
+            Some(Request::Regenerate(seed, relief)) => self.leave(Then::Regenerate(seed, relief)),
+            None => Ok(()),
+        };
+        done.unwrap_or_else(|error| self.interface.complain(error));
         let (pose, is_asking) = (self.pose(), self.keeper.is_asking());
         if let Some(Err(error)) =
             self.keeper.show(ctx, &mut self.stage.document, pose).map(|then| self.go_on(then))

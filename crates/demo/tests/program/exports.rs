@@ -94,7 +94,7 @@ fn a_glb_is_valid_closed_outward_and_repeats_each_texture_once_a_block() {
         .map(|material| &material["alphaMode"])
         .collect();
     assert!(
-        ["OPAQUE", "MASK", "BLEND"].iter().all(|mode| modes.iter().any(|found| found == &mode))
+        ["OPAQUE", "MASK", "BLEND"].iter().all(|mode| modes.iter().any(|found| *found == mode))
     );
 
     // The volume within outward faces is the number of blocks.

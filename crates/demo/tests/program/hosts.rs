@@ -18,7 +18,11 @@ fn example(desk: &Desk, name: &str) -> Command {
     );
     let mut command = Command::new(path);
     command.current_dir(desk.path("")).env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
-    command.env("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT");
+    // Newer layers, which are named by their path, warn of the older way to ask for this.
+    match std::env::var_os("VK_LAYER_PATH") {
+        Some(_) => command.env("VK_KHRONOS_VALIDATION_VALIDATE_SYNC", "true"),
+        None => command.env("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"),
+    };
     command.env("VK_LOADER_DEBUG", "layer");
     command
 }

@@ -8,6 +8,7 @@ mod files;
 mod ground;
 mod heightmaps;
 mod hosts;
+mod light;
 mod samples;
 #[cfg(unix)]
 mod saves;

@@ -50,7 +50,7 @@ pub fn export_glb(world: &World, options: MeshOptions) -> Result<Vec<u8>, Export
     for (pos, snapshot) in chunks.into_iter().filter_map(|pos| Some((pos, world.snapshot(pos)?))) {
         let (_, mesh) = meshes.push_mut((pos, Mesh::new()));
         mesher.mesh(&snapshot, options, mesh);
-        quads += mesh.quads().len() as u64;
+        quads += (mesh.quads().len() + mesh.facets().len()) as u64;
         if quads > MAX_QUADS {
             return Err(TOO_LARGE);
         }
@@ -58,18 +58,13 @@ pub fn export_glb(world: &World, options: MeshOptions) -> Result<Vec<u8>, Export
     let origin =
         origin_for(meshes.first().filter(|_| quads > 0).ok_or(ExportError::Empty)?.0.origin());
 
-    let (mut groups, mut triangles) =
-        (BTreeMap::<Look, (&str, Primitive)>::new(), Triangles::default());
-    for (pos, quad) in
-        meshes.iter().flat_map(|(pos, mesh)| mesh.quads().iter().map(move |&quad| (pos, quad)))
-    {
-        let block = registry.get(quad.block());
-        let tile = block.and_then(|block| block.tile(quad.face()));
-        let look = (quad.layer(), tile, block.filter(|block| block.glows()).map(Block::color));
+    let mut groups = BTreeMap::<Look, (&str, Primitive)>::new();
+    let mut add = |pos: &ChunkPos, (layer, block, face), triangles: &Triangles| {
+        let block = registry.get(block);
+        let tile = block.and_then(|block| block.tile(face));
+        let look = (layer, tile, block.filter(|block| block.glows()).map(Block::color));
         let name = block.filter(|_| tile.is_some()).map_or("colors", Block::name);
         let (_, primitive) = groups.entry(look).or_insert_with(|| (name, Primitive::default()));
-        triangles.clear();
-        triangles.add_quads(&[quad], registry);
         let (first, shift) =
             (primitive.corners.len() as u32, (IVec3::from(pos.origin()) - origin).as_vec3());
         primitive.indices.extend(triangles.indices.iter().map(|index| first + index));
@@ -80,10 +75,23 @@ pub fn export_glb(world: &World, options: MeshOptions) -> Result<Vec<u8>, Export
             Corner {
                 position: (Vec3::from(vertex.position) + shift).into(),
                 normal: vertex.normal,
-                uv: [0, 1].map(|i| repeats(i).round()),
+                uv: [0, 1].map(|i| (2.0 * repeats(i)).round() / 2.0),
                 color: shorts(srgb::decode(vertex.color) * open),
             }
         }));
+    };
+    let mut triangles = Triangles::default();
+    for (pos, mesh) in &meshes {
+        for &quad in mesh.quads() {
+            triangles.clear();
+            triangles.add_quads(&[quad], registry);
+            add(pos, (quad.layer(), quad.block(), quad.face()), &triangles);
+        }
+        for &facet in mesh.facets() {
+            triangles.clear();
+            triangles.add_facets(&[facet], registry);
+            add(pos, (Layer::Cutout, facet.block(), facet.face()), &triangles);
+        }
     }
     let (mut file, mut textures) = (Container::default(), BTreeMap::new());
     for ((layer, tile, glow), (name, primitive)) in groups {

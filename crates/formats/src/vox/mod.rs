@@ -39,12 +39,13 @@ pub enum VoxError {
 /// The visible voxels of a `.vox` file, with every model where the scene graph puts it.
 ///
 /// The file's (x, y, z) becomes (x, z, −y), and the box round the voxels starts at (0, 0, 0). An
-/// animation gives its first key frame. Glass, blend and cloud materials are translucent.
+/// animation gives its first key frame. Glass, blend and cloud materials are translucent, and emissive ones glow.
 #[derive(Clone, Debug)]
 pub struct VoxScene {
     models: Vec<Model>,
     instances: Vec<Instance>,
     palette: [[u8; 4]; 256],
+    levels: [u8; 256],
     used: [bool; 256],
     /// The box round the voxels, before it is moved to the origin.
     bounds: BlockBox,
@@ -110,7 +111,7 @@ impl VoxScene {
         for model in instances.iter().map(|instance| instance.model).collect::<FxHashSet<_>>() {
             models[model].voxels.iter().for_each(|voxel| used[usize::from(voxel[3])] = true);
         }
-        Ok(Self { models, instances, palette: file.palette, used, bounds })
+        Ok(Self { models, instances, palette: file.palette, levels: file.levels, used, bounds })
     }
 
     /// The size of the box round the voxels, with y up.
@@ -152,7 +153,7 @@ impl VoxScene {
     pub fn to_world(&self, mut registry: Registry) -> Result<World, RegistryError> {
         let mut blocks = [BlockId::AIR; 256];
         for index in (0..256).filter(|&index| self.used[index]) {
-            blocks[index] = registry.color(self.palette[index])?;
+            blocks[index] = registry.glowing(self.palette[index], self.levels[index])?;
         }
         let shift = -IVec3::from(self.bounds.min());
         let mut chunks: FxHashMap<ChunkPos, Chunk> = FxHashMap::default();

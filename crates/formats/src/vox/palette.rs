@@ -36,3 +36,18 @@ pub(super) fn alpha(material: &Dict) -> Result<u8, VoxError> {
 pub(super) fn alpha_of(clearness: f32) -> u8 {
     255 - (clearness.clamp(0.0, 0.85) * 255.0).round() as u8
 }
+
+/// The level of the light that a material gives. Each step of its power adds two.
+pub(super) fn level(material: &Dict) -> Result<u8, VoxError> {
+    if material.get("_type") != Some(b"_emit") {
+        return Ok(0);
+    }
+    let number = |key| Ok(material.numbers::<f32, 1>(key)?.map(|[value]| value));
+    let (strength, power) =
+        (number("_emit")?.or(number("_weight")?).unwrap_or(0.0), number("_flux")?.unwrap_or(0.0));
+    Ok(if strength > 0.0 {
+        (15.0 * strength + 2.0 * power).round().clamp(1.0, 15.0) as u8
+    } else {
+        0
+    })
+}

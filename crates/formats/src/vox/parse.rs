@@ -24,6 +24,8 @@ pub(super) struct File {
     pub(super) nodes: FxHashMap<u32, Node>,
     pub(super) hidden_layers: FxHashSet<u32>,
     pub(super) palette: [[u8; 4]; 256],
+    /// The level of the light that each colour gives.
+    pub(super) levels: [u8; 256],
 }
 
 pub(super) fn parse(bytes: &[u8]) -> Result<File, VoxError> {
@@ -46,6 +48,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<File, VoxError> {
         nodes: FxHashMap::default(),
         hidden_layers: FxHashSet::default(),
         palette: palette::default(),
+        levels: [0; 256],
     };
     let (mut size, mut alphas) = (None, [255; 256]);
     while !chunks.is_empty() {
@@ -62,7 +65,9 @@ pub(super) fn parse(bytes: &[u8]) -> Result<File, VoxError> {
             b"RGBA" => file.palette[1..].copy_from_slice(body.take(255 * 4)?.as_chunks().0),
             b"MATL" => {
                 let index = body.u32()? as usize;
-                let alpha = palette::alpha(&body.dict()?)?;
+                let material = body.dict()?;
+                let (alpha, level) = (palette::alpha(&material)?, palette::level(&material)?);
+                file.levels.get_mut(index).into_iter().for_each(|slot| *slot = level);
                 alphas.get_mut(index).into_iter().for_each(|slot| *slot = alpha);
             }
             // The material chunk of files from before 2018. Type 2 is glass.

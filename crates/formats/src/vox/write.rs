@@ -30,7 +30,8 @@ fn add_transform(file: &mut Vec<u8>, node: i32, layer: i32, frame: &[(&str, &str
 /// The file's colours, from index 1, and the index of each kind of block.
 struct Palette<'a> {
     world: &'a World,
-    colors: Vec<[u8; 4]>,
+    /// Each with the level of its light.
+    colors: Vec<([u8; 4], u8)>,
     indices: Vec<u8>,
 }
 
@@ -43,6 +44,10 @@ impl Palette<'_> {
             if !matches!(registry.kind(block), BlockKind::Translucent | BlockKind::Liquid) {
                 color[3] = 255;
             }
+            let color = (
+                color,
+                registry.get(block).map_or(0, |block| block.light().into_iter().fold(0, u8::max)),
+            );
             let place = self.colors.iter().position(|&known| known == color).unwrap_or_else(|| {
                 self.colors.push(color);
                 self.colors.len() - 1
@@ -110,11 +115,16 @@ pub fn export_vox(world: &World) -> Result<Vec<u8>, ExportError> {
     }
     add_chunk(&mut file, "LAYR", &[&words([0, 0, -1])]);
     let colors =
-        palette.colors.iter().map(|&[r, g, b, _]| [r, g, b, 255]).chain([[0, 0, 0, 255]; 256]);
+        palette.colors.iter().map(|&([r, g, b, _], _)| [r, g, b, 255]).chain([[0, 0, 0, 255]; 256]);
     add_chunk(&mut file, "RGBA", &[colors.take(256).collect::<Vec<_>>().as_flattened()]);
-    for (index, color) in (1..).zip(&palette.colors).filter(|(_, color)| color[3] < 255) {
-        let clear = format!("{:.4}", 1.0 - f32::from(color[3]) / 255.0);
-        let material = dict(&[("_type", "_glass"), ("_trans", &clear), ("_alpha", &clear)]);
+    for (index, &([.., alpha], level)) in (1..).zip(&palette.colors) {
+        let [clear, strength] = [1.0 - f32::from(alpha) / 255.0, f32::from(level) / 15.0]
+            .map(|share| format!("{share:.4}"));
+        let material = match (alpha, level) {
+            (255, 0) => continue,
+            (255, _) => dict(&[("_type", "_emit"), ("_emit", &strength)]),
+            _ => dict(&[("_type", "_glass"), ("_trans", &clear), ("_alpha", &clear)]),
+        };
         add_chunk(&mut file, "MATL", &[&words([index]), &material]);
     }
     let length = words([file.len() as i32 - 20]);

@@ -35,7 +35,6 @@ pub(super) fn house(plan: &mut Plan) {
 pub(super) fn cottage(plan: &mut Plan) {
     plan.storey([1, 0, 1], [6, 3, 6]);
     plan.gable([0, 3, 0], [7, 7], 2, ["thatch", "plaster"]);
-    plan.fill([3, 7, 1], [4, 7, 6], "thatch");
     plan.fill([2, 0, 6], [2, 1, 6], "planks");
     for (low, high) in [([4, 1, 6], [5, 1, 6]), ([3, 4, 6], [4, 4, 6]), ([1, 1, 3], [1, 1, 4])] {
         plan.fill(low, high, "window");

@@ -65,8 +65,11 @@ impl Plan {
         self.shape(low, high, |point| {
             let inset = |axis: usize| (point[axis] - low[axis]).min(high[axis] - point[axis]);
             match (inset(2 - ridge) - (point[1] - low[1]), inset(ridge)) {
-                (0, 0) => Some(if roof == "thatch" { roof } else { "timber" }),
-                (0, _) => Some(roof),
+                (0, _) => Some(stairs(
+                    roof,
+                    2 - ridge,
+                    2 * point[2 - ridge] < low[2 - ridge] + high[2 - ridge],
+                )),
                 (1.., 1) if point[1] > low[1] => Some(wall),
                 _ => None,
             }
@@ -90,6 +93,26 @@ impl Plan {
             (dx * dx + dz * dz <= radius * radius).then_some(name)
         });
     }
+}
+
+/// A roof's stairs, going up towards the positive or the negative end of an axis.
+fn stairs(roof: Name, axis: usize, is_positive: bool) -> Name {
+    macro_rules! facings {
+        ($stem:literal) => {
+            [
+                concat!($stem, "[facing=west]"),
+                concat!($stem, "[facing=east]"),
+                concat!($stem, "[facing=north]"),
+                concat!($stem, "[facing=south]"),
+            ]
+        };
+    }
+    let facings = match roof {
+        "tiles" => facings!("tile_stairs"),
+        "slate" => facings!("slate_stairs"),
+        _ => facings!("thatch_stairs"),
+    };
+    facings[axis + usize::from(is_positive)]
 }
 
 /// From 0 to 1, the same for a point every time.

@@ -3,18 +3,14 @@
 use super::plan::{Plan, scatter};
 
 pub(super) fn farm(plan: &mut Plan) {
-    plan.shape([1, 0, 1], [10, 1, 10], |[x, y, z]| match (x, z % 3, y) {
-        (_, 0, _) => None,
-        (..=7, _, 0) => Some("wheat"),
-        (..=7, _, _) => (scatter([x, y, z]) < 0.3).then_some("wheat"),
-        (9.., _, 0) => Some(if scatter([x, y, z]) < 0.4 { "#e08a1e" } else { "leaves" }),
+    plan.shape([1, 0, 1], [10, 0, 10], |[x, y, z]| match x {
+        ..=7 => (z % 4 != 3).then_some("crop"),
+        9.. if z % 3 != 0 => Some(if scatter([x, y, z]) < 0.4 { "#e08a1e" } else { "tall_grass" }),
         _ => None,
     });
-    // A fence of posts, with a gap at the front.
-    plan.shape([0, 0, 0], [11, 0, 11], |[x, _, z]| {
-        let along = if x % 11 == 0 { z } else { x };
-        ((x % 11 == 0 || z % 11 == 0) && along.min(11 - along) % 2 == 0).then_some("planks")
-    });
+    // A low wall, with a gap at the front.
+    plan.walls([0, 0, 0], [11, 0, 11], "plank_slab");
+    plan.fill([8, 0, 11], [8, 0, 11], "air");
     plan.posts([0, 0, 0], [11, 1, 11], "timber");
     // A scarecrow.
     plan.fill([4, 0, 6], [4, 2, 6], "timber");
@@ -41,8 +37,7 @@ pub(super) fn well(plan: &mut Plan) {
     plan.fill([0, 0, 0], [3, 0, 3], "masonry");
     plan.fill([1, 0, 1], [2, 0, 2], "water");
     plan.posts([0, 1, 0], [3, 3, 3], "timber");
-    plan.fill([0, 4, 0], [3, 4, 3], "tiles");
-    plan.fill([0, 5, 1], [3, 5, 2], "tiles");
+    plan.gable([0, 4, 0], [3, 3], 0, ["tiles", "timber"]);
     plan.set([1, 3, 1], "wood");
 }
 
@@ -50,7 +45,7 @@ pub(super) fn lantern(plan: &mut Plan) {
     plan.set([0, 0, 0], "masonry");
     plan.fill([0, 1, 0], [0, 3, 0], "timber");
     plan.set([0, 4, 0], "lamp");
-    plan.set([0, 5, 0], "slate");
+    plan.set([0, 5, 0], "plank_slab");
 }
 
 pub(super) fn oak(plan: &mut Plan) {

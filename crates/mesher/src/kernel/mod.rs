@@ -46,7 +46,7 @@ pub struct Mesher {
     merged: Box<Rows>,
     cells: Box<Cells>,
     finisher: Finisher,
-    pub(crate) spares: Spares<Quad>,
+    spares: Spares<Quad>,
     pub(crate) tiles: TileScratch,
 }
 
@@ -69,15 +69,26 @@ impl Mesher {
     /// Replaces the contents of `mesh` with the quads of the snapshot's middle chunk.
     pub fn mesh(&mut self, snapshot: &Snapshot, options: MeshOptions, mesh: &mut Mesh) {
         mesh.quads.clear();
+        mesh.facets.clear();
         mesh.ends = [0; 18];
         if snapshot.chunk([0; 3]).as_uniform() == Some(BlockId::AIR) {
             return;
+        }
+        if !options.all_opaque {
+            crate::facet::find(snapshot, &mut mesh.facets);
         }
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = avx2::Avx2::new(options.simd) {
             return self.run(avx2, snapshot, options, mesh);
         }
         self.run(Portable, snapshot, options, mesh);
+    }
+
+    /// Meshes into a buffer that goes back to this mesher when it is dropped.
+    pub(crate) fn recycled(&mut self, snapshot: &Snapshot, options: MeshOptions) -> Mesh {
+        let mut mesh = Mesh { quads: self.spares.take(), ..Mesh::new() };
+        self.mesh(snapshot, options, &mut mesh);
+        mesh
     }
 
     fn run<L: Lanes>(

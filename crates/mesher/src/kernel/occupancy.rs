@@ -66,7 +66,7 @@ impl Occupancy {
     ) -> bool {
         let layer = |block| options.layer(snapshot.registry(), block);
         let is_opaque = |block| layer(block) == Some(Layer::Opaque);
-        let is_clear = |block| block != BlockId::AIR && !is_opaque(block);
+        let is_clear = |block| layer(block).is_some_and(|layer| layer != Layer::Opaque);
         let chunk = snapshot.chunk([0; 3]);
         let palette = chunk.raw_parts().0;
 
@@ -85,7 +85,7 @@ impl Occupancy {
                     return false;
                 }
 
-                self.read_layers(chunk, is_opaque);
+                self.read_layers(chunk, layer);
                 self.place_sides();
                 if self.clear_layers != 0 {
                     self.find_twins(snapshot, is_clear);
@@ -99,15 +99,15 @@ impl Occupancy {
     }
 
     #[inline(always)]
-    fn read_layers(&mut self, chunk: &Chunk, is_opaque: impl Fn(BlockId) -> bool) {
+    fn read_layers(&mut self, chunk: &Chunk, layer: impl Fn(BlockId) -> Option<Layer>) {
         let (palette, planes, summaries) = chunk.raw_parts();
-        self.opaque.choose(chunk, &is_opaque);
-        self.other.choose(chunk, |block| block != BlockId::AIR);
+        self.opaque.choose(chunk, |block| layer(block) == Some(Layer::Opaque));
+        self.other.choose(chunk, |block| layer(block).is_some());
         let (mut air, mut opaque, mut clear) = (0, 0, 0);
         for (index, &block) in palette.iter().enumerate() {
-            let kind = match block {
-                BlockId::AIR => &mut air,
-                _ if is_opaque(block) => &mut opaque,
+            let kind = match layer(block) {
+                None => &mut air,
+                Some(Layer::Opaque) => &mut opaque,
                 _ => &mut clear,
             };
             *kind |= entry_bit(index);

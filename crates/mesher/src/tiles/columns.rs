@@ -33,7 +33,12 @@ impl Piece {
 
     #[inline]
     pub(super) fn paint(self, face: Face, slope: u8) -> Paint {
-        let detail = if self.is_liquid() { self.alpha } else { slope };
+        let depth = (self.top - self.bottom).min(15) as u8;
+        let detail = if self.is_liquid() {
+            (self.alpha.saturating_add(8) / 17).clamp(1, 14) << 4 | depth
+        } else {
+            slope
+        };
         Paint {
             color: self.colors[usize::from(face != Face::PosY)],
             detail,

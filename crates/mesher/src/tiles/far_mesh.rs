@@ -11,7 +11,7 @@ use crate::{Layer, buffer::Buffer};
 /// The bits are private and may change between releases; `cuesta-renderer` reads them directly.
 //
 // low word    yyyyyyyyyyyyyyyyy fff zzzzzz xxxxxx       height over the mesh's base; face; column
-// high word   eeeeeeee ssssssss rrrrrggggggbbbbb        length less one; slope, or a liquid's alpha
+// high word   eeeeeeee ssssssss rrrrrggggggbbbbb        length less one; slope, or alpha and depth
 #[derive(Clone, Copy, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct FarQuad([u32; 2]);
@@ -102,7 +102,7 @@ impl FarMesh {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Paint {
     pub(super) color: u16,
-    /// For a solid, the lie of the land as two signed nibbles. For a liquid, its alpha.
+    /// For a solid, the lie of the land as two signed nibbles. For a liquid, its alpha and depth.
     pub(super) detail: u8,
     pub(super) liquid: bool,
 }

@@ -48,7 +48,7 @@ impl Mesher {
     pub fn smooth_tile(&mut self, tile: TilePos, far: &dyn FarGenerator) -> (SmoothMesh, Rim) {
         let (spans, spacing) = (&mut self.tiles.spans, tile.spacing());
         spans.clear();
-        far.survey(Samples { origin: tile.origin(), spacing, size: [65; 2] }.grown(), spans);
+        far.survey_smooth(Samples { origin: tile.origin(), spacing, size: [65; 2] }.grown(), spans);
 
         let column = |x: i32, z: i32| spans.column((67 * (z + 1) + x + 1) as usize);
         let top = |x, z| column(x, z).last().map(|span| span.top).filter(|top| top.is_finite());

@@ -12,6 +12,7 @@ use cuesta_mesher::{MeshOptions, Pool, Remesher};
 use cuesta_renderer::{
     Camera, Config, Depth, Look, Pass, Renderer, Shading, Target, View,
     ash::{self, ext::debug_utils, vk},
+    glam::Vec3,
     gpu_allocator::{MemoryLocation, vulkan::*},
 };
 use cuesta_world::{World, image::RgbaImage};
@@ -19,12 +20,14 @@ use cuesta_world::{World, image::RgbaImage};
 pub(crate) const SIZE: [u32; 2] = [256, 192];
 /// What shows where nothing is drawn.
 pub(crate) const BACKGROUND: [u8; 4] = [255, 0, 255, 255];
+const SHADOW_SIZE: u32 = 512;
 pub(crate) const DEPTH: vk::Format = vk::Format::D32_SFLOAT;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Setup {
     pub(crate) format: vk::Format,
     pub(crate) msaa: bool,
+    pub(crate) shadows: bool,
     pub(crate) anisotropy: bool,
     pub(crate) depth: Depth,
     pub(crate) upload_budget: u64,
@@ -34,6 +37,7 @@ pub(crate) struct Setup {
 pub(crate) const PLAIN: Setup = Setup {
     format: vk::Format::R8G8B8A8_SRGB,
     msaa: false,
+    shadows: false,
     anisotropy: false,
     depth: Depth::Reversed,
     upload_budget: u64::MAX,
@@ -45,6 +49,8 @@ pub(crate) struct Host {
     pub(crate) passes: &'static [Pass],
     /// How many colour attachments there are, and the image that is read back.
     colors: usize,
+    /// Where the host has a small object that casts a shadow, from the camera.
+    pub(crate) caster: Option<Vec3>,
     pub(crate) read_from: usize,
     pub(crate) expects_no_memory: bool,
     physical_device: vk::PhysicalDevice,
@@ -218,13 +224,14 @@ impl Host {
                     .memory_limit(setup.memory_limit)
                     .debug_names(true)
                     .pipeline_cache(cache);
+            let config = if setup.shadows { config.shadows(SHADOW_SIZE) } else { config };
             let mut renderer = Renderer::new(&instance, physical_device, &device, config).unwrap();
             renderer.set_look(Look::new().shading(Shading::Albedo));
             Self {
                 renderer: Some(renderer),
                 passes: &[Pass::Opaque, Pass::Translucent],
                 colors: 1,
-                read_from: 0,
+                read_from: 0, caster: None,
                 expects_no_memory: false,
                 physical_device,
                 cache,
@@ -342,7 +349,12 @@ impl Host {
                 Err(cuesta_renderer::RenderError::OutOfMemory) if host.expects_no_memory => {}
                 result => assert!(result.is_ok() && !host.expects_no_memory, "{result:?}"),
             }
-            let view = host.renderer().cmd_prepare(cmd, camera).unwrap();
+            let (device, renderer) = (&host.device, host.renderer.as_mut().unwrap());
+            let view = match host.caster {
+                Some(at) => renderer.cmd_prepare_with_casters(cmd, camera, |cascade| cast(device, cmd, cascade.to_clip.project_point3(at))),
+                None => renderer.cmd_prepare(cmd, camera),
+            };
+            let view = view.unwrap();
             host.barrier(cmd, Layout::UNDEFINED);
             host.device
                 .cmd_begin_rendering(cmd, &pass.color_attachments(colors).depth_attachment(&depth));
@@ -392,6 +404,16 @@ impl Host {
             };
         }
     }
+}
+
+/// Puts a square into a shadow map, which needs no pipeline.
+fn cast(device: &ash::Device, cmd: vk::CommandBuffer, clip: Vec3) {
+    let [x, y] = [clip.x, clip.y].map(|c| ((c + 1.0) / 2.0 * SHADOW_SIZE as f32) as i32 - 4);
+    let square = vk::Rect2D { offset: vk::Offset2D { x, y }, extent: vk::Extent2D { width: 8, height: 8 } };
+    let depth = vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: clip.z, stencil: 0 } };
+    let clear = vk::ClearAttachment::default().aspect_mask(vk::ImageAspectFlags::DEPTH).clear_value(depth);
+    // SAFETY: this is called within the shadow pass, and the square is inside the map.
+    unsafe { device.cmd_clear_attachments(cmd, &[clear], &[vk::ClearRect::default().rect(square).layer_count(1)]) };
 }
 
 fn extent() -> vk::Extent2D {

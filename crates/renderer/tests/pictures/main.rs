@@ -6,6 +6,7 @@ mod geometry;
 mod horizon;
 mod host;
 mod props;
+mod shadows;
 mod targets;
 mod textures;
 

@@ -31,7 +31,7 @@ fn a_model_drawn_many_times_looks_like_the_same_blocks_in_the_world() {
         vec![Prop::new(7, [0.0; 3]).transform(Affine3A::from_scale(Vec3::new(-1.0, 1.0, 1.0)))];
     world.stamp(&mirrored).unwrap();
     for x in [2, 7, 12] {
-        world.stamp(&model.turned(1).moved_to([x, 0, -5])).unwrap();
+        world.stamp(&model.turned(1, world.registry()).moved_to([x, 0, -5])).unwrap();
         props.push(
             Prop::new(7, [f64::from(x), 0.0, 0.0]).transform(Affine3A::from_rotation_y(FRAC_PI_2)),
         );

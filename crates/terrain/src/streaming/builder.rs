@@ -66,7 +66,9 @@ impl Builder {
         let generator = world.generator();
         let whole = world.bounds().filter(|_| in_full && generator.is_some());
         Self {
-            remesher: remesher.with_inline_budget(settings.inline_budget),
+            remesher: remesher
+                .with_light(settings.light)
+                .with_inline_budget(settings.inline_budget),
             smooth: settings.smooth && generator.is_some_and(|generator| generator.far().is_some()),
             stale: BTreeSet::new(),
             refreshed: Vec::new(),

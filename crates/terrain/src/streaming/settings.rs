@@ -15,6 +15,7 @@ pub struct TerrainSettings {
     leaf: u32,
     pub(super) detail: f64,
     pub(super) smooth: bool,
+    pub(super) light: bool,
     pub(super) memory: usize,
     pub(super) meshing: MeshOptions,
     pub(super) inline_budget: Duration,
@@ -28,6 +29,7 @@ impl TerrainSettings {
             leaf: 64,
             detail: 4.0,
             smooth: false,
+            light: true,
             memory: 1 << 30,
             meshing: MeshOptions::new(),
             inline_budget: Duration::from_millis(4),
@@ -60,6 +62,11 @@ impl TerrainSettings {
     /// that does not fit, the budget gives way: ground is never left out.
     pub fn memory(self, bytes: usize) -> Self {
         Self { memory: bytes, ..self }
+    }
+
+    /// Whether chunks get sky light, block light and the depth of their water, as they do by default.
+    pub fn light(self, light: bool) -> Self {
+        Self { light, ..self }
     }
 
     /// How chunks are meshed.

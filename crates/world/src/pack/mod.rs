@@ -12,7 +12,10 @@ use self::{
     fields::{Fields, Item, Problem},
     textures::Textures,
 };
-use crate::{Block, BlockId, BlockKind, Face, Registry, Shuffle, registry::parse_color};
+use crate::{
+    Block, BlockId, BlockKind, Face, Registry, Shuffle,
+    registry::{FACINGS, parse_color},
+};
 
 /// What is wrong with a block pack, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,7 +39,8 @@ const FACES: [(&str, &[Face]); 8] = [
     ("north", &[Face::NegZ]),
     ("south", &[Face::PosZ]),
 ];
-const OTHER_KEYS: [&str; 6] = ["kind", "color", "shuffle", "glow", "fps", "plant"];
+const OTHER_KEYS: [&str; 8] =
+    ["kind", "shape", "color", "shuffle", "emit", "light", "fps", "plant"];
 
 const KINDS: [(&str, BlockKind); 4] = [
     ("opaque", BlockKind::Opaque),
@@ -44,6 +48,46 @@ const KINDS: [(&str, BlockKind); 4] = [
     ("translucent", BlockKind::Translucent),
     ("liquid", BlockKind::Liquid),
 ];
+const SHAPES: [(&str, Shape); 4] = [
+    ("cube", Shape::Cube),
+    ("cross", Shape::Cross),
+    ("slab", Shape::Slab),
+    ("stairs", Shape::Stairs),
+];
+
+#[derive(Clone, Copy)]
+enum Shape {
+    Cube,
+    Cross,
+    Slab,
+    Stairs,
+}
+
+impl Shape {
+    /// The blocks that one entry of a pack stands for.
+    fn blocks(self, cube: Block) -> Vec<Block> {
+        const LOWER: u8 = 0b0011_0011;
+        let named = |state: &str, kind| cube.variant(format!("{}{state}", cube.name()), kind);
+        match self {
+            Self::Cube => vec![cube],
+            Self::Cross => vec![named("", BlockKind::Cross)],
+            Self::Slab => vec![
+                named("", BlockKind::Partial(LOWER)),
+                named("[half=top]", BlockKind::Partial(!LOWER)),
+            ],
+            Self::Stairs => {
+                let steps =
+                    FACINGS.into_iter().zip([0b0000_1100, 0b0100_0100, 0b1100_0000, 0b1000_1000]);
+                steps
+                    .map(|(way, step)| {
+                        named(&format!("[facing={way}]"), BlockKind::Partial(LOWER | step))
+                    })
+                    .collect()
+            }
+        }
+    }
+}
+
 /// For the sides, and for the top and bottom.
 const SHUFFLES: [(&str, [Shuffle; 2]); 3] = [
     ("none", [Shuffle::None; 2]),
@@ -106,30 +150,32 @@ fn load(registry: &mut Registry, toml: &str, read: &mut textures::Read) -> Resul
             return Err(item.problem(format!("{name:?} cannot be defined; choose another name")));
         }
         let name = known.and_then(|id| registry.get(id)).map_or(name, Block::name).to_owned();
-        let block = block(name, item, registry, &mut textures)?;
-        match known {
-            Some(id) => registry.redefine(id, block),
-            None => registry.add(block).map(drop),
+        for block in blocks(name, item, registry, &mut textures)? {
+            match registry.find(block.name()) {
+                Some(id) => registry.redefine(id, block),
+                None => registry.add(block).map(drop),
+            }
+            .map_err(|error| item.problem(error))?;
         }
-        .map_err(|error| item.problem(error))?;
     }
     Ok(())
 }
 
-fn block(
+fn blocks(
     name: String,
     item: Item,
     registry: &mut Registry,
     textures: &mut Textures,
-) -> Result<Block, Problem> {
+) -> Result<Vec<Block>, Problem> {
     let keys: Vec<&str> = FACES.iter().map(|(key, _)| *key).chain(OTHER_KEYS).collect();
     let fields = item.fields(&keys)?;
     let rate = fields.read("fps", |item| item.integer(1..=255))?.unwrap_or(8) as u8;
-    let color = fields.read("color", |item| {
+    let read_color = |item: Item| {
         let text = format!("#{}", item.text()?.trim_start_matches('#'));
         parse_color(&text)
             .ok_or_else(|| item.problem("write a colour as \"#rrggbb\" or \"#rrggbbaa\""))
-    })?;
+    };
+    let color = fields.read("color", read_color)?;
 
     let mut faces = [None; 6];
     for (key, covered) in FACES {
@@ -158,5 +204,13 @@ fn block(
     if fields.read("plant", Item::flag)? == Some(true) {
         block = block.as_plant();
     }
-    Ok(if fields.read("glow", Item::flag)? == Some(true) { block.with_glow() } else { block })
+    let light = fields.read("light", read_color)?;
+    let level = fields.read("emit", |item| item.integer(0..=15))?.unwrap_or(if light.is_some() {
+        15
+    } else {
+        0
+    });
+    let [r, g, b, _] = light.unwrap_or(color);
+    let shape = fields.read("shape", |item| item.choice(&SHAPES))?.unwrap_or(Shape::Cube);
+    Ok(shape.blocks(block.with_light(level as u8, [r, g, b])))
 }

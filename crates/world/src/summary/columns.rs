@@ -109,13 +109,16 @@ impl Sweep<'_> {
         let (cell, bottom, piece) = &mut self.places[index];
         let (mut run, kind) =
             (Run { bottom: *bottom, top, area: 1, block }, self.registry.kind(block));
-        let is_clear = matches!(kind, BlockKind::Air | BlockKind::Liquid | BlockKind::Translucent);
+        let is_clear = matches!(
+            kind,
+            BlockKind::Air | BlockKind::Cross | BlockKind::Liquid | BlockKind::Translucent
+        );
         if is_clear {
             cell.dug.push(Run { block: BlockId::AIR, ..run });
         } else {
             run.bottom = run.bottom.max(cell.ground);
         }
-        if kind != BlockKind::Air && run.bottom < run.top {
+        if !matches!(kind, BlockKind::Air | BlockKind::Cross) && run.bottom < run.top {
             cell.built.push(run);
             *piece = if piece.end == run.bottom { piece.start } else { run.bottom }..top;
             cell.tallest = cell.tallest.max(piece.len() as u32);

@@ -82,13 +82,28 @@ impl FarView {
 
 impl FarGenerator for FarView {
     fn survey(&self, samples: Samples, spans: &mut Spans) {
+        self.fold(samples, spans, |far, spans| far.survey(samples, spans));
+    }
+
+    fn survey_smooth(&self, samples: Samples, spans: &mut Spans) {
+        self.fold(samples, spans, |far, spans| far.survey_smooth(samples, spans));
+    }
+}
+
+impl FarView {
+    fn fold(
+        &self,
+        samples: Samples,
+        spans: &mut Spans,
+        survey: impl Fn(&dyn FarGenerator, &mut Spans),
+    ) {
         let Some(far) = self.generator.far() else { return };
         let Some(summaries) = self.summaries().filter(|_| samples.spacing == self.tile.spacing())
         else {
-            return far.survey(samples, spans);
+            return survey(far, spans);
         };
         let mut generated = Spans::default();
-        far.survey(samples, &mut generated);
+        survey(far, &mut generated);
         let mut column = Folding {
             spans: Vec::new(),
             spacing: samples.spacing.into(),

@@ -1,0 +1,103 @@
+//! Moving a box through the blocks.
+
+use glam::{BVec3, DVec3, IVec3};
+
+use crate::{BlockBox, BlockKind, BlockPos, World};
+
+/// How far a box got.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sweep {
+    /// The part of its motion that it made, sliding along what it met.
+    pub moved: DVec3,
+    /// The axes along which something stopped it.
+    pub blocked: BVec3,
+}
+
+/// A box or its motion is not finite, not within the world, inside out, or past a limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "a moving box must be within the world, 0 to {} blocks a side, and move at most {} blocks",
+    World::MAX_BODY,
+    World::MAX_MOTION
+)]
+#[non_exhaustive]
+pub struct SweepError;
+
+/// Boxes that overlap by less than this only touch. It is eight times the rounding at the world's edge.
+const TOUCH: f64 = 1.0 / 524_288.0;
+
+impl World {
+    /// The longest side of a box that can be moved, in blocks.
+    pub const MAX_BODY: f64 = 32.0;
+    /// The furthest that it can be moved along each axis in one call.
+    pub const MAX_MOTION: f64 = 1024.0;
+
+    /// Moves the box from `low` to `high` as far as it can go, sliding along what it meets. However
+    /// fast it is, it passes through nothing. Ground that is not loaded is solid, and so are closed
+    /// edges. What it overlaps at the start does not hold it, so it can get out.
+    ///
+    /// # Errors
+    /// If the box or the motion is not well formed.
+    pub fn sweep(
+        &self,
+        low: impl Into<DVec3>,
+        high: impl Into<DVec3>,
+        motion: impl Into<DVec3>,
+    ) -> Result<Sweep, SweepError> {
+        let (start, mut step) = (low.into(), motion.into());
+        let size = high.into() - start;
+        let within = |v: DVec3, low: f64, high: f64| {
+            v.cmpge(DVec3::splat(low)).all() && v.cmple(DVec3::splat(high)).all()
+        };
+        if !within(size, 0.0, Self::MAX_BODY)
+            || !within(step.abs(), 0.0, Self::MAX_MOTION)
+            || !BlockBox::WORLD.contains(BlockPos::containing(start))
+        {
+            return Err(SweepError);
+        }
+        // Each axis moves in turn, so the steps are short enough not to go round anything.
+        let (size, steps) =
+            (size.max(DVec3::splat(4.0 * TOUCH)), (4.0 * step.abs().max_element()).ceil());
+        let (mut at, mut blocked) = (start, BVec3::FALSE);
+        step /= steps;
+        for axis in (0..steps as u32).flat_map(|_| [1, 0, 2]) {
+            let room = self.room(at, at + size, axis, step[axis]);
+            at[axis] += room;
+            blocked.set(axis, blocked.test(axis) || room != step[axis]);
+        }
+        Ok(Sweep { moved: at - start, blocked })
+    }
+
+    /// How much of a short step along an axis is free.
+    fn room(&self, low: DVec3, high: DVec3, axis: usize, mut step: f64) -> f64 {
+        let reach = DVec3::AXES[axis] * step;
+        let [first, last] = [low + reach.min(DVec3::ZERO), high + reach.max(DVec3::ZERO)]
+            .map(|end| end.floor().as_ivec3());
+        let size = last - first + 1;
+        for i in (0..size.element_product()).take_while(|_| reach != DVec3::ZERO) {
+            let cell = first + IVec3::new(i % size.x, i / size.x % size.y, i / size.x / size.y);
+            let is_inside = self.walls().unwrap_or(BlockBox::WORLD).contains(cell);
+            let kind = self
+                .get(cell)
+                .filter(|_| is_inside)
+                .map_or(BlockKind::Opaque, |block| self.registry().kind(block));
+            for [from, to] in kind
+                .boxes()
+                .filter(|_| kind.is_solid())
+                .map(|ends| ends.map(|end| end + cell.as_dvec3()))
+            {
+                let is_in_line = (0..3).all(|other| {
+                    other == axis
+                        || from[other] + TOUCH < high[other] && low[other] + TOUCH < to[other]
+                });
+                let gap =
+                    if reach[axis] > 0.0 { from[axis] - high[axis] } else { low[axis] - to[axis] };
+                if is_in_line && gap > -TOUCH && gap < step.abs() {
+                    step = gap.max(0.0).copysign(reach[axis]);
+                }
+            }
+        }
+        step
+    }
+}

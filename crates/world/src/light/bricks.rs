@@ -1,0 +1,146 @@
+//! From levels in blocks to smooth light on faces.
+//!
+//! Light is kept at the corners of blocks, as the mean of the clear blocks that meet there, and a
+//! shader blends between corners. The two sides of a wall share no corner, so no light leaks through.
+//! A brick of 8³ blocks that is evenly lit, as most are, is a single word.
+
+use super::{
+    flood::{Channel, Levels, WANTED, WANTED_BITS},
+    masks::{Neighborhood, Rows},
+};
+use crate::BlockId;
+
+/// Set in a corner that has a clear block, and in an entry of the table that is a light itself.
+pub(super) const KNOWN: u32 = 1 << 31;
+/// A word has a byte each for sky, red, green and blue, in eighths of a level.
+pub(super) const OPEN: u32 = KNOWN | 120;
+
+/// The light of 32³ blocks.
+#[derive(Debug, PartialEq)]
+pub(super) struct Eighth {
+    /// For brick `x | y << 2 | z << 4`: its light, or where its corners start.
+    pub(super) table: [u32; 64],
+    /// 9³ for a brick, with x running fastest and then y.
+    pub(super) corners: Vec<u32>,
+}
+
+/// Ten bits as ten bytes.
+static SPREAD: [u128; 1024] = {
+    let (mut table, mut i) = ([0; 1024], 1);
+    while i < 1024 {
+        table[i] = table[i / 2] << 8 | (i % 2) as u128;
+        i += 1;
+    }
+    table
+};
+
+/// The rows of a brick and of the blocks round it, from `first`.
+fn rows([_, y, z]: [usize; 3]) -> impl Iterator<Item = (usize, usize)> {
+    (y..y + 10).flat_map(move |y| (z..z + 10).map(move |z| (y, z)))
+}
+
+/// The sum over the eight blocks at each corner of a brick, a byte for each along x.
+fn sums(first: [usize; 3], row: impl Fn(usize, usize) -> u128) -> [[u128; 9]; 9] {
+    let pairs: [[u128; 10]; 10] = std::array::from_fn(|z| {
+        std::array::from_fn(|y| row(first[1] + y, first[2] + z)).map(|row| row + (row >> 8))
+    });
+    std::array::from_fn(|z| {
+        std::array::from_fn(|y| {
+            pairs[z][y] + pairs[z][y + 1] + pairs[z + 1][y] + pairs[z + 1][y + 1]
+        })
+    })
+}
+
+impl Eighth {
+    /// `None` if it is all open sky.
+    pub(super) fn new(around: &Neighborhood) -> Option<Self> {
+        let clear = around.clear();
+        if clear[WANTED].iter().all(|layer| layer[WANTED].iter().all(|row| row & WANTED_BITS == 0)) {
+            return None;
+        }
+        let levels = Levels::new(around, &clear);
+        if matches!(levels.channels, [Channel::Full, Channel::Dark, Channel::Dark, Channel::Dark]) {
+            return None;
+        }
+        let (mut eighth, air) = (
+            Self { table: [OPEN; 64], corners: Vec::new() },
+            around.gather(|block| block == BlockId::AIR),
+        );
+        for line in 0..16 {
+            let start = [0, 15 + 8 * (line % 4), 15 + 8 * (line / 4)];
+            let any = |row: &dyn Fn(usize, usize) -> u64| {
+                rows(start).fold(0, |any, (y, z)| any | row(y, z))
+            };
+            // For each bit of each channel: where clear blocks have it set, and where not.
+            let bits = levels.channels.each_ref().map(|channel| match channel {
+                Channel::Dark => [[0, !0]; 4],
+                Channel::Full => [[!0, 0]; 4],
+                Channel::Varies(planes) => planes.each_ref().map(|plane| {
+                    [0, !0].map(|flip| any(&|y, z| (plane[y][z] ^ flip) & clear[y][z]))
+                }),
+            });
+            let (has_clear, has_block) = (any(&|y, z| clear[y][z]), any(&|y, z| !air[y][z]));
+            for (x, entry) in (0..4).map(|x| (15 + 8 * x, 4 * line + x)) {
+                let here = |mask: u64| mask >> x & 1023 != 0;
+                if !here(has_clear) || !here(has_block) {
+                    continue;
+                }
+                eighth.table[entry] = match bits
+                    .as_flattened()
+                    .iter()
+                    .any(|&[set, unset]| here(set) && here(unset))
+                {
+                    true => eighth.add_brick([x, start[1], start[2]], &levels, &clear),
+                    false => {
+                        KNOWN
+                            | u32::from_le_bytes(bits.map(|bits| {
+                                8 * bits
+                                    .iter()
+                                    .rfold(0, |level, bit| level << 1 | u8::from(here(bit[0])))
+                            }))
+                    }
+                };
+            }
+        }
+        eighth.corners.shrink_to_fit();
+        (eighth.table != [OPEN; 64]).then_some(eighth)
+    }
+
+    fn add_brick(&mut self, first: [usize; 3], levels: &Levels, clear: &Rows) -> u32 {
+        /// 8 over the number of clear blocks, in 4096ths.
+        const SHARES: [u32; 9] = [0, 32768, 16384, 10923, 8192, 6554, 5461, 4681, 4096];
+        let spread = |row: u64| SPREAD[(row >> first[0] & 1023) as usize];
+        let counts = sums(first, |y, z| spread(clear[y][z]));
+        let totals = levels.channels.each_ref().map(|channel| match channel {
+            Channel::Dark => [[0; 9]; 9],
+            Channel::Full => counts.map(|rows| rows.map(|row| 15 * row)),
+            Channel::Varies(planes) => sums(first, |y, z| {
+                planes
+                    .iter()
+                    .rfold(0, |level, plane| level << 1 | spread(plane[y][z] & clear[y][z]))
+            }),
+        });
+        let start = self.corners.len();
+        for (z, y) in (0..81).map(|i| (i / 9, i % 9)) {
+            let (counts, totals) = (
+                counts[z][y].to_le_bytes(),
+                totals.each_ref().map(|total| total[z][y].to_le_bytes()),
+            );
+            self.corners.extend((0..9).map(|x| {
+                let mean = |channel: usize| {
+                    (u32::from(totals[channel][x]) * SHARES[usize::from(counts[x])] + 2048) >> 12
+                        << (8 * channel)
+                };
+                mean(0) | mean(1) | mean(2) | mean(3) | u32::from(counts[x] > 0) << 31
+            }));
+        }
+        start as u32
+    }
+
+    pub(super) fn corner(&self, [x, y, z]: [usize; 3], corner: [u8; 3]) -> u32 {
+        let entry = self.table[x >> 3 | y >> 3 << 2 | z >> 3 << 4];
+        let [x, y, z] = [(x, corner[0]), (y, corner[1]), (z, corner[2])]
+            .map(|(c, step)| c % 8 + usize::from(step.min(1)));
+        if entry & KNOWN == 0 { self.corners[entry as usize + 81 * z + 9 * y + x] } else { entry }
+    }
+}

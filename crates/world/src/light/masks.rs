@@ -1,0 +1,164 @@
+//! The 64³ blocks round an eighth of a chunk, as rows of bits.
+
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+
+use super::{LightSnapshot, is_clear};
+use crate::{Block, BlockId, Chunk, Plane, entry_bit};
+
+/// A bit for each block along x, in rows by y and then z.
+pub(super) type Rows = Box<[[u64; 64]; 64]>;
+
+pub(super) fn no_rows() -> Rows {
+    vec![[0; 64]; 64].try_into().expect("that is its length")
+}
+
+/// Some of a chunk's kinds of block.
+pub(super) struct Choice<'a> {
+    chunk: &'a Chunk,
+    chosen: SmallVec<[usize; 8]>,
+    /// The [`entry_bit`]s of the others.
+    others: u32,
+}
+
+impl<'a> Choice<'a> {
+    pub(super) fn new(chunk: &'a Chunk, is_chosen: impl Fn(BlockId) -> bool) -> Self {
+        let mut choice = Self { chunk, chosen: SmallVec::new(), others: 0 };
+        for (index, &block) in chunk.raw_parts().0.iter().enumerate() {
+            if is_chosen(block) {
+                choice.chosen.push(index)
+            } else {
+                choice.others |= entry_bit(index)
+            }
+        }
+        choice
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.chosen.is_empty()
+    }
+
+    /// Where they are in one layer, by z.
+    pub(super) fn layer(&self, y: usize) -> [u64; 64] {
+        let (_, planes, summaries) = self.chunk.raw_parts();
+        if summaries[y] & self.others == 0 {
+            return [u64::MAX; 64];
+        }
+        let mut found = [0; 64];
+        for &index in self.chosen.iter().filter(|&&index| summaries[y] & entry_bit(index) != 0) {
+            let mut same = [u64::MAX; 64];
+            for (p, plane) in planes.iter().enumerate() {
+                let (rows, flip) = (
+                    &plane.0[Plane::ROWS + 64 * y..][..64],
+                    ((index >> p & 1) as u64).wrapping_sub(1),
+                );
+                same.iter_mut().zip(rows).for_each(|(same, row)| *same &= row ^ flip);
+            }
+            found.iter_mut().zip(same).for_each(|(found, same)| *found |= same);
+        }
+        found
+    }
+}
+
+/// Along one axis, the part of the 64 blocks that is in one chunk.
+#[derive(Clone, Copy)]
+struct Piece {
+    chunk: i32,
+    from: usize,
+    to: usize,
+    length: usize,
+}
+
+const PIECES: [[Piece; 2]; 2] = [
+    [
+        Piece { chunk: -1, from: 48, to: 0, length: 16 },
+        Piece { chunk: 0, from: 0, to: 16, length: 48 },
+    ],
+    [
+        Piece { chunk: 0, from: 16, to: 0, length: 48 },
+        Piece { chunk: 1, from: 0, to: 48, length: 16 },
+    ],
+];
+
+/// Adds a part of a chunk's layer to a layer of the neighbourhood.
+fn paste(layer: &[u64; 64], x: Piece, z: Piece, into: &mut [u64; 64]) {
+    let rows = into[z.to..][..z.length].iter_mut().zip(&layer[z.from..]);
+    rows.for_each(|(into, row)| *into |= row >> x.from << x.to);
+}
+
+/// The eighth itself is blocks 16 to 47 along each axis.
+pub(super) struct Neighborhood<'a> {
+    snapshot: &'a LightSnapshot,
+    pieces: [[Piece; 2]; 3],
+}
+
+impl<'a> Neighborhood<'a> {
+    pub(super) fn new(snapshot: &'a LightSnapshot, eighth: [usize; 3]) -> Self {
+        Self { snapshot, pieces: eighth.map(|half| PIECES[half]) }
+    }
+
+    fn chunks(&self) -> impl Iterator<Item = ([Piece; 3], &'a Chunk)> {
+        let pieces = (0..8).map(|i| [0, 1, 2].map(|axis| self.pieces[axis][i >> axis & 1]));
+        pieces.map(|pieces| (pieces, self.snapshot.near.chunk(pieces.map(|piece| piece.chunk))))
+    }
+
+    pub(super) fn gather(&self, is_chosen: impl Fn(BlockId) -> bool) -> Rows {
+        let mut rows = no_rows();
+        for ([x, y, z], chunk) in self.chunks() {
+            let choice = Choice::new(chunk, &is_chosen);
+            for step in (0..y.length).take_while(|_| !choice.is_empty()) {
+                paste(&choice.layer(y.from + step), x, z, &mut rows[y.to + step]);
+            }
+        }
+        rows
+    }
+
+    pub(super) fn clear(&self) -> Rows {
+        self.gather(|block| is_clear(self.snapshot.near.registry(), block))
+    }
+
+    /// Where the sky shines in from above, by z.
+    pub(super) fn skylight(&self) -> [u64; 64] {
+        let (near, [xs, [_, top], zs]) = (&self.snapshot.near, self.pieces);
+        let mut open = [0; 64];
+        for (x, z) in xs.into_iter().flat_map(|x| zs.map(|z| (x, z))) {
+            let higher =
+                self.snapshot.overhead.iter().filter(|(place, _)| *place == [x.chunk, z.chunk]);
+            let beside = (top.chunk..=1).map(|y| {
+                (near.chunk([x.chunk, y, z.chunk]), if y == top.chunk { top.length } else { 0 })
+            });
+            let mut shaft = [u64::MAX; 64];
+            for (chunk, first) in beside.chain(higher.map(|(_, chunk)| (chunk, 0))) {
+                let clear = Choice::new(chunk, |block| is_clear(near.registry(), block));
+                for y in (first..64).filter(|&y| chunk.raw_parts().2[y] & clear.others != 0) {
+                    if shaft == [0; 64] {
+                        break;
+                    }
+                    shaft.iter_mut().zip(clear.layer(y)).for_each(|(open, clear)| *open &= clear);
+                }
+            }
+            paste(&shaft, x, z, &mut open);
+        }
+        open
+    }
+
+    /// The blocks that glow, by the levels of their red, green and blue.
+    pub(super) fn lamps(&self) -> BTreeMap<[u8; 3], Rows> {
+        let glow = |block| self.snapshot.near.registry().get(block).map_or([0; 3], Block::light);
+        let mut lamps = BTreeMap::new();
+        for ([_, y, _], chunk) in self.chunks() {
+            let (palette, _, summaries) = chunk.raw_parts();
+            let present = summaries[y.from..][..y.length].iter().fold(0, |all, layer| all | layer);
+            for (index, levels) in palette.iter().map(|&block| glow(block)).enumerate() {
+                if levels != [0; 3] && present & entry_bit(index) != 0 {
+                    lamps
+                        .entry(levels)
+                        .or_insert_with(|| self.gather(|block| glow(block) == levels));
+                }
+            }
+        }
+        lamps.retain(|_, rows| rows.as_flattened().iter().any(|&row| row != 0));
+        lamps
+    }
+}

@@ -1,0 +1,39 @@
+// The surface of a liquid: the colour of its depth, and the sky in its ripples.
+
+// The slope of a few waves. Each has a whole number of crests in PERIOD, and fades out before it is
+// too fine for the pixels.
+fn ripples(xz: vec2f, per_pixel: f32) -> vec2f {
+    var slope = vec2f(0.0);
+    var crests = vec2f(23.0, 9.0);
+    var place = xz;
+    for (var i = 0; i < 6; i++) {
+        let wave = crests * (6.2831853 / f32(PERIOD));
+        let phase = dot(wave, place) + view.seconds * 1.7 * sqrt(length(wave));
+        slope += normalize(wave) * cos(phase) * 0.032 * (1.0 - smoothstep(0.3, 1.5, per_pixel * length(wave)));
+        // Each bends the next, so they never fall into step.
+        place += sin(phase) * 0.9 * wave.yx / dot(wave, wave);
+        crests = round(mat2x2f(-1.1, 1.3, -1.3, -1.1) * crests);
+    }
+    return slope;
+}
+
+// `light` is the liquid's own lit colour, `sun` and `sky` how much of each reaches it.
+fn liquid(surface: Surface, light: vec3f, sun: f32, sky: f32) -> vec4f {
+    let ray = select(normalize(surface.position), view.ahead, (view.flags & ORTHOGRAPHIC) != 0u);
+    let deep = 1.0 - exp(-0.2 * surface.depth);
+    let body = light * mix(vec3f(2.6, 2.5, 1.5), vec3f(0.5, 0.55, 0.7), deep);
+    // At a slant, the eye looks through more of it.
+    let cover = 1.0 - pow(1.0 - 0.98 * surface.albedo.a, 0.2 * (surface.depth + 0.4) / (0.45 + 0.55 * abs(ray.y)));
+
+    let per_pixel = length(surface.spread);
+    let slope = ripples(wrapped_xz(surface.position), per_pixel);
+    let normal = normalize(vec3f(slope.x, 1.0, slope.y));
+    var bounced = reflect(ray, normal);
+    // Waves that are too fine to draw still tilt the water towards the eye, and spread the sun's glint.
+    let rough = smoothstep(0.1, 6.0, per_pixel);
+    bounced = normalize(vec3f(bounced.x, abs(bounced.y) + 0.1 * rough, bounced.z));
+    let mirror = 0.025 + mix(0.75, 0.5, rough) * pow(saturate(1.0 + dot(ray, normal)), 6.0);
+    let glint = pow(max(dot(bounced, lighting.to_sun), 0.0), mix(900.0, 90.0, rough)) * mix(5.0, 0.9, rough) * sun;
+    let alpha = mix(cover, 1.0, saturate(mirror + glint));
+    return vec4f((body * cover * (1.0 - mirror) + sky_light(bounced) * mirror * sky + lighting.sunlight * glint) / alpha, alpha);
+}
