@@ -9,10 +9,15 @@ use noise::{MultiFractal, NoiseFn, Perlin};
 
 /// The default landscape of a seed with nothing loaded, and where its default camera is.
 pub fn hills(seed: u64, simd: Simd) -> (World, DVec3) {
+    land(seed, simd, true)
+}
+
+fn land(seed: u64, simd: Simd, has_life: bool) -> (World, DVec3) {
     let (registry, hills) = (Registry::standard(), Hills::new(seed, simd));
     let eye = fine_view(&hills).0;
-    let landscape = Landscape::new(hills, &registry).expect("the standard blocks are enough");
-    (World::generated(registry, landscape), eye)
+    let landscape = Landscape::new(hills, &registry)
+        .and_then(|bare| if has_life { bare.with_life(seed, &registry, simd) } else { Ok(bare) });
+    (World::generated(registry, landscape.expect("the standard blocks are enough")), eye)
 }
 
 /// A cold view, generated and meshed on one thread.
@@ -29,6 +34,8 @@ pub struct Horizon {
 pub struct HorizonRace {
     /// To 32,768 blocks.
     pub near: Horizon,
+    /// The same with no forests, caves or light.
+    pub bare: Horizon,
     /// To 1,048,576 blocks.
     pub far: Horizon,
     /// The best time for one sample of `noise::Fbm<Perlin>`, with six octaves, for each column of
@@ -36,10 +43,11 @@ pub struct HorizonRace {
     pub noise_seconds: f64,
 }
 
-/// Times all three in turn, `rounds` times.
+/// Times all four in turn, `rounds` times.
 pub fn race_horizon(seed: u64, simd: Simd, rounds: usize) -> HorizonRace {
     let round = |_| {
-        let (near, far) = (load(seed, simd, 32_768.0), load(seed, simd, 1_048_576.0));
+        let [near, bare, far] = [(32_768.0, true), (32_768.0, false), (1_048_576.0, true)]
+            .map(|(distance, is_full)| load(seed, simd, distance, is_full));
         let noise = noise::Fbm::<Perlin>::new(1).set_octaves(6).set_frequency(1.0 / 256.0);
         let start = Instant::now();
         // Neighbouring blocks, as in the nearest tiles, which is the easiest case for it.
@@ -47,20 +55,22 @@ pub fn race_horizon(seed: u64, simd: Simd, rounds: usize) -> HorizonRace {
             .map(|i| noise.get([(i % 1024) as f64, (i / 1024) as f64]))
             .sum();
         black_box(sum);
-        HorizonRace { near, far, noise_seconds: start.elapsed().as_secs_f64() }
+        HorizonRace { near, bare, far, noise_seconds: start.elapsed().as_secs_f64() }
     };
     let faster = |a: Horizon, b: Horizon| if a.seconds <= b.seconds { a } else { b };
     (1..rounds).map(round).fold(round(0), |a, b| HorizonRace {
         near: faster(a.near, b.near),
+        bare: faster(a.bare, b.bare),
         far: faster(a.far, b.far),
         noise_seconds: a.noise_seconds.min(b.noise_seconds),
     })
 }
 
-fn load(seed: u64, simd: Simd, distance: f64) -> Horizon {
-    let (mut world, eye) = hills(seed, simd);
+fn load(seed: u64, simd: Simd, distance: f64, is_full: bool) -> Horizon {
+    let (mut world, eye) = land(seed, simd, is_full);
     let settings = TerrainSettings::new()
         .detail(2.0)
+        .light(is_full)
         .distance(distance)
         .meshing(cuesta_mesher::MeshOptions::new().simd(simd));
     let start = Instant::now();

@@ -52,9 +52,9 @@ impl Game {
         let mut renderer = unsafe { Renderer::new(instance, *physical_device, device, config)? }; // cuesta
         renderer.set_look(Look::new().fog(32_768.0)); // cuesta
 
-        let (hills, registry) = (Hills::new(1, Simd::detect()), Registry::standard()); // cuesta
+        let (hills, registry) = (Hills::new(6, Simd::detect()), Registry::standard()); // cuesta
         let ground = hills.height(100, -100); // cuesta
-        let landscape = Landscape::hills(1, &registry)?; // cuesta
+        let landscape = Landscape::hills(6, &registry)?; // cuesta
         let mut world = World::generated(registry, landscape); // cuesta
         let pool = Pool::new(Pool::default_workers())?; // cuesta
         let mut terrain = Terrain::new(&world, &pool, TerrainSettings::new().detail(2.0))?; // cuesta

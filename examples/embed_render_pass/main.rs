@@ -40,7 +40,7 @@ fn camera(direction: Vec3) -> Result<Camera> {
 
 fn main() -> Result<()> {
     let registry = Registry::standard();
-    let landscape = Landscape::hills(1, &registry)?;
+    let landscape = Landscape::hills(6, &registry)?;
     let mut world = World::generated(registry, landscape);
     let mut terrain = Terrain::new(
         &world,

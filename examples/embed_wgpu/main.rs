@@ -106,7 +106,7 @@ fn main() -> Result<()> {
     let (pipeline, mut bridge) = (triangle(&device), Bridge::new(&device, &views)?);
 
     let registry = Registry::standard();
-    let landscape = Landscape::hills(1, &registry)?;
+    let landscape = Landscape::hills(6, &registry)?;
     let mut world = World::generated(registry, landscape);
     let mut terrain = Terrain::new(
         &world,

@@ -15,7 +15,7 @@ fn vector(at: u32) -> vec3f {
 }
 
 fn corner(index: u32, instance: Instance) -> Corner {
-    let at = push.first + 8u * words[index];
+    let at = push.first + 8u * index;
     let position = transform(vec4f(vector(at), 1.0), instance);
     return Corner(view.to_clip * vec4f(position, 1.0), position, vector(at + 5u).yz, vector(at + 3u), instance.tint);
 }

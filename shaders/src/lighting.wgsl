@@ -47,8 +47,8 @@ fn sky_light(direction: vec3f) -> vec3f {
 
 // The light from all of the sky and the ground on a surface in the open.
 fn ambient_light(normal: vec3f) -> vec3f {
-    let from_sky = mix(vec3f(dot(lighting.horizon, vec3f(0.25))), lighting.zenith, 0.36) + 0.08 * lighting.glow;
-    let from_ground = 0.55 * from_sky + lighting.sunlight * vec3f(0.2, 0.2, 0.13) * lighting.to_sun.y;
+    let from_sky = mix(vec3f(dot(lighting.horizon, vec3f(0.19))), lighting.zenith, 0.3) + 0.11 * lighting.glow;
+    let from_ground = 0.55 * from_sky + lighting.sunlight * vec3f(0.15, 0.15, 0.09) * lighting.to_sun.y;
     return mix(from_ground, from_sky, 0.5 + 0.5 * normal.y) * (0.9 + 0.1 * abs(normal.z));
 }
 

@@ -15,9 +15,10 @@ struct Corner {
     // The tile, the block's flags, the tile's symmetries, and the plane's coordinate.
     @location(4) @interpolate(flat) about: vec4u,
     @location(5) @interpolate(flat) normal: vec3f,
-    // Within the chunk, and a little inside the block. With MSAA it must not stray outside the quad.
-    @location(6) @interpolate(perspective, centroid) local: vec3f,
-    @location(7) @interpolate(flat) light: u32,
+    // Within the chunk.
+    @location(6) local: vec3f,
+    // The chunk's light, and the quad's lowest and highest corner as bytes, in half blocks.
+    @location(7) @interpolate(flat) light: vec3u,
 }
 
 // Sides stand upright, and on the top, north is up.
@@ -73,7 +74,9 @@ fn quad_corner(quad: vec2u, index: u32, instance: Instance, wrapped: vec3i) -> C
     let word = blocks[block].faces[face];
     let tile = (word & 0x1fffu) + u32(view.seconds * f32(word >> 24u)) % max((word >> 16u) & 255u, 1u);
     let a = texture_position(face, 0.5 * vec3f(2 * wrapped + low));
-    let b = texture_position(face, 0.5 * vec3f(2 * wrapped + low + u * halves.x + v * halves.y));
+    let high = low + u * halves.x + v * halves.y;
+    let b = texture_position(face, 0.5 * vec3f(2 * wrapped + high));
+    let bytes = vec3i(1, 1 << 8, 1 << 16);
     return Corner(
         clip,
         vec4f(position, f32(dark[side.x + 2u * side.y]) / 3.0),
@@ -82,8 +85,8 @@ fn quad_corner(quad: vec2u, index: u32, instance: Instance, wrapped: vec3i) -> C
         block_color(block),
         vec4u(tile, blocks[block].flags, (word >> 13u) & 7u, u32((2 * wrapped + low)[axis])),
         normal,
-        0.5 * vec3f(corner) - 0.004 * (face_normal(face) + along_u + along_v),
-        light_of(instance),
+        0.5 * vec3f(corner),
+        vec3u(light_of(instance), u32(dot(low, bytes)), u32(dot(high, bytes)) | ((face & 1u) << 24u)),
     );
 }
 
@@ -124,8 +127,13 @@ fn surface(in: Corner) -> Surface {
             albedo = vec4f(albedo.rgb * (0.95 + f32(random >> 8u) / 2550.0), albedo.a);
         }
     }
-    let light = light_at(in.light, in.local);
+    // The light must be read a little inside the quad and its block, or it could be that beyond a wall.
+    let high = unpack4x8unorm(in.light.z) * 127.5;
+    let low = unpack4x8unorm(in.light.y).xyz * 127.5;
+    let inside = clamp(in.local, low + 0.004, max(high.xyz, low + 0.008) - 0.004);
+    let local = inside - select(vec3f(0.0), vec3f(0.016 * high.w), high.xyz == low);
+    let light = light_at(in.light.x, local);
     // Only the modules for translucent quads can meet water.
-    let depth = select(0.0, depth_at(in.light, in.local.xz), SORTED);
+    let depth = select(0.0, depth_at(in.light.x, local.xz), SORTED);
     return Surface(albedo, in.position.xyz, in.normal, in.position.w, in.about.y, 0.0, edge, spread, light, depth);
 }

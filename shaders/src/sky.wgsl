@@ -23,9 +23,9 @@ fn stars(direction: vec3f) -> f32 {
 
 // A thin layer that curves down to the horizon. Its side towards the sun is the brighter.
 fn with_clouds(sky: vec3f, direction: vec3f) -> vec3f {
-    let place = 150.0 * direction.xz / (max(direction.y, 0.0) + 0.09) + vec2f(4096.0 / 3600.0 * view.seconds, 700.0);
+    let place = 150.0 * direction.xz / (max(direction.y, 0.0) + 0.09) + vec2f(4096.0 / 3600.0 * view.seconds, 700.0) + 900.0 * lighting.sun.xz;
     let broad = 0.5 * patches(place, 256, 4096) + 0.3 * patches(place + 31.0, 64, 4096);
-    let thickness = broad + 0.16 * patches(place + 7.0, 32, 4096) + 0.08 * patches(place + 3.0, 16, 4096) + 0.05 * patches(place, 4, 4096);
+    let thickness = broad + 0.16 * patches(place + 7.0, 32, 4096) + 0.08 * patches(place + 3.0, 16, 4096) + 0.035 * patches(place, 8, 4096);
     let sunward = place + 22.0 * normalize(lighting.to_sun.xz + 1e-4);
     let shade = saturate(0.55 + 3.5 * (broad - 0.5 * patches(sunward, 256, 4096) - 0.3 * patches(sunward + 31.0, 64, 4096)));
     let color = 0.75 * lighting.horizon + 0.2 * lighting.zenith + (0.42 * lighting.sunlight + 0.4 * lighting.glow) * (0.3 + shade);

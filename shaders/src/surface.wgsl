@@ -130,17 +130,25 @@ fn shade(surface: Surface, pixel: vec2f) -> vec4f {
         albedo = level_color(surface.level) * (0.55 + 0.8 * albedo.g);
     }
 
-    let normal = surface.normal;
-    let open = openness(surface);
+    // Steps of a pixel or two would make moiré, so their light is drawn towards its mean.
+    let is_stepped = surface.level == 0.0 && (surface.flags & (TEXTURED | LOOSE | THIN)) == TEXTURED && (view.flags & ORTHOGRAPHIC) == 0u;
+    let blur = select(0.0, smoothstep(0.15, 0.7, view.pixel * length(surface.position)), is_stepped);
+    let normal = normalize(surface.normal + vec3f(0.0, 0.7 * blur * (1.0 - abs(surface.normal.y)), 0.0));
+    let open = mix(openness(surface), 0.9, 0.55 * blur);
     let sky = surface.light.x * surface.light.x;
-    let lamps = 1.25 * pow(max(surface.light.yzw, vec3f(1e-6)), vec3f(1.7)) * (1.0 - 0.75 * sky * (1.0 - lighting.night));
+    // Each colour runs out at its own distance, so a little white keeps the last from being pure.
+    let colors = pow(max(surface.light.yzw, vec3f(1e-6)), vec3f(1.7));
+    let lamps = (1.15 * colors + vec3f(0.14, 0.12, 0.1) * max(colors.r, max(colors.g, colors.b))) * (1.0 - 0.75 * sky * (1.0 - lighting.night));
     // A far column is lit by the lie of the land, and its own faces are up to its width from that.
     let slack = 0.7 * (exp2(surface.level) - 1.0);
     // Where the sky cannot be seen, neither can the sun, whatever the shadow maps have missed.
-    let sun = sun_reaches(surface.position, normal, slack) * smoothstep(0.3, 0.8, surface.light.x);
+    let sun = sun_reaches(surface.position, surface.normal, slack) * smoothstep(0.3, 0.8, surface.light.x);
     let facing = dot(normal, lighting.to_sun);
-    let direct = lighting.sunlight * sun * select(max(facing, 0.0), 0.3 + 0.65 * saturate(facing), (surface.flags & THIN) != 0u);
-    var light = albedo * ((ambient_light(normal) * sky + lamps + 0.003) * open + direct * mix(open, 1.0, 0.35));
+    // The sun shines through leaves, and they shade one another from the sky.
+    let is_thin = (surface.flags & THIN) != 0u;
+    let direct = lighting.sunlight * sun * select(max(facing, 0.0), 0.22 + 0.85 * saturate(facing), is_thin);
+    let ambient = ambient_light(normal) * select(1.0, 0.92 + 0.4 * normal.y + 0.1 * normal.x, is_thin);
+    var light = albedo * ((ambient * sky + lamps + 0.003) * open + direct * mix(open, 1.0, 0.35));
     if (surface.flags & LIQUID) != 0u && normal.y > 0.5 {
         let water = liquid(surface, light, sun, sky);
         light = water.rgb;

@@ -30,10 +30,15 @@ fn liquid(surface: Surface, light: vec3f, sun: f32, sky: f32) -> vec4f {
     let normal = normalize(vec3f(slope.x, 1.0, slope.y));
     var bounced = reflect(ray, normal);
     // Waves that are too fine to draw still tilt the water towards the eye, and spread the sun's glint.
-    let rough = smoothstep(0.1, 6.0, per_pixel);
+    let rough = smoothstep(0.05, 2.0, per_pixel);
     bounced = normalize(vec3f(bounced.x, abs(bounced.y) + 0.1 * rough, bounced.z));
     let mirror = 0.025 + mix(0.75, 0.5, rough) * pow(saturate(1.0 + dot(ray, normal)), 6.0);
-    let glint = pow(max(dot(bounced, lighting.to_sun), 0.0), mix(900.0, 90.0, rough)) * mix(5.0, 0.9, rough) * sun;
+    // The glint is a narrow path towards the sun, broken up by waves of every size.
+    let miss = bounced - lighting.to_sun;
+    let aside = dot(miss.xz, vec2f(-ray.z, ray.x));
+    let xz = wrapped_xz(surface.position);
+    let glitter = 1.0 + 0.9 * patches(xz, 2, PERIOD) * (1.0 - smoothstep(1.0, 4.0, per_pixel)) + 0.6 * patches(xz, 8, PERIOD) * (1.0 - smoothstep(4.0, 16.0, per_pixel));
+    let glint = exp(-(dot(miss, miss) + 4.0 * rough * aside * aside) * mix(400.0, 22.0, sqrt(rough))) * mix(2.5, 0.3, sqrt(rough)) * max(glitter, 0.0) * sun;
     let alpha = mix(cover, 1.0, saturate(mirror + glint));
     return vec4f((body * cover * (1.0 - mirror) + sky_light(bounced) * mirror * sky + lighting.sunlight * glint) / alpha, alpha);
 }

@@ -13,7 +13,11 @@ impl Generator for Crust {
     fn generate(&self, column: ColumnPos) -> Column {
         Column::from_stacks(BlockId::AIR, |x, z, stack| {
             let (x, z) = (64 * column.x + i32::from(x), 64 * column.z + i32::from(z));
-            stack.up_to(-20, BlockId::AIR).up_to(-12, BlockId(3)).up_to(-7, BlockId::AIR).up_to((x + 2 * z).rem_euclid(5) - 2, BlockId(3));
+            stack
+                .up_to(-20, BlockId::AIR)
+                .up_to(-12, BlockId(3))
+                .up_to(-7, BlockId::AIR)
+                .up_to((x + 2 * z).rem_euclid(5) - 2, BlockId(3));
         })
     }
 }
@@ -27,7 +31,10 @@ fn index(pos: IVec3) -> Option<usize> {
 }
 
 fn is_clear(world: &World, pos: IVec3) -> bool {
-    !matches!(world.registry().kind(world.get(pos).unwrap()), BlockKind::Opaque | BlockKind::Partial(_))
+    !matches!(
+        world.registry().kind(world.get(pos).unwrap()),
+        BlockKind::Opaque | BlockKind::Partial(_)
+    )
 }
 
 impl Plain {
@@ -44,7 +51,11 @@ impl Plain {
         }
         while let Some(pos) = queue.pop_front() {
             let given = levels[index(pos).unwrap()].map(|level| level.saturating_sub(1));
-            for (next, at) in Face::ALL.map(|face| pos + IVec3::from(face.normal())).into_iter().filter_map(|next| Some((next, index(next)?))) {
+            for (next, at) in Face::ALL
+                .map(|face| pos + IVec3::from(face.normal()))
+                .into_iter()
+                .filter_map(|next| Some((next, index(next)?)))
+            {
                 let raised = [0, 1, 2, 3].map(|c| levels[at][c].max(given[c]));
                 if raised != levels[at] && is_clear(world, next) {
                     levels[at] = raised;
@@ -56,9 +67,14 @@ impl Plain {
     }
 
     fn corner(&self, world: &World, corner: IVec3) -> [u8; 4] {
-        let cells = (0..8).map(|i| corner - IVec3::new(i & 1, i >> 1 & 1, i >> 2)).filter(|&pos| is_clear(world, pos));
+        let cells = (0..8)
+            .map(|i| corner - IVec3::new(i & 1, i >> 1 & 1, i >> 2))
+            .filter(|&pos| is_clear(world, pos));
         let levels: Vec<_> = cells.map(|pos| self.0[index(pos).unwrap()]).collect();
-        [0, 1, 2, 3].map(|c| (8.0 * levels.iter().map(|all| f32::from(all[c])).sum::<f32>() / levels.len() as f32).round() as u8)
+        [0, 1, 2, 3].map(|c| {
+            (8.0 * levels.iter().map(|all| f32::from(all[c])).sum::<f32>() / levels.len() as f32)
+                .round() as u8
+        })
     }
 }
 
@@ -72,35 +88,83 @@ fn show(screen: &mut BTreeMap<MeshId, Shape>, batches: Vec<Batch>) {
 #[test]
 fn after_any_edits_and_loads_the_light_on_every_face_equals_a_flood_fill() {
     for seed in 0..4 {
-        let (mut rng, mut world) = (Rng::with_seed(seed), World::generated(Registry::standard(), Crust));
-        let mut remesher = Remesher::new(&Pool::new(seed as usize % 2).unwrap(), MeshOptions::new()).with_light(true);
+        let (mut rng, mut world) =
+            (Rng::with_seed(seed), World::generated(Registry::standard(), Crust));
+        let mut remesher =
+            Remesher::new(&Pool::new(seed as usize % 2).unwrap(), MeshOptions::new())
+                .with_light(true);
         let (mut screen, all) = (BTreeMap::new(), BlockBox::new([-128, 0, -128], [127, 0, 127]));
         for step in 0..140 {
-            let names = ["air", "air", "rock", "rock", "glass", "slab", "lava", "#20ff40[emit=9]", "#4040ff80[emit=14]"];
+            let names = [
+                "air",
+                "air",
+                "rock",
+                "rock",
+                "glass",
+                "slab",
+                "lava",
+                "#20ff40[emit=9]",
+                "#4040ff80[emit=14]",
+            ];
             let block = world.registry_mut().resolve(names[rng.usize(..names.len())]).unwrap();
-            let from = [rng.i32(-24..24), if step % 9 == 0 { rng.i32(60..190) } else { rng.i32(-16..12) }, rng.i32(-24..24)];
+            let from = [
+                rng.i32(-24..24),
+                if step % 9 == 0 { rng.i32(60..190) } else { rng.i32(-16..12) },
+                rng.i32(-24..24),
+            ];
             let most = if block > BlockId(3) { 2 } else { 9 };
             match rng.u8(..12) {
                 0 => drop(world.undo()),
-                1 if step < 90 => drop(world.unload(ColumnPos::new(rng.i32(-2..2), rng.i32(-2..2)))),
-                1..4 => all.columns().filter(|_| step > 90 || rng.bool()).for_each(|column| world.load(column)),
-                _ => drop(world.fill(BlockBox::new(from, from.map(|c| c + rng.i32(0..most))), block).unwrap()),
+                1 if step < 90 => {
+                    drop(world.unload(ColumnPos::new(rng.i32(-2..2), rng.i32(-2..2))))
+                }
+                1..4 => all
+                    .columns()
+                    .filter(|_| step > 90 || rng.bool())
+                    .for_each(|column| world.load(column)),
+                _ => drop(
+                    world
+                        .fill(BlockBox::new(from, from.map(|c| c + rng.i32(0..most))), block)
+                        .unwrap(),
+                ),
             }
-            show(&mut screen, if rng.bool() { remesher.update(&mut world, [0.0; 3]) } else { remesher.finish(&mut world) }.unwrap());
+            show(
+                &mut screen,
+                if rng.bool() {
+                    remesher.update(&mut world, [0.0; 3])
+                } else {
+                    remesher.finish(&mut world)
+                }
+                .unwrap(),
+            );
         }
         show(&mut screen, remesher.finish(&mut world).unwrap());
 
         let (plain, mut varied) = (Plain::new(&world), 0);
         for (id, mesh) in screen.iter().filter_map(|(id, shape)| Some((id, shape.as_blocks()?))) {
             let MeshId::Chunk(pos) = *id else { panic!("{id:?}") };
-            let light = if let Some(Shape::Light(light)) = screen.get(&MeshId::Light(pos)) { light.clone() } else { ChunkLight::default() };
-            let is_near = |face: &cuesta_mesher::Quad| IVec3::from(pos.block(face.min())).abs().max_element() < 30;
+            let light = if let Some(Shape::Light(light)) = screen.get(&MeshId::Light(pos)) {
+                light.clone()
+            } else {
+                ChunkLight::default()
+            };
+            let is_near = |face: &cuesta_mesher::Quad| {
+                IVec3::from(pos.block(face.min())).abs().max_element() < 30
+            };
             for face in mesh.quads().iter().flat_map(|quad| quad.unit_faces()).filter(is_near) {
                 let block = IVec3::from(pos.block(face.min()));
-                for corner in face.corners().into_iter().filter(|_| is_clear(&world, block + IVec3::from(face.face().normal()))) {
+                for corner in face
+                    .corners()
+                    .into_iter()
+                    .filter(|_| is_clear(&world, block + IVec3::from(face.face().normal())))
+                {
                     let step = [0, 1, 2].map(|axis| corner[axis] - face.min().to_array()[axis]);
                     let expected = plain.corner(&world, block + IVec3::from(step.map(i32::from)));
-                    assert_eq!(light.corner(face.min(), step), expected, "{seed}: {block} {step:?}");
+                    assert_eq!(
+                        light.corner(face.min(), step),
+                        expected,
+                        "{seed}: {block} {step:?}"
+                    );
                     varied += u32::from(![[120, 0, 0, 0], [0; 4]].contains(&expected));
                 }
             }
@@ -121,7 +185,10 @@ fn a_lamp_lights_its_neighbours_in_the_same_batch_but_remeshes_only_its_own_chun
     remesher.finish(&mut world).unwrap();
     world.set([60, 10, 20], BlockId(4)).unwrap();
     let [batch] = &remesher.finish(&mut world).unwrap()[..] else { panic!("not one batch") };
-    let (mut ids, [own, next]) = (batch.insert.iter().map(|(id, _)| *id).collect::<Vec<_>>(), [0, 1].map(|x| ChunkPos::new(x, 0, 0)));
+    let (mut ids, [own, next]) = (
+        batch.insert.iter().map(|(id, _)| *id).collect::<Vec<_>>(),
+        [0, 1].map(|x| ChunkPos::new(x, 0, 0)),
+    );
     ids.sort_unstable();
     assert_eq!(ids, [MeshId::Chunk(own), MeshId::Light(own), MeshId::Light(next)]);
 }

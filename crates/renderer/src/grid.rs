@@ -177,7 +177,7 @@ pub(crate) struct TableMesh {
     pub(crate) shape: GridBox,
     pub(crate) indices: u32,
     pub(crate) set: DescriptorSet,
-    _buffer: Buffer,
+    pub(crate) buffer: Buffer,
 }
 
 impl TableMesh {
@@ -194,9 +194,9 @@ impl TableMesh {
             context,
             "cuesta grid box",
             &words,
-            vk::BufferUsageFlags::STORAGE_BUFFER,
+            vk::BufferUsageFlags::STORAGE_BUFFER | vk::BufferUsageFlags::INDEX_BUFFER,
         )?;
         set.write(0, Binding::whole(&buffer));
-        Ok(Self { shape, indices, set, _buffer: buffer })
+        Ok(Self { shape, indices, set, buffer })
     }
 }

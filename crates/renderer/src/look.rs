@@ -124,20 +124,20 @@ impl Look {
         let through =
             |night: Vec3, sunset: Vec3, noon: Vec3| night.lerp(sunset, dusk).lerp(noon, day);
         let sun =
-            vec3(2.3, 0.85, 0.26).lerp(vec3(1.32, 1.19, 0.96), day.sqrt()) * rise(-0.04, 0.05);
+            vec3(2.3, 0.85, 0.26).lerp(vec3(1.55, 1.38, 1.08), day.sqrt()) * rise(-0.04, 0.05);
         Daylight {
             sunlight: sun + vec3(0.05, 0.07, 0.12) * rise(-0.05, -0.25),
             zenith: through(
                 vec3(0.004, 0.009, 0.032),
-                vec3(0.09, 0.15, 0.38),
+                vec3(0.1, 0.21, 0.46),
                 vec3(0.085, 0.27, 0.82),
             ),
             horizon: through(
                 vec3(0.02, 0.034, 0.07),
-                vec3(0.42, 0.35, 0.42),
+                vec3(0.55, 0.46, 0.42),
                 vec3(0.52, 0.69, 0.93),
             ),
-            glow: vec3(1.2, 0.36, 0.0) * rise(-0.24, -0.02).powi(2) * rise(0.36, 0.04),
+            glow: vec3(1.3, 0.42, -0.12) * rise(-0.24, -0.02).powi(2) * rise(0.36, 0.04),
             night: rise(0.0, -0.2),
         }
     }

@@ -269,7 +269,9 @@ impl Painter<'_> {
                     Push { first: table.indices, ..Push::default() },
                 )
             {
-                device.cmd_draw(cmd, table.indices, 1, 0, 0);
+                device.cmd_bind_index_buffer(cmd, table.buffer.handle(), 0, vk::IndexType::UINT32);
+                device.cmd_draw_indexed(cmd, table.indices, 1, 0, 0, 0);
+                device.cmd_bind_index_buffer(cmd, self.indices, 0, vk::IndexType::UINT16);
             }
             for call in
                 self.view.props.calls.iter().filter(|call| (call.job == Job::Prop) == is_opaque)

@@ -41,7 +41,7 @@ pub fn fine_view(land: &dyn HeightSource) -> (DVec3, DVec3) {
             + (peak / 1500.0).min(1.0) * 2.0
             + (1.0 - (water / 26.0 - 1.0).abs()).max(0.0) * 1.6
             - (near_skyline + 0.08).max(0.0) * 14.0
-            - (sun_behind - 0.35).abs() * 1.2
+            - (sun_behind - 0.05).abs() * 1.6
             - (eye - 240.0).abs() / 200.0
     };
     let margin = 3 * REACH / 2;
@@ -64,6 +64,6 @@ pub fn fine_view(land: &dyn HeightSource) -> (DVec3, DVec3) {
         f64::from(land.height(ground(step).x as i64, ground(step).y as i64)) - f64::from(step * 2)
     };
     let eye =
-        DVec3::new(place.x, ((0..16).map(clearance).fold(0.0, f64::max) + 30.0).round(), place.y);
+        DVec3::new(place.x, ((0..16).map(clearance).fold(0.0, f64::max) + 45.0).round(), place.y);
     (eye, eye + DVec3::new(ahead.x, -0.1, ahead.y) * 1000.0)
 }

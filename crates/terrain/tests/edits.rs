@@ -15,6 +15,11 @@ fn update(terrain: &mut Terrain, world: &mut World, screen: &mut Screen) {
         screen.extend(batch.insert.into_iter().map(|(id, shape)| match shape {
             Shape::Far(mesh) => (id, bytemuck::cast_slice(mesh.quads()).to_vec()),
             Shape::Smooth(mesh) => (id, bytemuck::cast_slice(mesh.vertices()).to_vec()),
+            Shape::Light(light) => {
+                let mut words = Vec::new();
+                light.write_words(&mut words);
+                (id, bytemuck::cast_slice(&words).to_vec())
+            }
             other => (id, bytemuck::cast_slice(other.as_blocks().unwrap().quads()).to_vec()),
         }));
     }

@@ -262,6 +262,7 @@ fn an_ocean_has_one_height_and_no_walls_at_any_level() {
                     area += i64::from(quad.length()) << (2 * tile.level());
                 }
             }
+            (MeshId::Light(_), _) => {}
             other => panic!("{other:?}"),
         }
     }

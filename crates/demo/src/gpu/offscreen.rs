@@ -64,12 +64,23 @@ impl Offscreen {
         batches: Vec<Batch>,
         camera: &Camera,
     ) -> anyhow::Result<Shot> {
-        let gpu = self.painter.gpu.clone();
         self.painter.renderer().apply(batches);
         while self.painter.renderer().stats().waiting_batches > 0 {
             let cmd = self.painter.begin(stage)?;
             self.painter.submit(cmd, vk::SubmitInfo::default())?;
         }
+        self.frame(stage, Vec::new(), camera)
+    }
+
+    /// One frame, as a window would draw it: batches that are over its budget wait.
+    pub(crate) fn frame(
+        &mut self,
+        stage: &Stage,
+        batches: Vec<Batch>,
+        camera: &Camera,
+    ) -> anyhow::Result<Shot> {
+        let gpu = self.painter.gpu.clone();
+        self.painter.renderer().apply(batches);
         gpu.wait_idle();
 
         let start = Instant::now();

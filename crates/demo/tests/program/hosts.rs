@@ -21,7 +21,8 @@ fn example(desk: &Desk, name: &str) -> Command {
     // Newer layers, which are named by their path, warn of the older way to ask for this.
     match std::env::var_os("VK_LAYER_PATH") {
         Some(_) => command.env("VK_KHRONOS_VALIDATION_VALIDATE_SYNC", "true"),
-        None => command.env("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"),
+        None => command
+            .env("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"),
     };
     command.env("VK_LOADER_DEBUG", "layer");
     command
@@ -39,7 +40,8 @@ fn is_orange([r, g, b]: [u8; 3]) -> bool {
 
 /// Returns the share of the picture that is the host's own orange object.
 fn assert_agrees(desk: &Desk, picture: &RgbImage, view: &str) -> f64 {
-    let expected = desk.picture(&format!("--eye 0,150,0 --detail 2 --size 640x360 {view}"));
+    let expected = desk
+        .picture(&format!("--seed 6 --no-shadows --eye 0,150,0 --detail 2 --size 640x360 {view}"));
     let terrain: Vec<_> = picture
         .pixels()
         .zip(expected.pixels())

@@ -35,6 +35,10 @@ impl Window {
     }
 
     pub(crate) fn open_at(desk: Desk, args: &str, size: &str) -> Self {
+        if !desk.path("cuesta").exists() {
+            std::fs::create_dir(desk.path("cuesta")).unwrap();
+            desk.write("cuesta/preferences.json", r#"{"has_seen_help": true}"#);
+        }
         let program = desk.command(&format!("{args} --size {size} --validate --json"));
         Self::run(desk, program)
     }
@@ -228,4 +232,32 @@ fn a_frozen_quadtree_leaves_a_marker_where_the_viewer_was() {
 #[test]
 fn hills_stream_in_and_the_window_closes_by_itself() {
     assert_eq!(Window::open(Desk::new(), "--frames 25").finish()["frames"], 25);
+}
+
+#[test]
+fn the_first_start_shows_the_keys_and_a_walker_lands_with_its_own_keys_and_takes_a_picture() {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("cuesta")).unwrap();
+    desk.write("cuesta/preferences.json", r#"{"keys": {"Walk": "KeyH"}}"#);
+    desk.write("flat.csv", "9,9\n9,9");
+    let args = "flat.csv --spacing 60 --eye 30,14,30 --target 30,14,0 --background ff00ff";
+    let mut window = Window::open_at(desk, args, "640x480");
+    window.focus();
+    window.until("the keys show", |window| window.pixel(620, 100)[0] < 80);
+    window.x("key F1 key h");
+    window.until("the keys go", |window| window.pixel(620, 100) == [255, 0, 255]);
+    window.until_titled("| 30 10 30 |");
+    window.x("key F2");
+    window.until_titled("saved cuesta.png");
+    window.x("key Escape");
+    let (report, desk) = window.finish_with_desk();
+    assert!((report["eye"][1].as_f64().unwrap() - 10.62).abs() < 0.01, "{report}");
+    let picture = image::open(desk.path("cuesta.png")).unwrap().into_rgb8();
+    assert!(
+        picture[(320, 9)].0 == [255, 0, 255] && picture[(320, 460)][1] > picture[(320, 460)][2]
+    );
+    let stored: Value =
+        serde_json::from_slice(&std::fs::read(desk.path("cuesta/preferences.json")).unwrap())
+            .unwrap();
+    assert!(stored["has_seen_help"] == true && stored["keys"]["Walk"] == "KeyH", "{stored}");
 }

@@ -231,7 +231,8 @@ impl Host {
                 renderer: Some(renderer),
                 passes: &[Pass::Opaque, Pass::Translucent],
                 colors: 1,
-                read_from: 0, caster: None,
+                read_from: 0,
+                caster: None,
                 expects_no_memory: false,
                 physical_device,
                 cache,
@@ -351,7 +352,9 @@ impl Host {
             }
             let (device, renderer) = (&host.device, host.renderer.as_mut().unwrap());
             let view = match host.caster {
-                Some(at) => renderer.cmd_prepare_with_casters(cmd, camera, |cascade| cast(device, cmd, cascade.to_clip.project_point3(at))),
+                Some(at) => renderer.cmd_prepare_with_casters(cmd, camera, |cascade| {
+                    cast(device, cmd, cascade.to_clip.project_point3(at))
+                }),
                 None => renderer.cmd_prepare(cmd, camera),
             };
             let view = view.unwrap();
@@ -409,11 +412,20 @@ impl Host {
 /// Puts a square into a shadow map, which needs no pipeline.
 fn cast(device: &ash::Device, cmd: vk::CommandBuffer, clip: Vec3) {
     let [x, y] = [clip.x, clip.y].map(|c| ((c + 1.0) / 2.0 * SHADOW_SIZE as f32) as i32 - 4);
-    let square = vk::Rect2D { offset: vk::Offset2D { x, y }, extent: vk::Extent2D { width: 8, height: 8 } };
-    let depth = vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: clip.z, stencil: 0 } };
-    let clear = vk::ClearAttachment::default().aspect_mask(vk::ImageAspectFlags::DEPTH).clear_value(depth);
+    let square =
+        vk::Rect2D { offset: vk::Offset2D { x, y }, extent: vk::Extent2D { width: 8, height: 8 } };
+    let depth =
+        vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: clip.z, stencil: 0 } };
+    let clear =
+        vk::ClearAttachment::default().aspect_mask(vk::ImageAspectFlags::DEPTH).clear_value(depth);
     // SAFETY: this is called within the shadow pass, and the square is inside the map.
-    unsafe { device.cmd_clear_attachments(cmd, &[clear], &[vk::ClearRect::default().rect(square).layer_count(1)]) };
+    unsafe {
+        device.cmd_clear_attachments(
+            cmd,
+            &[clear],
+            &[vk::ClearRect::default().rect(square).layer_count(1)],
+        )
+    };
 }
 
 fn extent() -> vk::Extent2D {

@@ -4,7 +4,10 @@ use cuesta_mesher::{Batch, MeshOptions};
 use cuesta_renderer::{Lighting, Look, Prop, glam::DVec3};
 use cuesta_world::{BlockId, Model, Registry, World};
 
-use crate::{Shot, fill, host::{Host, PLAIN, Setup}};
+use crate::{
+    Shot, fill,
+    host::{Host, PLAIN, Setup},
+};
 
 fn yard() -> (World, Host) {
     let mut world = World::new(Registry::standard());
@@ -19,7 +22,9 @@ fn yard() -> (World, Host) {
 fn shaded<const N: usize>(host: &mut Host, eye: [f64; 3], places: [[f64; 2]; N]) -> [bool; N] {
     let camera = Shot::new(eye, [-4.0, 0.0, 0.0]).camera();
     let image = host.draw(&camera).0;
-    places.map(|[x, z]| camera.project([x, 0.0, z]).is_some_and(|[x, y]| image[(x as u32, y as u32)][0] < 190))
+    places.map(|[x, z]| {
+        camera.project([x, 0.0, z]).is_some_and(|[x, y]| image[(x as u32, y as u32)][0] < 190)
+    })
 }
 
 #[test]
@@ -27,8 +32,13 @@ fn a_shadow_stays_put_as_the_camera_moves_and_a_still_scene_draws_none_again() {
     let (_, mut host) = yard();
     for step in 0..12 {
         let eye = [f64::from(step) * 1.37 - 8.0, 14.0, 9.0];
-        let places = [[-5.0, 0.5], [-9.6, 0.5], [-10.5, 0.5], [-5.0, 1.4], [-5.0, -0.4], [3.0, 2.0]];
-        assert_eq!(shaded(&mut host, eye, places), [true, true, false, false, false, false], "{step}");
+        let places =
+            [[-5.0, 0.5], [-9.6, 0.5], [-10.5, 0.5], [-5.0, 1.4], [-5.0, -0.4], [3.0, 2.0]];
+        assert_eq!(
+            shaded(&mut host, eye, places),
+            [true, true, false, false, false, false],
+            "{step}"
+        );
     }
     (0..8).for_each(|_| _ = shaded(&mut host, [0.0, 14.0, 9.0], []));
     assert!(host.report().times.shadows.is_zero());
@@ -63,5 +73,9 @@ fn the_shared_wgsl_compiles_in_a_hosts_own_shader() {
             return vec4f(tone_map(through_air(sun + ambient_light(normal), position)), 1.0);
         }";
     let module = naga::front::wgsl::parse_str(&[Lighting::WGSL, own].concat()).unwrap();
-    assert!(naga::valid::Validator::new(Default::default(), Default::default()).validate(&module).is_ok());
+    assert!(
+        naga::valid::Validator::new(Default::default(), Default::default())
+            .validate(&module)
+            .is_ok()
+    );
 }

@@ -110,8 +110,10 @@ fn out_of_memory_it_still_draws_and_a_new_renderer_is_filled_from_the_same_world
 fn once_warm_a_frame_is_recorded_with_no_allocation_and_is_timed() {
     let mut world = slab();
     fill(&mut world, [0, 0, 0], [1, 1, 1], "glass");
-    let (mut host, camera) =
-        (Host::showing(Setup { shadows: true, ..PLAIN }, &mut world), Shot::new([0.0, 10.0, 9.0], [0.0; 3]).camera());
+    let (mut host, camera) = (
+        Host::showing(Setup { shadows: true, ..PLAIN }, &mut world),
+        Shot::new([0.0, 10.0, 9.0], [0.0; 3]).camera(),
+    );
     host.renderer().set_look(Look::new());
     (0..5).for_each(|_| drop(host.draw(&camera)));
     let frame = allocation_counter::measure(|| {

@@ -177,8 +177,8 @@ impl Life {
             leaves(trees::MAPLE),
             trees::MAPLES.into(),
         );
-        let [temperate, acacia, pine] =
-            [temperate, leaves(trees::ACACIA), leaves(trees::PINE)].map(shaded);
+        let [temperate, acacia, pine] = [temperate, leaves(trees::ACACIA), leaves(trees::PINE)]
+            .map(|leaves| mix(leaves, shaded(leaves), 128));
         for (column, row) in (0..samples.size[1])
             .flat_map(|row| (0..samples.size[0]).map(move |column| (column, row)))
         {
@@ -202,16 +202,17 @@ impl Life {
                 let share = density * (1.25 - 0.45 * density);
                 // Seen from the side, trees hide more ground than they cover.
                 let hidden = share * (1.9 - 0.9 * share);
-                colors = mix(
-                    colors,
-                    mix(mix(temperate, acacia, dry), pine, cold),
-                    (256.0 * hidden) as i32,
-                );
                 let bump = if is_smooth {
                     0.5
                 } else {
                     f32::from(self.dice(samples.place(column, row))[0]) / 255.0
                 };
+                // A column stands for ever more trees, so it strays ever less from their mean.
+                let stray = (bump - 0.5) * (9.0 / samples.spacing.max(8) as f32);
+                let canopy = mix(mix(temperate, acacia, dry), pine, cold);
+                let canopy = mix(canopy, shaded(canopy), (128.0 - 200.0 * stray) as i32);
+                let hidden = (hidden + 4.0 * stray * hidden * (1.0 - hidden)).clamp(0.0, 1.0);
+                colors = mix(colors, canopy, (256.0 * hidden) as i32);
                 top += if samples.spacing > 1 { share * (4.0 + 6.0 * bump) } else { 0.0 };
             }
             land.push_ground(spans, top, colors);

@@ -27,7 +27,7 @@ pub(super) const MAPLE: usize = 2;
 pub(super) const PINE: usize = 3;
 pub(super) const ACACIA: usize = 4;
 /// Out of 256 temperate trees.
-pub(super) const MAPLES: u8 = 12;
+pub(super) const MAPLES: u8 = 7;
 
 pub(super) const SPECIES: [Species; 5] = [
     Species { log: "log", leaves: "leaves", trunk: 2.8, height: 5.0, radius: 2.8, is_cone: false },
@@ -47,7 +47,7 @@ pub(super) const SPECIES: [Species; 5] = [
         radius: 2.5,
         is_cone: false,
     },
-    Species { log: "log", leaves: "needles", trunk: 2.0, height: 9.5, radius: 2.4, is_cone: true },
+    Species { log: "log", leaves: "needles", trunk: 1.9, height: 8.6, radius: 2.95, is_cone: true },
     Species {
         log: "log",
         leaves: "acacia_leaves",
@@ -120,7 +120,7 @@ pub(super) fn crowns(seed: u64, samples: Samples, spots: &Spots, cover: &Cover) 
             if out < 1.0 {
                 let round = (1.0 - out * out).sqrt();
                 let (low, high) = if species.is_cone {
-                    (0.0, (1.0 - out) * (1.0 - 0.25 * out))
+                    (0.0, (1.0 - out).min(0.86))
                 } else {
                     (0.4 - 0.4 * round, 0.4 + 0.6 * round)
                 };

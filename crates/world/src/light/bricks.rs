@@ -55,7 +55,8 @@ impl Eighth {
     /// `None` if it is all open sky.
     pub(super) fn new(around: &Neighborhood) -> Option<Self> {
         let clear = around.clear();
-        if clear[WANTED].iter().all(|layer| layer[WANTED].iter().all(|row| row & WANTED_BITS == 0)) {
+        if clear[WANTED].iter().all(|layer| layer[WANTED].iter().all(|row| row & WANTED_BITS == 0))
+        {
             return None;
         }
         let levels = Levels::new(around, &clear);

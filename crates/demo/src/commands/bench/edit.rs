@@ -3,9 +3,10 @@
 use std::{hint::black_box, time::Instant};
 
 use anyhow::Context;
-use cuesta_benches::{Scene, percentile};
+use cuesta_benches::{Scene, hills, percentile};
 use cuesta_mesher::{Jobs, Priority, Remesher};
-use cuesta_world::{BlockId, Chunk, LocalPos};
+use cuesta_terrain::load_region;
+use cuesta_world::{BlockBox, BlockId, BlockPos, Chunk, LocalPos};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -53,10 +54,34 @@ pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
         report[name] = json!({ "median_ms": median, "p99_ms": p99, "max_ms": max, "least_queued": least_queued });
     }
     drop(backlog);
+    report["lamp"] = lamp(options, rounds)?;
     report["write_inside_ns"] = json!(write_time(|i| LocalPos::new(1 + i % 61, i, 1 + i % 59)));
     report["write_on_edge_ns"] =
         json!(write_time(|i| LocalPos::new(63 * (i % 2), i, 63 * (i / 2 % 2))));
     Ok(report)
+}
+
+/// Placing a lamp on the default landscape, and removing it again.
+fn lamp(options: &Options, rounds: usize) -> anyhow::Result<Value> {
+    let (pool, (mut world, eye)) =
+        (options.world.pool()?, hills(options.world.seed, options.world.simd()?));
+    let (centre, lamp) = (BlockPos::containing(eye), world.registry_mut().resolve("lamp")?);
+    load_region(&mut world, &pool, BlockBox::new(centre, centre).grown(256))?;
+    let mut remesher = Remesher::new(&pool, options.world.meshing()?).with_light(true);
+    remesher.finish(&mut world)?;
+    let (mut times, mut rng) = (Vec::new(), Rng::with_seed(1));
+    for _ in 0..50 * rounds {
+        let [x, z] = [centre.x, centre.z].map(|middle| middle + rng.i32(-128..128));
+        let top = world.height(x, z).flatten().context("the hills have ground everywhere")?;
+        for block in [lamp, BlockId::AIR] {
+            let start = Instant::now();
+            world.set([x, top, z], block)?;
+            black_box(remesher.finish(&mut world)?);
+            times.push(start.elapsed().as_secs_f64() * 1e3);
+        }
+    }
+    let [median, p99, max] = [50.0, 99.0, 100.0].map(|percent| percentile(&mut times, percent));
+    Ok(json!({ "median_ms": median, "p99_ms": p99, "max_ms": max }))
 }
 
 /// What a write to a chunk of eight kinds costs. On an edge it also updates two copies of sides.

@@ -15,7 +15,11 @@ use crate::{
     stage::Stage,
 };
 
+const WINDS: [DVec3; 4] =
+    [dvec3(0.8, 0.0, 0.6), dvec3(-0.6, 0.0, 0.8), dvec3(-0.8, 0.0, -0.6), dvec3(0.6, 0.0, -0.8)];
+
 struct Scene {
+    size: [u32; 2],
     stage: Stage,
     offscreen: Offscreen,
     cameras: Vec<Camera>,
@@ -23,7 +27,12 @@ struct Scene {
 
 impl Scene {
     /// Level views to the four winds.
-    fn new(gpu: &Arc<Gpu>, eye: DVec3, distance: f64, options: &Options) -> anyhow::Result<Self> {
+    fn new(
+        gpu: &Arc<Gpu>,
+        eye: DVec3,
+        [distance, detail]: [f64; 2],
+        options: &Options,
+    ) -> anyhow::Result<Self> {
         let picture = &options.picture;
         let size =
             picture.size.unwrap_or(if gpu.is_software() { [1280, 720] } else { [1920, 1080] });
@@ -33,15 +42,9 @@ impl Scene {
             options,
             false,
         )?;
-        stage.distance = distance;
+        (stage.distance, stage.detail) = (distance, detail);
         stage.restream()?;
-        let winds = [
-            dvec3(0.8, 0.0, 0.6),
-            dvec3(-0.6, 0.0, 0.8),
-            dvec3(-0.8, 0.0, -0.6),
-            dvec3(0.6, 0.0, -0.8),
-        ];
-        let cameras: Result<Vec<_>, _> = winds
+        let cameras: Result<Vec<_>, _> = WINDS
             .iter()
             .map(|wind| Camera::looking_at(eye, eye + wind, picture.fov, size))
             .collect();
@@ -49,7 +52,7 @@ impl Scene {
             (cameras?, Offscreen::new(gpu, size, gpu.samples(picture, true)?)?);
         let batches = load(&mut stage, eye)?;
         offscreen.draw(&stage, batches, &cameras[0])?;
-        Ok(Self { stage, offscreen, cameras })
+        Ok(Self { size, stage, offscreen, cameras })
     }
 
     fn shots(&mut self, culling: Culling) -> anyhow::Result<Vec<Shot>> {
@@ -93,6 +96,33 @@ impl Scene {
         }))
     }
 
+    /// Flies at 200 blocks a second and 60 frames a second, just over the trees. Every eighth frame is
+    /// also drawn with no shadows.
+    fn shadows(&mut self, hills: &Hills, frames: usize, fov: f32) -> anyhow::Result<Value> {
+        let (start, reach) = (self.cameras[0].position(), self.stage.shadow_distance);
+        let (mut with, mut without, mut in_maps) = (0.0, 0.0, 0.0);
+        for frame in 0..frames {
+            let place = start + WINDS[0] * (frame as f64 * 200.0 / 60.0);
+            let eye = place
+                .with_y(f64::from(hills.height(place.x as i64, place.z as i64).max(0.0)) + 30.0);
+            let camera = Camera::looking_at(eye, eye + WINDS[0], fov, self.size)?;
+            let batches = load(&mut self.stage, eye)?;
+            let shot = self.offscreen.frame(&self.stage, batches, &camera)?;
+            with += 1e3 * shot.time.as_secs_f64() / frames as f64;
+            in_maps += 1e3 * shot.report.times.shadows.as_secs_f64() / frames as f64;
+            if frame % 8 == 4 {
+                self.stage.shadow_distance = 0.0;
+                without += 8e3
+                    * self.offscreen.frame(&self.stage, Vec::new(), &camera)?.time.as_secs_f64()
+                    / frames as f64;
+                self.stage.shadow_distance = reach;
+            }
+        }
+        Ok(
+            json!({ "frames": frames, "detail": self.stage.detail, "frame_ms": with, "maps_ms": in_maps, "without_ms": without, "ratio": with / without }),
+        )
+    }
+
     fn recording_us(&mut self) -> anyhow::Result<f64> {
         Ok(self
             .shots(Culling::ALL)?
@@ -115,7 +145,7 @@ fn valley(hills: &Hills, near: DVec3) -> [i64; 2] {
     places.filter(|&[x, z]| hills.height(x, z) > 2.0).max_by_key(depth).unwrap_or_default()
 }
 
-pub(super) fn run(options: &Options) -> anyhow::Result<Value> {
+pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
     let gpu =
         Gpu::new(Instance::new(options.picture.validate, &[])?, options.picture.device.as_deref())?;
     let hills = Hills::new(options.world.seed, options.world.simd()?);
@@ -125,14 +155,19 @@ pub(super) fn run(options: &Options) -> anyhow::Result<Value> {
     };
     let (eye, distance) =
         (standing_at([start.x as i64, start.z as i64]), options.world.distance.unwrap_or(32_768.0));
-    let (mut near, mut far) =
-        (Scene::new(&gpu, eye, 256.0, options)?, Scene::new(&gpu, eye, distance, options)?);
+    let scene = |eye, distance, detail| {
+        Scene::new(&gpu, eye, [distance, options.world.detail.unwrap_or(detail)], options)
+    };
+    let (mut near, mut far) = (scene(eye, 256.0, 4.0)?, scene(eye, distance, 4.0)?);
     let (near_us, far_us) = (near.recording_us()?, far.recording_us()?);
+    // With less to draw in the view, the maps' fixed cost weighs more, so this flatters nothing.
+    let flight_detail = if gpu.is_software() { 2.0 } else { 4.0 };
     let report = json!({
         "device": gpu.name,
         "standing": far.measure()?,
-        "valley": Scene::new(&gpu, standing_at(valley(&hills, start)), distance, options)?.measure()?,
+        "valley": scene(standing_at(valley(&hills, start)), distance, 4.0)?.measure()?,
         "recording": { "near_us": near_us, "far_us": far_us, "ratio": far_us / near_us },
+        "shadows": scene(eye, distance, flight_detail)?.shadows(&hills, 16 * rounds, options.picture.fov)?,
     });
     drop((near, far));
     gpu.close().map(|()| report)

@@ -45,9 +45,9 @@ enum Suite {
     Horizon,
     /// Streaming under a moving camera; about 25 seconds
     Flight,
-    /// From changing a block until its meshes are ready
+    /// From changing a block or a lamp until its meshes and light are ready
     Edit,
-    /// Culling, and the time of frames; needs Vulkan
+    /// Culling, shadows and the time of frames; needs Vulkan, and in software minutes
     Frame,
     /// Placing among few buildings and among many
     Ground,
@@ -82,7 +82,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
             Suite::Horizon => ("horizon", horizon(race_horizon(options.world.seed, simd, rounds))),
             Suite::Flight => ("flight", flight::run(options)?),
             Suite::Edit => ("edit", edit::run(options, rounds)?),
-            Suite::Frame => match frame::run(options) {
+            Suite::Frame => match frame::run(options, rounds) {
                 // A machine without Vulkan still gets the other figures.
                 Err(error) if args.suite.is_none() => {
                     ("frame", json!({ "error": format!("{error:#}") }))
@@ -126,13 +126,14 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn horizon(HorizonRace { near, far, noise_seconds }: HorizonRace) -> Value {
+fn horizon(HorizonRace { near, bare, far, noise_seconds }: HorizonRace) -> Value {
     let [km_32, km_1048] = [near, far].map(|view| json!({ "seconds": view.seconds, "tiles": view.stats.tiles, "bytes": view.stats.bytes }));
     json!({
         "km_32": km_32,
         "km_1048": km_1048,
         "noise_crate_seconds": noise_seconds,
         "time_over_noise_crate": near.seconds / noise_seconds,
+        "bare_time_over_noise_crate": bare.seconds / noise_seconds,
         "far_over_near_time": far.seconds / near.seconds,
         "far_over_near_bytes": far.stats.bytes as f64 / near.stats.bytes as f64,
     })
