@@ -1,7 +1,7 @@
 //! The default block pack of Cuesta, compiled in so that a program needs no file beside it.
 //!
-//! Each texture is a 16×16 PNG, painted by `examples/paint.rs`. Most programs get them through
-//! `cuesta_world::Registry::standard`.
+//! Each texture is a 16×16 PNG, painted by `examples/paint.rs`. Programs get them through
+//! `cuesta_world::Registry::standard`; this crate has no stable interface of its own.
 //!
 //! ```
 //! assert!(cuesta_assets::file("textures/rock.png").unwrap().starts_with(b"\x89PNG"));

@@ -3,7 +3,7 @@
 use std::{hint::black_box, time::Instant};
 
 use cuesta_mesher::{Pool, Simd};
-use cuesta_terrain::{Hills, Landscape, Terrain, TerrainSettings, TerrainStats, fine_view};
+use cuesta_terrain::{Hills, Landscape, Terrain, TerrainOptions, TerrainStats, fine_view};
 use cuesta_world::{Registry, World, glam::DVec3};
 use noise::{MultiFractal, NoiseFn, Perlin};
 
@@ -68,7 +68,7 @@ pub fn race_horizon(seed: u64, simd: Simd, rounds: usize) -> HorizonRace {
 
 fn load(seed: u64, simd: Simd, distance: f64, is_full: bool) -> Horizon {
     let (mut world, eye) = land(seed, simd, is_full);
-    let settings = TerrainSettings::new()
+    let settings = TerrainOptions::new()
         .detail(2.0)
         .light(is_full)
         .distance(distance)

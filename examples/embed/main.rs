@@ -9,8 +9,8 @@ mod screen;
 
 use anyhow::Result;
 use cuesta_mesher::{Pool, Simd}; // cuesta
-use cuesta_renderer::{Camera, Config, Look, Pass, Renderer, Target}; // cuesta
-use cuesta_terrain::{HeightSource, Hills, Landscape, Terrain, TerrainSettings}; // cuesta
+use cuesta_renderer::{Camera, Look, Pass, Renderer, RendererOptions, Target}; // cuesta
+use cuesta_terrain::{HeightSource, Hills, Landscape, Terrain, TerrainOptions}; // cuesta
 use cuesta_world::{Registry, World}; // cuesta
 use glam::{DVec3, Mat4, dvec3};
 use winit::{
@@ -45,11 +45,11 @@ impl Game {
         let features = Renderer::required_features(); // cuesta
         let screen = Screen::new(&window, &features)?;
 
-        let config = Config::new(Target::new(screen::COLOR, screen::DEPTH)); // cuesta
-        let config = config.frames_in_flight(screen::FRAMES).enabled_features(&features); // cuesta
+        let options = RendererOptions::new(Target::new(screen::COLOR, screen::DEPTH)); // cuesta
+        let options = options.frames_in_flight(screen::FRAMES).enabled_features(&features); // cuesta
         let Screen { instance, physical_device, device, .. } = &screen;
         // SAFETY: the device has those features and dynamic rendering, and is destroyed last.
-        let mut renderer = unsafe { Renderer::new(instance, *physical_device, device, config)? }; // cuesta
+        let mut renderer = unsafe { Renderer::new(instance, *physical_device, device, options)? }; // cuesta
         renderer.set_look(Look::new().fog(32_768.0)); // cuesta
 
         let (hills, registry) = (Hills::new(6, Simd::detect()), Registry::standard()); // cuesta
@@ -57,7 +57,7 @@ impl Game {
         let landscape = Landscape::hills(6, &registry)?; // cuesta
         let mut world = World::generated(registry, landscape); // cuesta
         let pool = Pool::new(Pool::default_workers())?; // cuesta
-        let mut terrain = Terrain::new(&world, &pool, TerrainSettings::new().detail(2.0))?; // cuesta
+        let mut terrain = Terrain::new(&world, &pool, TerrainOptions::new().detail(2.0))?; // cuesta
         // A loading screen would go here. Without this, the land fills in as frames go by.
         while !terrain.is_settled() {
             renderer.apply(terrain.update(&mut world, &[EYE])?); // cuesta

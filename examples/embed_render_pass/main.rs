@@ -12,8 +12,8 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, ensure};
 use ash::vk;
 use cuesta_mesher::Pool;
-use cuesta_renderer::{Camera, Config, Depth, Look, Pass, Renderer, Target};
-use cuesta_terrain::{Landscape, Terrain, TerrainSettings};
+use cuesta_renderer::{Camera, Depth, Look, Pass, Renderer, RendererOptions, Target};
+use cuesta_terrain::{Landscape, Terrain, TerrainOptions};
 use cuesta_world::{Registry, World};
 use glam::{DVec3, Vec3, camera::rh, dvec3, vec3};
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
@@ -45,7 +45,7 @@ fn main() -> Result<()> {
     let mut terrain = Terrain::new(
         &world,
         &Pool::new(Pool::default_workers())?,
-        TerrainSettings::new().detail(2.0),
+        TerrainOptions::new().detail(2.0),
     )?;
     let cameras = [camera(vec3(1.0, -0.4, -1.0))?, camera(vec3(-1.0, -0.4, 1.0))?];
 
@@ -95,11 +95,11 @@ fn main() -> Result<()> {
             .subpass(canvas.pass, 0)
             .samples(SAMPLES)
             .depth(Depth::Standard);
-        let config = Config::new(target)
+        let options = RendererOptions::new(target)
             .frames_in_flight(FRAMES)
             .allocator(allocator.clone())
             .enabled_features(&features);
-        let mut renderer = Renderer::new(&instance, physical_device, &device, config)?;
+        let mut renderer = Renderer::new(&instance, physical_device, &device, options)?;
         renderer.set_look(Look::new().fog(32_768.0));
         renderer.set_blocks(world.registry());
         while !terrain.is_settled() {

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
-use cuesta_renderer::{Camera, Config, Pass, Renderer, Target};
+use cuesta_renderer::{Camera, Pass, Renderer, RendererOptions, Target};
 use wgpu::hal::api::Vulkan;
 
 use crate::SIZE;
@@ -58,9 +58,10 @@ impl Bridge {
             let info = vk::FramebufferCreateInfo::default().render_pass(pass).attachments(&views);
             let framebuffer = device
                 .create_framebuffer(&info.width(SIZE.width).height(SIZE.height).layers(1), None)?;
-            let config = Config::new(Target::new(kinds[0].0, kinds[1].0).subpass(pass, 0))
-                .frames_in_flight(1);
-            let renderer = Renderer::new(instance, hal.raw_physical_device(), &device, config)?;
+            let options =
+                RendererOptions::new(Target::new(kinds[0].0, kinds[1].0).subpass(pass, 0))
+                    .frames_in_flight(1);
+            let renderer = Renderer::new(instance, hal.raw_physical_device(), &device, options)?;
             Ok(Self { renderer, device, pass, framebuffer, frame: 0 })
         }
     }

@@ -13,7 +13,7 @@ mod bridge;
 use anyhow::Result;
 use cuesta_mesher::Pool;
 use cuesta_renderer::{Camera, Look};
-use cuesta_terrain::{Landscape, Terrain, TerrainSettings};
+use cuesta_terrain::{Landscape, Terrain, TerrainOptions};
 use cuesta_world::{Registry, World};
 
 use self::bridge::Bridge;
@@ -111,7 +111,7 @@ fn main() -> Result<()> {
     let mut terrain = Terrain::new(
         &world,
         &Pool::new(Pool::default_workers())?,
-        TerrainSettings::new().detail(2.0),
+        TerrainOptions::new().detail(2.0),
     )?;
     let camera = Camera::looking_at(EYE, [100.0, 110.0, -100.0], 60.0, [SIZE.width, SIZE.height])?;
     bridge.renderer.set_look(Look::new().fog(32_768.0));

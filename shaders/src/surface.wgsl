@@ -161,5 +161,8 @@ fn shade(surface: Surface, pixel: vec2f) -> vec4f {
         light *= 0.06;
         alpha = 1.0;
     }
-    return vec4f(develop(with_marker(through_air(light, surface.position), surface.position), pixel), alpha);
+    // The air of a cave has no daylight to scatter.
+    let daylit = max(sky, max(smoothstep(200.0, 500.0, length(surface.position)), f32(lighting.submerged > 0.0)));
+    light = mix(light, through_air(light, surface.position), daylit);
+    return vec4f(develop(with_marker(light, surface.position), pixel), alpha);
 }

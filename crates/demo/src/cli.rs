@@ -6,7 +6,7 @@ use anyhow::Context;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use cuesta_ground::Layout;
 use cuesta_mesher::{MeshOptions, Mode, Pool, Simd};
-use cuesta_terrain::TerrainSettings;
+use cuesta_terrain::TerrainOptions;
 use glam::DVec3;
 
 use crate::{
@@ -62,6 +62,9 @@ pub(crate) enum Command {
     Bench(bench::Args),
     /// List Vulkan devices, the SIMD level, and what is missing with how to get it
     Doctor,
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  source <(cuesta completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -221,9 +224,9 @@ impl WorldOptions {
         Ok(MeshOptions::new().simd(self.simd()?).mode(mode).ambient_occlusion(!self.no_ao))
     }
 
-    pub(crate) fn terrain(&self) -> anyhow::Result<TerrainSettings> {
+    pub(crate) fn terrain(&self) -> anyhow::Result<TerrainOptions> {
         let memory = usize::try_from(u64::from(self.memory) << 20).unwrap_or(usize::MAX);
-        let settings = TerrainSettings::new()
+        let settings = TerrainOptions::new()
             .meshing(self.meshing()?)
             .light(!self.no_light)
             .leaf(self.leaf)

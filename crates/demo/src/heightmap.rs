@@ -52,7 +52,7 @@ enum EncodingChoice {
 impl MapOptions {
     pub(crate) fn read(&self, path: &Path) -> anyhow::Result<Heightmap> {
         let mut options = HeightmapOptions::default();
-        (options.raw_size, options.header, options.index) =
+        (options.raw_size, options.header, options.index_column) =
             (self.raw_size, self.header, self.index_column);
         options.encoding = self.encoding.map(|choice| match choice {
             EncodingChoice::Brightness => Encoding::Brightness,

@@ -31,6 +31,7 @@ fn main() -> ExitCode {
         Some(Command::Edit(args)) => commands::edit::run(&args, &options),
         Some(Command::Bench(args)) => commands::bench::run(&args, &options),
         Some(Command::Doctor) => commands::doctor::run(&options),
+        Some(Command::Completions { shell }) => commands::completions::run(shell),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

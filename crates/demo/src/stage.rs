@@ -3,7 +3,7 @@
 use cuesta_ground::{Board, Cell, Ground};
 use cuesta_mesher::{Batch, GridBox, Pool};
 use cuesta_renderer::{Culling, GridStyle, Look, Overlay, Pass, Prop, Renderer, Shading, Table};
-use cuesta_terrain::{Quadtree, Terrain, TerrainSettings};
+use cuesta_terrain::{Quadtree, Terrain, TerrainOptions};
 use glam::{DVec3, IVec3, Vec3Swizzles, dvec3};
 
 use crate::{
@@ -15,7 +15,7 @@ pub(crate) struct Stage {
     pub(crate) document: Document,
     pub(crate) terrain: Terrain,
     pub(crate) pool: Pool,
-    settings: TerrainSettings,
+    settings: TerrainOptions,
     /// These take effect when it streams again.
     pub(crate) distance: f64,
     pub(crate) detail: f64,

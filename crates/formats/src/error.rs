@@ -13,30 +13,89 @@ use crate::{HeightmapError, RecipeError, VoxError};
 /// A file could not be read or written. The message names the file and the cause.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum FileError {
+    /// It could not be read.
     #[error("{}: {cause}", path.display())]
-    Io { path: PathBuf, cause: io::Error },
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong.
+        cause: io::Error,
+    },
+    /// It is past a limit.
     #[error("{}: the file is larger than the limit of {} MiB", path.display(), limit >> 20)]
-    TooLarge { path: PathBuf, limit: u64 },
+    TooLarge {
+        /// The file.
+        path: PathBuf,
+        /// The most that is allowed.
+        limit: u64,
+    },
+    /// It is not a scene that can be loaded.
     #[error("{}: {cause}", path.display())]
-    Vox { path: PathBuf, cause: VoxError },
+    Vox {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong.
+        cause: VoxError,
+    },
+    /// It is not a heightmap that can be loaded.
     #[error("{}: {cause}", path.display())]
-    Heightmap { path: PathBuf, cause: HeightmapError },
+    Heightmap {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong.
+        cause: HeightmapError,
+    },
+    /// Something in a block pack is wrong.
     #[error("{}, {cause}", path.display())]
-    Pack { path: PathBuf, cause: PackError },
+    Pack {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong.
+        cause: PackError,
+    },
+    /// It could not be written.
     #[error("{}: cannot be written: {cause}", path.display())]
-    Unwritable { path: PathBuf, cause: io::Error },
+    Unwritable {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong.
+        cause: io::Error,
+    },
+    /// A new world's name is taken.
     #[error("{}: it exists already, and is not overwritten", path.display())]
-    Exists { path: PathBuf },
+    Exists {
+        /// The file.
+        path: PathBuf,
+    },
+    /// It is another kind of file.
     #[error("{}: not a Cuesta world", path.display())]
-    NotAWorld { path: PathBuf },
+    NotAWorld {
+        /// The file.
+        path: PathBuf,
+    },
+    /// A later release wrote it.
     #[error("{}: it is of format {format}, from a newer Cuesta; upgrade to open it", path.display())]
-    NewerFormat { path: PathBuf, format: u32 },
+    NewerFormat {
+        /// The file.
+        path: PathBuf,
+        /// Its version.
+        format: u32,
+    },
+    /// It has another writer.
     #[error("{}: it is in use: another program has it open for writing", path.display())]
-    InUse { path: PathBuf },
+    InUse {
+        /// The file.
+        path: PathBuf,
+    },
+    /// A saved world is damaged.
     #[error("{}: {cause}", path.display())]
-    World { path: PathBuf, cause: RecipeError },
+    World {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong.
+        cause: RecipeError,
+    },
 }
 
 impl FileError {
@@ -57,16 +116,24 @@ impl FileError {
 /// Why a world could not be exported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum ExportError {
+    /// There is no block or face.
     #[error("there is nothing to export")]
     Empty,
+    /// It is past a limit.
     #[error("it is too large to export: the limit is {limit} {what}")]
-    TooLarge { what: &'static str, limit: u64 },
+    TooLarge {
+        /// What there is too much of.
+        what: &'static str,
+        /// The most that is allowed.
+        limit: u64,
+    },
+    /// A `.vox` palette cannot hold the colours.
     #[error(
         "it has more than the 255 colours that a .vox file can hold; a .glb file has no such limit"
     )]
     TooManyColors,
+    /// The world has no smooth surface.
     #[error("only land that is made of heights can be smooth")]
     NotLand,
 }

@@ -42,24 +42,32 @@ pub struct Recipe {
 /// Why a recipe could not be read, or makes no world.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum RecipeError {
+    /// It needs this, which a later release has.
     #[error("it was made by a newer Cuesta, with {0}; upgrade to open it")]
     Newer(String),
+    /// Its records are missing or make no sense.
     #[error("what it was made from is damaged: {0}")]
     Damaged(String),
+    /// The store failed.
     #[error(transparent)]
     Store(#[from] StoreError),
+    /// Its block pack is wrong.
     #[error("its block pack, {0}")]
     Pack(#[from] PackError),
+    /// Its scene cannot be loaded.
     #[error(transparent)]
     Vox(#[from] VoxError),
+    /// A setting of its terrain is out of range.
     #[error(transparent)]
     Terrain(#[from] TerrainError),
+    /// Its cells are out of range.
     #[error(transparent)]
     Grid(#[from] GridError),
+    /// Its board cannot be made.
     #[error(transparent)]
     Ground(#[from] GroundError),
+    /// There is no room for its blocks.
     #[error(transparent)]
     Registry(#[from] RegistryError),
 }

@@ -34,8 +34,8 @@ impl Board {
         let bounds = top.map(|top| {
             BlockBox::new(top.min().offset([0, -Self::DEPTH, 0]), top.max().offset([0, -1, 0]))
         });
-        let side_color = Span::of_block(registry, soil, 0, 0).side_color;
-        let far = Span { side_color, ..Span::of_block(registry, grass, -Self::DEPTH, 0) };
+        let side_color = Span::from_block(registry, soil, 0, 0).side_color;
+        let far = Span { side_color, ..Span::from_block(registry, grass, -Self::DEPTH, 0) };
         let board = Self { bounds, grass, soil, far, inner: Column::EMPTY };
         Ok(Self { inner: board.column(|_, _| true), ..board })
     }

@@ -7,16 +7,18 @@ use crate::{Blueprint, Footprint, Grid, Layout};
 /// Why a grid or a footprint was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum GridError {
+    /// A [`Grid`]'s size or number of cells is out of range.
     #[error("a grid needs a finite size above 0, and 1 to {} cells a side", Grid::MAX_CELLS)]
     Size,
+    /// A [`Layout`]'s cells or board are too small or too large.
     #[error(
         "cells must be 1 to {} blocks wide, and a board 1 to {} blocks",
         Layout::MAX_CELL_SIZE,
         Layout::MAX_BOARD
     )]
     Layout,
+    /// A [`Footprint`] is empty, too large or not finite.
     #[error("a footprint needs finite bounds, and 1 to {} cells a side", Footprint::MAX_SIDE)]
     Footprint,
 }
@@ -24,16 +26,25 @@ pub enum GridError {
 /// Why a building cannot stand somewhere.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum Refusal {
+    /// The buildings of these ids are in the way.
     #[error("it would overlap building {}", ids(.0))]
     Overlap(Vec<u64>),
+    /// Some of it is off the board, or outside the world.
     #[error("it would be off the board")]
     OffBoard,
+    /// The ground is more uneven than the rule allows.
     #[error("the site is too steep: it rises {rise} blocks, and the limit is {limit}")]
-    TooSteep { rise: u32, limit: u32 },
+    TooSteep {
+        /// From the lowest ground to the highest, in blocks.
+        rise: u32,
+        /// The most that the rule allows.
+        limit: u32,
+    },
+    /// Some of the ground is under a liquid.
     #[error("the site is in water")]
     InWater,
+    /// Some column has no ground at all.
     #[error("there is no ground under all of it")]
     NoGround,
     /// Only a preview gives this.
@@ -49,24 +60,37 @@ fn ids(ids: &[u64]) -> String {
 /// Why a [`Ground`](crate::Ground) did not do something. Nothing has then changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum GroundError {
+    /// The site will not do.
     #[error(transparent)]
     Refused(#[from] Refusal),
+    /// No building has this id.
     #[error("there is no building {0}")]
     NoBuilding(u64),
+    /// No built-in building has this name.
     #[error("there is no built-in building {0:?}; there are {names}", names = Blueprint::built_in_names().collect::<Vec<_>>().join(", "))]
     NoBlueprint(String),
+    /// A saved building cannot be read.
     #[error("what is saved of building {id} is damaged: {cause}")]
-    Damaged { id: u64, cause: StoreError },
+    Damaged {
+        /// The building's.
+        id: u64,
+        /// What went wrong.
+        cause: StoreError,
+    },
+    /// A grid or a footprint was refused.
     #[error(transparent)]
     Grid(#[from] GridError),
+    /// The world refused the blocks.
     #[error(transparent)]
     Edit(#[from] EditError),
+    /// A building and its earthworks are too large.
     #[error(transparent)]
     Model(#[from] ModelError),
+    /// A block that it needs is missing.
     #[error(transparent)]
     Registry(#[from] RegistryError),
+    /// The world's store failed.
     #[error(transparent)]
     Store(#[from] StoreError),
 }

@@ -34,7 +34,7 @@ impl Footprint {
     ///
     /// # Errors
     /// If there are none, or they are too far apart.
-    pub fn of_cells(cells: impl IntoIterator<Item = Cell>) -> Result<Self, GridError> {
+    pub fn from_cells(cells: impl IntoIterator<Item = Cell>) -> Result<Self, GridError> {
         let cells: Vec<Cell> = cells.into_iter().collect();
         let extent = |along: fn(&Cell) -> i32| {
             let (low, high) = (cells.iter().map(along).min()?, cells.iter().map(along).max()?);

@@ -69,7 +69,7 @@ impl Grid {
         if cells.iter().any(|count| !(1..=Self::MAX_CELLS).contains(count)) {
             return Err(GridError::Size);
         }
-        let endless = Self::unbounded(size / DVec2::from(cells.map(f64::from)))?;
+        let endless = Self::endless(size / DVec2::from(cells.map(f64::from)))?;
         Ok(Self { origin: -size / 2.0, cells: Some(cells), ..endless })
     }
 
@@ -77,7 +77,7 @@ impl Grid {
     ///
     /// # Errors
     /// If a size is not a positive number.
-    pub fn unbounded(cell_size: impl Into<DVec2>) -> Result<Self, GridError> {
+    pub fn endless(cell_size: impl Into<DVec2>) -> Result<Self, GridError> {
         let cell_size = cell_size.into();
         let is_sound = cell_size.is_finite() && cell_size.min_element() >= f64::MIN_POSITIVE;
         is_sound

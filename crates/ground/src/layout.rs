@@ -36,7 +36,7 @@ impl Layout {
     /// If the size is 0 or past its limit.
     pub fn endless(cell_size: u32) -> Result<Self, GridError> {
         match cell_size {
-            1..=Self::MAX_CELL_SIZE => Ok(Self(Grid::unbounded([f64::from(cell_size); 2])?)),
+            1..=Self::MAX_CELL_SIZE => Ok(Self(Grid::endless([f64::from(cell_size); 2])?)),
             _ => Err(GridError::Layout),
         }
     }

@@ -50,6 +50,7 @@ pub use board::Board;
 pub use building::{Blueprint, Building};
 pub use error::{GridError, GroundError, Refusal};
 pub use footprint::Footprint;
+pub use glam;
 pub use grid::{Cell, Grid};
 pub use ground::Ground;
 pub use layout::Layout;

@@ -24,7 +24,7 @@ fn a_model_stands_half_a_cell_further_on() {
     }
     let oblong = Grid::board([30.0, 10.0], [3, 5]).unwrap();
     assert_eq!(oblong.cell_at([14.9, -3.0]), Some(Cell::new(2, 1)));
-    let endless = Grid::unbounded([8.0; 2]).unwrap();
+    let endless = Grid::endless([8.0; 2]).unwrap();
     assert_eq!(endless.cell_at([-0.1, 8e9]), Some(Cell::new(-1, 1_000_000_000)));
     assert_eq!(endless.cell_at([1e300, 0.0]), None);
 }
@@ -58,7 +58,7 @@ fn a_partly_covered_cell_counts_whole_along_each_axis_and_at_either_sign_of_scal
 #[test]
 fn numbers_that_make_no_grid_or_footprint_are_refused() {
     for bad in [0.0, -1.0, f64::NAN, f64::INFINITY] {
-        assert!(Grid::board([bad, 1.0], [1, 1]).is_err() && Grid::unbounded([1.0, bad]).is_err());
+        assert!(Grid::board([bad, 1.0], [1, 1]).is_err() && Grid::endless([1.0, bad]).is_err());
     }
     assert!(
         Grid::board([1.0; 2], [0, 1]).is_err() && Grid::board([1.0; 2], [1, u32::MAX]).is_err()
@@ -67,8 +67,8 @@ fn numbers_that_make_no_grid_or_footprint_are_refused() {
         assert!(board().footprint([[[0.0, 0.0], [1.0, bad]]], [1.0; 2], 0).is_err());
     }
     assert!(board().footprint::<[f64; 2]>([], [1.0; 2], 0).is_err());
-    assert!(Footprint::of_cells([]).is_err());
-    assert!(Footprint::of_cells([Cell::new(i32::MIN, 0), Cell::new(i32::MAX, 0)]).is_err());
+    assert!(Footprint::from_cells([]).is_err());
+    assert!(Footprint::from_cells([Cell::new(i32::MIN, 0), Cell::new(i32::MAX, 0)]).is_err());
 }
 
 #[test]
@@ -94,13 +94,14 @@ fn any_cells(rng: &mut Rng) -> BTreeSet<Cell> {
 
 #[test]
 fn every_answer_equals_a_brute_force_recount() {
-    let grids = [Grid::board([1.0; 2], [21, 27]).unwrap(), Grid::unbounded([1.0; 2]).unwrap()];
+    let grids = [Grid::board([1.0; 2], [21, 27]).unwrap(), Grid::endless([1.0; 2]).unwrap()];
     for (seed, grid) in (0..).zip(grids) {
         let (mut rng, mut occupancy) = (Rng::with_seed(seed), Occupancy::new(grid));
         let mut plain: BTreeMap<u64, BTreeSet<Cell>> = BTreeMap::new();
         for _ in 0..300 {
             let (id, cells) = (rng.u64(..9), any_cells(&mut rng));
-            let (turns, footprint) = (rng.i32(-4..5), Footprint::of_cells(cells.clone()).unwrap());
+            let (turns, footprint) =
+                (rng.i32(-4..5), Footprint::from_cells(cells.clone()).unwrap());
             let turn = |cell| (0..turns & 3).fold(cell, |at: Cell, _| Cell::new(at.z, -at.x));
             let cells: BTreeSet<Cell> = cells.into_iter().map(turn).collect();
             let footprint = footprint.turned(turns);
@@ -149,7 +150,7 @@ fn every_answer_equals_a_brute_force_recount() {
 
 #[test]
 fn the_ends_of_an_unbounded_grid_hold_footprints_too() {
-    let mut occupancy = Occupancy::new(Grid::unbounded([1.0; 2]).unwrap());
+    let mut occupancy = Occupancy::new(Grid::endless([1.0; 2]).unwrap());
     for (id, end) in (0..).zip([i32::MIN, i32::MAX]) {
         let footprint = Footprint::rect([9, 9]).unwrap().at(Cell::new(end, end));
         assert_eq!(footprint.turned(1).cells().count(), 81);

@@ -20,10 +20,10 @@ pub enum MeshId {
     Model(u32, ChunkPos),
 }
 
-/// A mesh of any kind. Its x and z are from the origin of its [`MeshId`].
+/// A mesh of any kind, or its light. Its x and z are from the origin of its [`MeshId`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub enum Shape {
+pub enum MeshData {
     /// The faces of blocks.
     Blocks(Mesh),
     /// The faces of far columns.
@@ -34,7 +34,7 @@ pub enum Shape {
     Light(ChunkLight),
 }
 
-impl Shape {
+impl MeshData {
     /// The size of its quads or vertices.
     pub fn bytes(&self) -> usize {
         match self {
@@ -60,13 +60,18 @@ pub struct Batch {
     /// Meshes that go. These are applied first, and may name meshes that are not there.
     pub remove: Vec<MeshId>,
     /// New meshes, none of them empty.
-    pub insert: Vec<(MeshId, Shape)>,
+    pub insert: Vec<(MeshId, MeshData)>,
 }
 
 impl Batch {
     /// The meshes of a model, made on this thread, as [`MeshId::Model`]s of a number. To take the
     /// model away again, remove their ids.
-    pub fn of_model(number: u32, model: &Model, registry: &Registry, options: MeshOptions) -> Self {
+    pub fn from_model(
+        number: u32,
+        model: &Model,
+        registry: &Registry,
+        options: MeshOptions,
+    ) -> Self {
         let (world, mut mesher, mut batch) =
             (model.to_world(registry.clone()), Mesher::new(), Self::default());
         for (pos, snapshot) in
@@ -74,14 +79,14 @@ impl Batch {
         {
             let mut mesh = Mesh::new();
             mesher.mesh(&snapshot, options, &mut mesh);
-            batch.set(MeshId::Model(number, pos), Shape::Blocks(mesh));
+            batch.set(MeshId::Model(number, pos), MeshData::Blocks(mesh));
         }
         batch
     }
 
     /// Puts a mesh in, or takes the old one away if the new one is empty.
-    pub fn set(&mut self, id: MeshId, shape: Shape) {
-        if shape.bytes() == 0 { self.remove.push(id) } else { self.insert.push((id, shape)) }
+    pub fn set(&mut self, id: MeshId, data: MeshData) {
+        if data.bytes() == 0 { self.remove.push(id) } else { self.insert.push((id, data)) }
     }
 
     /// Whether the batch changes nothing.

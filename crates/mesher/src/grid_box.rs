@@ -2,7 +2,7 @@
 
 use cuesta_world::{Face, glam::Vec3};
 
-use crate::{BadGrid, quad::tangents};
+use crate::{GridSizeError, quad::tangents};
 
 /// A corner of a [`GridBox`]'s cell.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -21,7 +21,7 @@ pub struct BoxVertex {
 /// ```
 /// let board = cuesta_mesher::GridBox::new([300.0, 30.0, 300.0], [10, 0, 10])?;
 /// assert_eq!((board.vertices().count(), board.indices().count()), (384, 1716));
-/// # Ok::<(), cuesta_mesher::BadGrid>(())
+/// # Ok::<(), cuesta_mesher::GridSizeError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GridBox {
@@ -35,12 +35,12 @@ impl GridBox {
     /// # Errors
     /// If a size is not a positive number, or a side would have more cells than a
     /// [`HeightGrid`](crate::HeightGrid) may.
-    pub fn new(size: impl Into<Vec3>, subdivisions: [u32; 3]) -> Result<Self, BadGrid> {
+    pub fn new(size: impl Into<Vec3>, subdivisions: [u32; 3]) -> Result<Self, GridSizeError> {
         let size = size.into();
         let is_counted = subdivisions.iter().all(|&cuts| cuts < crate::HeightGrid::MAX_CELLS);
         (is_counted && size.is_finite() && size.min_element() > 0.0)
             .then(|| Self { size, cells: subdivisions.map(|cuts| cuts + 1) })
-            .ok_or(BadGrid)
+            .ok_or(GridSizeError)
     }
 
     /// Its width, height and depth.

@@ -18,7 +18,7 @@ pub struct GridVertex {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a grid needs 1 to {max} cells a side, of a finite size above 0", max = HeightGrid::MAX_CELLS)]
 #[non_exhaustive]
-pub struct BadGrid;
+pub struct GridSizeError;
 
 /// The layout of a grid of square cells, which turns any heights into an indexed mesh.
 ///
@@ -28,7 +28,7 @@ pub struct BadGrid;
 /// let grid = HeightGrid::new([16, 16], 32.0)?;
 /// let vertices = grid.vertices(|x, z| (x * z) as f32, |_, _| [90, 160, 60, 255]);
 /// assert_eq!((vertices.count(), grid.indices().count()), (289, 1536));
-/// # Ok::<(), cuesta_mesher::BadGrid>(())
+/// # Ok::<(), cuesta_mesher::GridSizeError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HeightGrid {
@@ -44,11 +44,11 @@ impl HeightGrid {
     ///
     /// # Errors
     /// If a count or the size is out of range.
-    pub fn new(cells: [u32; 2], cell_size: f32) -> Result<Self, BadGrid> {
+    pub fn new(cells: [u32; 2], cell_size: f32) -> Result<Self, GridSizeError> {
         let counted = cells.iter().all(|count| (1..=Self::MAX_CELLS).contains(count));
         (counted && cell_size > 0.0 && cell_size.is_finite())
             .then_some(Self { cells, cell_size })
-            .ok_or(BadGrid)
+            .ok_or(GridSizeError)
     }
 
     /// The vertices, row by row with x running fastest. Both functions take a vertex's column and

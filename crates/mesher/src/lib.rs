@@ -18,8 +18,7 @@
 //! ```
 //!
 //! A [`Remesher`] keeps a whole world meshed on a [`Pool`], and reports what changed as
-//! [`Batch`]es. For distant terrain, a mesher also makes [far tiles](Mesher::far_tile) and
-//! [smooth tiles](Mesher::smooth_tile).
+//! [`Batch`]es. Distant terrain comes in batches too, as [`FarMesh`]es or [`SmoothMesh`]es.
 
 mod batch;
 mod buffer;
@@ -39,10 +38,11 @@ mod remesher;
 mod tiles;
 mod vertices;
 
-pub use batch::{Batch, MeshId, Shape};
+pub use batch::{Batch, MeshData, MeshId};
+pub use bytemuck;
 pub use facet::Facet;
 pub use grid_box::{BoxVertex, GridBox};
-pub use height_grid::{BadGrid, GridVertex, HeightGrid};
+pub use height_grid::{GridSizeError, GridVertex, HeightGrid};
 pub use jobs::{Finished, JobPanic, Jobs, QueueFull};
 pub use kernel::Mesher;
 pub use mesh::Mesh;

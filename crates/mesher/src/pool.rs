@@ -37,10 +37,11 @@ pub struct Ticket(u64);
 /// Why a pool could not be made.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum PoolError {
+    /// This is more than [`Pool::MAX_WORKERS`].
     #[error("{0} workers were asked for, but the limit is {max}", max = Pool::MAX_WORKERS)]
     TooManyWorkers(usize),
+    /// The system refused a thread.
     #[error("a worker thread could not be started")]
     Spawn(#[source] std::io::Error),
 }

@@ -146,6 +146,7 @@ impl Quad {
     }
 
     /// The quad cut into pieces that are one block long along some axes: 0 for x, 1 for y, 2 for z.
+    #[doc(hidden)]
     pub fn slices(self, axes: &[usize]) -> impl Iterator<Item = Self> + use<> {
         let (mut first, mut counts, tangents) = (self.0, [1; 2], tangents(self.face()));
         for (i, shift) in

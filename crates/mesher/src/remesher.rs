@@ -6,7 +6,7 @@ use cuesta_world::{ChunkLight, ChunkPos, ColumnPos, World, glam::DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    Batch, JobPanic, Jobs, Mesh, MeshId, MeshOptions, Pool, Priority, Shape, Ticket,
+    Batch, JobPanic, Jobs, Mesh, MeshData, MeshId, MeshOptions, Pool, Priority, Ticket,
     chunk_job::{Input, Made, Stale, eighths_within},
 };
 
@@ -97,6 +97,7 @@ impl Remesher {
 
     /// A remesher of only the columns that it is told to [`hold`](Self::hold), for a caller that
     /// swaps them with other meshes.
+    #[doc(hidden)]
     pub fn on_request(pool: &Pool, options: MeshOptions) -> Self {
         Self { takes_all: false, ..Self::new(pool, options) }
     }
@@ -182,23 +183,26 @@ impl Remesher {
 
     /// Starts meshing a column, and keeps its meshes back until it is revealed. It is forgotten if
     /// it or a neighbour is not loaded. A column that is being meshed already is left as it is.
+    #[doc(hidden)]
     pub fn hold(&mut self, column: ColumnPos) {
         self.take_on(column, Some(BTreeMap::new()));
     }
 
     /// Adds a held column's meshes to a batch. Its later ones come from updates.
+    #[doc(hidden)]
     pub fn reveal(&mut self, column: ColumnPos, batch: &mut Batch) {
         let Some(Column { held, lights, .. }) = self.columns.get_mut(&column) else { return };
         let Some(meshes) = held.take() else { return };
-        meshes
-            .into_iter()
-            .for_each(|(y, mesh)| batch.set(MeshId::Chunk(column.chunk(y)), Shape::Blocks(mesh)));
+        meshes.into_iter().for_each(|(y, mesh)| {
+            batch.set(MeshId::Chunk(column.chunk(y)), MeshData::Blocks(mesh))
+        });
         lights.iter().for_each(|(&y, light)| {
-            batch.set(MeshId::Light(column.chunk(y)), Shape::Light(light.clone()))
+            batch.set(MeshId::Light(column.chunk(y)), MeshData::Light(light.clone()))
         });
     }
 
     /// Stops meshing a column, and adds the removal of its meshes to a batch.
+    #[doc(hidden)]
     pub fn release(&mut self, column: ColumnPos, batch: &mut Batch) {
         let Some(Column { chunks, lights, held }) = self.columns.remove(&column) else { return };
         for (y, light) in lights {
@@ -368,7 +372,7 @@ impl Remesher {
                     - column.chunks.insert(pos.y, Some(mesh.bytes())).flatten().unwrap_or(0);
                 match &mut column.held {
                     Some(held) => drop(held.insert(pos.y, mesh)),
-                    None => batch.set(MeshId::Chunk(pos), Shape::Blocks(mesh)),
+                    None => batch.set(MeshId::Chunk(pos), MeshData::Blocks(mesh)),
                 }
             }
             if let Some(light) = light {
@@ -376,7 +380,7 @@ impl Remesher {
                 self.bytes = self.bytes + light.bytes() - old.bytes();
                 column.lights.extend((light.bytes() > 0).then(|| (pos.y, light.clone())));
                 if column.held.is_none() && light != old {
-                    batch.set(MeshId::Light(pos), Shape::Light(light));
+                    batch.set(MeshId::Light(pos), MeshData::Light(light));
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use cuesta_mesher::{Batch, MeshId, MeshOptions, Pool, Remesher, Shape};
+use cuesta_mesher::{Batch, MeshData, MeshId, MeshOptions, Pool, Remesher};
 use cuesta_world::{glam::IVec3, *};
 use fastrand::Rng;
 
@@ -78,7 +78,7 @@ impl Plain {
     }
 }
 
-fn show(screen: &mut BTreeMap<MeshId, Shape>, batches: Vec<Batch>) {
+fn show(screen: &mut BTreeMap<MeshId, MeshData>, batches: Vec<Batch>) {
     for batch in batches {
         batch.remove.iter().for_each(|id| drop(screen.remove(id)));
         screen.extend(batch.insert);
@@ -116,7 +116,7 @@ fn after_any_edits_and_loads_the_light_on_every_face_equals_a_flood_fill() {
             match rng.u8(..12) {
                 0 => drop(world.undo()),
                 1 if step < 90 => {
-                    drop(world.unload(ColumnPos::new(rng.i32(-2..2), rng.i32(-2..2))))
+                    _ = world.unload(ColumnPos::new(rng.i32(-2..2), rng.i32(-2..2)));
                 }
                 1..4 => all
                     .columns()
@@ -143,7 +143,7 @@ fn after_any_edits_and_loads_the_light_on_every_face_equals_a_flood_fill() {
         let (plain, mut varied) = (Plain::new(&world), 0);
         for (id, mesh) in screen.iter().filter_map(|(id, shape)| Some((id, shape.as_blocks()?))) {
             let MeshId::Chunk(pos) = *id else { panic!("{id:?}") };
-            let light = if let Some(Shape::Light(light)) = screen.get(&MeshId::Light(pos)) {
+            let light = if let Some(MeshData::Light(light)) = screen.get(&MeshId::Light(pos)) {
                 light.clone()
             } else {
                 ChunkLight::default()

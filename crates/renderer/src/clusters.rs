@@ -1,7 +1,7 @@
 //! Cuts a mesh into parts, one for each pipeline, and those into clusters, which are what is culled.
 //! This is arithmetic only: it makes no Vulkan call.
 
-use cuesta_mesher::{FarMesh, FarQuad, Layer, Mesh, Quad, Shape, SmoothMesh};
+use cuesta_mesher::{FarMesh, FarQuad, Layer, Mesh, MeshData, Quad, SmoothMesh};
 use cuesta_world::Face;
 use glam::IVec3;
 
@@ -107,12 +107,12 @@ impl Cutter {
     /// Gives each part of a shape that is not empty to `take`.
     pub(crate) fn cut<E>(
         &mut self,
-        shape: &Shape,
+        shape: &MeshData,
         mut take: impl FnMut(Cut) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut take = |cut: Cut| if cut.count > 0 { take(cut) } else { Ok(()) };
         match shape {
-            Shape::Blocks(mesh) => {
+            MeshData::Blocks(mesh) => {
                 take(self.gather(Kind::Opaque, mesh.layer(Layer::Opaque)))?;
                 take(self.gather(Kind::Cutout, mesh.layer(Layer::Cutout)))?;
                 // A facet has a quad's place and face, but may lie along a diagonal.
@@ -122,11 +122,11 @@ impl Cutter {
                 take(facets)?;
                 take(self.order(mesh))
             }
-            Shape::Far(mesh) => {
+            MeshData::Far(mesh) => {
                 take(self.gather(Kind::Far, far_layer(mesh, Layer::Opaque)))?;
                 take(self.gather(Kind::FarTranslucent, far_layer(mesh, Layer::Translucent)))
             }
-            Shape::Smooth(mesh) => take(self.strips(mesh)),
+            MeshData::Smooth(mesh) => take(self.strips(mesh)),
             _ => Ok(()),
         }
     }

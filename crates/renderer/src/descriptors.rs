@@ -11,12 +11,12 @@ use crate::{
 };
 
 /// The type of each binding, and the stages that see it.
-type Shape = &'static [(vk::DescriptorType, vk::ShaderStageFlags)];
+type MeshData = &'static [(vk::DescriptorType, vk::ShaderStageFlags)];
 
 /// A descriptor set layout with one descriptor at each binding.
 pub(crate) struct SetLayout {
     pub(crate) layout: Owned<vk::DescriptorSetLayout>,
-    shape: Shape,
+    shape: MeshData,
 }
 
 /// What a binding refers to.
@@ -40,11 +40,11 @@ impl Binding {
 pub(crate) struct DescriptorSet {
     pool: Owned<vk::DescriptorPool>,
     pub(crate) handle: vk::DescriptorSet,
-    shape: Shape,
+    shape: MeshData,
 }
 
 impl SetLayout {
-    pub(crate) fn new(context: &Arc<Context>, name: &str, shape: Shape) -> Result<Self> {
+    pub(crate) fn new(context: &Arc<Context>, name: &str, shape: MeshData) -> Result<Self> {
         let binding = |(binding, &(kind, stages))| {
             let binding = vk::DescriptorSetLayoutBinding::default().binding(binding);
             binding.descriptor_type(kind).descriptor_count(1).stage_flags(stages)

@@ -5,32 +5,48 @@ use ash::vk;
 /// Why the renderer could not do something. It stays usable, unless the device was lost.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum RenderError {
+    /// A Vulkan call failed in a way that has no variant of its own.
     #[error("Vulkan failed: {0}")]
     Vulkan(vk::Result),
+    /// Vulkan has lost the device.
     #[error("the device was lost; destroy the renderer, and fill a new one from a new Terrain")]
     DeviceLost,
+    /// The device's memory, or the renderer's limit, is used up.
     #[error("the GPU's memory has run out")]
     OutOfMemory,
-    #[error("a table can have at most {} cells", crate::Table::MAX_CELLS)]
-    TableTooFine,
+    /// This is wrong with a [`Table`](crate::Table).
+    #[error("the table is not valid: {0}")]
+    Table(&'static str),
+    /// The target does not match the one that the view was prepared for.
     #[error(
         "a view was prepared for a target with other samples, or depth that runs the other way"
     )]
     WrongTarget,
+    /// The allocator failed for a reason other than lack of room.
     #[error("GPU memory could not be allocated: {0}")]
     Memory(gpu_allocator::AllocationError),
+    /// The device lacks this.
     #[error("the device cannot run this renderer: it lacks {0}")]
     Unsupported(&'static str),
+    /// There cannot be this many frames in flight.
     #[error("frames in flight must be from 1 to 16, not {0}")]
     FramesInFlight(usize),
+    /// A frame's number is not higher than the one before.
     #[error("frame {given} came after frame {last}; frame numbers must rise")]
-    FrameOrder { last: u64, given: u64 },
+    FrameOrder {
+        /// The frame before.
+        last: u64,
+        /// The frame that was refused.
+        given: u64,
+    },
+    /// No frame has begun.
     #[error("a view was prepared before this frame's cmd_upload succeeded")]
     NoFrame,
+    /// The view is from another frame.
     #[error("a view can be drawn only in the frame in which it was prepared")]
     StaleView,
+    /// This is wrong with the camera.
     #[error("the camera is not valid: {0}")]
     Camera(&'static str),
 }

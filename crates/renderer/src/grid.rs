@@ -157,13 +157,16 @@ impl Table {
     /// A box with its centre at a place in the world.
     ///
     /// # Errors
-    /// If it has too many cells. Give it fewer, with more lines in each.
+    /// If the centre is not finite, or it has too many cells: give it fewer, with more lines in each.
     pub fn new(shape: GridBox, centre: impl Into<DVec3>, style: GridStyle) -> Result<Self> {
         let [x, y, z] = shape.cells().map(u64::from);
         let table = Self { shape, style, centre: centre.into() };
+        if !table.centre.is_finite() {
+            return Err(RenderError::Table("its centre must be finite"));
+        }
         (2 * (x * y + y * z + z * x) <= Self::MAX_CELLS)
             .then_some(table)
-            .ok_or(RenderError::TableTooFine)
+            .ok_or(RenderError::Table("it can have at most 1,048,576 cells"))
     }
 
     pub(crate) fn as_prop(&self) -> Prop {

@@ -82,7 +82,7 @@ impl Look {
         Self { fog_end: if distance.is_finite() { distance.max(1.0) } else { f32::MAX }, ..self }
     }
 
-    /// How far shadows must reach, if [`Config::shadows`](crate::Config::shadows) has made room for
+    /// How far shadows must reach, if [`RendererOptions::shadows`](crate::RendererOptions::shadows) has made room for
     /// them. They end at 30, 150, 750, 3,750 or 18,750 blocks, which is the default; 0 is none.
     pub fn shadow_distance(self, blocks: f32) -> Self {
         Self { shadow_distance: blocks.max(0.0), ..self }
@@ -126,7 +126,7 @@ impl Look {
         let sun =
             vec3(2.3, 0.85, 0.26).lerp(vec3(1.55, 1.38, 1.08), day.sqrt()) * rise(-0.04, 0.05);
         Daylight {
-            sunlight: sun + vec3(0.05, 0.07, 0.12) * rise(-0.05, -0.25),
+            sunlight: sun + vec3(0.085, 0.12, 0.2) * rise(-0.05, -0.25),
             zenith: through(
                 vec3(0.004, 0.009, 0.032),
                 vec3(0.1, 0.21, 0.46),

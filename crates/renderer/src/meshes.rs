@@ -6,7 +6,7 @@ use std::{
 };
 
 use ash::vk;
-use cuesta_mesher::{Batch, GridVertex, MeshId, Quad, Shape};
+use cuesta_mesher::{Batch, GridVertex, MeshData, MeshId, Quad};
 use cuesta_world::{ChunkPos, TilePos};
 use glam::{I64Vec3, IVec3};
 use rustc_hash::FxBuildHasher;
@@ -193,7 +193,7 @@ impl Meshes {
         &mut self,
         transfer: &mut Transfer,
         id: MeshId,
-        shape: &Shape,
+        shape: &MeshData,
         resident: &mut Resident,
     ) -> Result<()> {
         let Self { arenas, cutter, copies, .. } = self;
@@ -210,7 +210,7 @@ impl Meshes {
             }
             Ok(span)
         };
-        if let Shape::Light(light) = shape {
+        if let MeshData::Light(light) = shape {
             let mut words = Vec::new();
             light.write_words(&mut words);
             // A chunk that is too bright is better than terrain that stops.
@@ -286,7 +286,7 @@ impl Meshes {
 }
 
 /// Where a mesh is in the world, or a model's chunk in the model.
-fn placement(id: MeshId, shape: &Shape, clusters: &[ClusterData]) -> PartData {
+fn placement(id: MeshId, shape: &MeshData, clusters: &[ClusterData]) -> PartData {
     let (tile, floor) = match id {
         MeshId::Chunk(pos) | MeshId::Model(_, pos) => (pos.column().into(), pos.origin().y),
         MeshId::Tile(tile) | MeshId::Seam(tile) => (tile, 0),
@@ -294,8 +294,8 @@ fn placement(id: MeshId, shape: &Shape, clusters: &[ClusterData]) -> PartData {
     };
     let (y, middle) = match shape {
         // Equal cubes are in the right order for blending by the distance to their centres.
-        Shape::Blocks(_) => (floor, 32),
-        Shape::Far(mesh) => (mesh.heights().start, mesh.heights().len() as i32 / 2),
+        MeshData::Blocks(_) => (floor, 32),
+        MeshData::Far(mesh) => (mesh.heights().start, mesh.heights().len() as i32 / 2),
         _ => (0, clusters[clusters.len() / 2].top),
     };
     let [x, z] = tile.origin();

@@ -17,7 +17,7 @@ use gpu_allocator::{
 };
 
 use crate::{
-    Camera, Cascade, Config, Culling, Lighting, Look, Overlay, Prop, RenderError, Report,
+    Camera, Cascade, Culling, Lighting, Look, Overlay, Prop, RenderError, RendererOptions, Report,
     ShadowMaps, Table, Target, View, error::Result, props, report::Timed, resources::Context,
     state::State,
 };
@@ -42,7 +42,7 @@ impl Pass {
 /// What the renderer holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Stats {
+pub struct RendererStats {
     /// Meshes on the GPU.
     pub meshes: usize,
     /// Their quads.
@@ -68,7 +68,7 @@ impl Renderer {
             .draw_indirect_first_instance(true)
     }
 
-    /// The features that it can use. Tell it which are on with [`Config::enabled_features`].
+    /// The features that it can use. Tell it which are on with [`RendererOptions::enabled_features`].
     pub fn optional_features() -> vk::PhysicalDeviceFeatures {
         vk::PhysicalDeviceFeatures::default().sampler_anisotropy(true)
     }
@@ -104,18 +104,18 @@ impl Renderer {
         instance: &ash::Instance,
         physical_device: vk::PhysicalDevice,
         device: &ash::Device,
-        config: Config,
+        options: RendererOptions,
     ) -> Result<Self> {
-        if !(1..=16).contains(&config.frames_in_flight) {
-            return Err(RenderError::FramesInFlight(config.frames_in_flight));
+        if !(1..=16).contains(&options.frames_in_flight) {
+            return Err(RenderError::FramesInFlight(options.frames_in_flight));
         }
-        config.features.as_ref().map_or(Ok(()), check_features)?;
+        options.features.as_ref().map_or(Ok(()), check_features)?;
         // SAFETY: the caller's promise.
         let limits = unsafe {
             Self::check_device(instance, physical_device)?;
             instance.get_physical_device_properties(physical_device).limits
         };
-        let allocator = match &config.allocator {
+        let allocator = match &options.allocator {
             Some(allocator) => allocator.clone(),
             None => Arc::new(Mutex::new(Allocator::new(&AllocatorCreateDesc {
                 instance: instance.clone(),
@@ -130,14 +130,16 @@ impl Renderer {
             device: device.clone(),
             instance: instance.clone(),
             physical_device,
-            cache: config.cache,
-            names: config.debug_names.then(|| ash::ext::debug_utils::Device::new(instance, device)),
-            memory_limit: config.memory_limit,
+            cache: options.cache,
+            names: options
+                .debug_names
+                .then(|| ash::ext::debug_utils::Device::new(instance, device)),
+            memory_limit: options.memory_limit,
             limits,
             allocator,
             bytes: 0.into(),
         };
-        Ok(Self(ManuallyDrop::new(State::new(Arc::new(context), &config)?)))
+        Ok(Self(ManuallyDrop::new(State::new(Arc::new(context), &options)?)))
     }
 
     /// Changes the attachments that views are prepared for and drawn into from now on. A target's
@@ -224,9 +226,9 @@ impl Renderer {
     }
 
     /// What the renderer holds.
-    pub fn stats(&self) -> Stats {
+    pub fn stats(&self) -> RendererStats {
         let State { meshes, context, .. } = &*self.0;
-        Stats {
+        RendererStats {
             meshes: meshes.resident.len(),
             quads: meshes.quads,
             waiting_batches: meshes.waiting.len(),
@@ -244,7 +246,7 @@ impl Renderer {
     /// # Safety
     /// `cmd` is recording, outside any pass, and is going to be submitted, even after an error. All
     /// frames go to one graphics queue, in order, and keep the promise of
-    /// [`Config::frames_in_flight`].
+    /// [`RendererOptions::frames_in_flight`].
     pub unsafe fn cmd_upload(&mut self, cmd: vk::CommandBuffer, frame: u64) -> Result<()> {
         // SAFETY: the caller's promise.
         unsafe { self.0.upload(cmd, frame) }
@@ -285,7 +287,7 @@ impl Renderer {
         unsafe { self.0.prepare(cmd, camera, Some(&mut draw)) }
     }
 
-    /// The sun's shadow maps. Without [`Config::shadows`] they are there to be bound, but not read.
+    /// The sun's shadow maps. Without [`RendererOptions::shadows`] they are there to be bound, but not read.
     pub fn shadow_maps(&self) -> ShadowMaps {
         let shadows = &self.0.shadows;
         ShadowMaps {

@@ -7,7 +7,7 @@ use ash::vk;
 use cuesta_world::Registry;
 
 use crate::{
-    Config, Culling, Look, Overlay, Prop, RenderError, Report, Table, Target, View,
+    Culling, Look, Overlay, Prop, RenderError, RendererOptions, Report, Table, Target, View,
     arena::Supplies,
     blocks::Blocks,
     culling::Workspace,
@@ -71,10 +71,10 @@ pub(crate) struct FrameSlot {
 }
 
 impl State {
-    pub(crate) fn new(context: Arc<Context>, config: &Config) -> Result<Self> {
-        let layouts = Layouts::new(&context, config.anisotropy())?;
+    pub(crate) fn new(context: Arc<Context>, options: &RendererOptions) -> Result<Self> {
+        let layouts = Layouts::new(&context, options.anisotropy())?;
         let mut state = Self {
-            shadows: Shadows::new(&context, &layouts, config.shadows)?,
+            shadows: Shadows::new(&context, &layouts, options.shadows)?,
             shadowed_frame: None,
             layouts,
             context,
@@ -85,15 +85,15 @@ impl State {
             limbo: Vec::new(),
             reports: Vec::new(),
             frame: None,
-            upload_budget: config.upload_budget,
+            upload_budget: options.upload_budget,
             depth_passes: Vec::new(),
             workspaces: Vec::new(),
             indices: None,
             blocks: None,
             table: None,
-            slots: (0..config.frames_in_flight).map(|_| FrameSlot::default()).collect(),
+            slots: (0..options.frames_in_flight).map(|_| FrameSlot::default()).collect(),
         };
-        state.set_target(config.target).map(|()| state)
+        state.set_target(options.target).map(|()| state)
     }
 
     pub(crate) fn set_target(&mut self, target: Target) -> Result<()> {

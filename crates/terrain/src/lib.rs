@@ -6,7 +6,7 @@
 //!
 //! ```
 //! use cuesta_mesher::Pool;
-//! use cuesta_terrain::{Fbm, Landscape, Terrain, TerrainSettings};
+//! use cuesta_terrain::{Fbm, Landscape, Terrain, TerrainOptions};
 //! use cuesta_world::{BlockBox, Registry, World};
 //!
 //! let registry = Registry::standard();
@@ -14,7 +14,7 @@
 //! let landscape = Landscape::new(heights, &registry)?;
 //! let mut world = World::generated(registry, landscape);
 //!
-//! let mut terrain = Terrain::new(&world, &Pool::new(1)?, TerrainSettings::new().detail(1.0))?;
+//! let mut terrain = Terrain::new(&world, &Pool::new(1)?, TerrainOptions::new().detail(1.0))?;
 //! while !terrain.is_settled() {
 //!     let batches = terrain.update(&mut world, &[[0.0, 80.0, 0.0]])?; // hand these to a renderer
 //!     terrain.wait(); // a game draws a frame instead
@@ -46,5 +46,5 @@ pub use landscape::Landscape;
 pub use noise;
 pub use quadtree::{Leaf, Quadtree};
 pub use region::load_region;
-pub use streaming::{Terrain, TerrainSettings, TerrainStats};
+pub use streaming::{Terrain, TerrainOptions, TerrainStats};
 pub use viewpoint::fine_view;

@@ -1,13 +1,16 @@
 //! Loading a whole box at once, for tools that have no frame to keep.
 
-use cuesta_mesher::{JobPanic, Jobs, Pool, Priority};
+use cuesta_mesher::{Jobs, Pool, Priority};
 use cuesta_world::{BlockBox, World};
+
+use crate::{TerrainError, error::check_width};
 
 /// Generates every column that a box reaches into, on the pool, and waits for them.
 ///
 /// # Errors
-/// If the generator panicked.
-pub fn load_region(world: &mut World, pool: &Pool, region: BlockBox) -> Result<(), JobPanic> {
+/// If the box is too wide, or the generator panicked.
+pub fn load_region(world: &mut World, pool: &Pool, region: BlockBox) -> Result<(), TerrainError> {
+    check_width(region)?;
     let loader = world.loader();
     let (mut jobs, mut columns) = (Jobs::new(pool, 64), region.columns());
     loop {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use cuesta_mesher::{MeshId, Pool, Shape};
-use cuesta_terrain::{HeightField, Landscape, Terrain, TerrainSettings};
+use cuesta_mesher::{MeshData, MeshId, Pool};
+use cuesta_terrain::{HeightField, Landscape, Terrain, TerrainOptions};
 use cuesta_world::{BlockBox, BlockId, Registry, World};
 
 /// The bytes of every mesh that is shown.
@@ -13,9 +13,9 @@ fn update(terrain: &mut Terrain, world: &mut World, screen: &mut Screen) {
     for batch in terrain.update(world, &[[0.0; 3]]).unwrap() {
         batch.remove.iter().for_each(|id| drop(screen.remove(id)));
         screen.extend(batch.insert.into_iter().map(|(id, shape)| match shape {
-            Shape::Far(mesh) => (id, bytemuck::cast_slice(mesh.quads()).to_vec()),
-            Shape::Smooth(mesh) => (id, bytemuck::cast_slice(mesh.vertices()).to_vec()),
-            Shape::Light(light) => {
+            MeshData::Far(mesh) => (id, bytemuck::cast_slice(mesh.quads()).to_vec()),
+            MeshData::Smooth(mesh) => (id, bytemuck::cast_slice(mesh.vertices()).to_vec()),
+            MeshData::Light(light) => {
                 let mut words = Vec::new();
                 light.write_words(&mut words);
                 (id, bytemuck::cast_slice(&words).to_vec())
@@ -49,7 +49,7 @@ fn after_edits_at_any_moment_and_any_distance_the_screen_equals_a_fresh_one() {
         };
         let (pool, settings) = (
             Pool::new(1).unwrap(),
-            TerrainSettings::new().distance(2000.0).detail(1.5).smooth(smooth),
+            TerrainOptions::new().distance(2000.0).detail(1.5).smooth(smooth),
         );
         let (mut terrain, mut screen) =
             (Terrain::new(&world, &pool, settings).unwrap(), Screen::new());

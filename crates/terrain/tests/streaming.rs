@@ -2,9 +2,9 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use cuesta_mesher::{MeshId, Pool, Shape, Simd};
+use cuesta_mesher::{MeshData, MeshId, Pool, Simd};
 use cuesta_terrain::{
-    Blockland, HeightField, HeightSource, Hills, Landscape, Quadtree, Terrain, TerrainSettings,
+    Blockland, HeightField, HeightSource, Hills, Landscape, Quadtree, Terrain, TerrainOptions,
 };
 use cuesta_world::{BlockBox, BlockId, Face, Registry, TilePos, World};
 use fastrand::Rng;
@@ -21,11 +21,11 @@ fn waves(x: f64, z: f64) -> f64 {
 struct Run {
     world: World,
     terrain: Terrain,
-    meshes: HashMap<MeshId, Shape>,
+    meshes: HashMap<MeshId, MeshData>,
 }
 
 impl Run {
-    fn new(world: World, workers: usize, settings: TerrainSettings) -> Self {
+    fn new(world: World, workers: usize, settings: TerrainOptions) -> Self {
         let terrain = Terrain::new(&world, &Pool::new(workers).unwrap(), settings).unwrap();
         Self { world, terrain, meshes: HashMap::new() }
     }
@@ -64,7 +64,7 @@ impl Run {
     }
 
     fn bytes(&self) -> usize {
-        self.meshes.values().map(Shape::bytes).sum::<usize>()
+        self.meshes.values().map(MeshData::bytes).sum::<usize>()
             + self.world.chunks().map(|c| c.1.bytes()).sum::<usize>()
     }
 }
@@ -110,7 +110,7 @@ impl Probes {
 fn flying_turning_back_and_teleporting_with_a_slow_worker_never_opens_a_hole() {
     for (workers, smooth) in [(0, false), (0, true), (1, false)] {
         // With no workers, one job runs each frame.
-        let settings = TerrainSettings::new()
+        let settings = TerrainOptions::new()
             .distance(3000.0)
             .detail(1.5)
             .smooth(smooth)
@@ -140,7 +140,7 @@ fn flying_turning_back_and_teleporting_with_a_slow_worker_never_opens_a_hole() {
 
 #[test]
 fn a_cold_view_is_the_quadtrees_leaves_each_built_once() {
-    let mut run = Run::new(world_of(waves), 2, TerrainSettings::new().distance(9000.0).detail(1.5));
+    let mut run = Run::new(world_of(waves), 2, TerrainOptions::new().distance(9000.0).detail(1.5));
     run.settle([700.0, -90.0], |_| {});
     let mut leaves: Vec<_> = Quadtree::new(64, 1.5, 9000.0).unwrap().leaves(&[[700.0, 0.0, -90.0]]);
     leaves.sort_by_key(|leaf| (leaf.level, leaf.origin));
@@ -157,7 +157,7 @@ fn a_cold_view_is_the_quadtrees_leaves_each_built_once() {
 #[test]
 fn hovering_on_a_split_threshold_rebuilds_nothing() {
     // The tile from 0 to 128 splits within 256 of (64, 64).
-    let mut run = Run::new(world_of(waves), 0, TerrainSettings::new().distance(2000.0).detail(2.0));
+    let mut run = Run::new(world_of(waves), 0, TerrainOptions::new().distance(2000.0).detail(2.0));
     let mut swing = || {
         for x in [325.0, 315.0] {
             run.settle([x, 64.0], |_| {});
@@ -170,7 +170,7 @@ fn hovering_on_a_split_threshold_rebuilds_nothing() {
 
 #[test]
 fn a_box_is_ready_only_once_its_chunks_are_on_screen_and_edits_then_show() {
-    let mut run = Run::new(world_of(waves), 1, TerrainSettings::new().distance(2000.0).detail(2.0));
+    let mut run = Run::new(world_of(waves), 1, TerrainOptions::new().distance(2000.0).detail(2.0));
     let spawn = BlockBox::new([-5, -100, -5], [5, 100, 5]);
     assert!(!run.terrain.is_ready(&run.world, spawn) && !run.terrain.is_settled());
     run.settle([0.0; 2], |run| {
@@ -196,7 +196,7 @@ fn a_box_is_ready_only_once_its_chunks_are_on_screen_and_edits_then_show() {
 #[test]
 fn under_a_small_budget_detail_drops_memory_holds_and_no_hole_opens() {
     for (budget, detail) in [(256 << 20, 12.0), (24 << 20, 4.0)] {
-        let settings = TerrainSettings::new().distance(6000.0).detail(detail).memory(budget);
+        let settings = TerrainOptions::new().distance(6000.0).detail(detail).memory(budget);
         let (mut run, mut probes) = (Run::new(world_of(waves), 2, settings), Probes::new(16_000.0));
         let mut frames = 0;
         for stop in 0..6 {
@@ -225,7 +225,7 @@ fn under_a_small_budget_detail_drops_memory_holds_and_no_hole_opens() {
 #[test]
 fn detail_comes_back_where_there_is_room_for_it() {
     let rough_in_the_west = |x: f64, z: f64| if x < 10_000.0 { 8.0 * waves(x, z) } else { 64.0 };
-    let settings = TerrainSettings::new().distance(3000.0).detail(3.0).memory(40 << 20);
+    let settings = TerrainOptions::new().distance(3000.0).detail(3.0).memory(40 << 20);
     let mut run = Run::new(world_of(rough_in_the_west), 1, settings);
     run.settle([0.0; 2], |_| {});
     assert!(run.terrain.stats().detail < 3.0);
@@ -238,20 +238,20 @@ fn an_ocean_has_one_height_and_no_walls_at_any_level() {
     let mut run = Run::new(
         world_of(|x: f64, z: f64| waves(x, z) - 60.0),
         2,
-        TerrainSettings::new().detail(1.0),
+        TerrainOptions::new().detail(1.0),
     );
     run.settle([0.0; 2], |_| {});
     let mut area = 0;
     for (id, shape) in &run.meshes {
         let layer = cuesta_mesher::Layer::Translucent;
         match (id, shape) {
-            (MeshId::Chunk(pos), Shape::Blocks(mesh)) => {
+            (MeshId::Chunk(pos), MeshData::Blocks(mesh)) => {
                 for quad in mesh.layer(layer) {
                     assert_eq!((quad.face(), pos.block(quad.min()).y + 1), (Face::PosY, 0));
                     area += i64::from(quad.area());
                 }
             }
-            (MeshId::Tile(tile) | MeshId::Seam(tile), Shape::Far(mesh)) => {
+            (MeshId::Tile(tile) | MeshId::Seam(tile), MeshData::Far(mesh)) => {
                 for quad in
                     Face::ALL.into_iter().flat_map(|face| &mesh.quads()[mesh.range(layer, face)])
                 {
@@ -275,7 +275,7 @@ fn two_viewers_both_get_chunks_and_a_finite_world_is_shown_in_full() {
     let mut terrain = Terrain::new(
         &world,
         &Pool::new(2).unwrap(),
-        TerrainSettings::new().distance(900.0).detail(1.0),
+        TerrainOptions::new().distance(900.0).detail(1.0),
     )
     .unwrap();
     let viewers = [[0, 0, 0], [1_000_000_000, 0, -1_000_000_000]];
@@ -289,7 +289,7 @@ fn two_viewers_both_get_chunks_and_a_finite_world_is_shown_in_full() {
     let mut run = Run::new(
         World::generated(registry.clone(), Blockland::new(1, &registry).unwrap()),
         1,
-        TerrainSettings::new(),
+        TerrainOptions::new(),
     );
     run.settle([1e6, 0.0], |_| {});
     assert!(run.tiles().len() == 16 && run.terrain.is_ready(&run.world, BlockBox::WORLD));
@@ -302,7 +302,7 @@ fn a_generator_that_panics_is_reported_and_the_rest_still_loads() {
     let mut terrain = Terrain::new(
         &world,
         &Pool::new(1).unwrap(),
-        TerrainSettings::new().distance(900.0).detail(2.0),
+        TerrainOptions::new().distance(900.0).detail(2.0),
     )
     .unwrap();
     let mut panics = 0;
@@ -310,7 +310,7 @@ fn a_generator_that_panics_is_reported_and_the_rest_still_loads() {
         panics += usize::from(
             terrain
                 .update(&mut world, &[[0.0; 3]])
-                .is_err_and(|panic| panic.message == "on purpose"),
+                .is_err_and(|error| error.to_string().ends_with("panicked: on purpose")),
         );
         terrain.wait();
     }
@@ -319,7 +319,7 @@ fn a_generator_that_panics_is_reported_and_the_rest_still_loads() {
 
 #[test]
 fn chunks_that_the_host_unloads_come_back_and_edits_count_against_the_budget() {
-    let mut run = Run::new(world_of(waves), 1, TerrainSettings::new().distance(900.0).detail(2.0));
+    let mut run = Run::new(world_of(waves), 1, TerrainOptions::new().distance(900.0).detail(2.0));
     run.settle([0.0; 2], |_| {});
     let (tiles, bytes) = (run.tiles(), run.terrain.stats().bytes);
     run.world.unload(Default::default());
@@ -339,11 +339,11 @@ fn a_small_map_too_tall_for_the_budget_is_shown_as_far_tiles_and_never_vanishes(
         HeightField::new(128, (0..128 * 128).map(|i| (i * 37 % 101 * 60) as f32).collect(), 1.0)
             .unwrap()
     };
-    let mut run = Run::new(world_of(spikes()), 0, TerrainSettings::new().memory(16 << 20));
+    let mut run = Run::new(world_of(spikes()), 0, TerrainOptions::new().memory(16 << 20));
     run.settle([64.0; 2], |_| {});
     assert!(run.tiles() == [TilePos::new(1, 0, 0)] && run.terrain.stats().bytes < 16 << 20);
 
-    let mut run = Run::new(world_of(spikes()), 0, TerrainSettings::new().leaf(1 << 20));
+    let mut run = Run::new(world_of(spikes()), 0, TerrainOptions::new().leaf(1 << 20));
     run.settle([64.0; 2], |_| {});
     assert_eq!(run.tiles().len(), 1);
 }

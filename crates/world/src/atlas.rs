@@ -9,9 +9,9 @@ use crate::{RegistryError, srgb};
 
 /// A texture's place in an [`Atlas`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Tile(u16);
+pub struct AtlasTile(u16);
 
-impl Tile {
+impl AtlasTile {
     /// The tile's number. Tiles count from 0, row by row.
     pub fn index(self) -> usize {
         self.0.into()
@@ -30,7 +30,7 @@ pub struct Animation {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Texture {
-    image: RgbaImage,
+    image: Arc<RgbaImage>,
     /// The bits of its mean colour, in linear light.
     mean: [u32; 4],
     animation: Animation,
@@ -46,7 +46,7 @@ pub struct Atlas {
     tile_size: u32,
     /// A ready-made strip keeps its single column.
     is_strip: bool,
-    white: Option<Tile>,
+    white: Option<AtlasTile>,
 }
 
 impl Atlas {
@@ -59,11 +59,15 @@ impl Atlas {
         Self { textures: Arc::default(), tile_size: 1, is_strip, white: None }
     }
 
-    pub(crate) fn add(&mut self, texture: &RgbaImage) -> Result<Tile, RegistryError> {
+    fn check(texture: &RgbaImage) -> Result<(), RegistryError> {
         let (width, height) = texture.dimensions();
-        if width != height || !(1..=Self::MAX_TILE_SIZE).contains(&width) {
-            return Err(RegistryError::TextureSize { width, height });
-        }
+        let is_sound = width == height && (1..=Self::MAX_TILE_SIZE).contains(&width);
+        is_sound.then_some(()).ok_or(RegistryError::TextureSize { width, height })
+    }
+
+    pub(crate) fn add(&mut self, texture: &RgbaImage) -> Result<AtlasTile, RegistryError> {
+        Self::check(texture)?;
+        let (width, height) = texture.dimensions();
         if self.textures.len() == Self::MAX_TILES {
             return Err(RegistryError::TooManyTextures);
         }
@@ -72,35 +76,38 @@ impl Atlas {
         let sum: Vec4 = texture.pixels().map(|texel| weighted(srgb::decode(texel.0))).sum();
         let mean = (sum.truncate() / sum.w.max(1e-9)).extend(sum.w / (width * height) as f32);
         Arc::make_mut(&mut self.textures).push(Texture {
-            image: texture.clone(),
+            image: Arc::new(texture.clone()),
             mean: mean.to_array().map(f32::to_bits),
             animation: Animation { frames: 1, rate: 0 },
         });
-        Ok(Tile(self.textures.len() as u16 - 1))
+        Ok(AtlasTile(self.textures.len() as u16 - 1))
     }
 
     pub(crate) fn add_frames(
         &mut self,
         frames: &[RgbaImage],
         rate: u8,
-    ) -> Result<Tile, RegistryError> {
+    ) -> Result<AtlasTile, RegistryError> {
         let count = u8::try_from(frames.len()).ok().filter(|&count| count > 0);
         let animation =
             Animation { frames: count.ok_or(RegistryError::Frames(frames.len()))?, rate };
-        let (mut grown, first) = (self.clone(), self.textures.len());
-        frames.iter().try_for_each(|frame| grown.add(frame).map(drop))?;
-        Arc::make_mut(&mut grown.textures)[first].animation = animation;
-        *self = grown;
-        Ok(Tile(first as u16))
+        let first = self.textures.len();
+        frames.iter().try_for_each(Self::check)?;
+        if first + frames.len() > Self::MAX_TILES {
+            return Err(RegistryError::TooManyTextures);
+        }
+        frames.iter().try_for_each(|frame| self.add(frame).map(drop))?;
+        Arc::make_mut(&mut self.textures)[first].animation = animation;
+        Ok(AtlasTile(first as u16))
     }
 
     /// How a tile moves.
-    pub fn animation(&self, tile: Tile) -> Animation {
+    pub fn animation(&self, tile: AtlasTile) -> Animation {
         self.textures.get(tile.index()).map_or(Animation { frames: 1, rate: 0 }, |t| t.animation)
     }
 
     /// A tile's mean colour in linear light, weighted by alpha, and its mean alpha.
-    pub(crate) fn mean(&self, tile: Tile) -> Vec4 {
+    pub(crate) fn mean(&self, tile: AtlasTile) -> Vec4 {
         self.textures.get(tile.index()).map_or(Vec4::ZERO, |t| t.mean.map(f32::from_bits).into())
     }
 
@@ -112,13 +119,13 @@ impl Atlas {
     }
 
     /// The tile that a block's face shows: its own, or the white one that plain colours share.
-    pub(crate) fn or_white(&self, tile: Option<Tile>) -> Tile {
-        tile.or(self.white).unwrap_or(Tile(0))
+    pub(crate) fn or_white(&self, tile: Option<AtlasTile>) -> AtlasTile {
+        tile.or(self.white).unwrap_or(AtlasTile(0))
     }
 
     /// Every tile, in order.
-    pub fn tiles(&self) -> impl ExactSizeIterator<Item = Tile> + use<> {
-        (0..self.textures.len() as u16).map(Tile)
+    pub fn tiles(&self) -> impl ExactSizeIterator<Item = AtlasTile> + use<> {
+        (0..self.textures.len() as u16).map(AtlasTile)
     }
 
     /// The edge of every tile, in pixels.
@@ -134,7 +141,7 @@ impl Atlas {
     }
 
     /// A tile's rectangle in [`Atlas::image`], as `[left, top, right, bottom]` from 0 to 1.
-    pub fn rect(&self, tile: Tile) -> [f32; 4] {
+    pub fn rect(&self, tile: AtlasTile) -> [f32; 4] {
         let (across, down) = self.grid();
         let (column, row) = (u32::from(tile.0) % across, u32::from(tile.0) / across);
         let (u, v) = (|c: u32| c as f32 / across as f32, |r: u32| r as f32 / down as f32);
@@ -142,7 +149,7 @@ impl Atlas {
     }
 
     /// One tile's pixels. A tile that this atlas lacks is clear.
-    pub fn tile_image(&self, tile: Tile) -> RgbaImage {
+    pub fn tile_image(&self, tile: AtlasTile) -> RgbaImage {
         let size = self.tile_size;
         match self.textures.get(tile.index()) {
             Some(Texture { image: texture, .. }) => RgbaImage::from_fn(size, size, |x, y| {

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, dvec3};
 
-use crate::{Face, Tile, chunk::bits};
+use crate::{AtlasTile, Face, chunk::bits};
 
 /// A kind of block, by its number in a [`Registry`](crate::Registry).
 ///
@@ -75,7 +75,7 @@ pub struct Block {
     name: String,
     kind: BlockKind,
     color: [u8; 4],
-    tiles: Option<[Tile; 6]>,
+    tiles: Option<[AtlasTile; 6]>,
     shuffles: [Shuffle; 6],
     light: [u8; 3],
     is_plant: bool,
@@ -97,13 +97,13 @@ impl Block {
     }
 
     /// A block with the same texture on every face.
-    pub fn textured(name: impl Into<String>, kind: BlockKind, tile: Tile) -> Self {
+    pub fn textured(name: impl Into<String>, kind: BlockKind, tile: AtlasTile) -> Self {
         Self { tiles: Some([tile; 6]), ..Self::colored(name, kind, [255; 4]) }
     }
 
     /// Gives one face a texture of its own. A plain block's other faces get it too.
     #[must_use]
-    pub fn with_tile(mut self, face: Face, tile: Tile) -> Self {
+    pub fn with_tile(mut self, face: Face, tile: AtlasTile) -> Self {
         self.tiles.get_or_insert([tile; 6])[face.index()] = tile;
         self
     }
@@ -140,7 +140,7 @@ impl Block {
 
     /// Makes it a plant: it is not ground, and building on a site clears it away.
     #[must_use]
-    pub fn as_plant(mut self) -> Self {
+    pub fn into_plant(mut self) -> Self {
         self.is_plant = true;
         self
     }
@@ -166,7 +166,7 @@ impl Block {
     }
 
     /// A face's texture, or `None` for a plain colour.
-    pub fn tile(&self, face: Face) -> Option<Tile> {
+    pub fn tile(&self, face: Face) -> Option<AtlasTile> {
         self.tiles.map(|tiles| tiles[face.index()])
     }
 

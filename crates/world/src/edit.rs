@@ -10,18 +10,28 @@ use crate::{
 /// Why an edit was refused. A refused edit changes nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum EditError {
+    /// Some of it is outside the world, or outside its closed edges.
     #[error("{region} is not within the world, which runs from {limits}")]
-    OutOfBounds { region: BlockBox, limits: BlockBox },
+    OutOfBounds {
+        /// The blocks that were to change.
+        region: BlockBox,
+        /// The box that they must lie in.
+        limits: BlockBox,
+    },
+    /// A side of this box is over [`World::MAX_REGION`].
     #[error("{0} is too large: the limit is {max} blocks along each axis", max = World::MAX_REGION)]
     TooLarge(BlockBox),
+    /// A sphere's radius is negative, too large or not a number.
     #[error("a radius must be at least 0 and under {max}, not {0}", max = World::MAX_REGION / 2)]
     Radius(f64),
+    /// A block is not registered.
     #[error("block {} is not in the world's registry", .0.0)]
     UnknownBlock(BlockId),
+    /// This box must be loaded first.
     #[error("part of {0} is not loaded")]
     NotLoaded(BlockBox),
+    /// It would overwrite saved blocks that could not be read.
     #[error(transparent)]
     Damaged(Damage),
 }

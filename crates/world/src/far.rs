@@ -56,7 +56,7 @@ pub struct Span {
 
 impl Span {
     /// Some heights that are filled with one kind of block, in its mean colours.
-    pub fn of_block(registry: &Registry, block: BlockId, bottom: i32, top: i32) -> Self {
+    pub fn from_block(registry: &Registry, block: BlockId, bottom: i32, top: i32) -> Self {
         let ([r, g, b, alpha], [side_color @ .., _]) =
             (registry.mean_color(block, Face::PosY), registry.mean_color(block, Face::PosX));
         let is_clear = matches!(registry.kind(block), BlockKind::Translucent | BlockKind::Liquid);

@@ -50,7 +50,7 @@ mod tile;
 mod walker;
 mod world;
 
-pub use atlas::{Animation, Atlas, Tile};
+pub use atlas::{Animation, Atlas, AtlasTile};
 pub use block::{Block, BlockId, BlockKind, Shuffle};
 pub use chunk::Chunk;
 pub use collision::{Sweep, SweepError};
@@ -75,6 +75,6 @@ pub use walker::Walker;
 pub use world::{Changes, Edges, World};
 pub use {glam, image};
 
-// The storage layout, for Cuesta's own mesher. It may change in any release.
+// What is hidden from the docs is for Cuesta's other crates, and may change in any release.
 #[doc(hidden)]
 pub use planes::{Plane, entry_bit, only_entry};

@@ -55,6 +55,7 @@ pub struct LoadedColumn {
 
 impl LoadedColumn {
     /// An empty column that cannot be edited, in place of one whose loading failed.
+    #[doc(hidden)]
     pub fn failed(pos: ColumnPos, cause: StoreError) -> Self {
         let damage = vec![Damage { region: pos.blocks(), cause }];
         Self { pos, column: Column::EMPTY, edited: BTreeMap::new(), damage }

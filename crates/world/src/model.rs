@@ -13,10 +13,11 @@ use crate::{
 /// Why blocks do not make a [`Model`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum ModelError {
+    /// There are no blocks.
     #[error("a model needs at least one block")]
     Empty,
+    /// There are too many blocks, or they are too far apart.
     #[error(
         "the model is too large: the limit is {} blocks, and {} along each axis",
         Model::MAX_BLOCKS,

@@ -21,14 +21,17 @@ pub struct RayHit {
 /// Why a ray has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum RayError {
+    /// It starts outside the world, or at no finite point.
     #[error("a ray must start within the world, which runs from {}", BlockBox::WORLD)]
     Origin,
+    /// Its direction is zero or not finite.
     #[error("a ray's direction must be finite and not zero")]
     Direction,
+    /// Its reach is negative, too long or not a number.
     #[error("a ray's reach must be from 0 to {} blocks", World::MAX_REACH)]
     Reach,
+    /// Load this column, and ask again.
     #[error("the ray runs into column ({}, {}), which is not loaded", .0.x, .0.z)]
     NotLoaded(ColumnPos),
 }

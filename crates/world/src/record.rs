@@ -92,13 +92,18 @@ impl Reader {
             _ => return Err(malformed()),
         };
         let mut reader = Self { bytes, at: 0, blocks: Vec::new() };
-        for _ in 0..reader.number::<u32>()? {
+        for _ in 0..reader.name_count()? {
             let name = reader.text()?;
             let unknown = || StoreError::new(format!("it has an unknown block, {name:?}"));
             let block = registry.find(name).ok_or_else(unknown)?;
             reader.blocks.push(block);
         }
         Ok(reader)
+    }
+
+    /// No registry has more names than there are ids.
+    pub(crate) fn name_count(&mut self) -> Result<u32, StoreError> {
+        Some(self.number()?).filter(|&count| count <= 1 << 16).ok_or_else(malformed)
     }
 
     pub(crate) fn is_at_end(&self) -> bool {

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use image::{RgbaImage, imageops};
 
-use crate::{Atlas, Block, BlockId, BlockKind, Face, Tile, srgb};
+use crate::{Atlas, AtlasTile, Block, BlockId, BlockKind, Face, srgb};
 
 /// The ways that stairs go up, counter-clockwise from above.
 pub(crate) const FACINGS: [&str; 4] = ["north", "west", "south", "east"];
@@ -12,37 +12,63 @@ pub(crate) const FACINGS: [&str; 4] = ["north", "west", "south", "east"];
 /// Why a block or a texture was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum RegistryError {
+    /// No block has a name.
     #[error("there is no block named {name:?}; {}", similar.as_ref().map_or_else(
         || "a plain colour is written #rrggbb or #rrggbbaa".to_owned(),
         |similar| format!("did you mean {similar:?}?"),
     ))]
-    UnknownName { name: String, similar: Option<String> },
+    UnknownName {
+        /// What was asked for.
+        name: String,
+        /// The name that was most likely meant.
+        similar: Option<String>,
+    },
+    /// This name is taken.
     #[error("there is already a block named {0:?}")]
     DuplicateName(String),
+    /// This name is empty, too long, or that of a plain colour.
     #[error(
         "a block cannot be named {0:?}: names have 1 to {max} bytes, and # starts a plain colour",
         max = Registry::MAX_NAME
     )]
     ReservedName(String),
+    /// The block of this name is of the kind air.
     #[error("block {0:?} is of the kind air, which only block 0 can be")]
     SecondAir(String),
+    /// The block of this name has a tile that the atlas lacks.
     #[error("block {0:?} uses a tile of another registry")]
     ForeignTile(String),
+    /// Every id is taken.
     #[error("a registry holds at most {} kinds of block besides air", u16::MAX)]
     TooManyBlocks,
+    /// The atlas has [`Atlas::MAX_TILES`] already.
     #[error("an atlas holds at most {} textures", Atlas::MAX_TILES)]
     TooManyTextures,
+    /// A texture is empty, not square, or too large.
     #[error(
         "a texture is {width}×{height}, but must be square and 1 to {} pixels wide",
         Atlas::MAX_TILE_SIZE
     )]
-    TextureSize { width: u32, height: u32 },
+    TextureSize {
+        /// In pixels.
+        width: u32,
+        /// In pixels.
+        height: u32,
+    },
+    /// An animation cannot have this many frames.
     #[error("an animation has {0} frames, but must have 1 to 255")]
     Frames(usize),
+    /// A strip does not have one square for each name.
     #[error("a strip of {width}×{height} pixels is not a column of {tiles} square tiles")]
-    StripSize { width: u32, height: u32, tiles: usize },
+    StripSize {
+        /// In pixels.
+        width: u32,
+        /// In pixels.
+        height: u32,
+        /// The number of names.
+        tiles: usize,
+    },
 }
 
 /// Every kind of block in a world, with the atlas of their textures.
@@ -56,6 +82,8 @@ pub struct Registry(Arc<Tables>);
 struct Tables {
     blocks: Vec<Block>,
     ids: HashMap<String, BlockId>,
+    /// The first block of each name in lower case.
+    lowercase_ids: HashMap<String, BlockId>,
     atlas: Atlas,
 }
 
@@ -73,7 +101,7 @@ impl Registry {
     fn with_atlas(atlas: Atlas) -> Self {
         let blocks = vec![Block::colored("air", BlockKind::Air, [0; 4])];
         let ids = HashMap::from([("air".to_owned(), BlockId::AIR)]);
-        Self(Arc::new(Tables { blocks, ids, atlas }))
+        Self(Arc::new(Tables { blocks, lowercase_ids: ids.clone(), ids, atlas }))
     }
 
     /// A registry whose atlas is a ready-made column of square tiles, with one opaque block for
@@ -101,7 +129,7 @@ impl Registry {
     ///
     /// # Errors
     /// If the texture is not square or too large, or the atlas is full.
-    pub fn add_texture(&mut self, texture: &RgbaImage) -> Result<Tile, RegistryError> {
+    pub fn add_texture(&mut self, texture: &RgbaImage) -> Result<AtlasTile, RegistryError> {
         Arc::make_mut(&mut self.0).atlas.add(texture)
     }
 
@@ -109,7 +137,11 @@ impl Registry {
     ///
     /// # Errors
     /// If there are no frames or over 255, or [`Registry::add_texture`] would refuse one.
-    pub fn add_animation(&mut self, frames: &[RgbaImage], rate: u8) -> Result<Tile, RegistryError> {
+    pub fn add_animation(
+        &mut self,
+        frames: &[RgbaImage],
+        rate: u8,
+    ) -> Result<AtlasTile, RegistryError> {
         Arc::make_mut(&mut self.0).atlas.add_frames(frames, rate)
     }
 
@@ -141,6 +173,7 @@ impl Registry {
             tables.atlas.ensure_white()?;
         }
         tables.ids.insert(block.name().to_owned(), BlockId(id));
+        tables.lowercase_ids.entry(block.name().to_lowercase()).or_insert(BlockId(id));
         tables.blocks.push(block);
         Ok(BlockId(id))
     }
@@ -199,12 +232,7 @@ impl Registry {
     }
 
     pub(crate) fn find_in_any_case(&self, name: &str) -> Option<BlockId> {
-        self.find(name).or_else(|| {
-            let name = name.to_lowercase();
-            let index =
-                self.blocks().iter().position(|block| block.name().to_lowercase() == name)?;
-            Some(BlockId(index as u16))
-        })
+        self.find(name).or_else(|| self.0.lowercase_ids.get(&name.to_lowercase()).copied())
     }
 
     /// The block with exactly this name. If there is none, a magenta one keeps the name's place.
@@ -266,7 +294,7 @@ impl Registry {
     }
 
     /// The tile on a block's face. For a plain colour, that is the white tile.
-    pub fn tile(&self, id: BlockId, face: Face) -> Tile {
+    pub fn tile(&self, id: BlockId, face: Face) -> AtlasTile {
         self.atlas().or_white(self.get(id).and_then(|block| block.tile(face)))
     }
 

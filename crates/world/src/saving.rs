@@ -204,7 +204,7 @@ impl World {
 
     fn read_header(&mut self, bytes: &[u8]) -> Result<(), StoreError> {
         let mut record = Reader::new(bytes, HEADER_LIMIT, &self.registry)?;
-        for _ in 0..record.number::<u32>()? {
+        for _ in 0..record.name_count()? {
             self.registry.find_or_stand_in(record.text()?).map_err(StoreError::new)?;
         }
         if record.number::<u8>()? > 0 {

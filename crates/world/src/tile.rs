@@ -17,6 +17,7 @@ impl TilePos {
     /// The coarsest level: tiles of 4,194,304 blocks.
     pub const MAX_LEVEL: u8 = 16;
     /// The four faces that are a tile's sides.
+    #[doc(hidden)]
     pub const SIDES: [Face; 4] = [Face::NegX, Face::PosX, Face::NegZ, Face::PosZ];
 
     /// The tile at `x` and `z`, counted in tiles of its level. The level is capped.
@@ -69,6 +70,7 @@ impl TilePos {
     }
 
     /// The tile of the same level beyond one side.
+    #[doc(hidden)]
     pub fn beside(self, side: Face) -> Self {
         let [x, _, z] = side.normal();
         Self { x: self.x.wrapping_add(x), z: self.z.wrapping_add(z), ..self }

@@ -43,7 +43,11 @@ impl Walker {
         wish: impl Into<DVec3>,
         seconds: f64,
     ) -> Result<(), SweepError> {
-        let (wish, seconds, mut next) = (wish.into(), seconds.clamp(0.0, 1.0), *self);
+        let (wish, mut next) = (wish.into(), *self);
+        if !wish.is_finite() || !seconds.is_finite() {
+            return Err(SweepError);
+        }
+        let seconds = seconds.clamp(0.0, 1.0);
         // Short ticks give the same jump at any frame rate.
         let ticks = (seconds * 120.0).ceil().max(1.0);
         (0..ticks as u32).try_for_each(|_| next.tick(world, wish, seconds / ticks))?;

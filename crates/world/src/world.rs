@@ -136,6 +136,7 @@ impl World {
 
     /// Replaces the generator by one that makes the same blocks, such as one whose far colours are
     /// those of a new block pack. In a world that has no generator, nothing happens.
+    #[doc(hidden)]
     pub fn renew_generator(&mut self, generator: Arc<dyn Generator>) {
         self.generator = self.generator.take().and(Some(generator));
     }
@@ -207,6 +208,7 @@ impl World {
 
     /// The heights of a column's chunks that may have faces, or `None` unless the column and the
     /// eight around it are loaded.
+    #[doc(hidden)]
     pub fn surface(&self, pos: ColumnPos) -> Option<Range<i32>> {
         let around = self.columns_around(pos)?;
         let own = around[4].stored();

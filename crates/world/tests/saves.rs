@@ -67,7 +67,7 @@ impl Generator for Plain {
 impl FarGenerator for Plain {
     fn survey(&self, samples: Samples, spans: &mut Spans) {
         for _ in 0..samples.count() {
-            spans.push(Span { bottom: f32::NEG_INFINITY, ..Span::of_block(&self.0, ROCK, 0, 0) });
+            spans.push(Span { bottom: f32::NEG_INFINITY, ..Span::from_block(&self.0, ROCK, 0, 0) });
             spans.end_column();
         }
     }

@@ -2,13 +2,12 @@
 
 use std::{
     fs::File,
-    io::{self, BufReader, Read, Write},
+    io::{self, Read, Write},
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
 };
 
 use anyhow::{Context, anyhow, bail};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::{Map, Value, json};
 
 use crate::{
@@ -80,7 +79,7 @@ fn run_script(
     json: bool,
 ) -> anyhow::Result<()> {
     let (mut refused, mut first_refusal) = (0, None);
-    for (number, line) in (1..).zip(lines(input)) {
+    for (number, line) in (1..).zip(script::lines(input)) {
         let line = line.with_context(|| format!("{name}, line {number}"))?;
         let answer = match line.len() {
             _ if script::is_blank(&line) => continue,
@@ -115,37 +114,4 @@ fn print(json: bool, answer: Result<Value, String>) -> io::Result<()> {
     let mut out = io::stdout().lock();
     writeln!(out, "{line}")?;
     out.flush()
-}
-
-/// The lines of UTF-8, of UTF-16 with a byte order mark, or of Windows-1252, with any line ends.
-/// Each is given as soon as it ends, and one that is too long is cut just past the limit.
-fn lines(input: impl Read) -> impl Iterator<Item = io::Result<String>> {
-    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-    let (mut bytes, mut previous) = (BufReader::new(decoded).bytes(), 0);
-    std::iter::from_fn(move || {
-        let (mut line, mut length) = (Vec::new(), 0);
-        loop {
-            let byte = match bytes.next() {
-                Some(Ok(byte)) => byte,
-                Some(Err(error)) => return Some(Err(error)),
-                None if line.is_empty() => return None,
-                None => break,
-            };
-            match (std::mem::replace(&mut previous, byte), byte) {
-                (b'\r', b'\n') => {}
-                (_, b'\r' | b'\n') => break,
-                _ if byte == 0 || length > 1 << 24 => {
-                    return Some(Err(io::Error::other(
-                        "this is not text; save the script as UTF-8",
-                    )));
-                }
-                _ => line.extend((length <= MAX_LINE).then_some(byte)),
-            }
-            length = if line.is_empty() { 0 } else { length + 1 };
-        }
-        let windows = |error: std::string::FromUtf8Error| {
-            encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into_owned()
-        };
-        Some(Ok(String::from_utf8(line).unwrap_or_else(windows)))
-    })
 }

@@ -24,6 +24,9 @@ use crate::{
 const MAX_SIDE: u64 = 4200;
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  cuesta mesh castle.vox -o castle.glb\n  cuesta mesh hills --region 0,-64,0,255,127,255 -o piece.vox"
+)]
 pub(crate) struct Args {
     /// Any finite source or saved world, or with --region any at all
     source: PathBuf,

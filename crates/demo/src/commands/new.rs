@@ -14,6 +14,9 @@ use crate::{
 };
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  cuesta new home.cuesta hills --seed 7\n  cuesta new town.cuesta ground --cells 100"
+)]
 pub(crate) struct Args {
     /// The file to make
     #[arg(value_name = "WORLD.cuesta")]

@@ -19,6 +19,9 @@ use crate::{
 };
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  cuesta render --seed 3 --time 17 -o dusk.png\n  cuesta render castle.vox --view albedo --background ffffff -o castle.png"
+)]
 pub(crate) struct Args {
     /// hills, ground, blockland, a .vox file, a heightmap or a .cuesta world
     #[arg(default_value = "hills")]

@@ -7,7 +7,7 @@ use std::{
 
 use ash::vk;
 use cuesta_mesher::Batch;
-use cuesta_renderer::{Camera, Report, Stats, View};
+use cuesta_renderer::{Camera, RendererStats, Report, View};
 use image::RgbImage;
 
 use super::{
@@ -21,7 +21,7 @@ use crate::stage::Stage;
 pub(crate) struct Shot {
     pub(crate) image: RgbImage,
     pub(crate) view: View,
-    pub(crate) stats: Stats,
+    pub(crate) stats: RendererStats,
     pub(crate) report: Report,
     /// The CPU's time in the renderer's calls.
     pub(crate) recording: Duration,

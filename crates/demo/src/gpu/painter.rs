@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
-use cuesta_renderer::{Camera, Config, Renderer, Target, View};
+use cuesta_renderer::{Camera, Renderer, RendererOptions, Target, View};
 
 use super::{
     Gpu,
@@ -27,7 +27,7 @@ pub(super) struct Painter {
 impl Painter {
     pub(super) fn new(gpu: &Arc<Gpu>, pass: RenderPass, shadow_size: u32) -> anyhow::Result<Self> {
         let target = Target::new(pass.format, DEPTH).samples(pass.samples).subpass(pass.handle, 0);
-        let config = Config::new(target)
+        let options = RendererOptions::new(target)
             .frames_in_flight(FRAMES_IN_FLIGHT)
             .shadows(shadow_size)
             .allocator(gpu.allocator.clone())
@@ -36,7 +36,7 @@ impl Painter {
         // SAFETY: `Gpu` enabled the required features, and outlives the painter.
         unsafe {
             let renderer =
-                Some(Renderer::new(&gpu.instance.handle, gpu.physical, &gpu.device, config)?);
+                Some(Renderer::new(&gpu.instance.handle, gpu.physical, &gpu.device, options)?);
             let (pool, commands, fences) = Default::default();
             let mut painter =
                 Self { gpu: gpu.clone(), pass, renderer, pool, commands, fences, frame: 0 };

@@ -67,8 +67,9 @@ pub(crate) fn survey(
                     .unwrap_or_default()
                     .to_string_lossy()
                     .into_owned(),
-                lack: lack
-                    .or(family.is_none().then(|| "it has no queue that can draw here".to_owned())),
+                lack: lack.or(family.is_none().then(|| {
+                    "it has no one queue that can draw, compute and present here".to_owned()
+                })),
                 handle,
                 properties,
                 queue_family: family.map_or(0, |(index, _)| index),

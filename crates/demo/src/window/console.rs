@@ -21,6 +21,10 @@ impl Console {
         self.log.drain(..self.log.len().saturating_sub(12));
     }
 
+    pub(super) fn entered(&self) -> usize {
+        self.history.len()
+    }
+
     /// Returns a line that has been entered.
     pub(super) fn show(&mut self, ctx: &egui::Context) -> Option<String> {
         let window = egui::Window::new("Console").title_bar(false).resizable(false);

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use anyhow::Context;
 use clap::ValueEnum;
-use glam::vec2;
+use cuesta_world::{BlockBox, BlockPos, World};
+use glam::{DVec3, vec2};
 use winit::{
     event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent},
     keyboard::{KeyCode, PhysicalKey},
@@ -216,16 +218,29 @@ impl Viewer<'_> {
         let (command, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
         let answer = match command.to_lowercase().as_str() {
             _ if script::is_blank(line) => return,
-            "help" => Ok(format!("{}, open FILE", script::USAGE.join(", "))),
+            "help" => Ok(format!("{}, open FILE, go X Y Z", script::USAGE.join(", "))),
             "open" => {
                 self.take_dropped(rest.trim().trim_matches('"').into()).map(|()| "ok".to_owned())
             }
+            "go" => self.go_to(rest).map(|()| "ok".to_owned()),
             "save" => return self.keeper.save_soon(&self.stage.document),
             _ => script::run(&mut self.stage.document, line, "".as_ref())
                 .map(|answer| script::in_words(&answer)),
         };
         let is_error = answer.is_err();
         self.console.print(answer.unwrap_or_else(|error| format!("{error:#}")), is_error);
+    }
+
+    /// Moves the camera, which keeps looking the same way.
+    fn go_to(&mut self, place: &str) -> anyhow::Result<()> {
+        let numbers: Option<Vec<f64>> =
+            place.split_whitespace().map(|word| word.parse().ok()).collect();
+        let eye = numbers.and_then(|numbers| <[f64; 3]>::try_from(numbers).ok()).map(DVec3::from);
+        let eye = eye.filter(|eye| eye.is_finite()).context("expected: go X Y Z")?;
+        World::check_region(BlockBox::new(BlockPos::containing(eye), BlockPos::containing(eye)))?;
+        self.set_building(false)?;
+        (self.fly.eye, self.fly.walker) = (eye, None);
+        Ok(())
     }
 
     pub(super) fn take_mouse(&mut self, take: bool) {

@@ -92,6 +92,9 @@ impl<'a> Viewer<'a> {
             let text = format!("{} draws in software, so the defaults are lighter", gpu.name);
             note(&text);
             interface.tell(text);
+            if picture.size.is_none() {
+                let _ = window.request_inner_size(LogicalSize::new(854, 480));
+            }
         }
         window.request_redraw();
         let stored = Preferences::load();
@@ -328,7 +331,7 @@ impl<'a> Viewer<'a> {
             let [x, y, z] = self.pose().eye.floor().to_array();
             let doing = match &self.build {
                 _ if self.keeper.is_asking() => "save this world?".to_owned(),
-                _ if self.console.is_open => "console".to_owned(),
+                _ if self.console.is_open => format!("console, {} entered", self.console.entered()),
                 _ if !self.stage.terrain.is_settled() => "loading".to_owned(),
                 _ if self.frozen.is_some() => "frozen; F lets the terrain follow again".to_owned(),
                 Some(build) => build.describe(&self.stage.document),

@@ -54,6 +54,7 @@ fn a_refused_command_says_why_changes_nothing_and_does_not_stop_the_script() {
         ("set 1 2 3 \"rock", "quote"),
         ("fill 0 0 0 999999 9 9 rock", "limit is 2048"),
         ("sphere 0 0 0 nan rock", "radius"),
+        ("sphere 0 0 0 1,000 rock", "such as 2.5"),
         ("get 0 999999 0", "not within the world"),
         ("ray 0 0 0 0 0 0 5", "direction"),
         ("ray 0 0 0 1 0 0 inf", "reach"),
@@ -87,6 +88,8 @@ fn a_script_saved_another_way_gives_the_same_answers() {
         marked.into_bytes(),
         plain.replace('\n', "\r").into_bytes(),
         plain.chars().map(|c| c as u8).collect(),
+        "\"# café\";;\n;;;\nset;1;5000;3;glass;\nget;1;5000;3;;\n".into(),
+        "set,1,5000,3,“glass”,\n,,,,\nget 1, 5000, 3".into(),
         plain.to_uppercase().replace(' ', " \t").trim_end().into(),
     ] {
         assert_eq!(answers(script), expected);
@@ -113,4 +116,12 @@ fn each_answer_comes_before_the_next_command_is_sent() {
     }
     drop(input);
     assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_decimal_comma_and_a_path_with_spaces_and_accents_are_read() {
+    let desk = Desk::new();
+    desk.write("mon château.VOX", crate::vox(&[[0, 0, 0, 1], [1, 0, 0, 1]]));
+    let found = desk.edit("ground", "sphere;0;50;0;1,5;rock\nstamp “mon château.VOX” 0 9 0");
+    assert!(found.iter().map(|answer| &answer["changed"]).eq(&[19, 2]), "{found:?}");
 }

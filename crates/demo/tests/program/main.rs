@@ -9,9 +9,12 @@ mod ground;
 mod heightmaps;
 mod hosts;
 mod light;
+mod numbers;
 mod samples;
 #[cfg(unix)]
 mod saves;
+#[cfg(target_os = "linux")]
+mod soak;
 #[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]

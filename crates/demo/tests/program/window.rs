@@ -81,6 +81,21 @@ impl Window {
             .to_owned()
     }
 
+    /// Types a line, and Enter.
+    pub(crate) fn enter(&self, line: &str) {
+        let mut command = Command::new("xdotool");
+        command.env("DISPLAY", &self.display).args(["type", "--delay", "2", "--"]);
+        assert!(command.arg(format!("{line}\r")).status().unwrap().success());
+    }
+
+    /// The program's resident memory.
+    pub(crate) fn mib(&self) -> u64 {
+        let id = self.program.0.as_ref().unwrap().id();
+        let status = std::fs::read_to_string(format!("/proc/{id}/status")).unwrap();
+        let (_, rest) = status.split_once("VmRSS:").unwrap();
+        rest.split_whitespace().next().unwrap().parse::<u64>().unwrap() >> 10
+    }
+
     pub(crate) fn until(&self, what: &str, mut holds: impl FnMut(&Self) -> bool) {
         let start = Instant::now();
         while !holds(self) {

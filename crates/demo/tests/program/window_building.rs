@@ -76,9 +76,7 @@ fn the_console_edits_a_pack_reloads_and_a_world_without_a_file_is_offered_one() 
     let type_line = |window: &Window, line: &str| {
         window.x("key t");
         window.until_titled("console");
-        line.split(' ')
-            .for_each(|word| drop((window.x(&format!("type {word}")), window.x("key space"))));
-        window.x("key Return");
+        window.enter(line);
     };
     type_line(&window, "set 0 900 0 jade");
     window.until("the block shows", |window| window.pixel(320, 240) == [0, 0xaa, 0x55]);

@@ -8,7 +8,9 @@ mod container;
 use std::{collections::BTreeMap, io::Cursor};
 
 use cuesta_mesher::{GridVertex, HeightGrid, Layer, Mesh, MeshOptions, Mesher, Triangles};
-use cuesta_world::{Block, BlockBox, BlockPos, ChunkPos, Registry, Tile, TilePos, World, srgb};
+use cuesta_world::{
+    AtlasTile, Block, BlockBox, BlockPos, ChunkPos, Registry, TilePos, World, srgb,
+};
 use glam::{IVec3, Vec3, Vec4};
 use serde_json::{Value, json};
 
@@ -35,7 +37,7 @@ fn matte(name: &str) -> Value {
 }
 
 /// Quads share a material if they agree on their layer, their texture, and any colour that they glow in.
-type Look = (Layer, Option<Tile>, Option<[u8; 4]>);
+type Look = (Layer, Option<AtlasTile>, Option<[u8; 4]>);
 
 /// The meshes of a world's loaded chunks as a `.glb` file. Plain colours and ambient occlusion are
 /// vertex colours. A moving texture gives its first frame.
@@ -103,7 +105,7 @@ pub fn export_glb(world: &World, options: MeshOptions) -> Result<Vec<u8>, Export
     Ok(file.finish(origin))
 }
 
-fn png(registry: &Registry, tile: Tile) -> Vec<u8> {
+fn png(registry: &Registry, tile: AtlasTile) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     let written = registry.atlas().tile_image(tile).write_to(&mut bytes, image::ImageFormat::Png);
     written.expect("a tile has pixels, and memory takes them");

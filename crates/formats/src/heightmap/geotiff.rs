@@ -8,7 +8,7 @@ use tiff::{
     tags::Tag,
 };
 
-use super::{Encoding, Heightmap, HeightmapError, check_size, picture};
+use super::{Encoding, Heightmap, HeightmapError, check_picture, picture};
 
 pub(super) fn read(bytes: &[u8], encoding: Option<Encoding>) -> Result<Heightmap, HeightmapError> {
     let failed = |error: tiff::TiffError| match error {
@@ -17,8 +17,7 @@ pub(super) fn read(bytes: &[u8], encoding: Option<Encoding>) -> Result<Heightmap
     };
     let mut decoder = Decoder::new(Cursor::new(bytes)).map_err(failed)?;
     let (width, height) = decoder.dimensions().map_err(failed)?;
-    let (width, count) =
-        (check_size(width.into(), height.into())?, width as usize * height as usize);
+    let (width, count) = (check_picture((width, height), bytes)?, width as usize * height as usize);
     let mut limits = Limits::default();
     limits.decoding_buffer_size = limits.decoding_buffer_size.max(8 * count);
     limits.intermediate_buffer_size = limits.intermediate_buffer_size.max(bytes.len());

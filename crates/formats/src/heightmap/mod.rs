@@ -15,26 +15,47 @@ use crate::{FileError, error, text};
 /// Why bytes are not a heightmap that can be loaded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum HeightmapError {
+    /// It is another format, or a kind of this one that is not read.
     #[error("not a heightmap of a supported kind: {0}")]
     Unsupported(String),
+    /// It is cut short, or contradicts itself.
     #[error("the file is damaged: {0}")]
     Damaged(String),
+    /// A line of text is wrong or ambiguous.
     #[error("line {line}: {problem}")]
-    Line { line: u64, problem: String },
+    Line {
+        /// Lines count from 1.
+        line: u64,
+        /// What is wrong, and what to do about it.
+        problem: String,
+    },
+    /// A side is over [`Heightmap::MAX_SIDE`].
     #[error("the map is {width}×{height} samples or more, but the limit is {max} a side", max = Heightmap::MAX_SIDE)]
-    TooLarge { width: u64, height: u64 },
+    TooLarge {
+        /// In samples.
+        width: u64,
+        /// In samples.
+        height: u64,
+    },
+    /// Every sample is missing.
     #[error("the map has no heights")]
     Empty,
+    /// Set [`HeightmapOptions::encoding`].
     #[error("the picture is in colour, not grey, so its encoding must be given")]
     NeedsEncoding,
+    /// Set [`HeightmapOptions::raw_size`].
     #[error("{bytes} bytes are not a square of samples, so the size must be given")]
-    NeedsSize { bytes: u64 },
+    NeedsSize {
+        /// The file's length.
+        bytes: u64,
+    },
+    /// Set [`HeightmapOptions::header`].
     #[error(
         "the first row counts up like a header, but could be heights, so which it is must be given"
     )]
     NeedsHeader,
+    /// Set [`HeightmapOptions::index_column`].
     #[error(
         "the first column counts up like an index, but could be heights, so which it is must be given"
     )]
@@ -65,7 +86,7 @@ pub struct HeightmapOptions {
     /// Whether a table's first row of numbers labels the columns.
     pub header: Option<bool>,
     /// Whether a table's first column labels the rows.
-    pub index: Option<bool>,
+    pub index_column: Option<bool>,
 }
 
 /// A grid of values as a file has them, top row first. No-data is NaN.
@@ -212,5 +233,18 @@ fn check_size(width: u64, height: u64) -> Result<usize, HeightmapError> {
         side if side > Heightmap::MAX_SIDE => Err(HeightmapError::TooLarge { width, height }),
         _ if width == 0 || height == 0 => Err(HeightmapError::Empty),
         _ => Ok(width as usize),
+    }
+}
+
+/// The same for a compressed picture, which must also be long enough to hold that many pixels.
+fn check_picture((width, height): (u32, u32), file: &[u8]) -> Result<usize, HeightmapError> {
+    // One bit a pixel, deflated as far as it goes, is 8,256 to a byte.
+    const MOST_PER_BYTE: u64 = 9000;
+    let row = check_size(width.into(), height.into())?;
+    match u64::from(width) * u64::from(height) > MOST_PER_BYTE * file.len() as u64 {
+        true => {
+            Err(HeightmapError::Damaged(format!("it is too short to hold {width}×{height} pixels")))
+        }
+        false => Ok(row),
     }
 }

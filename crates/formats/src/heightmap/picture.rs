@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 
-use super::{Encoding, Heightmap, HeightmapError, check_size};
+use super::{Encoding, Heightmap, HeightmapError, check_picture};
 
 pub(super) fn read(bytes: &[u8], encoding: Option<Encoding>) -> Result<Heightmap, HeightmapError> {
     let failed = |error: ImageError| match error {
@@ -18,7 +18,7 @@ pub(super) fn read(bytes: &[u8], encoding: Option<Encoding>) -> Result<Heightmap
         .map_err(|error| failed(error.into()))?;
     reader.no_limits();
     let decoder = reader.into_decoder().map_err(failed)?;
-    let width = check_size(decoder.dimensions().0.into(), decoder.dimensions().1.into())?;
+    let width = check_picture(decoder.dimensions(), bytes)?;
     let image = DynamicImage::from_decoder(decoder).map_err(failed)?;
     let channels = image.color().channel_count().into();
     match image.as_flat_samples_u16() {

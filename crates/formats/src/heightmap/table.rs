@@ -206,7 +206,7 @@ pub(super) fn read(text: &str, options: HeightmapOptions) -> Result<Heightmap, H
     // R writes no name over its index, so that its header is one short.
     let is_unnamed = heading.len() + 1 == end
         && column(0, top).is_some_and(|line| line[0] <= 1.0 && steps_evenly(&line));
-    let index = match options.index {
+    let index = match options.index_column {
         Some(given) => given,
         None if is_named || is_unnamed || labelled > 0 || header && has_corner => true,
         None => first_is_labels(|n| column(n, top)).ok_or(HeightmapError::NeedsIndex)?,

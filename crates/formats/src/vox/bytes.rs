@@ -4,6 +4,9 @@ use std::str::FromStr;
 
 use super::VoxError;
 
+/// An item takes ten times as much memory as it does file.
+const MAX_LIST: u64 = 1 << 20;
+
 /// What is left of a file or of one chunk in it.
 pub(super) struct Bytes<'a> {
     rest: &'a [u8],
@@ -51,7 +54,12 @@ impl<'a> Bytes<'a> {
         &mut self,
         mut item: impl FnMut(&mut Self) -> Result<T, VoxError>,
     ) -> Result<Vec<T>, VoxError> {
-        (0..self.u32()?).map(|_| item(self)).collect()
+        match u64::from(self.u32()?) {
+            count @ ..=MAX_LIST => (0..count).map(|_| item(self)).collect(),
+            count => {
+                Err(self.damaged(format!("a list has {count} items, and the limit is {MAX_LIST}")))
+            }
+        }
     }
 
     fn string(&mut self) -> Result<&'a [u8], VoxError> {

@@ -22,18 +22,32 @@ use crate::{FileError, error};
 /// Why bytes are not a scene that can be loaded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum VoxError {
+    /// It is another format.
     #[error("not a MagicaVoxel file of a supported kind: {0}")]
     Unsupported(&'static str),
+    /// It is cut short, or a value makes no sense.
     #[error("the file is damaged at byte {offset}: {problem}")]
-    Damaged { offset: usize, problem: String },
+    Damaged {
+        /// In bytes from the start of the file.
+        offset: usize,
+        /// What is wrong there.
+        problem: String,
+    },
+    /// Its nodes loop, repeat or are missing.
     #[error("the scene graph is damaged: {0}")]
     Graph(String),
+    /// Nothing in it can be seen.
     #[error("the scene has no visible voxels")]
     Empty,
+    /// It is past a limit.
     #[error("the scene is too large: the limit is {limit} {what}")]
-    TooLarge { what: &'static str, limit: u64 },
+    TooLarge {
+        /// What there is too much of.
+        what: &'static str,
+        /// The most that is allowed.
+        limit: u64,
+    },
 }
 
 /// The visible voxels of a `.vox` file, with every model where the scene graph puts it.

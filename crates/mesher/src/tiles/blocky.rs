@@ -21,6 +21,7 @@ fn places() -> impl Iterator<Item = [usize; 2]> {
 impl Mesher {
     /// Meshes a tile as columns of blocks. Towards a tile of the same level it needs nothing more;
     /// towards any other, its [`Rim`] makes a seam.
+    #[doc(hidden)]
     pub fn far_tile(&mut self, tile: TilePos, far: &dyn FarGenerator) -> (FarMesh, Rim) {
         let scratch = &mut self.tiles;
         scratch.columns.survey(far, centres(tile).grown(), &mut scratch.spans);
@@ -37,6 +38,7 @@ impl Mesher {
     }
 
     /// The rim of a column of real chunks, so that it too can be sealed against far tiles.
+    #[doc(hidden)]
     pub fn chunk_rim(&mut self, tile: TilePos, far: &dyn FarGenerator) -> Rim {
         let (scratch, whole) = (&mut self.tiles, centres(tile));
         Rim::blocky(tile, |side, i, add| {

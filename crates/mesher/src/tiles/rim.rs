@@ -13,7 +13,7 @@ use super::{
     SmoothMesh, along,
     far_mesh::{Builder, Paint},
 };
-use crate::{GridVertex, Shape, buffer::Buffer};
+use crate::{GridVertex, MeshData, buffer::Buffer};
 
 /// The ground of one column on a blocky tile's side.
 #[derive(Clone, Debug)]
@@ -39,6 +39,7 @@ pub(super) struct Stump {
 
 /// The ground along a tile's four sides.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Rim {
     tile: TilePos,
     sides: Sides,
@@ -95,7 +96,7 @@ impl Rim {
 
     /// The walls from this tile's ground down to that of the tiles beyond its sides. Neighbours of
     /// its own level need none, and are passed over.
-    pub fn seam<'a>(&self, neighbors: impl IntoIterator<Item = (Face, &'a Self)>) -> Shape {
+    pub fn seam<'a>(&self, neighbors: impl IntoIterator<Item = (Face, &'a Self)>) -> MeshData {
         let mut lows: [Option<[i32; 64]>; 4] = [None; 4];
         for (side, other) in neighbors {
             if side.axis() == 1 || other.tile.level() == self.tile.level() {
@@ -137,7 +138,7 @@ impl Rim {
                         builder.wall(*side, along(*side, *i, 63), heights.clone(), *paint);
                     }
                 }
-                Shape::Far(builder.finish(Buffer::default()))
+                MeshData::Far(builder.finish(Buffer::default()))
             }
             Sides::Smooth(sides) => {
                 let mut vertices = Buffer::default();
@@ -157,7 +158,7 @@ impl Rim {
                     };
                     vertices.extend(rows.as_flattened());
                 }
-                Shape::Smooth(SmoothMesh { vertices, rows: 2 })
+                MeshData::Smooth(SmoothMesh { vertices, rows: 2 })
             }
         }
     }

@@ -45,6 +45,7 @@ fn color(spans: &[Span]) -> [u8; 4] {
 
 impl Mesher {
     /// Meshes the top of a tile as one smooth, coloured surface.
+    #[doc(hidden)]
     pub fn smooth_tile(&mut self, tile: TilePos, far: &dyn FarGenerator) -> (SmoothMesh, Rim) {
         let (spans, spacing) = (&mut self.tiles.spans, tile.spacing());
         spans.clear();

@@ -5,7 +5,7 @@ use cuesta_renderer::{
     Culling, Depth,
     glam::{DVec3, Vec3},
 };
-use cuesta_terrain::{HeightSource, Landscape, Terrain, TerrainSettings};
+use cuesta_terrain::{HeightSource, Landscape, Terrain, TerrainOptions};
 use cuesta_world::{BlockId, BlockPos, Registry, World, srgb};
 use fastrand::Rng;
 
@@ -28,7 +28,7 @@ fn no_stage_changes_a_pixel_even_in_the_first_frame_after_a_cut() {
         // A wall with a slit that is thinner than a pixel.
         fill(&mut world, [-60, 0, -50], [60, 200, -50], "rock");
         fill(&mut world, [3, 0, -50], [3, 200, -50], "air");
-        let settings = TerrainSettings::new().distance(1500.0).detail(1.5).smooth(seed == 2);
+        let settings = TerrainOptions::new().distance(1500.0).detail(1.5).smooth(seed == 2);
         let (mut terrain, mut host) =
             (Terrain::new(&world, &Pool::new(1).unwrap(), settings).unwrap(), Host::new(setup));
         while !terrain.is_settled() {

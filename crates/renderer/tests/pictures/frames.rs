@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code, reason = "Vulkan calls")]
 
-use cuesta_mesher::{Batch, Mesh, MeshId, MeshOptions, Mesher, Pool, Remesher, Shape};
+use cuesta_mesher::{Batch, Mesh, MeshData, MeshId, MeshOptions, Mesher, Pool, Remesher};
 use cuesta_renderer::{Camera, Pass, RenderError};
 use cuesta_world::{BlockId, Chunk, ChunkPos, Registry, Snapshot, World};
 
@@ -74,7 +74,7 @@ fn the_arena_grows_by_pages_and_gives_them_back() {
     // 24 meshes of 6 MiB are more than a page. Only the last is in view.
     let (mut host, mut batch, mut removal) = (Host::new(PLAIN), Batch::default(), Batch::default());
     for pos in (-18..6).map(|x| ChunkPos::new(9 * x, 0, 0)) {
-        batch.set(MeshId::Chunk(pos), Shape::Blocks(mesh.clone()));
+        batch.set(MeshId::Chunk(pos), MeshData::Blocks(mesh.clone()));
         removal.remove.push(MeshId::Chunk(pos));
     }
     host.renderer().set_blocks(&registry);

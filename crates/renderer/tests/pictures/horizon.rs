@@ -2,7 +2,7 @@
 
 use cuesta_mesher::{Pool, Simd};
 use cuesta_renderer::{Look, Shading, glam::DVec3};
-use cuesta_terrain::{HeightSource, Hills, Landscape, Terrain, TerrainSettings};
+use cuesta_terrain::{HeightSource, Hills, Landscape, Terrain, TerrainOptions};
 use cuesta_world::{Registry, World, image::RgbaImage};
 use fastrand::Rng;
 
@@ -18,7 +18,7 @@ struct Stream {
 }
 
 impl Stream {
-    fn new(heights: impl HeightSource + 'static, settings: TerrainSettings) -> Self {
+    fn new(heights: impl HeightSource + 'static, settings: TerrainOptions) -> Self {
         let registry = Registry::standard();
         let world = World::generated(registry.clone(), Landscape::new(heights, &registry).unwrap());
         let terrain = Terrain::new(&world, &Pool::new(2).unwrap(), settings).unwrap();
@@ -43,7 +43,7 @@ fn assert_sealed<H: HeightSource + Clone + 'static>(heights: H, smooth: bool) {
     for detail in [0.6, 1.0, 2.0] {
         let mut stream = Stream::new(
             heights.clone(),
-            TerrainSettings::new().distance(12_000.0).detail(detail).smooth(smooth),
+            TerrainOptions::new().distance(12_000.0).detail(detail).smooth(smooth),
         );
         let mut viewer = DVec3::new(10_240.0, 0.0, 14_000.0);
         for _ in 0..3 {
@@ -114,7 +114,7 @@ fn far_tiles_have_the_colour_of_the_chunks_that_they_stand_for() {
     let slope = |x: f64, z: f64| 40.0 + 0.3 * x + 0.2 * z;
     let shot = Shot { fov: 20.0, ..Shot::new([-250.0, 420.0, -150.0], [32.0, 56.0, 32.0]) };
     let mean = |leaf| {
-        let mut stream = Stream::new(slope, TerrainSettings::new().distance(500.0).leaf(leaf));
+        let mut stream = Stream::new(slope, TerrainOptions::new().distance(500.0).leaf(leaf));
         stream.host.renderer().set_look(Look::new());
         stream.stand_at(shot.target);
         let image = stream.host.draw(&shot.camera()).0;
@@ -132,7 +132,7 @@ fn levels_and_wireframe_work_for_blocks_and_for_smooth_tiles() {
     for smooth in [false, true] {
         let mut stream = Stream::new(
             |x: f64, _: f64| 50.0 + x / 40.0,
-            TerrainSettings::new().distance(900.0).detail(1.0).smooth(smooth),
+            TerrainOptions::new().distance(900.0).detail(1.0).smooth(smooth),
         );
         stream.stand_at(DVec3::ZERO);
         let mut draw = |shading, height: f64| -> RgbaImage {

@@ -10,7 +10,7 @@ use std::{
 
 use cuesta_mesher::{MeshOptions, Pool, Remesher};
 use cuesta_renderer::{
-    Camera, Config, Depth, Look, Pass, Renderer, Shading, Target, View,
+    Camera, Depth, Look, Pass, Renderer, RendererOptions, Shading, Target, View,
     ash::{self, ext::debug_utils, vk},
     glam::Vec3,
     gpu_allocator::{MemoryLocation, vulkan::*},
@@ -216,16 +216,17 @@ impl Host {
 
             let allocator = Arc::new(Mutex::new(allocator));
             let cache = device.create_pipeline_cache(&Default::default(), None).unwrap();
-            let config =
-                Config::new(Target::new(setup.format, DEPTH).samples(samples).depth(setup.depth))
-                    .allocator(allocator.clone())
-                    .enabled_features(&features)
-                    .upload_budget(setup.upload_budget)
-                    .memory_limit(setup.memory_limit)
-                    .debug_names(true)
-                    .pipeline_cache(cache);
-            let config = if setup.shadows { config.shadows(SHADOW_SIZE) } else { config };
-            let mut renderer = Renderer::new(&instance, physical_device, &device, config).unwrap();
+            let options = RendererOptions::new(
+                Target::new(setup.format, DEPTH).samples(samples).depth(setup.depth),
+            )
+            .allocator(allocator.clone())
+            .enabled_features(&features)
+            .upload_budget(setup.upload_budget)
+            .memory_limit(setup.memory_limit)
+            .debug_names(true)
+            .pipeline_cache(cache);
+            let options = if setup.shadows { options.shadows(SHADOW_SIZE) } else { options };
+            let mut renderer = Renderer::new(&instance, physical_device, &device, options).unwrap();
             renderer.set_look(Look::new().shading(Shading::Albedo));
             Self {
                 renderer: Some(renderer),
@@ -274,10 +275,11 @@ impl Host {
         &self,
         features: &vk::PhysicalDeviceFeatures,
     ) -> Result<(), cuesta_renderer::RenderError> {
-        let config = Config::new(Target::new(self.setup.format, DEPTH)).enabled_features(features);
+        let options =
+            RendererOptions::new(Target::new(self.setup.format, DEPTH)).enabled_features(features);
         // SAFETY: the device has the required features, and the renderer records nothing.
         unsafe {
-            Renderer::new(&self.instance, self.physical_device, &self.device, config)
+            Renderer::new(&self.instance, self.physical_device, &self.device, options)
                 .map(|renderer| renderer.destroy())
         }
     }

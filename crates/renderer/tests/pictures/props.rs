@@ -41,7 +41,7 @@ fn a_model_drawn_many_times_looks_like_the_same_blocks_in_the_world() {
 
     let mut host = Host::new(PLAIN);
     host.renderer().set_blocks(world.registry());
-    host.renderer().apply([Batch::of_model(7, &model, world.registry(), MeshOptions::new())]);
+    host.renderer().apply([Batch::from_model(7, &model, world.registry(), MeshOptions::new())]);
     assert!(host.draw(&camera).0.pixels().all(|pixel| pixel.0 == BACKGROUND));
     props.extend([
         Prop::new(7, [f64::NAN; 3]),

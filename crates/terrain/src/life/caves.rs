@@ -11,7 +11,7 @@ use crate::{Fbm, landscape::share};
 /// The caverns lie within this chunk, so only under ground that is higher than it.
 pub(super) const CHUNK: i32 = -2;
 pub(super) const CEILING: f32 = -56.0;
-const LAVA_LEVEL: i32 = -119;
+const LAVA_LEVEL: i32 = -117;
 
 #[derive(Clone, Debug)]
 pub(super) struct Caves {

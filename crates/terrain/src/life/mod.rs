@@ -72,7 +72,10 @@ impl Patch {
 impl Life {
     pub(crate) fn new(seed: u64, registry: &Registry, simd: Simd) -> Result<Self, TerrainError> {
         let wood = |species: &trees::Species| {
-            Ok((block(registry, species.log)?, Material::new(registry, species.leaves)?))
+            Ok::<_, TerrainError>((
+                block(registry, species.log)?,
+                Material::new(registry, species.leaves)?,
+            ))
         };
         let plants = ["tall_grass", "dry_tuft", "poppy", "daisy", "cornflower"]
             .map(|name| block(registry, name));

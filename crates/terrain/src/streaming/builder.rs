@@ -2,11 +2,13 @@
 
 use std::{collections::BTreeSet, fmt};
 
-use cuesta_mesher::{Batch, JobPanic, Jobs, MeshId, Mesher, Pool, Priority, Remesher, Rim, Shape};
+use cuesta_mesher::{
+    Batch, JobPanic, Jobs, MeshData, MeshId, Mesher, Pool, Priority, Remesher, Rim,
+};
 use cuesta_world::{ColumnPos, FarView, LoadedColumn, StoreError, TilePos, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{TerrainSettings, plan::Swap, scene::Scene};
+use super::{TerrainOptions, plan::Swap, scene::Scene};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Key {
@@ -24,13 +26,13 @@ enum Made {
 /// A tile's mesh and rim. A tile of chunks has only the rim here; the remesher has its meshes.
 #[derive(Default)]
 pub(super) struct Built {
-    pub(super) shape: Option<Shape>,
+    pub(super) data: Option<MeshData>,
     pub(super) rim: Option<Rim>,
 }
 
 impl Built {
     pub(super) fn bytes(&self) -> usize {
-        self.shape.as_ref().map_or(0, Shape::bytes) + self.rim.as_ref().map_or(0, Rim::bytes)
+        self.data.as_ref().map_or(0, MeshData::bytes) + self.rim.as_ref().map_or(0, Rim::bytes)
     }
 }
 
@@ -55,21 +57,14 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    pub(super) fn new(
-        world: &World,
-        pool: &Pool,
-        settings: &TerrainSettings,
-        in_full: bool,
-    ) -> Self {
+    pub(super) fn new(world: &World, pool: &Pool, options: &TerrainOptions, in_full: bool) -> Self {
         let remesher =
-            if in_full { Remesher::new } else { Remesher::on_request }(pool, settings.meshing);
+            if in_full { Remesher::new } else { Remesher::on_request }(pool, options.meshing);
         let generator = world.generator();
         let whole = world.bounds().filter(|_| in_full && generator.is_some());
         Self {
-            remesher: remesher
-                .with_light(settings.light)
-                .with_inline_budget(settings.inline_budget),
-            smooth: settings.smooth && generator.is_some_and(|generator| generator.far().is_some()),
+            remesher: remesher.with_light(options.light).with_inline_budget(options.inline_budget),
+            smooth: options.smooth && generator.is_some_and(|generator| generator.far().is_some()),
             stale: BTreeSet::new(),
             refreshed: Vec::new(),
             // Enough to keep every worker busy for a few frames.
@@ -280,7 +275,7 @@ impl Builder {
         let built = self.built.remove(&tile).unwrap_or_default();
         let bytes = built.bytes();
         self.built_bytes -= bytes;
-        built.shape.into_iter().for_each(|shape| batch.set(MeshId::Tile(tile), shape));
+        built.data.into_iter().for_each(|data| batch.set(MeshId::Tile(tile), data));
         if let Some(column) = self.chunks_of(tile) {
             self.held.remove(&column);
             self.remesher.reveal(column, batch);
@@ -303,16 +298,16 @@ impl Builder {
 
 fn build(mesher: &mut Mesher, far: Option<FarView>, tile: TilePos, smooth: bool) -> Built {
     let Some(far) = &far else { return Built::default() };
-    let (shape, rim) = if smooth {
+    let (data, rim) = if smooth {
         let (mesh, rim) = mesher.smooth_tile(tile, far);
-        (Some(Shape::Smooth(mesh)), rim)
+        (Some(MeshData::Smooth(mesh)), rim)
     } else if tile.level() == 0 {
         (None, mesher.chunk_rim(tile, far))
     } else {
         let (mesh, rim) = mesher.far_tile(tile, far);
-        (Some(Shape::Far(mesh)), rim)
+        (Some(MeshData::Far(mesh)), rim)
     };
-    Built { shape, rim: Some(rim) }
+    Built { data, rim: Some(rim) }
 }
 
 impl fmt::Debug for Builder {

@@ -10,20 +10,20 @@
 
 mod budget;
 mod builder;
+mod options;
 mod plan;
 mod scene;
-mod settings;
 
 use std::time::{Duration, Instant};
 
-use cuesta_mesher::{Batch, JobPanic, Pool};
+use cuesta_mesher::{Batch, Pool};
 use cuesta_world::{
     BlockBox, ColumnPos, TilePos, World,
     glam::{DVec2, DVec3, Vec3Swizzles},
 };
 use rustc_hash::FxHashMap;
 
-pub use self::settings::TerrainSettings;
+pub use self::options::TerrainOptions;
 use self::{budget::Budget, builder::Builder, plan::Swap, scene::Scene};
 use crate::{Quadtree, TerrainError, quadtree::Node};
 
@@ -82,24 +82,24 @@ pub struct TerrainStats {
 }
 
 impl Terrain {
+    /// The most columns of chunks in a world that is shown in full, or in a region that is loaded at
+    /// once: a square of 16,384 blocks.
+    pub const MAX_COLUMNS: u64 = 1 << 16;
+
     /// Streaming for one world, on a pool.
     ///
     /// # Errors
-    /// If a setting is outside its range.
-    pub fn new(
-        world: &World,
-        pool: &Pool,
-        settings: TerrainSettings,
-    ) -> Result<Self, TerrainError> {
-        let tree = settings.quadtree(world)?;
+    /// If an option is outside its range, or a world that must be shown in full is too wide.
+    pub fn new(world: &World, pool: &Pool, options: TerrainOptions) -> Result<Self, TerrainError> {
+        let tree = options.quadtree(world)?;
         Ok(Self {
             tree,
             budget: Budget::new(
-                settings.memory,
-                settings.detail,
+                options.memory,
+                options.detail,
                 world.generator().is_some_and(|generator| generator.far().is_some()),
             ),
-            builder: Builder::new(world, pool, &settings, tree.is_none()),
+            builder: Builder::new(world, pool, &options, tree.is_none()),
             scene: Scene::default(),
             viewers: None,
             wanted: FxHashMap::default(),
@@ -119,7 +119,7 @@ impl Terrain {
         &mut self,
         world: &mut World,
         viewers: &[impl Into<DVec3> + Copy],
-    ) -> Result<Vec<Batch>, JobPanic> {
+    ) -> Result<Vec<Batch>, TerrainError> {
         let start = Instant::now();
         let focus = viewers.first().map_or(DVec3::ZERO, |&viewer| viewer.into());
         let viewers: Vec<DVec2> = viewers.iter().map(|&viewer| viewer.into().xz()).collect();
@@ -256,6 +256,12 @@ impl Terrain {
                 heights.is_empty() || self.builder.remesher.is_meshed(column)
             }),
         };
+        if world.generator().is_none() {
+            // It may have no bounds, but there is only air outside the columns that it holds.
+            let is_inside =
+                |column: &ColumnPos| flat(region).intersection(column.blocks()).is_some();
+            return world.columns().filter(is_inside).all(is_shown);
+        }
         flat(region).intersection(flat(bounds)).is_none_or(|inside| inside.columns().all(is_shown))
     }
 

@@ -120,7 +120,7 @@ impl Scene {
             let Some(shown) = self.shown.get_mut(&tile) else { continue };
             self.bytes = self.bytes + built.bytes() - shown.bytes;
             (shown.bytes, shown.rim) = (built.bytes(), built.rim);
-            built.shape.into_iter().for_each(|shape| batch.set(MeshId::Tile(tile), shape));
+            built.data.into_iter().for_each(|data| batch.set(MeshId::Tile(tile), data));
             renewed.push(tile);
         }
         self.seal_around(&renewed, &mut batch);

@@ -43,6 +43,7 @@ pub struct ChunkLight {
 
 /// All that the light of one chunk depends on, frozen at one moment.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct LightSnapshot {
     near: Snapshot,
     /// What may shade those: the chunks higher up that are not air, each with its x and z from them.
@@ -59,6 +60,7 @@ impl World {
     pub const LIGHT_REACH: u16 = 15;
 
     /// What to light a chunk from, or `None` unless it and its neighbours are loaded.
+    #[doc(hidden)]
     pub fn light_snapshot(&self, pos: ChunkPos) -> Option<LightSnapshot> {
         let mut overhead = Vec::new();
         for (i, at) in (0..).zip(pos.column().with_neighbors()) {
@@ -91,6 +93,7 @@ impl World {
 
     /// The box in which light may have changed after an edit within `touched`, which lies in one
     /// loaded chunk. It reaches down as far as the sky could shine through that.
+    #[doc(hidden)]
     pub fn light_reach(&self, touched: BlockBox) -> BlockBox {
         let (low, high) = (touched.min(), touched.max());
         let Some(column) = self.column(low.chunk().column()) else { return touched };
@@ -149,8 +152,9 @@ impl ChunkLight {
     pub fn corner(&self, block: crate::LocalPos, corner: [u8; 3]) -> [u8; 4] {
         let [x, y, z] = block.to_array().map(usize::from);
         let eighth = self.eighths[x >> 5 | y >> 5 << 1 | z >> 5 << 2].as_ref();
-        let word =
-            eighth.map_or(bricks::OPEN, |eighth| eighth.corner([x % 32, y % 32, z % 32], corner));
+        let word = eighth.map_or(bricks::OPEN, |eighth| {
+            eighth.corner([x % 32, y % 32, z % 32], corner.map(|step| step.min(1)))
+        });
         (word & !bricks::KNOWN).to_le_bytes()
     }
 

@@ -202,7 +202,7 @@ fn blocks(
         block = block.with_tile(face, texture.tile);
     }
     if fields.read("plant", Item::flag)? == Some(true) {
-        block = block.as_plant();
+        block = block.into_plant();
     }
     let light = fields.read("light", read_color)?;
     let level = fields.read("emit", |item| item.integer(0..=15))?.unwrap_or(if light.is_some() {

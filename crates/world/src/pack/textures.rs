@@ -5,16 +5,18 @@ use std::{collections::HashMap, io::Cursor};
 use image::{ImageReader, RgbaImage, imageops};
 
 use super::fields::{Item, Problem};
-use crate::{Atlas, BlockKind, Registry, Tile};
+use crate::{Atlas, AtlasTile, BlockKind, Registry};
 
 /// The most pixels in a picture: 8,192 by 8,192.
 const MAX_PIXELS: u64 = 1 << 26;
+/// The most in all of a pack's pictures, which is what bounds the time to decode them.
+const ALL_PIXELS: u64 = 1 << 29;
 
 pub(super) type Read<'a> = dyn FnMut(&str) -> Result<Vec<u8>, String> + 'a;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Texture {
-    pub(super) tile: Tile,
+    pub(super) tile: AtlasTile,
     /// What its alpha suggests.
     pub(super) kind: BlockKind,
 }
@@ -30,11 +32,12 @@ pub(super) struct Textures<'a, 'r> {
     /// The ready-made atlas, and the edge of its tiles.
     sheet: Option<(RgbaImage, u32)>,
     added: HashMap<Name, Texture>,
+    pixels: u64,
 }
 
 impl<'a, 'r> Textures<'a, 'r> {
     pub(super) fn new(atlas: Option<Item>, read: &'a mut Read<'r>) -> Result<Self, Problem> {
-        let mut textures = Self { read, sheet: None, added: HashMap::new() };
+        let mut textures = Self { read, sheet: None, added: HashMap::new(), pixels: 0 };
         let Some(atlas) = atlas else { return Ok(textures) };
         let fields = atlas.fields(&["image", "tile_size"])?;
         let (Some(image), Some(size)) = (fields.get("image"), fields.get("tile_size")) else {
@@ -63,6 +66,12 @@ impl<'a, 'r> Textures<'a, 'r> {
             let text =
                 format!("{name:?} is {width}×{height}; scale it to at most {MAX_PIXELS} pixels");
             return Err(item.problem(text));
+        }
+        self.pixels += u64::from(width) * u64::from(height);
+        if self.pixels > ALL_PIXELS {
+            return Err(item.problem(format!(
+                "the pictures have over {ALL_PIXELS} pixels in all; scale them down"
+            )));
         }
         let picture = reader().map_err(|e| unreadable(&e))?.decode();
         Ok(picture.map_err(|e| unreadable(&e))?.into_rgba8())

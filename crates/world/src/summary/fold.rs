@@ -19,6 +19,7 @@ use crate::{
 
 /// One tile of a world as it looks from afar, edits included, frozen at one moment. It can be
 /// surveyed on any thread, at the tile's own spacing.
+#[doc(hidden)]
 pub struct FarView {
     generator: Arc<dyn Generator>,
     store: Option<Arc<dyn Store>>,
@@ -36,6 +37,7 @@ fn around(tile: TilePos, index: usize) -> TilePos {
 
 impl World {
     /// What to mesh a far tile from, or `None` if the world has no [`FarGenerator`].
+    #[doc(hidden)]
     pub fn far_view(&self, tile: TilePos) -> Option<FarView> {
         let generator = self.generator().filter(|generator| generator.far().is_some())?.clone();
         let is_near = self.edited_box.is_some_and(|edited| {
@@ -207,7 +209,7 @@ impl Folding<'_> {
                 continue;
             }
             for (index, run) in piece.iter().enumerate() {
-                let mut span = Span::of_block(self.registry, run.block, run.bottom, run.top);
+                let mut span = Span::from_block(self.registry, run.block, run.bottom, run.top);
                 if index == 0 && stands && is_solid(&span) {
                     span.bottom = span.bottom.min(ground.unwrap_or(f32::MAX));
                 }

@@ -177,7 +177,7 @@ pub(super) fn run(options: &Options) -> anyhow::Result<Value> {
 
 #[cfg(test)]
 mod tests {
-    use cuesta_mesher::{Mesher, Shape, Simd};
+    use cuesta_mesher::{MeshData, Mesher, Simd};
 
     use super::*;
 
@@ -190,7 +190,7 @@ mod tests {
             for &tile in add {
                 let mesh =
                     Mesher::new().far_tile(tile, world.generator().unwrap().far().unwrap()).0;
-                batch.set(MeshId::Tile(tile), Shape::Far(mesh));
+                batch.set(MeshId::Tile(tile), MeshData::Far(mesh));
             }
             vec![batch]
         };

@@ -22,6 +22,9 @@ use serde_json::{Map, Value, json};
 use crate::{cli::Options, output};
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  cuesta bench mesh --json > old.json\n  cuesta bench mesh --compare old.json"
+)]
 pub(crate) struct Args {
     /// What to measure [default: all of them]
     suite: Option<Suite>,

@@ -329,7 +329,7 @@ impl BuildMode {
             stage.overlay = Some(self.marks.insert(marks).overlay(ground));
         }
         let blueprint = new_ghost?;
-        let mut batch = Batch::of_model(0, blueprint.model(), document.world.registry(), meshing);
+        let mut batch = Batch::from_model(0, blueprint.model(), document.world.registry(), meshing);
         let ids = batch.insert.iter().map(|(id, _)| *id).collect();
         batch
             .remove

@@ -5,12 +5,15 @@ use std::time::Duration;
 use cuesta_mesher::MeshOptions;
 use cuesta_world::World;
 
-use crate::{Quadtree, TerrainError, error::in_range};
+use crate::{
+    Quadtree, TerrainError,
+    error::{check_width, in_range},
+};
 
 /// How a [`Terrain`](crate::Terrain) streams. The default is 32 km at detail 4, in blocks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
-pub struct TerrainSettings {
+pub struct TerrainOptions {
     distance: f64,
     leaf: u32,
     pub(super) detail: f64,
@@ -21,7 +24,7 @@ pub struct TerrainSettings {
     pub(super) inline_budget: Duration,
 }
 
-impl TerrainSettings {
+impl TerrainOptions {
     /// The defaults.
     pub fn new() -> Self {
         Self {
@@ -87,7 +90,8 @@ impl TerrainSettings {
         let level_for = |blocks: u64| blocks.div_ceil(64).next_power_of_two().ilog2() as u8;
         let has_far = world.generator().map(|generator| generator.far().is_some());
         match (has_far, world.bounds()) {
-            (None, _) | (Some(false), Some(_)) => return Ok(None),
+            (None, _) => return Ok(None),
+            (Some(false), Some(bounds)) => return check_width(bounds).map(|()| None),
             // Only chunks can be shown, so the tree need reach no further than they do.
             (Some(false), None) => {
                 tree = Quadtree::new(64, self.detail, self.distance.min(256.0 * self.detail))?
@@ -108,7 +112,7 @@ impl TerrainSettings {
     }
 }
 
-impl Default for TerrainSettings {
+impl Default for TerrainOptions {
     fn default() -> Self {
         Self::new()
     }

@@ -10,7 +10,7 @@ use crate::Target;
 /// How a [`Renderer`](crate::Renderer) fits its host.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Config {
+pub struct RendererOptions {
     pub(crate) target: Target,
     pub(crate) frames_in_flight: usize,
     pub(crate) allocator: Option<Arc<Mutex<Allocator>>>,
@@ -22,7 +22,7 @@ pub struct Config {
     pub(crate) upload_budget: u64,
 }
 
-impl Config {
+impl RendererOptions {
     /// Two frames in flight, an allocator of the renderer's own, and no optional feature.
     pub fn new(target: Target) -> Self {
         Self {

@@ -1,0 +1,151 @@
+//! From a line of text to a command.
+
+use std::{path::PathBuf, str::FromStr};
+
+use anyhow::{Context, anyhow, bail, ensure};
+
+/// Every command, with the names of its arguments.
+pub(crate) const USAGE: [&str; 16] = [
+    "set X Y Z BLOCK",
+    "fill X0 Y0 Z0 X1 Y1 Z1 BLOCK",
+    "sphere X Y Z R BLOCK",
+    "get X Y Z",
+    "height X Z",
+    "ray X Y Z DX DY DZ REACH",
+    "stamp FILE X Y Z",
+    "paint X Z BLOCK",
+    "place MODEL X Z [TURNS]",
+    "move ID X Z [TURNS]",
+    "remove ID",
+    "occupancy X Z",
+    "undo",
+    "redo",
+    "save",
+    "discard X Y Z",
+];
+
+/// The fields are in the order of [`USAGE`].
+#[derive(Debug)]
+pub(crate) enum Command {
+    Set([i32; 3], String),
+    Fill([i32; 3], [i32; 3], String),
+    Sphere([i32; 3], f64, String),
+    Get([i32; 3]),
+    Height([i32; 2]),
+    Ray([f64; 3], [f64; 3], f64),
+    Stamp(PathBuf, [i32; 3]),
+    Paint([i32; 2], String),
+    Place(PathBuf, [i32; 2], Option<i32>),
+    Move(u64, [i32; 2], Option<i32>),
+    Remove(u64),
+    Occupancy([i32; 2]),
+    Undo,
+    Redo,
+    Save,
+    Discard([i32; 3]),
+}
+
+/// A command's arguments, each with its name for error messages.
+struct Arguments<'a>(std::vec::IntoIter<(&'a str, &'a str)>);
+
+impl Arguments<'_> {
+    fn all<T, const N: usize>(
+        &mut self,
+        kind: &str,
+        parse: fn(&str) -> Option<T>,
+    ) -> anyhow::Result<[T; N]> {
+        let parse = |(name, word): (&str, &str)| {
+            parse(word).ok_or_else(|| anyhow!("{name} must be {kind}, not {word:?}"))
+        };
+        let values = self.0.by_ref().take(N).map(parse).collect::<anyhow::Result<Vec<T>>>()?;
+        values.try_into().ok().context("an argument is missing")
+    }
+
+    fn integers<const N: usize>(&mut self) -> anyhow::Result<[i32; N]> {
+        self.all("a whole number within ±2,147,483,647", |word| word.parse().ok())
+    }
+
+    /// A comma is decimal, unless three digits follow it and it could be between thousands.
+    fn numbers<const N: usize>(&mut self) -> anyhow::Result<[f64; N]> {
+        self.all("a number such as 2.5", |word| match word.split_once(',') {
+            Some((_, after)) if after.len() == 3 => None,
+            _ => word.replace(',', ".").parse().ok(),
+        })
+    }
+
+    fn one<T: FromStr>(&mut self, kind: &str) -> anyhow::Result<T> {
+        self.all(kind, |word| word.parse().ok()).map(|[value]| value)
+    }
+
+    fn turns(&mut self) -> anyhow::Result<Option<i32>> {
+        (self.0.len() > 0).then(|| self.integers().map(|[turns]| turns)).transpose()
+    }
+}
+
+/// A word processor curls them.
+const QUOTES: [char; 3] = ['"', '“', '”'];
+
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || c == ';'
+}
+
+/// Splits a line at white space, or at a spreadsheet's separators. Quotes hold a word whole.
+fn words(line: &str) -> anyhow::Result<Vec<&str>> {
+    ensure!(line.matches(QUOTES).count().is_multiple_of(2), "a double quote is not closed");
+    let has_gaps = line.trim().split(QUOTES).step_by(2).any(|bare| bare.contains(is_gap));
+    let mut words = Vec::new();
+    for (index, piece) in line.split(QUOTES).enumerate() {
+        if index % 2 == 1 {
+            words.push(piece);
+        } else {
+            let bare = piece.split(|c| is_gap(c) || c == ',' && !has_gaps);
+            words.extend(bare.map(|word| word.trim_end_matches(',')));
+        }
+    }
+    words.retain(|word| !word.is_empty());
+    Ok(words)
+}
+
+/// Whether a line is blank or a comment, and so gets no answer.
+pub(crate) fn is_blank(line: &str) -> bool {
+    let text = line.trim_start_matches(|c| is_gap(c) || c == ',' || QUOTES.contains(&c));
+    text.chars().next().is_none_or(|first| first == '#')
+}
+
+pub(crate) fn parse(line: &str) -> anyhow::Result<Command> {
+    const NAME: &str = "a name";
+    const ID: &str = "the number of a building";
+    let words = words(line)?;
+    let (command, given) = words.split_first().context("the line is empty")?;
+    let command = command.to_lowercase();
+    let name_of = |usage: &'static str| usage.split(' ').next().unwrap_or_default();
+    let Some(usage) = USAGE.into_iter().find(|usage| name_of(usage) == command) else {
+        bail!("there is no command {command:?}; there are {}", USAGE.map(name_of).join(", "));
+    };
+    let most = usage.split(' ').count();
+    ensure!(
+        (most - usize::from(usage.ends_with(']'))..=most).contains(&words.len()),
+        "expected: {usage}"
+    );
+    let pairs: Vec<_> = usage.split(' ').skip(1).zip(given.iter().copied()).collect();
+    let mut args = Arguments(pairs.into_iter());
+
+    Ok(match command.as_str() {
+        "set" => Command::Set(args.integers()?, args.one(NAME)?),
+        "fill" => Command::Fill(args.integers()?, args.integers()?, args.one(NAME)?),
+        "sphere" => Command::Sphere(args.integers()?, args.numbers::<1>()?[0], args.one(NAME)?),
+        "get" => Command::Get(args.integers()?),
+        "height" => Command::Height(args.integers()?),
+        "ray" => Command::Ray(args.numbers()?, args.numbers()?, args.numbers::<1>()?[0]),
+        "stamp" => Command::Stamp(args.one(NAME)?, args.integers()?),
+        "paint" => Command::Paint(args.integers()?, args.one(NAME)?),
+        "place" => Command::Place(args.one(NAME)?, args.integers()?, args.turns()?),
+        "move" => Command::Move(args.one(ID)?, args.integers()?, args.turns()?),
+        "remove" => Command::Remove(args.one(ID)?),
+        "occupancy" => Command::Occupancy(args.integers()?),
+        "undo" => Command::Undo,
+        "redo" => Command::Redo,
+        "save" => Command::Save,
+        _ => Command::Discard(args.integers()?),
+    })
+}
