@@ -1,4 +1,4 @@
-//! A short, seeded run of each fuzz target, and everything that a long one has found.
+//! A short, seeded run of each fuzz target, and of damage to a whole file.
 
 #[path = "../fuzz/targets.rs"]
 mod targets;
@@ -46,7 +46,7 @@ fn a_world_file_with_changed_bytes_gives_an_error_or_the_right_block() {
         Ok(world.get([1, 200, 3]).map(|id| world.registry().get(id).unwrap().name().to_owned()))
     };
     let mut refused = 0;
-    for _ in 0..300 {
+    for _ in 0..1000 {
         let mut bytes = sound.clone();
         scramble(&mut bytes, &mut rng);
         fs::write(&path, bytes).unwrap();
@@ -55,5 +55,5 @@ fn a_world_file_with_changed_bytes_gives_an_error_or_the_right_block() {
             Err(_) => refused += 1,
         }
     }
-    assert!((10..290).contains(&refused), "{refused}");
+    assert!((30..970).contains(&refused), "{refused}");
 }

@@ -131,8 +131,8 @@ fn shade(surface: Surface, pixel: vec2f) -> vec4f {
     }
 
     // Steps of a pixel or two would make moiré, so their light is drawn towards its mean.
-    let is_stepped = surface.level == 0.0 && (surface.flags & (TEXTURED | LOOSE | THIN)) == TEXTURED && (view.flags & ORTHOGRAPHIC) == 0u;
-    let blur = select(0.0, smoothstep(0.15, 0.7, view.pixel * length(surface.position)), is_stepped);
+    let is_stepped = (surface.flags & (TEXTURED | LOOSE | THIN)) == TEXTURED && (view.flags & ORTHOGRAPHIC) == 0u;
+    let blur = select(0.0, smoothstep(0.15, 0.7, view.pixel * length(surface.position)) * saturate(1.5 - 0.5 * surface.level), is_stepped);
     let normal = normalize(surface.normal + vec3f(0.0, 0.7 * blur * (1.0 - abs(surface.normal.y)), 0.0));
     let open = mix(openness(surface), 0.9, 0.55 * blur);
     let sky = surface.light.x * surface.light.x;

@@ -9,12 +9,16 @@ use std::{
 };
 
 use cuesta_world::{Store, StoreError};
-use rusqlite::{Connection, OpenFlags, OptionalExtension, TransactionBehavior};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use crate::{FileError, Recipe, lock::Lock, whole};
 
 const APPLICATION_ID: [u8; 4] = *b"CUES";
 const TABLE: &str = "CREATE TABLE records (key TEXT PRIMARY KEY NOT NULL, checksum INTEGER NOT NULL, data BLOB NOT NULL)";
+/// No checksum covers an index, so damage to one would make a record seem never to have been written.
+/// Keys are therefore indexed twice, and one that is in only one index is damaged.
+const MIRROR: &str = "CREATE INDEX mirror ON records (key)";
+const INDICES: [&str; 2] = ["sqlite_autoindex_records_1", "mirror"];
 
 /// A saved world, as a [`Store`].
 ///
@@ -102,7 +106,7 @@ impl WorldFile {
             let (id, format, writer) =
                 (u32::from_be_bytes(APPLICATION_ID), Self::FORMAT, connect(&temporary)?);
             let schema = format!(
-                "BEGIN; PRAGMA application_id = {id}; PRAGMA user_version = {format}; {TABLE}; COMMIT"
+                "BEGIN; PRAGMA application_id = {id}; PRAGMA user_version = {format}; {TABLE}; {MIRROR}; COMMIT"
             );
             locked(&writer).execute_batch(&schema)?;
             drop(writer);
@@ -147,7 +151,7 @@ impl WorldFile {
         let query = "SELECT group_concat(sql) FROM sqlite_schema WHERE tbl_name = 'records'";
         let schema = locked(&reader).query_row(query, [], |row| row.get::<_, Option<String>>(0));
         match schema.map_err(|error| FileError::world(path, StoreError::new(error)))? {
-            Some(schema) if schema == TABLE => {
+            Some(schema) if schema == format!("{TABLE},{MIRROR}") => {
                 Ok(Self { path: path.to_owned(), reader, writer: None })
             }
             _ => Err(FileError::world(path, StoreError::new("its table is damaged"))),
@@ -162,28 +166,36 @@ impl WorldFile {
 
 impl Store for WorldFile {
     fn read(&self, key: &str) -> Result<Option<Vec<u8>>, StoreError> {
+        let [first, second] = INDICES;
+        // One statement sees one moment, whatever is being saved.
+        let query = format!(
+            "SELECT checksum, data, EXISTS (SELECT 1 FROM records INDEXED BY {second} WHERE key = ?1) \
+             FROM (SELECT 1) LEFT JOIN records INDEXED BY {first} ON key = ?1"
+        );
         let read = |reader: &Connection| {
-            let mut query =
-                reader.prepare_cached("SELECT checksum, data FROM records WHERE key = ?")?;
-            query
-                .query_row([key], |row| Ok((row.get::<_, u32>(0)?, row.get::<_, Vec<u8>>(1)?)))
-                .optional()
+            reader
+                .prepare_cached(&query)?
+                .query_row([key], |row| <(Option<u32>, Option<Vec<u8>>, bool)>::try_from(row))
         };
         match read(&locked(&self.reader)).map_err(StoreError::new)? {
-            Some((sum, data)) if sum != checksum(key, &data) => {
-                Err(StoreError::new("the checksum does not match"))
-            }
-            record => Ok(record.map(|(_, data)| data)),
+            (None, None, false) => Ok(None),
+            (Some(sum), Some(data), true) if sum == checksum(key, &data) => Ok(Some(data)),
+            (Some(_), Some(_), true) => Err(StoreError::new("the checksum does not match")),
+            _ => Err(StoreError::new("the file's indices disagree about it")),
         }
     }
 
     fn keys(&self, prefix: &str) -> Result<Vec<String>, StoreError> {
+        // No UTF-8 has the byte FF, so that is past every key with the prefix.
+        let within = |index| {
+            format!(
+                "SELECT key FROM records INDEXED BY {index} WHERE key >= ?1 AND key < ?1 || CAST(x'FF' AS TEXT)"
+            )
+        };
+        let query = INDICES.map(within).join(" UNION ");
         let read = |reader: &Connection| {
-            // No UTF-8 has the byte FF, so that is past every key with the prefix.
-            let query =
-                "SELECT key FROM records WHERE key >= ?1 AND key < ?1 || CAST(x'FF' AS TEXT)";
             reader
-                .prepare_cached(query)?
+                .prepare_cached(&query)?
                 .query_map([prefix], |row| row.get(0))?
                 .collect::<Result<_, _>>()
         };

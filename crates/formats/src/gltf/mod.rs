@@ -134,6 +134,7 @@ fn material(name: &str, layer: Layer, texture: Option<usize>, glow: Option<[u8; 
 /// # Errors
 /// If the world has no far view, there is no land there, or there are over 2²³ cells.
 pub fn export_smooth_glb(world: &World, region: BlockBox) -> Result<Vec<u8>, ExportError> {
+    let region = region.intersection(BlockBox::WORLD).ok_or(ExportError::Empty)?;
     let [across, _, down] = region.size();
     if across.saturating_mul(down) > MAX_QUADS {
         return Err(TOO_LARGE);

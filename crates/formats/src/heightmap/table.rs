@@ -38,7 +38,7 @@ fn separator(text: &str) -> Option<u8> {
 
 /// Splits lines into cells.
 struct Splitter {
-    csv: Option<csv::ReaderBuilder>,
+    csv: Option<(u8, csv::ReaderBuilder)>,
     cells: csv::StringRecord,
 }
 
@@ -47,7 +47,7 @@ impl Splitter {
         let builder = |separator| {
             let mut builder = csv::ReaderBuilder::new();
             builder.delimiter(separator).has_headers(false).trim(csv::Trim::All);
-            builder
+            (separator, builder)
         };
         Self { csv: separator.map(builder), cells: csv::StringRecord::new() }
     }
@@ -55,8 +55,12 @@ impl Splitter {
     fn split(&mut self, line: &str) -> impl Iterator<Item = &str> + Clone {
         self.cells.clear();
         match &self.csv {
+            // Making a reader costs more than most lines do.
+            Some((mark, _)) if !line.contains('"') => {
+                self.cells.extend(line.split(char::from(*mark)).map(str::trim))
+            }
             // Text that is already decoded, one line at a time, has no way to fail.
-            Some(csv) => drop(csv.from_reader(line.as_bytes()).read_record(&mut self.cells)),
+            Some((_, csv)) => drop(csv.from_reader(line.as_bytes()).read_record(&mut self.cells)),
             None => self.cells.extend(line.split_whitespace()),
         }
         self.cells.iter().map(|cell| cell.trim_matches('"'))

@@ -144,7 +144,11 @@ fn load(registry: &mut Registry, toml: &str, read: &mut textures::Read) -> Resul
     let mut textures = Textures::new(root.get("atlas"), read)?;
     let no_blocks =
         || Problem { at: 0, text: "it has no blocks; start one with [blocks.NAME]".into() };
-    for (name, item) in root.get("blocks").ok_or_else(no_blocks)?.entries()? {
+    let entries: Vec<_> = root.get("blocks").ok_or_else(no_blocks)?.entries()?.collect();
+    if let Some((_, item)) = entries.get(usize::from(u16::MAX)) {
+        return Err(item.problem(crate::RegistryError::TooManyBlocks));
+    }
+    for (name, item) in entries {
         let known = registry.find_in_any_case(name);
         if known == Some(BlockId::AIR) || name.starts_with('#') {
             return Err(item.problem(format!("{name:?} cannot be defined; choose another name")));
