@@ -20,7 +20,7 @@ pub struct Occupancy {
     grid: Grid,
     /// The cells that anything covers. It is apart from `owners` so that it stays in the cache.
     taken: FxHashMap<Brick, u64>,
-    owners: FxHashMap<Brick, SmallVec<[(u64, u64); 3]>>,
+    owners: FxHashMap<Brick, SmallVec<[(u64, u64); 6]>>,
     footprints: FxHashMap<u64, Footprint>,
 }
 

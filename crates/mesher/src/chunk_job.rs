@@ -41,7 +41,24 @@ pub(crate) enum Input {
 #[derive(Debug, Default)]
 pub(crate) struct Made {
     pub(crate) mesh: Option<Mesh>,
-    pub(crate) light: Option<ChunkLight>,
+    pub(crate) light: Option<Lit>,
+}
+
+/// A chunk's light, which edits change only in part.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Lit {
+    pub(crate) light: ChunkLight,
+    /// The eighths that have faces to light.
+    faced: u8,
+}
+
+fn faced(mesh: &Mesh) -> u8 {
+    let quads = mesh.quads().iter().map(|quad| {
+        let ([x, y, z], [across, up, down]) = (quad.min().to_array(), quad.size());
+        eighths(quad.min(), LocalPos::new(x + across - 1, y + up - 1, z + down - 1))
+    });
+    let facets = mesh.facets().iter().map(|facet| eighths(facet.pos(), facet.pos()));
+    quads.chain(facets).fold(0, |all, some| all | some)
 }
 
 impl Input {
@@ -58,7 +75,7 @@ impl Input {
         mesher: &mut Mesher,
         options: MeshOptions,
         stale: Stale,
-        old: &ChunkLight,
+        old: &Lit,
     ) -> Made {
         let lit = match self {
             Self::Blocks(snapshot) => {
@@ -66,18 +83,9 @@ impl Input {
             }
             Self::Lit(lit) => lit,
         };
-        // Even if it is not wanted, the mesh is the quickest way to know where there are faces to light.
-        let (mesh, mut wanted) = (mesher.recycled(lit.blocks(), options), 0);
-        for quad in mesh.quads() {
-            let ([x, y, z], [across, up, down]) = (quad.min().to_array(), quad.size());
-            wanted |= eighths(quad.min(), LocalPos::new(x + across - 1, y + up - 1, z + down - 1));
-        }
-        wanted =
-            mesh.facets().iter().fold(wanted, |all, facet| all | eighths(facet.pos(), facet.pos()));
-        let light = lit.light(wanted, stale.light, old);
-        Made {
-            mesh: stale.mesh.then_some(mesh),
-            light: (stale.light == u8::MAX || light != *old).then_some(light),
-        }
+        let mesh = stale.mesh.then(|| mesher.recycled(lit.blocks(), options));
+        let faced = mesh.as_ref().map_or(old.faced, faced);
+        let light = lit.light(faced, stale.light | faced & !old.faced, &old.light);
+        Made { mesh, light: Some(Lit { light, faced }) }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
 
-use cuesta_world::{ChunkLight, ChunkPos, ColumnPos, World, glam::DVec3};
+use cuesta_world::{ChunkPos, ColumnPos, World, glam::DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     Batch, JobPanic, Jobs, Mesh, MeshData, MeshId, MeshOptions, Pool, Priority, Ticket,
-    chunk_job::{Input, Made, Stale, eighths_within},
+    chunk_job::{Input, Lit, Made, Stale, eighths_within},
 };
 
 /// Loading uses about half of these, so an edit finds room.
@@ -55,8 +55,7 @@ pub struct Remesher {
 struct Column {
     /// Every chunk that has had a job, with the size of its mesh once it has one.
     chunks: BTreeMap<i32, Option<usize>>,
-    /// The light of those that have any, which edits change only in part.
-    lights: BTreeMap<i32, ChunkLight>,
+    lights: BTreeMap<i32, Lit>,
     /// Until a held column is revealed, its meshes wait here.
     held: Option<BTreeMap<i32, Mesh>>,
 }
@@ -196,16 +195,18 @@ impl Remesher {
         meshes.into_iter().for_each(|(y, mesh)| {
             batch.set(MeshId::Chunk(column.chunk(y)), MeshData::Blocks(mesh))
         });
-        lights.iter().for_each(|(&y, light)| {
-            batch.set(MeshId::Light(column.chunk(y)), MeshData::Light(light.clone()))
-        });
+        lights.iter().filter(|(_, lit)| lit.light.bytes() > 0).for_each(
+            |(&y, Lit { light, .. })| {
+                batch.set(MeshId::Light(column.chunk(y)), MeshData::Light(light.clone()))
+            },
+        );
     }
 
     /// Stops meshing a column, and adds the removal of its meshes to a batch.
     #[doc(hidden)]
     pub fn release(&mut self, column: ColumnPos, batch: &mut Batch) {
         let Some(Column { chunks, lights, held }) = self.columns.remove(&column) else { return };
-        for (y, light) in lights {
+        for (y, Lit { light, .. }) in lights.into_iter().filter(|(_, lit)| lit.light.bytes() > 0) {
             self.bytes -= light.bytes();
             batch.remove.extend(held.is_none().then_some(MeshId::Light(column.chunk(y))));
         }
@@ -375,10 +376,10 @@ impl Remesher {
                     None => batch.set(MeshId::Chunk(pos), MeshData::Blocks(mesh)),
                 }
             }
-            if let Some(light) = light {
-                let old = column.lights.remove(&pos.y).unwrap_or_default();
+            if let Some(lit) = light {
+                let (light, old) =
+                    (lit.light.clone(), column.lights.insert(pos.y, lit).unwrap_or_default().light);
                 self.bytes = self.bytes + light.bytes() - old.bytes();
-                column.lights.extend((light.bytes() > 0).then(|| (pos.y, light.clone())));
                 if column.held.is_none() && light != old {
                     batch.set(MeshId::Light(pos), MeshData::Light(light));
                 }

@@ -76,6 +76,11 @@ impl Chunk {
         packed.only_block().map_or_else(|| Self(Storage::Packed(Arc::new(packed))), Self::filled)
     }
 
+    /// The same blocks, in fewer planes if the kinds that are really there fit in fewer.
+    pub(crate) fn compacted(self) -> Self {
+        self.packed().and_then(Packed::compacted).map_or(self, Self::seal)
+    }
+
     /// The block at a place.
     #[inline]
     pub fn get(&self, pos: LocalPos) -> BlockId {

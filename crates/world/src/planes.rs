@@ -133,6 +133,36 @@ impl Packed {
         self.recheck_layers(u64::MAX);
     }
 
+    /// An unsealed copy without the entries that no block has, if that saves a plane.
+    pub(crate) fn compacted(&self) -> Option<Self> {
+        let present = self.layers.iter().fold(0, |all, layer| all | layer);
+        let kept: Vec<usize> =
+            (0..self.palette.len()).filter(|&index| present & entry_bit(index) != 0).collect();
+        if kept.len() > 1 << self.planes.len() >> 1 {
+            return None;
+        }
+        let mut smaller = Self::new(kept.iter().map(|&index| self.palette[index]).collect());
+        for (new, &old) in kept.iter().enumerate().skip(1) {
+            for y in (0..64).filter(|&y| self.layers[y] & entry_bit(old) != 0) {
+                let mut same = [u64::MAX; 64];
+                for (p, plane) in self.planes.iter().enumerate() {
+                    same.iter_mut()
+                        .zip(plane.layer(y))
+                        .for_each(|(same, row)| *same &= !(row ^ spread(old, p)));
+                }
+                for (_, plane) in
+                    smaller.planes.iter_mut().enumerate().filter(|(p, _)| new >> p & 1 == 1)
+                {
+                    plane.rows_mut()[64 * y..]
+                        .iter_mut()
+                        .zip(same)
+                        .for_each(|(row, same)| *row |= same);
+                }
+            }
+        }
+        Some(smaller)
+    }
+
     /// Makes the summaries of the given layers exact.
     pub(crate) fn recheck_layers(&mut self, layers: u64) {
         for y in (0..64).filter(|y| layers >> y & 1 == 1) {

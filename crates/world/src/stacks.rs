@@ -107,7 +107,7 @@ impl Column {
                     *under = *layer;
                 }
             }
-            let chunk = Chunk::seal(packed);
+            let chunk = Chunk::seal(packed).compacted();
             unchanged = is_unchanged.then(|| chunk.clone());
             chunk
         };

@@ -60,6 +60,8 @@ pub(super) fn swaps(
             }
         }
     }
+    // One far tile is quickly made, and what it replaces would otherwise pile up behind a fast viewer.
+    swaps.iter_mut().filter(|swap| swap.frees_memory()).for_each(|swap| swap.urgency /= 4.0);
     swaps.sort_by(|a, b| a.urgency.total_cmp(&b.urgency));
     swaps
 }

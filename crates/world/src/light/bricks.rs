@@ -34,9 +34,16 @@ static SPREAD: [u128; 1024] = {
     table
 };
 
-/// The rows of a brick and of the blocks round it, from `first`.
-fn rows([_, y, z]: [usize; 3]) -> impl Iterator<Item = (usize, usize)> {
-    (y..y + 10).flat_map(move |y| (z..z + 10).map(move |z| (y, z)))
+/// Over the rows of a line of bricks and of the blocks round it, from `first`: where along x some
+/// block `within` a mask has its bit set, and where some has it clear.
+fn split([_, y, z]: [usize; 3], bits: &[[u64; 64]; 64], within: &[[u64; 64]; 64]) -> [u64; 2] {
+    let (mut set, mut unset) = (0, 0);
+    for (bits, within) in bits[y..y + 10].iter().zip(&within[y..y + 10]) {
+        for (bits, within) in bits[z..z + 10].iter().zip(&within[z..z + 10]) {
+            (set, unset) = (set | bits & within, unset | !bits & within);
+        }
+    }
+    [set, unset]
 }
 
 /// The sum over the eight blocks at each corner of a brick, a byte for each along x.
@@ -67,20 +74,19 @@ impl Eighth {
             Self { table: [OPEN; 64], corners: Vec::new() },
             around.gather(|block| block == BlockId::AIR),
         );
+        let everywhere = [[u64::MAX; 64]; 64];
         for line in 0..16 {
             let start = [0, 15 + 8 * (line % 4), 15 + 8 * (line / 4)];
-            let any = |row: &dyn Fn(usize, usize) -> u64| {
-                rows(start).fold(0, |any, (y, z)| any | row(y, z))
-            };
             // For each bit of each channel: where clear blocks have it set, and where not.
             let bits = levels.channels.each_ref().map(|channel| match channel {
                 Channel::Dark => [[0, !0]; 4],
                 Channel::Full => [[!0, 0]; 4],
-                Channel::Varies(planes) => planes.each_ref().map(|plane| {
-                    [0, !0].map(|flip| any(&|y, z| (plane[y][z] ^ flip) & clear[y][z]))
-                }),
+                Channel::Varies(planes) => {
+                    planes.each_ref().map(|plane| split(start, plane, &clear))
+                }
             });
-            let (has_clear, has_block) = (any(&|y, z| clear[y][z]), any(&|y, z| !air[y][z]));
+            let (has_clear, has_block) =
+                (split(start, &clear, &clear)[0], split(start, &air, &everywhere)[1]);
             for (x, entry) in (0..4).map(|x| (15 + 8 * x, 4 * line + x)) {
                 let here = |mask: u64| mask >> x & 1023 != 0;
                 if !here(has_clear) || !here(has_block) {

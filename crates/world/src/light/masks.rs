@@ -17,26 +17,25 @@ pub(super) fn no_rows() -> Rows {
 /// Some of a chunk's kinds of block.
 pub(super) struct Choice<'a> {
     chunk: &'a Chunk,
-    chosen: SmallVec<[usize; 8]>,
-    /// The [`entry_bit`]s of the others.
+    /// The palette entries that are chosen, and the rest.
+    entries: [SmallVec<[usize; 16]>; 2],
+    /// The [`entry_bit`]s of the rest.
     others: u32,
 }
 
 impl<'a> Choice<'a> {
     pub(super) fn new(chunk: &'a Chunk, is_chosen: impl Fn(BlockId) -> bool) -> Self {
-        let mut choice = Self { chunk, chosen: SmallVec::new(), others: 0 };
+        let mut choice = Self { chunk, entries: Default::default(), others: 0 };
         for (index, &block) in chunk.raw_parts().0.iter().enumerate() {
-            if is_chosen(block) {
-                choice.chosen.push(index)
-            } else {
-                choice.others |= entry_bit(index)
-            }
+            let is_other = !is_chosen(block);
+            choice.entries[usize::from(is_other)].push(index);
+            choice.others |= if is_other { entry_bit(index) } else { 0 };
         }
         choice
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.chosen.is_empty()
+        self.entries[0].is_empty()
     }
 
     /// Where they are in one layer, by z.
@@ -45,8 +44,13 @@ impl<'a> Choice<'a> {
         if summaries[y] & self.others == 0 {
             return [u64::MAX; 64];
         }
+        // Whichever side has fewer kinds in this layer is looked for.
+        let is_inverted = 2 * (summaries[y] & self.others).count_ones() < summaries[y].count_ones();
         let mut found = [0; 64];
-        for &index in self.chosen.iter().filter(|&&index| summaries[y] & entry_bit(index) != 0) {
+        for &index in self.entries[usize::from(is_inverted)]
+            .iter()
+            .filter(|&&index| summaries[y] & entry_bit(index) != 0)
+        {
             let mut same = [u64::MAX; 64];
             for (p, plane) in planes.iter().enumerate() {
                 let (rows, flip) = (
@@ -57,7 +61,7 @@ impl<'a> Choice<'a> {
             }
             found.iter_mut().zip(same).for_each(|(found, same)| *found |= same);
         }
-        found
+        if is_inverted { found.map(|row| !row) } else { found }
     }
 }
 

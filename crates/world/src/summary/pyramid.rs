@@ -4,19 +4,19 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Kept, Summary, cell::Cell, columns};
 use crate::{BlockBox, ColumnPos, Registry, TilePos, World, store::Key};
 
-/// Past this many cells in open summaries, about 8 MiB, they are all packed.
+/// Past this many cells in open summaries, about 8 MiB, half of them are packed.
 const OPEN_CELLS: usize = 1 << 16;
 
 /// The summaries that have been touched since the world was opened. The store has the others.
 #[derive(Debug, Default)]
 pub(crate) struct Pyramid {
     tiles: FxHashMap<TilePos, Kept>,
-    open: FxHashSet<TilePos>,
+    open: BTreeSet<TilePos>,
     open_cells: usize,
     /// What has been edited in each column since it was last summarised.
     stale: FxHashMap<ColumnPos, BlockBox>,
@@ -33,13 +33,18 @@ impl Pyramid {
         self.tiles.get(&tile).cloned()
     }
 
+    /// The finest go first, since a coarse one is needed again by edits anywhere in it.
     fn pack(&mut self, registry: &Registry) {
-        for tile in self.open.drain() {
+        while self.open_cells > OPEN_CELLS / 2
+            && let Some(tile) = self.open.pop_first()
+        {
+            if let Kept::Open(cells) = &self.tiles[&tile] {
+                self.open_cells -= cells.len();
+            }
             if let Some(record) = self.tiles[&tile].to_record(registry) {
                 self.tiles.insert(tile, Kept::Packed(record.into()));
             }
         }
-        self.open_cells = 0;
     }
 
     /// A cell shows in its own tile, and if it is on the border, in the walls of the next.
