@@ -40,7 +40,7 @@ fn sky_light(direction: vec3f) -> vec3f {
     let low2 = low * low;
     let sunward = 0.5 + 0.5 * dot(direction, lighting.sun);
     let near_sun = sunward * sunward * sunward;
-    let halo = (0.04 * near_sun * near_sun + 0.16 * pow(sunward, 160.0)) * (1.0 - lighting.night);
+    let halo = (0.04 * near_sun * near_sun + 0.16 * exp2(231.0 * (sunward - 1.0))) * (1.0 - lighting.night);
     let away = select(lighting.zenith, mix(lighting.zenith, lighting.horizon, 0.45), direction.y < 0.0);
     return mix(away, lighting.horizon, low2 * low2 * low2) + lighting.glow * near_sun * low2 * low2 * low + halo * lighting.sunlight;
 }
@@ -55,24 +55,29 @@ fn ambient_light(normal: vec3f) -> vec3f {
 // From 0 in shadow to 1 in the sun. `slack` is how far, in blocks, the surface may be from its normal's plane.
 fn sun_reaches(position: vec3f, normal: vec3f, slack: f32) -> f32 {
     var texel = lighting.shadow_texel;
-    for (var cascade = 0u; cascade < lighting.cascades; cascade++) {
+    var clip = vec3f(0.0);
+    var cascade = 0u;
+    for (; cascade < lighting.cascades; cascade++) {
         // Moving off the surface by more than the filter's reach keeps it from shading itself.
         let lifted = position + normal * (2.0 * texel + slack) + lighting.to_sun * (texel + slack);
-        let clip = (lighting.to_shadow[cascade] * vec4f(lifted, 1.0)).xyz;
-        let edge = max(abs(clip.x), abs(clip.y));
-        if edge < 0.99 && clip.z > 0.0 && clip.z < 1.0 {
-            let reach = vec2f(0.75, 0.3) / vec2f(textureDimensions(shadow_map));
-            let uv = 0.5 + 0.5 * clip.xy;
-            let turned = vec2f(-reach.y, reach.x);
-            let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + reach, cascade, clip.z)
-                + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - reach, cascade, clip.z)
-                + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + turned, cascade, clip.z)
-                + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - turned, cascade, clip.z);
-            return max(0.25 * lit, select(0.0, smoothstep(0.85, 0.99, edge), cascade + 1u == lighting.cascades));
+        clip = (lighting.to_shadow[cascade] * vec4f(lifted, 1.0)).xyz;
+        if all(abs(clip - vec3f(0.0, 0.0, 0.5)) < vec3f(0.99, 0.99, 0.5)) {
+            break;
         }
         texel *= 5.0;
     }
-    return 1.0;
+    if cascade == lighting.cascades {
+        return 1.0;
+    }
+    let reach = vec2f(0.75, 0.3) / vec2f(textureDimensions(shadow_map));
+    let uv = 0.5 + 0.5 * clip.xy;
+    let turned = vec2f(-reach.y, reach.x);
+    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + reach, cascade, clip.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - reach, cascade, clip.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + turned, cascade, clip.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - turned, cascade, clip.z);
+    let edge = smoothstep(0.85, 0.99, max(abs(clip.x), abs(clip.y)));
+    return max(0.25 * lit, select(0.0, edge, cascade + 1u == lighting.cascades));
 }
 
 // Under water, red goes first, and the world above shows only through a round window overhead.
@@ -85,15 +90,18 @@ fn through_water(light: vec3f, position: vec3f) -> vec3f {
     return mix(daylight * vec3f(0.015, 0.15, 0.22) * exp2(0.9 * up - 0.04 * lighting.submerged), light, clear);
 }
 
-// What reaches the camera of the light that leaves a position.
-fn through_air(light: vec3f, position: vec3f) -> vec3f {
+fn through_haze(light: vec3f, position: vec3f) -> vec3f {
     let distance = length(position);
     // Haze lies in the valleys. Blue scatters most, so distance tints before it whitens.
     let thickness = exp2(-clamp(lighting.altitude + 0.5 * position.y, 0.0, 1e5) / 900.0);
     let clear = exp(-lighting.haze * thickness * distance * vec3f(0.62, 0.9, 1.4));
     let edge = smoothstep(0.75, 1.0, length(position.xz) / lighting.fog_end);
-    let hazy = mix(sky_light(position / distance), light, clear * (1.0 - edge));
-    return select(hazy, through_water(light, position), lighting.submerged > 0.0);
+    return mix(sky_light(position / distance), light, clear * (1.0 - edge));
+}
+
+// What reaches the camera of the light that leaves a position.
+fn through_air(light: vec3f, position: vec3f) -> vec3f {
+    return select(through_haze(light, position), through_water(light, position), lighting.submerged > 0.0);
 }
 
 // Leaves mid tones alone and rolls highlights off. Exposure is fixed.

@@ -134,6 +134,9 @@ fn surface(in: Corner) -> Surface {
     let local = inside - select(vec3f(0.0), vec3f(0.016 * high.w), high.xyz == low);
     let light = light_at(in.light.x, local);
     // Only the modules for translucent quads can meet water.
-    let depth = select(0.0, depth_at(in.light.x, local.xz), SORTED);
+    var depth = 0.0;
+    if SORTED {
+        depth = depth_at(in.light.x, local.xz);
+    }
     return Surface(albedo, in.position.xyz, in.normal, in.position.w, in.about.y, 0.0, edge, spread, light, depth);
 }

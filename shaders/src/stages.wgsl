@@ -19,17 +19,27 @@ fn without_holes(point: Surface) -> Surface {
 
 @fragment
 fn opaque(in: Corner) -> @location(0) vec4f {
-    return vec4f(shade(surface(in), in.clip.xy).rgb, 1.0);
+    return vec4f(shade(surface(in), in.clip.xy, EXTRAS).rgb, 1.0);
 }
 
 @fragment
 fn cutout(in: Corner) -> @location(0) vec4f {
-    return vec4f(shade(without_holes(surface(in)), in.clip.xy).rgb, 1.0);
+    return vec4f(shade(without_holes(surface(in)), in.clip.xy, EXTRAS).rgb, 1.0);
+}
+
+@fragment
+fn plain_opaque(in: Corner) -> @location(0) vec4f {
+    return vec4f(shade(surface(in), in.clip.xy, PLAIN).rgb, 1.0);
+}
+
+@fragment
+fn plain_cutout(in: Corner) -> @location(0) vec4f {
+    return vec4f(shade(without_holes(surface(in)), in.clip.xy, PLAIN).rgb, 1.0);
 }
 
 @fragment
 fn translucent(in: Corner) -> @location(0) vec4f {
-    return shade(surface(in), in.clip.xy);
+    return shade(surface(in), in.clip.xy, WATER_TOO);
 }
 
 @fragment

@@ -109,13 +109,20 @@ fn mottle(position: vec3f) -> vec3f {
     return 1.0 + noise * vec3f(0.26, 0.16, 0.1) * (1.0 - smoothstep(600.0, 2500.0, length(position)));
 }
 
-fn shade(surface: Surface, pixel: vec2f) -> vec4f {
-    if (view.flags & ALBEDO) != 0u {
+// What a pipeline has the code for. A software driver pays for every branch, taken or not.
+const PLAIN = 0u;
+// The other views, the overlay, the marker, and being under water.
+const EXTRAS = 1u;
+const WATER_TOO = 2u;
+
+fn shade(surface: Surface, pixel: vec2f, code: u32) -> vec4f {
+    let extras = select(view.flags, 0u, code == PLAIN);
+    if (extras & ALBEDO) != 0u {
         return vec4f(for_target(surface.albedo.rgb), surface.albedo.a);
     }
     var albedo = surface.albedo.rgb;
     var alpha = surface.albedo.a;
-    if (view.flags & WIREFRAME) != 0u {
+    if (extras & WIREFRAME) != 0u {
         let line = saturate(1.0 - surface.edge);
         let color = mix(vec3f(0.008), 0.2 + level_color(surface.level), line);
         return vec4f(for_target(with_marker(color, surface.position)), select(1.0, line, alpha < 1.0));
@@ -123,10 +130,10 @@ fn shade(surface: Surface, pixel: vec2f) -> vec4f {
     if (surface.flags & (TEXTURED | LIQUID | LOOSE)) == TEXTURED {
         albedo *= mottle(surface.position);
     }
-    if (view.flags & OVERLAY) != 0u && (surface.flags & LOOSE) == 0u {
+    if (extras & OVERLAY) != 0u && (surface.flags & LOOSE) == 0u {
         albedo = with_overlay(albedo, surface);
     }
-    if (view.flags & LEVELS) != 0u {
+    if (extras & LEVELS) != 0u {
         albedo = level_color(surface.level) * (0.55 + 0.8 * albedo.g);
     }
 
@@ -149,7 +156,7 @@ fn shade(surface: Surface, pixel: vec2f) -> vec4f {
     let direct = lighting.sunlight * sun * select(max(facing, 0.0), 0.22 + 0.85 * saturate(facing), is_thin);
     let ambient = ambient_light(normal) * select(1.0, 0.92 + 0.4 * normal.y + 0.1 * normal.x, is_thin);
     var light = albedo * ((ambient * sky + lamps + 0.003) * open + direct * mix(open, 1.0, 0.35));
-    if (surface.flags & LIQUID) != 0u && normal.y > 0.5 {
+    if code == WATER_TOO && (surface.flags & LIQUID) != 0u && normal.y > 0.5 {
         let water = liquid(surface, light, sun, sky);
         light = water.rgb;
         alpha = water.a;
@@ -162,7 +169,10 @@ fn shade(surface: Surface, pixel: vec2f) -> vec4f {
         alpha = 1.0;
     }
     // The air of a cave has no daylight to scatter.
-    let daylit = max(sky, max(smoothstep(200.0, 500.0, length(surface.position)), f32(lighting.submerged > 0.0)));
-    light = mix(light, through_air(light, surface.position), daylit);
-    return vec4f(develop(with_marker(light, surface.position), pixel), alpha);
+    let daylit = max(sky, smoothstep(200.0, 500.0, length(surface.position)));
+    var seen = mix(light, through_haze(light, surface.position), daylit);
+    if code != PLAIN {
+        seen = with_marker(select(seen, through_water(light, surface.position), lighting.submerged > 0.0), surface.position);
+    }
+    return vec4f(develop(seen, pixel), alpha);
 }

@@ -57,12 +57,12 @@ impl Default for Culling {
     }
 }
 
-/// The occluders are the nearest third of what is in view. Further terrain hides little more than it
+/// The occluders are the nearest fifth of what is in view. Further terrain hides little more than it
 /// costs, and leaves hide nothing for certain.
 pub(crate) const OCCLUDERS: Push = Push {
     kinds: (1 << Kind::Cutout as u32) - 1,
     stages: shared::BY_FRUSTUM | shared::BY_FACING,
-    share: 0.33,
+    share: 0.2,
     origin: [0; 3],
     first: 0,
     count: 0,

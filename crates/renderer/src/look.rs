@@ -108,6 +108,10 @@ impl Look {
         Self { marker: point, ..self }
     }
 
+    pub(crate) fn is_plain(&self) -> bool {
+        self.shading == Shading::Shaded && self.marker.is_none() && self.submerged == 0.0
+    }
+
     /// The share of light that haze replaces in one block, at sea level.
     pub(crate) fn haze(&self) -> f32 {
         1.1 / self.fog_end.max(8000.0)

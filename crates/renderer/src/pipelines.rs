@@ -18,6 +18,8 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Job {
     Clusters(Kind),
+    /// The same without the code that an ordinary view does not need.
+    Plain(Kind),
     Sky,
     Prop,
     PropGlass,
@@ -41,7 +43,10 @@ type Attributes = &'static [vk::Format];
 const DRAWN: Attributes = &[vk::Format::R32G32B32A32_SINT, vk::Format::R32G32B32A32_UINT];
 const PLACED: Attributes = &[vk::Format::R32G32B32A32_SFLOAT; 5];
 
-const RECIPES: [(Job, &[u8], Attributes, Fill); 12] = [
+const RECIPES: [(Job, &[u8], Attributes, Fill); 15] = [
+    (Job::Plain(Kind::Opaque), shaders::CHUNK, DRAWN, Fill::Opaque),
+    (Job::Plain(Kind::Far), shaders::FAR, DRAWN, Fill::Opaque),
+    (Job::Plain(Kind::Cutout), shaders::CHUNK, DRAWN, Fill::Cutout),
     (Job::Clusters(Kind::Opaque), shaders::CHUNK, DRAWN, Fill::Opaque),
     (Job::Clusters(Kind::Far), shaders::FAR, DRAWN, Fill::Opaque),
     (Job::Clusters(Kind::Smooth), shaders::SMOOTH, DRAWN, Fill::Cutout),
@@ -66,7 +71,11 @@ impl Pipelines {
         context.check_target(&target)?;
         let mut made = Vec::new();
         for (job, spirv, attributes, fill) in RECIPES {
+            let is_plain = matches!(job, Job::Plain(_));
             let fragment = match (target.colors().len(), fill) {
+                (1, Fill::Opaque) if is_plain => Some(c"plain_opaque"),
+                (1, Fill::Cutout) if is_plain => Some(c"plain_cutout"),
+                _ if is_plain => continue,
                 (0, Fill::Opaque) => None,
                 (0, Fill::Cutout) => Some(c"cutout_depth"),
                 (1, Fill::Opaque | Fill::Sky) => Some(c"opaque"),

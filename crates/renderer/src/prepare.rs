@@ -97,6 +97,7 @@ impl State {
             shadows,
         );
         (view.has_table, view.target, view.size) = (table.is_some(), Some(target), camera.size);
+        view.is_plain = settings.look.is_plain() && settings.overlay.is_none();
         slot.views_used += 1;
 
         // The first view of a frame that has shadows is the one that they follow.

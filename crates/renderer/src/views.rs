@@ -52,6 +52,8 @@ pub(crate) struct ViewSlot {
     pub(crate) target: Option<Target>,
     pub(crate) lighting: Lighting,
     pub(crate) has_table: bool,
+    /// Whether it needs none of what `Job::Plain` leaves out.
+    pub(crate) is_plain: bool,
     pub(crate) size: [u32; 2],
     view_set: DescriptorSet,
     work_set: DescriptorSet,
@@ -74,6 +76,7 @@ impl ViewSlot {
             target: None,
             lighting: bytemuck::Zeroable::zeroed(),
             has_table: false,
+            is_plain: false,
             size: [0; 2],
             view_set: layouts.view.new_set("cuesta view")?,
             work_set: layouts.work.new_set("cuesta culling")?,
@@ -243,7 +246,8 @@ impl Painter<'_> {
             device.cmd_bind_vertex_buffers(cmd, 0, &[self.workspace.instances().handle()], &[0]);
             for kind in Kind::ALL.into_iter().filter(|&kind| is_wanted(kind)) {
                 for (command, page) in self.meshes.calls(kind) {
-                    if self.bind(Job::Clusters(kind), Some(&page.set), Push::default()) {
+                    let bind = |job| self.bind(job, Some(&page.set), Push::default());
+                    if self.view.is_plain && bind(Job::Plain(kind)) || bind(Job::Clusters(kind)) {
                         device.cmd_draw_indexed_indirect(
                             cmd,
                             commands,
