@@ -41,8 +41,8 @@ impl Cube {
                 None,
             )?;
             let stages = [
-                (vk::ShaderStageFlags::VERTEX, c"vertex"),
-                (vk::ShaderStageFlags::FRAGMENT, c"fragment"),
+                (vk::ShaderStageFlags::VERTEX, c"cube_vertex"),
+                (vk::ShaderStageFlags::FRAGMENT, c"cube_fragment"),
             ]
             .map(|(stage, name)| {
                 vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(name)

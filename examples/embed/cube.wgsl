@@ -8,7 +8,7 @@ struct Corner {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Corner {
+fn cube_vertex(@builtin(vertex_index) index: u32) -> Corner {
     let face = index / 6u;
     let corner = (0x312210u >> (4u * (index % 6u))) & 3u;
     let flat = vec3f(vec3u(face, corner, corner >> 1u) & vec3u(1u)) * 36.0 - 18.0;
@@ -17,6 +17,6 @@ fn vertex(@builtin(vertex_index) index: u32) -> Corner {
 }
 
 @fragment
-fn fragment(in: Corner) -> @location(0) vec4f {
+fn cube_fragment(in: Corner) -> @location(0) vec4f {
     return vec4f(vec3f(1.0, 0.2, 0.0) * in.light, 1.0);
 }

@@ -54,29 +54,35 @@ impl Screen {
         unsafe {
             let entry = ash::Entry::load()?;
             let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
-            let info = vk::InstanceCreateInfo::default().application_info(&application);
-            let instance = entry.create_instance(
-                &info.enabled_extension_names(ash_window::enumerate_required_extensions(display)?),
-                None,
-            )?;
+            let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+            let mut for_instance = ash_window::enumerate_required_extensions(display)?.to_vec();
+            let mut for_device = vec![khr::swapchain::NAME.as_ptr()];
+            if cfg!(target_os = "macos") {
+                info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+                for_instance.push(khr::portability_enumeration::NAME.as_ptr());
+                for_device.push(khr::portability_subset::NAME.as_ptr());
+            }
+            let instance =
+                entry.create_instance(&info.enabled_extension_names(&for_instance), None)?;
             let surface = ash_window::create_surface(&entry, &instance, display, handle, None)?;
             let surfaces = khr::surface::Instance::new(&entry, &instance);
             // On desktop drivers, the first queue family can draw, compute and present.
             let presents = |&gpu: &vk::PhysicalDevice| {
-                surfaces.get_physical_device_surface_support(gpu, 0, surface) == Ok(true)
+                instance.get_physical_device_properties(gpu).api_version >= vk::API_VERSION_1_3
+                    && surfaces.get_physical_device_surface_support(gpu, 0, surface) == Ok(true)
             };
             let physical_device = instance
                 .enumerate_physical_devices()?
                 .into_iter()
                 .find(presents)
-                .context("no device can draw to this window")?;
+                .context("no Vulkan 1.3 device can draw to this window")?;
             let device = instance.create_device(
                 physical_device,
                 &vk::DeviceCreateInfo::default()
                     .queue_create_infos(&[
                         vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])
                     ])
-                    .enabled_extension_names(&[khr::swapchain::NAME.as_ptr()])
+                    .enabled_extension_names(&for_device)
                     .enabled_features(features)
                     .push_next(
                         &mut vk::PhysicalDeviceVulkan13Features::default()
@@ -130,6 +136,9 @@ impl Screen {
             } else {
                 can.current_extent
             };
+            if extent.width == 0 || extent.height == 0 {
+                return Ok(());
+            }
             let info = vk::SwapchainCreateInfoKHR::default()
                 .surface(self.surface)
                 .min_image_count(can.min_image_count)

@@ -136,36 +136,63 @@ fn test(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
+struct Rival {
+    part: u32,
+    bucket: u32,
+    tie: u32,
+    clusters: u32,
+    distance: f32,
+}
+
+// A group fetches the list a stretch at a time, one entry for each thread, and all of them read that.
+var<workgroup> rivals: array<Rival, GROUP>;
+var<workgroup> list_length: u32;
+
+// A place past the end of the list has no clusters, so it adds nothing.
+fn rival_at(place: u32, length: u32) -> Rival {
+    if place >= length {
+        return Rival();
+    }
+    let part = atomicLoad(&work[listed(place)]);
+    let distance = bitcast<f32>(atomicLoad(&work[distance_of(part)]));
+    return Rival(part, parts[part].bucket, parts[part].tie, atomicLoad(&work[count_of(part)]), distance);
+}
+
 @compute @workgroup_size(GROUP)
-fn place(@builtin(global_invocation_id) id: vec3u) {
-    let length = atomicLoad(&work[WORK_COUNTERS + 3u]);
-    if id.x >= length {
+fn place(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    if thread == 0u {
+        list_length = atomicLoad(&work[WORK_COUNTERS + 3u]);
+    }
+    let length = workgroupUniformLoad(&list_length);
+    if GROUP * group.x >= length {
         return;
     }
-    let own = atomicLoad(&work[listed(id.x)]);
-    let bucket = parts[own].bucket;
-    let distance = bitcast<f32>(atomicLoad(&work[distance_of(own)]));
+    let own = rival_at(GROUP * group.x + thread, length);
     // The clusters in earlier buckets; before this part in its own; nearer in any; and in all.
     var sums = vec4u(0u);
-    for (var i = 0u; i < length; i++) {
-        let other = atomicLoad(&work[listed(i)]);
-        let theirs = bitcast<f32>(atomicLoad(&work[distance_of(other)]));
-        let wins_tie = parts[other].tie < parts[own].tie || (parts[other].tie == parts[own].tie && other < own);
-        let is_nearer = theirs < distance || (theirs == distance && wins_tie);
-        // Solids go from near to far, so that fewer pixels are shaded twice. Glass goes the other way.
-        let goes_first = other != own && is_nearer != (bucket >= FIRST_TRANSLUCENT * PAGES);
-        let counts = vec4<bool>(parts[other].bucket < bucket, parts[other].bucket == bucket && goes_first, is_nearer, true);
-        sums += vec4u(counts) * atomicLoad(&work[count_of(other)]);
+    for (var start = 0u; start < length; start += GROUP) {
+        rivals[thread] = rival_at(start + thread, length);
+        workgroupBarrier();
+        for (var i = 0u; i < GROUP; i++) {
+            let other = rivals[i];
+            let wins_tie = other.tie < own.tie || (other.tie == own.tie && other.part < own.part);
+            let is_nearer = other.distance < own.distance || (other.distance == own.distance && wins_tie);
+            // Solids go from near to far, so that fewer pixels are shaded twice. Glass goes the other way.
+            let goes_first = other.part != own.part && is_nearer != (own.bucket >= FIRST_TRANSLUCENT * PAGES);
+            let counts = vec4<bool>(other.bucket < own.bucket, other.bucket == own.bucket && goes_first, is_nearer, true);
+            sums += vec4u(counts) * other.clusters;
+        }
+        workgroupBarrier();
     }
-    if f32(sums.z) > push.share * f32(sums.w) {
+    if own.clusters == 0u || f32(sums.z) > push.share * f32(sums.w) {
         return;
     }
     // Zero is a part that is left out.
-    atomicStore(&work[offset_of(own)], 1u + sums.x + sums.y);
-    let command = 5u * bucket;
+    atomicStore(&work[offset_of(own.part)], 1u + sums.x + sums.y);
+    let command = 5u * own.bucket;
     atomicStore(&work[command], 6u * CLUSTER);
-    atomicAdd(&work[command + 1u], atomicLoad(&work[count_of(own)]));
-    atomicStore(&work[command + 2u], select(STRIP_INDICES, 0u, parts[own].stride == CLUSTER));
+    atomicAdd(&work[command + 1u], own.clusters);
+    atomicStore(&work[command + 2u], select(STRIP_INDICES, 0u, parts[own.part].stride == CLUSTER));
     atomicStore(&work[command + 4u], sums.x);
 }
 

@@ -35,7 +35,10 @@ fn light_at(chunk: u32, local: vec3f) -> vec4f {
 }
 
 fn depth_at(chunk: u32, local: vec2f) -> f32 {
-    let kind = select(0u, lights[max(chunk, 1u) + 511u], chunk != 0u);
+    var kind = 0u;
+    if chunk != 0u {
+        kind = lights[chunk + 511u];
+    }
     var depth = array(4.0, 15.0, 0.0)[kind];
     for (var i = 0u; i < 4u && kind == 2u; i++) {
         let cell = floor(local - 0.5) + vec2f(vec2u(i & 1u, i >> 1u));

@@ -6,7 +6,7 @@ struct SkyCorner {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> SkyCorner {
+fn color_vertex(@builtin(vertex_index) index: u32) -> SkyCorner {
     let xy = vec2f(f32(index >> 1u), f32(index & 1u)) * 4.0 - 1.0;
     let point = view.from_clip * vec4f(xy, 0.5, 1.0);
     return SkyCorner(vec4f(xy, view.far_depth, 1.0), point.xyz / point.w);

@@ -1,7 +1,7 @@
 // The entry points of every kind of mesh. Its own file has `Instance`, `Corner`, `corner` and `surface`.
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Corner {
+fn color_vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Corner {
     return corner(index, instance);
 }
 

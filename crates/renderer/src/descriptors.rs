@@ -11,19 +11,20 @@ use crate::{
 };
 
 /// The type of each binding, and the stages that see it.
-type MeshData = &'static [(vk::DescriptorType, vk::ShaderStageFlags)];
+type Shape = &'static [(vk::DescriptorType, vk::ShaderStageFlags)];
 
 /// A descriptor set layout with one descriptor at each binding.
 pub(crate) struct SetLayout {
     pub(crate) layout: Owned<vk::DescriptorSetLayout>,
-    shape: MeshData,
+    shape: Shape,
 }
 
 /// What a binding refers to.
 pub(crate) enum Binding {
     Buffer(vk::DescriptorBufferInfo),
     Image(vk::ImageView),
-    Sampler(vk::Sampler),
+    /// The sampler that the layout has.
+    Fixed,
 }
 
 impl Binding {
@@ -40,14 +41,23 @@ impl Binding {
 pub(crate) struct DescriptorSet {
     pool: Owned<vk::DescriptorPool>,
     pub(crate) handle: vk::DescriptorSet,
-    shape: MeshData,
+    shape: Shape,
 }
 
 impl SetLayout {
-    pub(crate) fn new(context: &Arc<Context>, name: &str, shape: MeshData) -> Result<Self> {
+    /// `samplers` has one for each binding of that type. They must outlive the layout's sets.
+    pub(crate) fn new(
+        context: &Arc<Context>,
+        name: &str,
+        shape: Shape,
+        samplers: &[vk::Sampler],
+    ) -> Result<Self> {
+        let mut samplers = samplers.chunks(1);
         let binding = |(binding, &(kind, stages))| {
             let binding = vk::DescriptorSetLayoutBinding::default().binding(binding);
-            binding.descriptor_type(kind).descriptor_count(1).stage_flags(stages)
+            let binding = binding.descriptor_type(kind).descriptor_count(1).stage_flags(stages);
+            let fixed = (kind == vk::DescriptorType::SAMPLER).then(|| samplers.next()).flatten();
+            fixed.map_or(binding, |sampler| binding.immutable_samplers(sampler))
         };
         let bindings: Vec<_> = (0..).zip(shape).map(binding).collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
@@ -84,7 +94,7 @@ impl DescriptorSet {
             Binding::Image(view) => {
                 image.image_view(view).image_layout(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)
             }
-            Binding::Sampler(sampler) => image.sampler(sampler),
+            Binding::Fixed => return,
         }];
         let write = match binding {
             Binding::Buffer(ref buffer) => write.buffer_info(std::slice::from_ref(buffer)),

@@ -1,4 +1,4 @@
-//! What every target shares: the layouts, the sampler, and the compute pipelines.
+//! What every target shares: the layouts, the samplers, and the compute pipelines.
 #![allow(unsafe_code, reason = "Vulkan calls")]
 
 use std::{ffi::CStr, io::Cursor, sync::Arc};
@@ -13,8 +13,9 @@ use crate::{
     shared::{CLUSTER, Push, STRIP_INDICES},
 };
 
-/// The most quads in a draw of a model, so that its indices fit 16 bits.
-pub(crate) const MAX_QUADS: u32 = STRIP_INDICES / 6;
+/// The most quads in a draw of a model, so that its indices fit 16 bits and stop short of 0xFFFF,
+/// which Metal reserves.
+pub(crate) const MAX_QUADS: u32 = STRIP_INDICES / 6 - 1;
 
 const GRAPHICS: Stages = Stages::from_raw(Stages::VERTEX.as_raw() | Stages::FRAGMENT.as_raw());
 const ANY: Stages = Stages::from_raw(GRAPHICS.as_raw() | Stages::COMPUTE.as_raw());
@@ -26,17 +27,19 @@ pub(crate) struct Layouts {
     pub(crate) work: SetLayout,
     pub(crate) graphics: Owned<vk::PipelineLayout>,
     pub(crate) compute: Owned<vk::PipelineLayout>,
-    pub(crate) sampler: Owned<vk::Sampler>,
+    /// Both are fixed in the view's layout, as MoltenVK needs a comparing one to be.
+    _atlas_sampler: Owned<vk::Sampler>,
+    pub(crate) shadow_sampler: Owned<vk::Sampler>,
     /// The three dispatches of `cull.wgsl`.
     pub(crate) cull: [Owned<vk::Pipeline>; 3],
     /// Without MSAA and with.
     pub(crate) pyramid: [Owned<vk::Pipeline>; 2],
 }
 
-/// The indices of [`MAX_QUADS`] quads, and then of a strip of a height grid. Every draw uses the
+/// The indices of enough quads, and then of a strip of a height grid. Every draw uses the
 /// start of one or the other.
 pub(crate) fn indices() -> Vec<u16> {
-    let quads = (0..MAX_QUADS).flat_map(|quad| [0, 1, 2, 2, 3, 0].map(|corner| 4 * quad + corner));
+    let quads = (0..=MAX_QUADS).flat_map(|quad| [0, 1, 2, 2, 3, 0].map(|corner| 4 * quad + corner));
     let strip = HeightGrid::new([CLUSTER, 1], 1.0).expect("a strip is a valid grid").indices();
     quads.chain(strip).map(|index| index as u16).collect()
 }
@@ -68,10 +71,11 @@ impl Layouts {
         const TABLE: (Type, Stages) = (Type::STORAGE_BUFFER, Stages::COMPUTE);
         const WORK: [(Type, Stages); 5] =
             [TABLE, TABLE, TABLE, TABLE, (Type::SAMPLED_IMAGE, Stages::COMPUTE)];
-        let view = SetLayout::new(context, "cuesta view", &VIEW)?;
+        let (atlas, shadows) = (atlas_sampler(context, anisotropy)?, shadow_sampler(context)?);
+        let view = SetLayout::new(context, "cuesta view", &VIEW, &[atlas.handle, shadows.handle])?;
         let page =
-            SetLayout::new(context, "cuesta page", &[(Type::STORAGE_BUFFER, Stages::VERTEX)])?;
-        let work = SetLayout::new(context, "cuesta culling", &WORK)?;
+            SetLayout::new(context, "cuesta page", &[(Type::STORAGE_BUFFER, Stages::VERTEX)], &[])?;
+        let work = SetLayout::new(context, "cuesta culling", &WORK, &[])?;
 
         let layout = |second: &SetLayout, name| -> Result<_> {
             let sets = [view.layout.handle, second.layout.handle];
@@ -109,7 +113,8 @@ impl Layouts {
                 pipeline(cuesta_shaders::PYRAMID, c"reduce")?,
                 pipeline(cuesta_shaders::PYRAMID_MSAA, c"reduce")?,
             ],
-            sampler: sampler(context, anisotropy)?,
+            _atlas_sampler: atlas,
+            shadow_sampler: shadows,
             view,
             page,
             work,
@@ -132,7 +137,7 @@ impl Layouts {
     }
 }
 
-fn sampler(context: &Arc<Context>, anisotropy: bool) -> Result<Owned<vk::Sampler>> {
+fn atlas_sampler(context: &Arc<Context>, anisotropy: bool) -> Result<Owned<vk::Sampler>> {
     // The shader does the repeating. Clamping keeps the top of a tile from blending with its foot.
     let info = vk::SamplerCreateInfo::default()
         .mag_filter(vk::Filter::LINEAR)
@@ -145,4 +150,16 @@ fn sampler(context: &Arc<Context>, anisotropy: bool) -> Result<Owned<vk::Sampler
         .max_lod(vk::LOD_CLAMP_NONE);
     // SAFETY: anisotropy is on only if the host enabled it, and within the device's limit.
     Ok(context.own(unsafe { context.device.create_sampler(&info, None)? }, "cuesta atlas"))
+}
+
+fn shadow_sampler(context: &Arc<Context>) -> Result<Owned<vk::Sampler>> {
+    let info = vk::SamplerCreateInfo::default()
+        .mag_filter(vk::Filter::LINEAR)
+        .min_filter(vk::Filter::LINEAR)
+        .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_EDGE)
+        .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE)
+        .compare_enable(true)
+        .compare_op(vk::CompareOp::GREATER_OR_EQUAL);
+    // SAFETY: this is a plain comparing sampler.
+    Ok(context.own(unsafe { context.device.create_sampler(&info, None)? }, "cuesta shadows"))
 }

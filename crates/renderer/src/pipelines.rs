@@ -112,8 +112,9 @@ fn pipeline(
     let stage = |stage, name| {
         vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(name)
     };
-    let mut stages =
-        vec![stage(vk::ShaderStageFlags::VERTEX, fragment.map_or(c"depth_vertex", |_| c"vertex"))];
+    // No entry point may be called plain `vertex` or `fragment`, which are keywords of Metal.
+    let vertex = fragment.map_or(c"depth_vertex", |_| c"color_vertex");
+    let mut stages = vec![stage(vk::ShaderStageFlags::VERTEX, vertex)];
     stages.extend(fragment.map(|name| stage(vk::ShaderStageFlags::FRAGMENT, name)));
 
     let stride = 16 * formats.len() as u32;

@@ -89,13 +89,7 @@ impl State {
         let margin = if cascades > 0 { shadows::radius(LIVE_CASCADES - 1) } else { 0.0 };
         view.props.build(&settings.props, meshes, (camera, margin), table);
         view.write(context, settings.overlay.as_ref())?;
-        view.bind(
-            layouts,
-            self.blocks.as_ref().ok_or(RenderError::NoFrame)?,
-            meshes,
-            workspace,
-            shadows,
-        );
+        view.bind(self.blocks.as_ref().ok_or(RenderError::NoFrame)?, meshes, workspace, shadows);
         (view.has_table, view.target, view.size) = (table.is_some(), Some(target), camera.size);
         view.is_plain = settings.look.is_plain() && settings.overlay.is_none();
         slot.views_used += 1;

@@ -292,7 +292,7 @@ impl Renderer {
         let shadows = &self.0.shadows;
         ShadowMaps {
             view: shadows.image.image.view.handle,
-            sampler: shadows.sampler.handle,
+            sampler: self.0.layouts.shadow_sampler.handle,
             render_pass: shadows.pass.pass.handle,
         }
     }

@@ -15,7 +15,7 @@ use crate::{
     depth_pass::{self, DepthImage, DepthPass},
     error::Result,
     layouts::Layouts,
-    resources::{Context, Owned},
+    resources::Context,
 };
 
 pub(crate) const CASCADES: usize = 5;
@@ -42,7 +42,7 @@ pub struct Cascade {
 pub struct ShadowMaps {
     /// A depth array in `SHADER_READ_ONLY_OPTIMAL`, which fragment shaders may read after a prepare.
     pub view: vk::ImageView,
-    /// The comparing sampler for it.
+    /// The comparing sampler for it. On MoltenVK, make it an immutable one in your layout.
     pub sampler: vk::Sampler,
     /// What they are drawn in: one subpass, with one `D32_SFLOAT` attachment of one sample.
     pub render_pass: vk::RenderPass,
@@ -61,7 +61,6 @@ struct Drawn {
 pub(crate) struct Shadows {
     pub(crate) pass: DepthPass,
     pub(crate) image: DepthImage,
-    pub(crate) sampler: Owned<vk::Sampler>,
     pub(crate) is_on: bool,
     drawn: [Option<Drawn>; CASCADES],
     /// Texels are counted from here, which keeps the arithmetic the same anywhere in the world.
@@ -95,25 +94,8 @@ impl Shadows {
             (context.can_draw_depth(depth_pass::FORMAT), "32-bit depth"),
         ])?;
         let pass = DepthPass::new(context, layouts, vk::SampleCountFlags::TYPE_1, Depth::Reversed)?;
-        let info = vk::SamplerCreateInfo::default()
-            .mag_filter(vk::Filter::LINEAR)
-            .min_filter(vk::Filter::LINEAR)
-            .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_EDGE)
-            .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE)
-            .compare_enable(true)
-            .compare_op(vk::CompareOp::GREATER_OR_EQUAL);
-        // SAFETY: this is a plain comparing sampler.
-        let sampler =
-            context.own(unsafe { context.device.create_sampler(&info, None)? }, "cuesta shadows");
         let image = pass.new_image("cuesta shadows", [size.unwrap_or(1); 2], CASCADES as u32)?;
-        Ok(Self {
-            pass,
-            image,
-            sampler,
-            is_on: size.is_some(),
-            drawn: [None; _],
-            anchor: DVec3::INFINITY,
-        })
+        Ok(Self { pass, image, is_on: size.is_some(), drawn: [None; _], anchor: DVec3::INFINITY })
     }
 
     /// A texel of the nearest cascade, in blocks.

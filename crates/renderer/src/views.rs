@@ -117,7 +117,6 @@ impl ViewSlot {
     /// Points its descriptors at what is current. The slot's last frame must have finished.
     pub(crate) fn bind(
         &mut self,
-        layouts: &Layouts,
         blocks: &Blocks,
         meshes: &Meshes,
         workspace: &Workspace,
@@ -130,11 +129,11 @@ impl ViewSlot {
             Binding::part(&self.buffer, 0, size_of::<ViewData>() as u64),
             Binding::whole(&blocks.table),
             Binding::Image(blocks.atlas.view.handle),
-            Binding::Sampler(layouts.sampler.handle),
+            Binding::Fixed,
             Binding::part(&self.buffer, MARKS_AT, PROPS_AT - MARKS_AT),
             Binding::whole(table(LIGHTS)),
             Binding::Image(shadows.image.image.view.handle),
-            Binding::Sampler(shadows.sampler.handle),
+            Binding::Fixed,
             Binding::part(&self.buffer, LIGHTING_AT, size_of::<Lighting>() as u64),
         ];
         (0..).zip(view).for_each(|(index, binding)| self.view_set.write(index, binding));

@@ -2,9 +2,10 @@
 //!
 //! egui's renderer takes one sample a pixel and the first subpass, so it has a render pass of its own.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use ash::vk;
+use egui::{ColorImage, ImageData, epaint::ImageDelta};
 use egui_ash_renderer::{Options, RenderMode, Renderer, allocator::GpuAllocator};
 
 use super::{
@@ -30,6 +31,9 @@ impl Drop for Drawing {
 pub(super) struct Panels {
     renderer: Renderer<GpuAllocator>,
     pub(super) pass: RenderPass,
+    /// egui's renderer patches a texture through an undefined layout, in which a GPU may lose the rest
+    /// of it. So they are patched here, and uploaded whole.
+    images: HashMap<egui::TextureId, Arc<ColorImage>>,
     /// Textures that the last frame was the last to use.
     unused: Vec<egui::TextureId>,
 }
@@ -49,7 +53,7 @@ impl Panels {
             mode,
             options,
         )?;
-        Ok(Self { renderer, pass, unused: Vec::new() })
+        Ok(Self { renderer, pass, images: HashMap::new(), unused: Vec::new() })
     }
 
     /// Textures change rarely, so it simply waits for the frames that may be using them.
@@ -62,11 +66,16 @@ impl Panels {
         if !drawing.textures.set.is_empty() || !self.unused.is_empty() {
             gpu.wait_idle();
         }
-        self.unused.drain(..).try_for_each(|id| self.renderer.free_texture(id))?;
+        for id in self.unused.drain(..) {
+            self.images.remove(&id);
+            self.renderer.free_texture(id)?;
+        }
         for (&id, deltas) in &drawing.textures.set {
-            deltas
-                .iter()
-                .try_for_each(|delta| self.renderer.set_texture(gpu.queue, pool, id, delta))?;
+            let Some(last) = deltas.last() else { continue };
+            let image = self.images.entry(id).or_default();
+            deltas.iter().for_each(|delta| patch(image, delta));
+            let whole = ImageDelta::full(ImageData::Color(image.clone()), last.options);
+            self.renderer.set_texture(gpu.queue, pool, id, &whole)?;
         }
         self.unused.extend(&drawing.textures.free);
         Ok(())
@@ -95,5 +104,14 @@ impl Panels {
             gpu.device.cmd_end_render_pass(cmd);
             Ok(drawn?)
         }
+    }
+}
+
+fn patch(image: &mut Arc<ColorImage>, delta: &ImageDelta) {
+    let ImageData::Color(new) = &delta.image;
+    let Some([x, y]) = delta.pos else { return image.clone_from(new) };
+    let (width, image) = (image.width(), Arc::make_mut(image));
+    for (y, row) in (y..).zip(new.pixels.chunks(new.width().max(1))) {
+        image.pixels[y * width + x..][..row.len()].copy_from_slice(row);
     }
 }

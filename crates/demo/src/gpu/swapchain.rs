@@ -198,7 +198,7 @@ impl Screen {
                     alphas & alphas.wrapping_neg(),
                 ))
                 .present_mode(mode.unwrap_or(vk::PresentModeKHR::FIFO))
-                .clipped(true)
+                .clipped(false)
                 .old_swapchain(self.swapchain);
             let made = self.swapchains.create_swapchain(&info, None);
             self.swapchains.destroy_swapchain(std::mem::take(&mut self.swapchain), None);
