@@ -15,8 +15,12 @@ fn main() -> anyhow::Result<()> {
     for name in CRATES {
         let api = public_api::Builder::from_rustdoc_json(format!("{folder}/cuesta_{name}.json"));
         let api = api.omit_blanket_impls(true).build()?;
-        let now: BTreeSet<String> =
-            api.items().map(ToString::to_string).filter(|item| is_promised(item)).collect();
+        let now: BTreeSet<String> = api
+            .items()
+            .map(ToString::to_string)
+            .filter(|item| is_promised(item))
+            .map(without_modules)
+            .collect();
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("api/{name}.txt"));
         let listed: BTreeSet<String> =
             fs::read_to_string(&path)?.lines().map(String::from).collect();
@@ -45,4 +49,14 @@ fn is_promised(item: &str) -> bool {
         }
         false => !methods.iter().any(|name| item.contains(&format!("::{name}"))),
     }
+}
+
+/// Rustdoc names a type by the private module that holds it, which may change. `srgb` is public.
+fn without_modules(item: String) -> String {
+    let mut parts: Vec<&str> = item.split("::").collect();
+    let last = parts.pop();
+    let is_module =
+        |part: &str| part.bytes().all(|c| matches!(c, b'a'..=b'z' | b'0'..=b'9' | b'_'));
+    parts.retain(|part| *part == "srgb" || !is_module(part));
+    parts.into_iter().chain(last).collect::<Vec<_>>().join("::")
 }

@@ -1,16 +1,24 @@
 //! An open world with its buildings, what it was made from, and its file if it has one.
 
-use std::{collections::HashSet, path::Path, sync::Arc};
+use std::{
+    collections::HashSet,
+    path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 use anyhow::Context;
 use cuesta_formats::{BlockPack, Recipe, Source, WorldFile};
 use cuesta_ground::Ground;
 use cuesta_mesher::Simd;
-use cuesta_world::World;
+use cuesta_world::{Edges, World};
 use glam::DVec3;
 
 use crate::{
     cli::Options,
+    home::Home,
     output::note,
     source::{self, Pose, has_extension},
 };
@@ -28,36 +36,52 @@ pub(crate) struct Document {
     pub(crate) recipe: Recipe,
     pub(crate) world: World,
     pub(crate) ground: Ground,
-    pub(crate) file: Option<Arc<WorldFile>>,
+    pub(crate) file: Option<Arc<Home>>,
     name: String,
-    /// Whether the file has an older pack than the recipe.
-    has_new_pack: bool,
+    /// Whether the file has an older pack than the recipe. The save that writes this one clears it.
+    has_new_pack: Arc<AtomicBool>,
     reported: HashSet<String>,
 }
 
 impl Document {
     pub(crate) fn open(name: &Path, options: &Options, access: Access) -> anyhow::Result<Self> {
-        if !has_extension(name, "cuesta") {
-            return Self::new(source::recipe(name, options)?, None, name, options.world.simd()?);
+        match has_extension(name, "cuesta") {
+            true => Self::open_saved(name, source::pack(options)?, options, access),
+            false => Self::new(source::recipe(name, options)?, None, name, options.world.simd()?),
         }
+    }
+
+    /// Opens what the command line did not name. `--blocks` was not meant to replace its stored pack.
+    pub(crate) fn open_next(name: &Path, options: &Options) -> anyhow::Result<Self> {
+        match has_extension(name, "cuesta") {
+            true => Self::open_saved(name, None, options, Access::Write),
+            false => Self::open(name, options, Access::Write),
+        }
+    }
+
+    fn open_saved(
+        name: &Path,
+        pack: Option<BlockPack>,
+        options: &Options,
+        access: Access,
+    ) -> anyhow::Result<Self> {
         let file = if access == Access::Write {
             WorldFile::open(name)
         } else {
             WorldFile::open_read_only(name)
         }?;
         let mut recipe = Recipe::read(&file).with_context(|| name.display().to_string())?;
-        let pack = source::pack(options)?;
-        let has_new_pack = pack.is_some();
+        let has_new_pack = Arc::new(pack.is_some().into());
         recipe.pack = pack.or(recipe.pack);
         Ok(Self {
             has_new_pack,
-            ..Self::new(recipe, Some(Arc::new(file)), name, options.world.simd()?)?
+            ..Self::new(recipe, Some(Home::new(file)), name, options.world.simd()?)?
         })
     }
 
     pub(crate) fn new(
         recipe: Recipe,
-        file: Option<Arc<WorldFile>>,
+        file: Option<Arc<Home>>,
         name: &Path,
         simd: Simd,
     ) -> anyhow::Result<Self> {
@@ -76,7 +100,7 @@ impl Document {
             ground,
             file,
             name,
-            has_new_pack: false,
+            has_new_pack: Arc::default(),
             reported: HashSet::new(),
         })
     }
@@ -135,17 +159,30 @@ impl Document {
         let mut recipe = self.recipe.clone();
         recipe.pack = Some(pack);
         recipe.restyle(&mut self.world, simd)?;
-        (self.recipe, self.has_new_pack) = (recipe, true);
+        (self.recipe, self.has_new_pack) = (recipe, Arc::new(true.into()));
         Ok(())
     }
 
-    /// Gives a world that has no file one. The next save writes its edits there.
+    /// Gives the world a new file, with a copy of its old one if it has one. The next save writes its
+    /// edits there.
     pub(crate) fn create_file(&mut self, path: &Path) -> anyhow::Result<()> {
-        anyhow::ensure!(has_extension(path, "cuesta"), "{}: name a world *.cuesta", path.display());
+        let name = path.display().to_string();
+        anyhow::ensure!(has_extension(path, "cuesta"), "{name}: name a world *.cuesta");
+        anyhow::ensure!(
+            self.file.is_some() || !self.is_board() || self.recipe.edges != Edges::Closed,
+            "{name}: nothing could ever be built on a board with closed edges; leave out --edges"
+        );
         WorldFile::create(path, &self.recipe)?;
-        let file = Arc::new(WorldFile::open(path)?);
-        self.world.attach(file.clone())?;
-        (self.file, self.name, self.has_new_pack) = (Some(file), path.display().to_string(), false);
+        let file = WorldFile::open(path)?;
+        if let Some(home) = &self.file {
+            let moved = home.move_to(file).inspect_err(|_| drop(std::fs::remove_file(path)));
+            moved.with_context(|| format!("{}: it could not be copied to {name}", self.name))?;
+        } else {
+            let home = Home::new(file);
+            self.world.attach(home.clone())?;
+            (self.file, self.has_new_pack) = (Some(home), Arc::default());
+        }
+        self.name = name;
         Ok(())
     }
 
@@ -155,11 +192,15 @@ impl Document {
     ) -> anyhow::Result<impl FnOnce() -> anyhow::Result<()> + Send + use<>> {
         let both = self.file.clone().zip(self.world.save());
         let (file, save) = both.context("this world has no file; make one with `cuesta new`")?;
-        let (repacked, name) = (self.has_new_pack.then(|| self.recipe.clone()), self.name.clone());
+        let (is_new, name) = (self.has_new_pack.clone(), self.name.clone());
+        let repacked = is_new.load(Ordering::Relaxed).then(|| self.recipe.clone());
         Ok(move || {
-            let saved = save
-                .write()
-                .and_then(|()| repacked.map_or(Ok(()), |recipe| recipe.write_pack(&*file)));
+            // The pack goes first, so that no saved block is without its look.
+            let packed = repacked.map_or(Ok(()), |recipe| recipe.write_pack(&*file));
+            let saved = packed.and_then(|()| {
+                is_new.store(false, Ordering::Relaxed);
+                save.write()
+            });
             saved.with_context(|| format!("{name}: it could not be saved"))
         })
     }

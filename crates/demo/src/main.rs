@@ -5,6 +5,7 @@ mod commands;
 mod document;
 mod gpu;
 mod heightmap;
+mod home;
 mod output;
 mod script;
 mod source;

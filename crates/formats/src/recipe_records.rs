@@ -55,6 +55,8 @@ enum Stored {
         spacing: String,
         sea_level: Option<i32>,
     },
+    #[serde(other)]
+    OfALaterRelease,
 }
 
 fn damaged(cause: impl ToString) -> RecipeError {
@@ -142,7 +144,7 @@ impl Recipe {
     /// The recipe in a store.
     ///
     /// # Errors
-    /// If there is none, it is damaged, or it needs a newer generator.
+    /// If there is none, it is damaged, or it needs a newer generator or source.
     pub fn read(store: &dyn Store) -> Result<Self, RecipeError> {
         let read = |key: &str| store.read(key).map_err(damaged);
         let json = read("recipe")?.ok_or_else(|| damaged("there is no record of it"))?;
@@ -150,7 +152,7 @@ impl Recipe {
         if let Some(version) = json["generator"].as_u64().filter(|&version| version > GENERATOR) {
             return Err(RecipeError::Newer(format!("generator {version}")));
         }
-        let settings = Settings::deserialize(json).map_err(damaged)?;
+        let settings = Settings::deserialize(&json).map_err(damaged)?;
         let source = match settings.source {
             Stored::Hills { seed, width, height, octaves, gain } => {
                 let mut relief = Relief::default();
@@ -176,6 +178,9 @@ impl Recipe {
                 let field =
                     HeightField::new(width as usize, heights, spacing.parse().map_err(damaged)?)?;
                 Source::Heights(field, sea_level)
+            }
+            Stored::OfALaterRelease => {
+                return Err(RecipeError::Newer(format!("the source {}", json["source"])));
             }
             _ => return Err(damaged("it is larger than the limit")),
         };

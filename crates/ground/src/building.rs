@@ -60,7 +60,14 @@ impl Blueprint {
     pub(crate) fn keep(&self, world: &mut World) -> Result<u64, StoreError> {
         let bytes = self.model.to_bytes(world.registry());
         let mut key = FxBuildHasher.hash_one(&bytes);
-        while world.note(&model_note(key))?.is_some_and(|other| *other != *bytes) {
+        // One damaged key is passed over. Many in a row are a store that is failing.
+        let mut unreadable = 0;
+        loop {
+            match world.note(&model_note(key)) {
+                Ok(other) if other.as_ref().is_none_or(|other| **other == *bytes) => break,
+                Err(error) if unreadable == 8 => return Err(error),
+                found => unreadable += u32::from(found.is_err()),
+            }
             key = key.wrapping_add(1);
         }
         world.set_note(&model_note(key), Some(&bytes)).map(|()| key)
@@ -111,9 +118,8 @@ impl Building {
         world.set_note(&format!("{BUILDINGS}{id}"), Some(line.as_bytes()))
     }
 
-    pub(crate) fn erase(world: &mut World, id: u64) -> Result<(), StoreError> {
-        let mut notes = site_notes(id).into_iter().chain([format!("{BUILDINGS}{id}")]);
-        notes.try_for_each(|note| world.set_note(&note, None))
+    pub(crate) fn notes(id: u64) -> impl Iterator<Item = String> {
+        site_notes(id).into_iter().chain([format!("{BUILDINGS}{id}")])
     }
 
     pub(crate) fn read(

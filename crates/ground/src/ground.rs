@@ -66,6 +66,7 @@ impl Ground {
         self.last_id = self.last_id.max(id);
         self.occupancy.remove(id);
         self.buildings.remove(&id);
+        self.damaged.remove(&id);
         match Building::read(world, &self.layout, id) {
             Ok(Some(building)) => {
                 self.occupancy.insert(id, building.footprint.clone());
@@ -257,8 +258,34 @@ impl Ground {
     pub fn remove(&mut self, world: &mut World, id: u64) -> Result<(), GroundError> {
         self.change(world, |ground, world| {
             demolish(world, ground.building(id).ok_or(GroundError::NoBuilding(id))?)?;
-            Ok(Building::erase(world, id)?)
+            Ok(Building::notes(id).try_for_each(|note| world.set_note(&note, None))?)
         })
+    }
+
+    /// Frees a building's cells and leaves its blocks standing, as ordinary ones. It is the way to be
+    /// rid of one that is [damaged](GroundError::Damaged); undoing does not bring back what was
+    /// unreadable.
+    ///
+    /// # Errors
+    /// If there is no such building.
+    pub fn forget(&mut self, world: &mut World, id: u64) -> Result<(), GroundError> {
+        self.change(world, |ground, world| {
+            if ground.building(id).is_none() && !ground.damaged.contains_key(&id) {
+                return Err(GroundError::NoBuilding(id));
+            }
+            for note in Building::notes(id) {
+                world.set_note(&note, None).unwrap_or_else(|_| world.pin_note(&note, None));
+            }
+            Ok(())
+        })
+    }
+
+    /// Reads all that is saved of every building, and returns what is damaged.
+    pub fn audit(&self, world: &World) -> Vec<GroundError> {
+        let mut buildings: Vec<_> = self.buildings().collect();
+        buildings.sort_unstable_by_key(|building| building.id);
+        let check = |building: &Building| building.blueprint(world).and(building.site(world)).err();
+        self.damage().chain(buildings.into_iter().filter_map(check)).collect()
     }
 
     pub(crate) fn change<T>(

@@ -6,8 +6,8 @@ use crate::{Cell, Ground, GroundError, Refusal, site::Land};
 
 impl Ground {
     /// Replaces the top block of the ground in every column of a cell, and returns how many changed.
-    /// Under a building, that is the ground which it stands on. A sea's floor is painted, and a pond
-    /// one block deep is painted over.
+    /// Under a building, that is the ground which it stands on, unless that was made for it. A sea's
+    /// floor is painted, and a pond one block deep is painted over.
     ///
     /// # Errors
     /// If the cell is off the board or has no ground, or the world refuses the edit.
@@ -20,13 +20,18 @@ impl Ground {
         self.change(world, |ground, world| {
             let area = ground.layout().blocks(cell, cell).ok_or(Refusal::OffBoard)?;
             area.columns().for_each(|column| world.load(column));
-            let floor = ground.building_at(cell).map(|building| building.bounds.min().y - 1);
+            let building = ground.building_at(cell);
+            let floor = building.map(|building| building.bounds.min().y - 1);
+            let site = building.map(|building| building.site(world)).transpose()?;
             let land = Land { world, without: None };
             let mut blocks = Vec::new();
             for ([x, z], surface) in land.surfaces(area) {
                 let top = surface.ok().map(|top| top.pos.y + i32::from(top.depth == 1));
                 let Some(pos) = floor.or(top).map(|y| BlockPos::new(x, y, z)) else { continue };
-                blocks.extend((world.get(pos) != Some(BlockId::AIR)).then_some((pos, block)));
+                // A painted foundation would be left in the air when its building goes.
+                let is_made = site.as_ref().is_some_and(|[_, after]| after.get(pos).is_some());
+                let now = world.get(pos).filter(|&now| now != BlockId::AIR);
+                blocks.extend(now.map(|now| (pos, if is_made { now } else { block })));
                 // Grass and flowers go with the turf that they grow in.
                 let above = pos.offset([0, 1, 0]);
                 let grows = world.get(above).and_then(|id| world.registry().get(id));

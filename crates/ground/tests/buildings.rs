@@ -203,3 +203,19 @@ fn after_any_operations_counts_equal_a_recount_and_undoing_restores_every_block(
         assert!(all_blocks(&mut world) == built && ground.buildings().len() == standing);
     }
 }
+
+#[test]
+fn paint_under_a_building_leaves_nothing_in_the_air_when_it_goes() {
+    let (mut world, mut ground) = shore();
+    let (house, path) = (built_in(&mut world, "house"), world.registry().find("path").unwrap());
+    ground.place(&mut world, &house, Cell::new(2, 0), 0).unwrap();
+    // The first cell has a foundation, the second its own turf, and the third is cut down.
+    assert_eq!(
+        [2, 3, 4].map(|x| ground.paint(&mut world, Cell::new(x, 0), path)),
+        [0, 16, 0].map(Ok)
+    );
+    ground.remove(&mut world, 1).unwrap();
+    let (mut expected, mut bare) = shore();
+    bare.paint(&mut expected, Cell::new(3, 0), path).unwrap();
+    assert!(all_blocks(&mut world) == all_blocks(&mut expected));
+}

@@ -28,15 +28,21 @@ pub(crate) struct Args {
     script: Option<PathBuf>,
 }
 
+struct Script<'a> {
+    name: String,
+    folder: &'a Path,
+    input: Box<dyn Read>,
+    /// Such a one is run to its end, even if nobody reads the answers any more.
+    is_finite: bool,
+}
+
 pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
-    let (name, input): (String, Box<dyn Read>) =
-        match args.script.as_ref().filter(|path| path.as_os_str() != "-") {
-            Some(path) => {
-                let name = path.display().to_string();
-                (name.clone(), Box::new(File::open(path).context(name)?))
-            }
-            None => ("standard input".to_owned(), Box::new(io::stdin())),
-        };
+    let path = args.script.as_deref().filter(|path| path.as_os_str() != "-");
+    let name = path.map_or("standard input".to_owned(), |path| path.display().to_string());
+    let (input, is_finite): (Box<dyn Read>, _) = match path {
+        Some(path) => (Box::new(File::open(path).context(name.clone())?), path.is_file()),
+        None => (Box::new(io::stdin()), false),
+    };
     let document = Arc::new(Mutex::new(Document::open(&args.source, options, Access::Write)?));
     let on_interrupt = Arc::downgrade(&document);
     // The lock keeps an interrupt from saving half a command.
@@ -50,8 +56,8 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
         }
         std::process::exit(130);
     })?;
-    let folder = args.script.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-    let result = run_script(&document, (&name, folder), input, options.json);
+    let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
+    let result = run_script(&document, Script { name, folder, input, is_finite }, options.json);
     finish(&mut document.lock().unwrap_or_else(PoisonError::into_inner)).and(result)
 }
 
@@ -74,8 +80,7 @@ fn run_line(document: &Mutex<Document>, line: &str, folder: &Path) -> anyhow::Re
 
 fn run_script(
     document: &Mutex<Document>,
-    (name, folder): (&str, &Path),
-    input: impl Read,
+    Script { name, folder, input, is_finite }: Script,
     json: bool,
 ) -> anyhow::Result<()> {
     let (mut refused, mut first_refusal) = (0, None);
@@ -91,7 +96,11 @@ fn run_script(
             refused += 1;
             first_refusal.get_or_insert(error.clone());
         }
-        print(json, answer)?;
+        match print(json, answer) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => return Err(error.into()),
+            Err(_) if !is_finite => break,
+            _ => {}
+        }
     }
     match first_refusal {
         Some(first) if refused == 1 => bail!("{name}, {first}"),

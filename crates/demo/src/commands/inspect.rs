@@ -44,13 +44,18 @@ pub(crate) fn run(file: &Path, options: &Options) -> anyhow::Result<()> {
 }
 
 fn world(file: &Path, options: &Options) -> anyhow::Result<()> {
-    let mut document = Document::open(file, options, Access::Read)?;
+    let document = Document::open(file, options, Access::Read)?;
     let audit = document
         .world
         .audit()
         .with_context(|| format!("{}: the world is damaged", file.display()))?;
-    audit.damage.iter().for_each(|damage| output::note(&format!("{}: {damage}", file.display())));
-    document.note_damage();
+    let buildings = document.ground.audit(&document.world);
+    let damage = audit
+        .damage
+        .iter()
+        .map(ToString::to_string)
+        .chain(buildings.iter().map(ToString::to_string));
+    damage.for_each(|damage| output::note(&format!("{}: {damage}", file.display())));
     let report = json!({
         "kind": "world",
         "format": WorldFile::FORMAT,

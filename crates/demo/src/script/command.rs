@@ -5,7 +5,7 @@ use std::{path::PathBuf, str::FromStr};
 use anyhow::{Context, anyhow, bail, ensure};
 
 /// Every command, with the names of its arguments.
-pub(crate) const USAGE: [&str; 16] = [
+pub(crate) const USAGE: [&str; 17] = [
     "set X Y Z BLOCK",
     "fill X0 Y0 Z0 X1 Y1 Z1 BLOCK",
     "sphere X Y Z R BLOCK",
@@ -17,6 +17,7 @@ pub(crate) const USAGE: [&str; 16] = [
     "place MODEL X Z [TURNS]",
     "move ID X Z [TURNS]",
     "remove ID",
+    "forget ID",
     "occupancy X Z",
     "undo",
     "redo",
@@ -38,6 +39,7 @@ pub(crate) enum Command {
     Place(PathBuf, [i32; 2], Option<i32>),
     Move(u64, [i32; 2], Option<i32>),
     Remove(u64),
+    Forget(u64),
     Occupancy([i32; 2]),
     Undo,
     Redo,
@@ -142,6 +144,7 @@ pub(crate) fn parse(line: &str) -> anyhow::Result<Command> {
         "place" => Command::Place(args.one(NAME)?, args.integers()?, args.turns()?),
         "move" => Command::Move(args.one(ID)?, args.integers()?, args.turns()?),
         "remove" => Command::Remove(args.one(ID)?),
+        "forget" => Command::Forget(args.one(ID)?),
         "occupancy" => Command::Occupancy(args.integers()?),
         "undo" => Command::Undo,
         "redo" => Command::Redo,

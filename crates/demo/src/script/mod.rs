@@ -90,6 +90,7 @@ pub(crate) fn run(document: &mut Document, line: &str, folder: &Path) -> anyhow:
             ground.move_to(world, id, cell(column), turns.unwrap_or(standing)).map(|()| done)?
         }
         Command::Remove(id) => ground.remove(world, id).map(|()| done)?,
+        Command::Forget(id) => ground.forget(world, id).map(|()| done)?,
         Command::Occupancy(column) => json!({ "count": ground.occupancy().count(cell(column)) }),
         Command::Undo => document.undo().then_some(done).context("there is nothing to undo")?,
         Command::Redo => document.redo().then_some(done).context("there is nothing to redo")?,

@@ -57,14 +57,16 @@ impl Keeper {
         self.question = None;
     }
 
-    fn ask(&mut self, then: Then, problem: Option<String>) {
-        self.question = Some(Question { then, name: free_name("world", "cuesta"), problem });
+    fn ask(&mut self, document: &Document, then: Then, problem: Option<String>) {
+        let own = document.file.as_ref().map(|file| file.path().display().to_string());
+        let name = own.unwrap_or_else(|| free_name("world", "cuesta"));
+        self.question = Some(Question { then, name, problem });
     }
 
     pub(super) fn save_soon(&mut self, document: &Document) {
         match document.file {
             Some(_) => self.is_asked_for = true,
-            None => self.ask(Then::Stay, None),
+            None => self.ask(document, Then::Stay, None),
         }
     }
 
@@ -114,7 +116,7 @@ impl Keeper {
     ) -> Option<Then> {
         match self.finish(document, pose) {
             Ok(()) if !document.world.has_unsaved() => return Some(then),
-            result => self.ask(then, result.err().map(|error| format!("{error:#}"))),
+            result => self.ask(document, then, result.err().map(|error| format!("{error:#}"))),
         }
         None
     }
@@ -134,11 +136,10 @@ impl Keeper {
         egui::Modal::new("save".into()).show(ctx, |ui| {
             ui.set_width(260.0);
             ui.heading("Save this world?");
-            if document.file.is_none() {
-                ui.text_edit_singleline(&mut question.name).request_focus();
-            }
+            ui.text_edit_singleline(&mut question.name).request_focus();
             if let Some(problem) = &question.problem {
                 ui.colored_label(egui::Color32::LIGHT_RED, problem);
+                ui.label("Try again, or give another name.");
             }
             ui.horizontal(|ui| {
                 saves |= ui.button("Save").on_hover_text("Enter").clicked();
@@ -156,8 +157,8 @@ impl Keeper {
             } else {
                 format!("{stem}.cuesta")
             };
-            let created =
-                if document.file.is_none() { document.create_file(path.as_ref()) } else { Ok(()) };
+            let is_own = document.file.as_ref().is_some_and(|file| file.path() == Path::new(&path));
+            let created = if is_own { Ok(()) } else { document.create_file(path.as_ref()) };
             self.is_asked_for = created.is_ok();
             if let Err(error) = created.and_then(|()| {
                 if then == Then::Stay { Ok(()) } else { self.finish(document, pose) }

@@ -125,7 +125,10 @@ impl ApplicationHandler for App<'_> {
     /// The surface must go while the event loop's connection to the display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some(viewer) = self.viewer.take() {
-            self.outcome.get_or_insert(viewer.close());
+            self.outcome = Some(match (self.outcome.take(), viewer.close()) {
+                (Some(Err(first)), Err(second)) => Err(anyhow!("{first:#}; and then {second:#}")),
+                (earlier, closed) => earlier.unwrap_or(closed),
+            });
         }
     }
 }

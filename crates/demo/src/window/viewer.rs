@@ -30,7 +30,7 @@ use super::{
 };
 use crate::{
     cli::{Options, ViewChoice},
-    document::{Access, Document},
+    document::Document,
     gpu::{Gpu, Instance, Screen},
     output::note,
     source::Pose,
@@ -169,10 +169,9 @@ impl<'a> Viewer<'a> {
     fn go_on(&mut self, then: Then) -> anyhow::Result<()> {
         self.is_closing |= then == Then::Close;
         let (document, news) = match then {
-            Then::Open(path) => (
-                Document::open(&path, self.options, Access::Write)?,
-                format!("opened {}", path.display()),
-            ),
+            Then::Open(path) => {
+                (Document::open_next(&path, self.options)?, format!("opened {}", path.display()))
+            }
             Then::Regenerate(seed, relief) => {
                 let mut recipe = self.stage.document.recipe.clone();
                 recipe.source = cuesta_formats::Source::Hills(seed, relief);

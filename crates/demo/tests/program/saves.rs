@@ -119,6 +119,37 @@ fn an_interrupt_and_a_closed_pipe_both_save() {
 }
 
 #[test]
+fn a_script_in_a_file_runs_to_its_end_though_nobody_reads_the_answers() {
+    let desk = Desk::new();
+    desk.json("new w.cuesta ground");
+    desk.write("s.txt", "set 0 1 0 lava\nwrong\nset 0 2 0 glass");
+    let (_, closed) = std::io::pipe().unwrap();
+    assert!(failure(desk.command("edit w.cuesta s.txt").stdout(closed)).contains("line 2"));
+    assert_eq!(desk.edit("w.cuesta", "get 0 2 0")[0]["block"], "glass");
+}
+
+#[test]
+fn a_damaged_building_is_reported_hinders_no_other_and_can_be_forgotten() {
+    for part in ["model/%", "site/1/before", "site/1/after", "building/1"] {
+        let desk = Desk::new();
+        desk.json("new w.cuesta ground");
+        let height = desk.edit("w.cuesta", "place house 0 0\nheight 5 5").pop();
+        sql(&desk, &format!("UPDATE records SET checksum = 7 WHERE key LIKE 'note/{part}'"));
+        let notes = || {
+            String::from_utf8(desk.command("inspect w.cuesta").output().unwrap().stderr).unwrap()
+        };
+        assert!(notes().contains("building 1 is damaged"), "{part}");
+        let found = desk
+            .edit("w.cuesta", "move 1 0 20\nplace house 20 0\nforget 1\noccupancy 0 0\nheight 5 5");
+        assert_eq!(
+            json!([found[0]["ok"], found[1]["id"], found[2]["ok"], found[3]["count"]]),
+            json!([false, 2, true, 0])
+        );
+        assert_eq!((found.last(), notes().as_str()), (height.as_ref(), ""));
+    }
+}
+
+#[test]
 fn a_foreign_newer_taken_or_busy_file_is_refused_and_untouched() {
     let desk = Desk::new();
     let refused = |args: &str, cause: &str| {
@@ -129,6 +160,7 @@ fn a_foreign_newer_taken_or_busy_file_is_refused_and_untouched() {
     };
     desk.json("new w.cuesta");
     refused("new w.cuesta ground", "exists already");
+    refused("new w.cuesta ground --edges closed", "closed edges");
     let mut first = editor(&desk);
     writeln!(first.stdin.as_mut().unwrap(), "get 0 0 0").unwrap();
     BufReader::new(first.stdout.as_mut().unwrap()).lines().next();
@@ -136,6 +168,14 @@ fn a_foreign_newer_taken_or_busy_file_is_refused_and_untouched() {
     assert_eq!(desk.json("inspect w.cuesta")["format"], 1);
     assert!(first.wait().unwrap().success());
 
+    {
+        use cuesta_world::Store;
+        let recipe =
+            br#"{"generator": 1, "source": "isles", "closed_edges": false, "cell_size": 4}"#;
+        let file = cuesta_formats::WorldFile::open(desk.path("w.cuesta")).unwrap();
+        file.write(&[("recipe".into(), Some(recipe.into()))]).unwrap();
+    }
+    refused("edit w.cuesta", "newer Cuesta, with the source \"isles\"");
     sql(&desk, "PRAGMA user_version = 2");
     refused("edit w.cuesta", "newer Cuesta");
     sql(&desk, "PRAGMA application_id = 7");

@@ -95,3 +95,32 @@ fn the_console_edits_a_pack_reloads_and_a_world_without_a_file_is_offered_one() 
     let (_, desk) = window.finish_with_desk();
     assert_eq!(desk.picture("world.cuesta --view albedo --size 8x8")[(4, 4)].0, [0xaa, 0x55, 0]);
 }
+
+#[test]
+fn a_world_opened_later_keeps_its_pack_and_is_saved_elsewhere_if_its_file_goes() {
+    let desk = Desk::new();
+    desk.write("own.toml", "[blocks.jade]\ncolor = '#00aa55'");
+    desk.write("other.toml", "[blocks.jade]\ncolor = '#aa5500'");
+    desk.json("new w.cuesta blockland --blocks own.toml");
+    desk.edit("w.cuesta", "set 0 900 0 jade");
+    let args = "blockland --blocks other.toml --view albedo --eye 0.5,900.5,3 --target 0.5,900.5,0";
+    let mut window = Window::open_at(desk, args, "640x480");
+    window.focus_until("click to look");
+    window.x("key t");
+    window.until_titled("console");
+    window.enter("open w.cuesta");
+    window.until("the block shows", |window| window.pixel(320, 240) == [0, 0xaa, 0x55]);
+    std::fs::remove_file(window.desk.path("w.cuesta")).unwrap();
+    window.x("key Escape key t");
+    window.until_titled("console");
+    window.enter("set 1 900 0 lava");
+    window.until("the lava shows", |window| window.pixel(480, 240) != [0; 3]);
+    window.x("key Escape key Escape");
+    window.until_titled("save this world?");
+    window.until("the question shows", |window| window.pixel(320, 240) != [0, 0xaa, 0x55]);
+    window.x("key ctrl+a");
+    window.enter("rescued");
+    let (_, desk) = window.finish_with_desk();
+    assert_eq!(desk.edit("rescued.cuesta", "get 1 900 0")[0]["block"], "lava");
+    assert_eq!(desk.picture("rescued.cuesta --view albedo --size 8x8")[(4, 4)].0, [0, 0xaa, 0x55]);
+}
