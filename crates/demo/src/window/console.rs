@@ -45,11 +45,14 @@ impl Console {
                     Color32::LIGHT_GRAY
                 }));
             }
+            // Before the field, so that what is typed in the frame that opens it is not lost.
+            let id = egui::Id::new("console line");
+            ui.memory_mut(|memory| memory.request_focus(id));
             let field = egui::TextEdit::singleline(&mut self.line)
+                .id(id)
                 .code_editor()
                 .desired_width(f32::INFINITY);
-            ui.add(field.char_limit(crate::script::MAX_LINE).hint_text("help lists the commands"))
-                .request_focus();
+            ui.add(field.char_limit(crate::script::MAX_LINE).hint_text("help lists the commands"));
         });
         let line = std::mem::take(enter.then_some(&mut self.line)?);
         self.print(format!("> {line}"), false);

@@ -140,9 +140,11 @@ impl Viewer<'_> {
 
     /// Backs out of the innermost thing, and last of all out of the window.
     fn escape(&mut self) -> anyhow::Result<()> {
+        let was_typing = self.interface.stop_typing();
         match () {
             () if self.keeper.is_asking() => self.keeper.dismiss(),
             () if self.console.is_open => self.console.is_open = false,
+            () if was_typing => {}
             () if self.has_mouse => self.take_mouse(false),
             () if self.build.as_mut().is_some_and(BuildMode::put_down) => {}
             () => self.leave(Then::Close)?,

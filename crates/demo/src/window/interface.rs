@@ -54,6 +54,13 @@ impl Interface {
         self.state.egui_ctx().text_edit_focused()
     }
 
+    /// Returns whether a field had the keys. egui would let go of them only in the next frame.
+    pub(super) fn stop_typing(&self) -> bool {
+        let was_typing = self.is_typing();
+        self.state.egui_ctx().memory_mut(egui::Memory::stop_text_input);
+        was_typing
+    }
+
     pub(super) fn tell(&mut self, text: impl Into<String>) {
         self.message = Some((text.into(), false, Instant::now()));
     }

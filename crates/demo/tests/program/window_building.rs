@@ -111,9 +111,8 @@ fn a_world_opened_later_keeps_its_pack_and_is_saved_elsewhere_if_its_file_goes()
     window.enter("open w.cuesta");
     window.until("the block shows", |window| window.pixel(320, 240) == [0, 0xaa, 0x55]);
     std::fs::remove_file(window.desk.path("w.cuesta")).unwrap();
-    window.x("key Escape key t");
-    window.until_titled("console");
-    window.enter("set 1 900 0 lava");
+    // Escape, T and the line come faster than frames do.
+    window.enter("\x1btset 1 900 0 lava");
     window.until("the lava shows", |window| window.pixel(480, 240) != [0; 3]);
     window.x("key Escape key Escape");
     window.until_titled("save this world?");
