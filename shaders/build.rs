@@ -1,6 +1,6 @@
 //! Compiles the WGSL in `src/` to SPIR-V, so that building needs no Vulkan SDK.
 
-use std::{env, error::Error, fs, path::PathBuf};
+use std::{env, error::Error, fs, iter, path::PathBuf};
 
 use naga::{
     back::spv,
@@ -48,5 +48,30 @@ fn compile(source: &str) -> Result<Vec<u32>, String> {
         flags: spv::WriterFlags::empty(),
         ..Default::default()
     };
-    spv::write_vec(&module, &info, &options, None).map_err(|e| e.to_string())
+    let words = spv::write_vec(&module, &info, &options, None).map_err(|e| e.to_string())?;
+    Ok(without_workgroup_layout(&words))
+}
+
+/// naga gives every array a stride and every struct offsets, which Vulkan forbids in workgroup
+/// memory. So a type that is kept there cannot also be in a buffer.
+fn without_workgroup_layout(words: &[u32]) -> Vec<u32> {
+    const TYPE_POINTER: u16 = 32;
+    const DECORATE: u16 = 71;
+    const MEMBER_DECORATE: u16 = 72;
+    const WORKGROUP: u32 = 4;
+
+    // An instruction's first word has its length in the high half, and its opcode in the low.
+    let (header, mut rest) = words.split_at(5);
+    let instructions: Vec<_> =
+        iter::from_fn(|| rest.split_off(..(*rest.first()? >> 16) as usize)).collect();
+    let pointee = |words: &&[u32]| match **words {
+        [first, _, WORKGROUP, pointee] if first as u16 == TYPE_POINTER => Some(pointee),
+        _ => None,
+    };
+    let types: Vec<_> = instructions.iter().filter_map(pointee).collect();
+    let is_layout = |words: &[u32]| {
+        matches!(words[0] as u16, DECORATE | MEMBER_DECORATE) && types.contains(&words[1])
+    };
+    let kept = instructions.into_iter().filter(|words| !is_layout(words));
+    iter::once(header).chain(kept).flatten().copied().collect()
 }
