@@ -100,6 +100,22 @@ fn a_ramp_is_not_taken_for_labels_and_a_doubtful_one_is_asked_about() {
 }
 
 #[test]
+fn every_tiny_table_is_a_map_or_an_error_whatever_is_said_of_its_labels() {
+    let said = [None, Some(false), Some(true)];
+    for (number, choice) in (0..6usize.pow(5)).flat_map(|n| (0..9).map(move |c| (n, c))) {
+        let text = [1, 6, 36, 216, 1296].map(|place| b"1,\na\" "[number / place % 6]);
+        let mut options = HeightmapOptions::default();
+        (options.header, options.index_column) = (said[choice % 3], said[choice / 3]);
+        if let Ok(map) = Heightmap::from_bytes(&text, "csv", options) {
+            assert!(!map.values().is_empty() && map.summary().min.is_finite(), "{text:?}");
+        }
+    }
+    let mut options = HeightmapOptions::default();
+    options.header = Some(true);
+    assert_eq!(Heightmap::from_bytes(b"9", "csv", options), Err(HeightmapError::Empty));
+}
+
+#[test]
 fn no_data_is_not_a_pit_and_not_in_the_minimum() {
     let hgt: Vec<u8> =
         [5i16, -32768, -32768, 7].iter().flat_map(|value| value.to_be_bytes()).collect();

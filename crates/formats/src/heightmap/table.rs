@@ -209,7 +209,7 @@ pub(super) fn read(text: &str, options: HeightmapOptions) -> Result<Heightmap, H
         end > 2 && heading.len() >= end && ["", "id", "index", "row"].contains(&first_name);
     // R writes no name over its index, so that its header is one short.
     let is_unnamed = heading.len() + 1 == end
-        && column(0, top).is_some_and(|line| line[0] <= 1.0 && steps_evenly(&line));
+        && column(0, top).is_some_and(|line| steps_evenly(&line) && line[0] <= 1.0);
     let index = match options.index_column {
         Some(given) => given,
         None if is_named || is_unnamed || labelled > 0 || header && has_corner => true,
