@@ -1,4 +1,4 @@
-//! A long session in the real window. `CUESTA_SOAK_SECONDS` says how long; by default it is short.
+//! A long stay in the real window. `CUESTA_SOAK_SECONDS` says how long; by default it is short.
 
 use std::time::{Duration, Instant};
 

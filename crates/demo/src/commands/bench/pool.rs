@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::cli::Options;
 
-/// Enough surface for a round to take some tens of milliseconds on one core.
-const SOURCE: [&str; 3] = ["hills", "--region", "0,-64,0,1279,1983,1279"];
+/// The land round the default camera, where a round takes some tens of milliseconds on one core.
+const SOURCE: [&str; 3] = ["hills", "--region", "7680,-64,2304,8319,1983,2943"];
 
 pub(super) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
@@ -30,6 +30,11 @@ fn rate(options: &Options, processes: usize, workers: usize, repeat: usize) -> a
             .as_f64()
             .zip(report["seconds"].as_f64())
             .context("its report is incomplete")?;
+        // Bare sea or sky would time only the waking of threads.
+        ensure!(
+            report["quads"].as_f64() > Some(1000.0 * chunks),
+            "the benchmark's region has no land"
+        );
         total += chunks / seconds;
     }
     Ok(total)
