@@ -240,8 +240,8 @@ impl Renderer {
     /// batches, with their barriers.
     ///
     /// # Errors
-    /// If `frame` is not higher than the last one, or memory runs out. In the second case the frame
-    /// has still begun, and the batch that did not fit waits for the next.
+    /// If `frame` is not higher than the last one, the device is lost, or memory runs out. In the
+    /// last case the frame has still begun, and the batch that did not fit waits for the next.
     ///
     /// # Safety
     /// `cmd` is recording, outside any pass, and is going to be submitted, even after an error. All

@@ -146,10 +146,12 @@ impl Meter {
         }
     }
 
+    /// A time that cannot be read is zero. `is_lost` is set if the reason is a lost device.
+    ///
     /// # Safety
     /// The meter's frame has finished.
-    pub(crate) unsafe fn read(&self, frame: u64) -> Report {
-        let time = |step: u32| {
+    pub(crate) unsafe fn read(&self, frame: u64, is_lost: &mut bool) -> Report {
+        let mut time = |step: u32| {
             let pool = self
                 .queries
                 .as_ref()
@@ -164,6 +166,7 @@ impl Meter {
                     vk::QueryResultFlags::TYPE_64,
                 )
             }
+            .inspect_err(|&error| *is_lost |= error == vk::Result::ERROR_DEVICE_LOST)
             .ok()?;
             let nanoseconds =
                 ticks[1].checked_sub(ticks[0])? as f64 * f64::from(context.limits.timestamp_period);

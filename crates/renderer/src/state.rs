@@ -43,6 +43,8 @@ pub(crate) struct State {
     /// What is no longer wanted, and goes with the next frame's trash.
     pub(crate) limbo: Trash,
     pub(crate) reports: Vec<Report>,
+    /// Reading a report has shown that the device is lost, which it then stays.
+    is_lost: bool,
     pub(crate) frame: Option<u64>,
     pub(crate) shadows: Shadows,
     /// The last frame in which a view has moved them.
@@ -85,6 +87,7 @@ impl State {
             limbo: Vec::new(),
             reports: Vec::new(),
             frame: None,
+            is_lost: false,
             upload_budget: options.upload_budget,
             depth_passes: Vec::new(),
             workspaces: Vec::new(),
@@ -125,7 +128,7 @@ impl State {
             self.reports.extend(
                 slot.views[..slot.views_used]
                     .iter()
-                    .map(|view| unsafe { view.meter.read(slot.frame) }),
+                    .map(|view| unsafe { view.meter.read(slot.frame, &mut self.is_lost) }),
             );
         }
     }
@@ -139,6 +142,9 @@ impl State {
         // SAFETY: the host's promise about frames in flight, and the shadow maps are new.
         unsafe {
             self.read_reports(frame);
+            if self.is_lost {
+                return Err(RenderError::DeviceLost);
+            }
             if self.frame.is_none() {
                 let (maps, layouts) = (
                     &self.shadows.image.image,

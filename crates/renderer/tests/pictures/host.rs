@@ -32,6 +32,8 @@ pub(crate) struct Setup {
     pub(crate) depth: Depth,
     pub(crate) upload_budget: u64,
     pub(crate) memory_limit: u64,
+    /// The renderer is told that the device is lost when it asks for a frame's times.
+    pub(crate) loses_device: bool,
 }
 
 pub(crate) const PLAIN: Setup = Setup {
@@ -42,6 +44,7 @@ pub(crate) const PLAIN: Setup = Setup {
     depth: Depth::Reversed,
     upload_budget: u64::MAX,
     memory_limit: u64::MAX,
+    loses_device: false,
 };
 
 pub(crate) struct Host {
@@ -226,7 +229,8 @@ impl Host {
             .debug_names(true)
             .pipeline_cache(cache);
             let options = if setup.shadows { options.shadows(SHADOW_SIZE) } else { options };
-            let mut renderer = Renderer::new(&instance, physical_device, &device, options).unwrap();
+            let lent = if setup.loses_device { losing(&device) } else { device.clone() };
+            let mut renderer = Renderer::new(&instance, physical_device, &lent, options).unwrap();
             renderer.set_look(Look::new().shading(Shading::Albedo));
             Self {
                 renderer: Some(renderer),
@@ -409,6 +413,29 @@ impl Host {
             };
         }
     }
+}
+
+/// The same device, answering queries as a lost one does. Lavapipe cannot really be lost.
+fn losing(device: &ash::Device) -> ash::Device {
+    extern "system" fn lost(
+        _: vk::Device,
+        _: vk::QueryPool,
+        _: u32,
+        _: u32,
+        _: usize,
+        _: *mut c_void,
+        _: vk::DeviceSize,
+        _: vk::QueryResultFlags,
+    ) -> vk::Result {
+        vk::Result::ERROR_DEVICE_LOST
+    }
+    ash::Device::from_parts_1_3(
+        device.handle(),
+        ash::DeviceFnV1_0 { get_query_pool_results: lost, ..device.fp_v1_0().clone() },
+        device.fp_v1_1().clone(),
+        device.fp_v1_2().clone(),
+        device.fp_v1_3().clone(),
+    )
 }
 
 /// Puts a square into a shadow map, which needs no pipeline.

@@ -78,6 +78,18 @@ fn a_target_that_cannot_be_or_does_not_fit_the_view_is_an_error() {
 }
 
 #[test]
+fn a_lost_device_is_reported_by_every_later_upload_and_its_renderer_leaks_nothing() {
+    let mut host = Host::showing(Setup { loses_device: true, ..PLAIN }, &mut slab());
+    host.draw(&Shot::new([0.0, 10.0, 9.0], [0.0; 3]).camera());
+    // SAFETY: `cmd` is recording, and every earlier frame was waited for.
+    let mut upload =
+        || host.submit(|host, cmd, frame| unsafe { host.renderer().cmd_upload(cmd, frame) });
+    // With two frames in flight, the first frame's times are read in the third.
+    upload().unwrap();
+    (0..3).for_each(|_| assert!(matches!(upload(), Err(RenderError::DeviceLost))));
+}
+
+#[test]
 fn out_of_memory_it_still_draws_and_a_new_renderer_is_filled_from_the_same_world() {
     let (mut world, camera) = (slab(), Shot::new([0.0, 10.0, 9.0], [0.0; 3]).camera());
     let mut host = Host::showing(Setup { memory_limit: 16 << 20, ..PLAIN }, &mut world);
