@@ -12,7 +12,7 @@ use std::{
 use cuesta_formats::{Recipe, Source};
 use cuesta_mesher::Simd;
 use cuesta_terrain::{HeightField, Relief};
-use cuesta_world::{ColumnPos, World};
+use cuesta_world::{ColumnPos, FarGenerator, Samples, Spans, World};
 use serde_json::Value;
 
 fn frozen(name: &str) -> PathBuf {
@@ -63,9 +63,13 @@ fn the_commands_give_the_answers_that_they_gave() {
     }
 }
 
+/// One step of FNV-1a.
+fn mix(hash: u64, word: u64) -> u64 {
+    (hash ^ word).wrapping_mul(0x100_0000_01b3)
+}
+
 /// FNV-1a of the place and name of every block in 4×4 columns, a stride apart, down to y = −192.
 fn hash(world: &World, [x, z, stride]: [i32; 3]) -> u64 {
-    let mix = |hash: u64, word: u64| (hash ^ word).wrapping_mul(0x100_0000_01b3);
     let names: Vec<u64> = world
         .registry()
         .blocks()
@@ -93,12 +97,12 @@ fn hash(world: &World, [x, z, stride]: [i32; 3]) -> u64 {
     })
 }
 
-#[test]
-fn generator_1_makes_the_terrain_that_it_made() {
+/// The sources whose terrain is frozen, each with a name and with the places that are hashed.
+fn frozen_sources() -> [(&'static str, Source, &'static [[i32; 3]]); 6] {
     let mut rough = Relief::default();
     (rough.width, rough.height, rough.octaves, rough.gain) = (0.5, 0.75, 8, 0.6);
     let heights = (0..64 * 64).map(|i| (i % 64 * (i / 64) % 301 - 40) as f32).collect();
-    let sources = [
+    [
         (
             "hills 1",
             Source::Hills(1, Relief::default()),
@@ -117,10 +121,14 @@ fn generator_1_makes_the_terrain_that_it_made() {
             Source::Heights(HeightField::new(64, heights, 3.5).unwrap(), Some(9)),
             &[[0, 0, 1]],
         ),
-    ];
+    ]
+}
+
+#[test]
+fn generator_1_makes_the_terrain_that_it_made() {
     for simd in [Simd::detect(), Simd::PORTABLE] {
         let mut found = String::new();
-        for (name, source, places) in &sources {
+        for (name, source, places) in &frozen_sources() {
             let world = Recipe::new(source.clone()).world(simd).unwrap();
             found.extend(
                 places
@@ -130,4 +138,43 @@ fn generator_1_makes_the_terrain_that_it_made() {
         }
         assert!(found == fs::read_to_string(frozen("generator1.txt")).unwrap(), "\n{found}");
     }
+}
+
+/// FNV-1a of the heights of every span in one tile of each level, blocky and smooth. Colours are left
+/// out, since they follow the block pack.
+fn far_hash(far: &dyn FarGenerator, [x, z, _]: [i32; 3]) -> u64 {
+    let mut spans = Spans::default();
+    for level in 0..=12 {
+        let origin = [x, z].map(|column| 64 * i64::from(column >> level << level));
+        let samples = Samples { origin, spacing: 1 << level, size: [64; 2] };
+        far.survey(samples, &mut spans);
+        far.survey_smooth(samples, &mut spans);
+    }
+    spans.columns().fold(0xcbf2_9ce4_8422_2325, |hash, column| {
+        let heights = column.iter().flat_map(|span| [span.bottom, span.top]);
+        heights.map(|height| height.to_bits().into()).fold(mix(hash, column.len() as u64), mix)
+    })
+}
+
+/// Saved summaries are measured from the far ground, so that may not move either.
+#[test]
+fn generator_1_makes_the_far_tiles_that_it_made() {
+    for simd in [Simd::detect(), Simd::PORTABLE] {
+        let mut found = String::new();
+        for (name, source, places) in frozen_sources() {
+            let world = Recipe::new(source).world(simd).unwrap();
+            let Some(far) = world.generator().unwrap().far() else { continue };
+            for &place in places {
+                found += &format!("{name} {place:?} {:016x}\n", far_hash(far, place));
+            }
+        }
+        assert!(found == fs::read_to_string(frozen("generator1_far.txt")).unwrap(), "\n{found}");
+    }
+}
+
+/// A host's build takes no notice of our lock file, so the manifest itself must name one version.
+#[test]
+fn the_noise_under_blockland_cannot_be_upgraded() {
+    let manifest = include_str!("../../Cargo.toml");
+    assert!(manifest.lines().any(|line| line == r#"noise = "=0.9.0""#));
 }
