@@ -1,6 +1,7 @@
 //! What can go wrong in drawing.
 
 use ash::vk;
+use cuesta_mesher::MeshId;
 
 /// Why the renderer could not do something. It stays usable, unless the device was lost.
 #[derive(Debug, thiserror::Error)]
@@ -15,6 +16,9 @@ pub enum RenderError {
     /// The device's memory, or the renderer's limit, is used up.
     #[error("the GPU's memory has run out")]
     OutOfMemory,
+    /// A batch had data of another kind under this id. The whole batch is dropped.
+    #[error("a batch was dropped: its data for {0:?} is of the wrong kind")]
+    WrongMeshData(MeshId),
     /// This is wrong with a [`Table`](crate::Table).
     #[error("the table is not valid: {0}")]
     Table(&'static str),

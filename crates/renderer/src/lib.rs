@@ -42,6 +42,7 @@ mod options;
 mod pipelines;
 mod prepare;
 mod props;
+mod queue;
 mod ranges;
 mod renderer;
 mod report;

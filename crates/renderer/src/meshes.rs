@@ -1,9 +1,6 @@
 //! The meshes that are on the GPU, and the batches that are waiting to get there.
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    hash::BuildHasher,
-};
+use std::{collections::BTreeMap, hash::BuildHasher};
 
 use ash::vk;
 use cuesta_mesher::{Batch, GridVertex, MeshData, MeshId, Quad};
@@ -12,9 +9,11 @@ use glam::{I64Vec3, IVec3};
 use rustc_hash::FxBuildHasher;
 
 use crate::{
+    RenderError,
     arena::{Arena, Page, Span, Supplies},
     clusters::{Cut, Cutter, Kind},
     error::Result,
+    queue::{self, BatchQueue, inserted_bytes},
     resources::Trash,
     shared::{CLUSTER, ClusterData, GROUP, PAGES, PartData},
     upload::{Staged, Uploads},
@@ -75,7 +74,9 @@ pub(crate) struct Transfer<'a> {
 pub(crate) struct Meshes {
     pub(crate) arenas: [Arena; 7],
     pub(crate) resident: BTreeMap<MeshId, Resident>,
-    pub(crate) waiting: VecDeque<Batch>,
+    pub(crate) waiting: BatchQueue,
+    /// The id for which a batch has been dropped, until an upload has reported it.
+    refused: Option<MeshId>,
     pub(crate) quads: u64,
     /// Goes up with every batch.
     pub(crate) revision: u64,
@@ -101,7 +102,8 @@ impl Meshes {
                 Arena::table("cuesta parts", size_of::<PartData>(), 1 << 21),
             ],
             resident: BTreeMap::new(),
-            waiting: VecDeque::new(),
+            waiting: BatchQueue::default(),
+            refused: None,
             quads: 0,
             revision: 0,
             buckets: [0; _],
@@ -126,23 +128,48 @@ impl Meshes {
     pub(crate) fn clear(&mut self) {
         let mut batch = Batch::default();
         batch.remove.extend(self.resident.keys());
-        self.waiting = [batch].into();
+        self.waiting = BatchQueue::default();
+        self.enqueue(batch);
+    }
+
+    pub(crate) fn enqueue(&mut self, batch: Batch) {
+        match batch.insert.iter().find(|(id, data)| !is_data_for(*id, data)) {
+            Some((id, _)) => self.refused = Some(*id),
+            None => self.waiting.push(batch, |id| self.resident.contains_key(id)),
+        }
     }
 
     /// Applies waiting batches in order, each whole, until the next would go over the budget.
     pub(crate) fn upload(&mut self, transfer: &mut Transfer, budget: u64) -> Result<()> {
         let mut spent = 0;
-        while let Some(batch) = self.waiting.pop_front() {
-            let bytes: u64 = batch.insert.iter().map(|(_, shape)| shape.bytes() as u64).sum();
-            let fits = spent == 0 || spent + bytes <= budget;
-            let result = if fits { self.apply(transfer, &batch) } else { Ok(()) };
-            if !fits || result.is_err() {
-                self.waiting.push_front(batch);
-                return result;
+        while let Some(batch) = self.waiting.pop() {
+            let bytes = inserted_bytes(&batch);
+            if spent > 0 && spent + bytes > budget {
+                self.waiting.put_back(batch);
+                break;
             }
-            spent += bytes;
+            match self.apply(transfer, &batch) {
+                Ok(()) => spent += bytes,
+                Err(error) => {
+                    self.waiting.put_back(batch);
+                    let mut waiting = std::mem::take(&mut self.waiting);
+                    waiting.overtake(|batch| {
+                        self.frees_memory(batch) && self.apply(transfer, batch).is_ok()
+                    });
+                    self.waiting = waiting;
+                    return Err(error);
+                }
+            }
         }
-        Ok(())
+        self.refused.take().map_or(Ok(()), |id| Err(RenderError::WrongMeshData(id)))
+    }
+
+    /// Whether a batch takes away at least as much as it brings.
+    fn frees_memory(&self, batch: &Batch) -> bool {
+        let spans =
+            queue::ids(batch).filter_map(|id| self.resident.get(&id)).flat_map(|it| &it.spans);
+        let freed = spans.map(|(arena, span)| span.range.len() as u64 * self.arenas[*arena].unit);
+        freed.sum::<u64>() >= inserted_bytes(batch)
     }
 
     /// All that can fail comes first, so that a batch is applied whole or not at all.
@@ -283,6 +310,16 @@ impl Meshes {
             uploads.parts.push((buffer(PARTS, 0), slot, data));
         }
     }
+}
+
+/// Shaders find a mesh's data by the kind of its id, and would read other data out of bounds.
+fn is_data_for(id: MeshId, data: &MeshData) -> bool {
+    matches!(
+        (id, data),
+        (MeshId::Chunk(_) | MeshId::Model(..), MeshData::Blocks(_))
+            | (MeshId::Light(_), MeshData::Light(_))
+            | (MeshId::Tile(_) | MeshId::Seam(_), MeshData::Far(_) | MeshData::Smooth(_))
+    )
 }
 
 /// Where a mesh is in the world, or a model's chunk in the model.

@@ -220,9 +220,11 @@ impl Renderer {
         self.reports()
     }
 
-    /// Queues changes to the meshes. They show once an upload has taken them.
+    /// Queues changes to the meshes. They show once an upload has taken them. If batches pile up, as
+    /// while a window is hidden, those that replace each other are merged, so the queue never holds much
+    /// more than four times the scene.
     pub fn apply(&mut self, batches: impl IntoIterator<Item = Batch>) {
-        self.0.meshes.waiting.extend(batches);
+        batches.into_iter().for_each(|batch| self.0.meshes.enqueue(batch));
     }
 
     /// What the renderer holds.
@@ -240,8 +242,10 @@ impl Renderer {
     /// batches, with their barriers.
     ///
     /// # Errors
-    /// If `frame` is not higher than the last one, the device is lost, or memory runs out. In the
-    /// last case the frame has still begun, and the batch that did not fit waits for the next.
+    /// If `frame` is not higher than the last one, the device is lost, a batch is
+    /// [malformed](RenderError::WrongMeshData), or memory runs out. In the last two cases the frame has
+    /// still begun. A batch that did not fit waits for the next, and later ones that free memory go ahead
+    /// of it.
     ///
     /// # Safety
     /// `cmd` is recording, outside any pass, and is going to be submitted, even after an error. All

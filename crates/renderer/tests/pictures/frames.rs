@@ -120,3 +120,89 @@ fn misuse_is_an_error() {
     }
     assert!(Camera::looking_at([0.0, 9.0, 0.0], [0.0; 3], 60.0, SIZE).is_ok());
 }
+
+/// A chunk in which no two faces merge: 6 MiB of quads, or with `layers` of 64 a part of that.
+fn checker(layers: u8) -> MeshData {
+    let chunk = Chunk::from_fn(|pos| {
+        let [x, y, z] = pos.to_array();
+        BlockId(u16::from(y < layers && (x + y + z) % 2 == 0))
+    });
+    let mut mesh = Mesh::new();
+    let snapshot = Snapshot::new(&Registry::standard(), |_| chunk.clone());
+    Mesher::new().mesh(&snapshot, MeshOptions::new(), &mut mesh);
+    MeshData::Blocks(mesh)
+}
+
+fn chunk_id(x: i32) -> MeshId {
+    MeshId::Chunk(ChunkPos::new(x, 9, 9))
+}
+
+fn batch(remove: &[i32], insert: &[(i32, &MeshData)]) -> Batch {
+    let mut batch = Batch::default();
+    batch.remove.extend(remove.iter().copied().map(chunk_id));
+    batch.insert.extend(insert.iter().map(|&(x, data)| (chunk_id(x), data.clone())));
+    batch
+}
+
+fn upload(host: &mut Host) -> Result<(), RenderError> {
+    // SAFETY: `cmd` is recording.
+    host.submit(|host, cmd, frame| unsafe { host.renderer().cmd_upload(cmd, frame) })
+}
+
+#[test]
+fn batches_that_pile_up_unseen_are_merged_and_leave_the_last_scene() {
+    let (mut host, mesh) = (Host::new(PLAIN), checker(8));
+    host.renderer().apply([batch(&[], &[(-1, &mesh), (0, &mesh)])]);
+    upload(&mut host).unwrap();
+    let quads_of_two = host.renderer().stats().quads;
+    for x in 0..1000 {
+        host.renderer().apply([batch(&[x], &[(x + 1, &mesh)])]);
+        assert!(host.renderer().stats().waiting_batches * mesh.bytes() < 20 << 20);
+    }
+    while host.renderer().stats().waiting_batches > 0 {
+        upload(&mut host).unwrap();
+    }
+    assert_eq!((host.renderer().stats().meshes, host.renderer().stats().quads), (2, quads_of_two));
+}
+
+#[test]
+fn a_batch_that_does_not_fit_holds_up_no_removal_and_is_dropped_once_it_is_unwanted() {
+    let mut host = Host::new(Setup { memory_limit: 40 << 20, ..PLAIN });
+    let (large, small) = (checker(64), checker(1));
+    host.renderer().apply([batch(&[], &[(0, &small), (1, &small), (2, &small), (3, &small)])]);
+    upload(&mut host).unwrap();
+    let too_much: Vec<_> = (10..20).map(|x| (x, &large)).collect();
+    host.renderer().apply([
+        batch(&[3], &too_much),
+        batch(&[0], &[]),
+        batch(&[1, 2], &[(4, &small)]),
+    ]);
+    assert!(matches!(upload(&mut host), Err(RenderError::OutOfMemory)));
+    assert_eq!((host.renderer().stats().meshes, host.renderer().stats().waiting_batches), (2, 1));
+
+    host.renderer().apply([batch(&Vec::from_iter(10..20), &[(5, &small), (6, &small)])]);
+    assert!((0..4).any(|_| upload(&mut host).is_ok()));
+    assert_eq!((host.renderer().stats().meshes, host.renderer().stats().waiting_batches), (3, 0));
+}
+
+#[test]
+fn a_batch_whose_data_is_not_of_its_ids_kind_is_dropped_whole() {
+    let (mut host, blocks) = (Host::new(PLAIN), checker(1));
+    let (chunk, tile) = (ChunkPos::new(0, 0, 0), cuesta_world::TilePos::new(3, 0, 0));
+    let light = MeshData::Light(Default::default());
+    let wrong = [
+        (MeshId::Light(chunk), &blocks),
+        (MeshId::Tile(tile), &blocks),
+        (MeshId::Seam(tile), &light),
+        (MeshId::Chunk(chunk), &light),
+        (MeshId::Model(0, chunk), &light),
+    ];
+    for (sound, (id, data)) in (1..).zip(wrong) {
+        let mut malformed = batch(&[], &[(0, &blocks)]);
+        malformed.insert.push((id, data.clone()));
+        host.renderer().apply([malformed, batch(&[], &[(sound, &blocks)])]);
+        assert!(matches!(upload(&mut host), Err(RenderError::WrongMeshData(named)) if named == id));
+        assert_eq!(host.renderer().stats().meshes, sound as usize);
+    }
+    upload(&mut host).unwrap();
+}
