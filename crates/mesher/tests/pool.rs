@@ -77,12 +77,14 @@ fn duplicates_coalesce_and_the_queue_is_bounded() {
 fn a_cancelled_job_gives_nothing_whether_it_had_started_or_not() {
     let mut jobs = Jobs::new(&Pool::new(1).unwrap(), 16);
     let gate = hold(&mut jobs, 0, 10);
-    jobs.submit(1, Priority::EDIT, |_| panic!("a cancelled job ran")).unwrap();
+    let (ran, runs) = std::sync::mpsc::channel();
+    jobs.submit(1, Priority::EDIT, move |_| ran.send(()).map_or(1, |()| 2)).unwrap();
     jobs.cancel(&0);
     jobs.cancel(&1);
     jobs.submit(0, Priority::EDIT, |_| 11).unwrap();
     drop(gate);
     assert_eq!(results(&mut jobs), [11]);
+    assert!(runs.recv().is_err(), "a cancelled job ran");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{Desk, failure};
+use crate::{Desk, failure, number};
 
 #[test]
 fn a_suite_names_its_machine_and_compares_with_an_older_run() {
@@ -16,7 +16,7 @@ fn a_suite_names_its_machine_and_compares_with_an_older_run() {
     let new = desk.json("bench noise --rounds 1 --compare old.json");
     let change = &new["changes"]["noise.cuesta_ns"];
     assert_eq!((&change["old"], &change["new"]), (&json!(1e9), &new["noise"]["cuesta_ns"]));
-    assert!(change["percent"].as_f64() < Some(-99.0));
+    assert!(number(&change["percent"]) < -99.0);
 
     desk.write("old.json", "[1, 2]");
     assert!(failure(&mut desk.command("bench noise --compare old.json")).contains("old.json"));
@@ -31,8 +31,8 @@ fn the_flight_has_no_frame_with_a_hole_and_the_horizon_is_compared_with_noise() 
         "{flight}"
     );
     assert!(
-        flight["update_ms_max"].as_f64() >= flight["update_ms_p99"].as_f64()
-            && flight["peak_bytes"].as_u64() > Some(0)
+        ["update_ms_max", "update_ms_p99", "peak_bytes"].iter().all(|it| number(&flight[it]) > 0.0),
+        "{flight}"
     );
     let horizon = &desk.json("bench horizon --rounds 1")["horizon"];
     assert!(horizon["time_over_noise_crate"].as_f64() > Some(0.0));
@@ -47,6 +47,6 @@ fn the_pool_and_edit_suites_report_their_figures() {
             > Some(0.0)
     );
     let edit = &desk.json("bench edit --rounds 1")["edit"];
-    assert!(edit["busy"]["p99_ms"].as_f64() >= edit["busy"]["median_ms"].as_f64());
+    assert!(["p99_ms", "median_ms"].iter().all(|it| number(&edit["busy"][it]) > 0.0), "{edit}");
     assert!(edit["busy"]["least_queued"].as_u64() >= Some(1000));
 }

@@ -53,5 +53,5 @@ fn a_board_of_2000_cells_streams_as_tiles_and_ends_where_it_should() {
         let inside = reach[0].max(reach[1]) - edge;
         assert!(inside.abs() < 1.0 || (pixel.0 == [255, 0, 255]) == (inside > 0.0), "{x} {y}");
     }
-    assert!(desk.json(&format!("render {view} -o x.png"))["tiles"].as_u64() < Some(2000));
+    assert!(crate::number(&desk.json(&format!("render {view} -o x.png"))["tiles"]) < 2000.0);
 }

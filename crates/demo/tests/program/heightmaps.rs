@@ -50,5 +50,5 @@ fn render_reports_the_tiles_and_the_detail_that_the_budget_allowed() {
         (50..=100).contains(&tiles) && report["columns"] == tiles * 4096 && report["detail"] == 1.0,
         "{report}"
     );
-    assert!(desk.json("render --memory 16 --size 32x32 -o a.png")["detail"].as_f64() < Some(4.0));
+    assert!(crate::number(&desk.json("render --memory 16 --size 32x32 -o a.png")["detail"]) < 4.0);
 }

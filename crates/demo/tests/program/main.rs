@@ -82,6 +82,12 @@ fn json(output: Output) -> Value {
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
+/// A field that must be there, and be a number.
+#[track_caller]
+fn number(field: &Value) -> f64 {
+    field.as_f64().unwrap_or_else(|| panic!("{field} is not a number"))
+}
+
 /// The one `error:` line of a run that must fail.
 fn failure(command: &mut Command) -> String {
     let output = command.output().unwrap();
