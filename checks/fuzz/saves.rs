@@ -89,7 +89,7 @@ fn use_fully(store: Arc<Memory>, changed: &str) -> anyhow::Result<()> {
     let mut ground = Ground::new(&world, recipe.layout()?)?;
     if changed.starts_with("far/") {
         let tile = TilePos::new(if changed.starts_with("far/0/") { 0 } else { 2 }, 0, 0);
-        Mesher::new().far_tile(tile, &world.far_view(tile).unwrap());
+        Mesher::new().far_tile(tile, &world.far_view(tile).unwrap().read()?);
     }
     world.load(ColumnPos::new(0, 0));
     world.set([2, -1, 2], BlockId(4))?;

@@ -13,7 +13,7 @@ use anyhow::Context;
 use cuesta_formats::{BlockPack, Recipe, Source, WorldFile};
 use cuesta_ground::Ground;
 use cuesta_mesher::Simd;
-use cuesta_world::{Edges, World};
+use cuesta_world::{Edges, EditError, World};
 use glam::DVec3;
 
 use crate::{
@@ -70,6 +70,8 @@ impl Document {
         } else {
             WorldFile::open_read_only(name)
         }?;
+        // A writer may be saving meanwhile.
+        file.begin_snapshot().with_context(|| name.display().to_string())?;
         let mut recipe = Recipe::read(&file).with_context(|| name.display().to_string())?;
         let has_new_pack = Arc::new(pack.is_some().into());
         recipe.pack = pack.or(recipe.pack);
@@ -89,7 +91,7 @@ impl Document {
         let open = || -> anyhow::Result<_> {
             let mut world = recipe.world(simd)?;
             if let Some(file) = &file {
-                world.attach(file.clone()).context("the world is damaged")?;
+                world.attach(file.clone()).context("it cannot be opened")?;
             }
             Ok((Ground::new(&world, recipe.layout()?)?, world))
         };
@@ -105,18 +107,25 @@ impl Document {
         })
     }
 
+    /// Lets a writer of the same file save again, once all that is needed has been read.
+    pub(crate) fn end_snapshot(&self) {
+        self.file.iter().for_each(|home| home.file().end_snapshot());
+    }
+
     pub(crate) fn is_board(&self) -> bool {
         matches!(self.recipe.source, Source::Board(_))
     }
 
     /// The view that the options ask for, or else the saved one, or else a good one.
     pub(crate) fn pose(&self, options: &Options) -> anyhow::Result<Pose> {
-        let saved = self
-            .world
-            .note(CAMERA)
-            .ok()
-            .flatten()
-            .and_then(|json| serde_json::from_slice(&json).ok());
+        let saved = match self.world.note(CAMERA) {
+            Ok(json) => json.and_then(|json| serde_json::from_slice(&json).ok()),
+            Err(error) if error.is_transient() => return Err(error.into()),
+            Err(error) => {
+                note(&format!("{}: its saved view is damaged: {error}", self.name));
+                None
+            }
+        };
         let Pose { eye, mut target } =
             match (options.picture.eye.zip(options.picture.target), saved) {
                 (Some((eye, target)), _) => Pose { eye, target },
@@ -143,14 +152,14 @@ impl Document {
         }
     }
 
-    pub(crate) fn undo(&mut self) -> bool {
-        let undone = self.world.undo();
+    pub(crate) fn undo(&mut self) -> Result<bool, EditError> {
+        let undone = self.world.try_undo();
         self.ground.follow(&self.world);
         undone
     }
 
-    pub(crate) fn redo(&mut self) -> bool {
-        let redone = self.world.redo();
+    pub(crate) fn redo(&mut self) -> Result<bool, EditError> {
+        let redone = self.world.try_redo();
         self.ground.follow(&self.world);
         redone
     }

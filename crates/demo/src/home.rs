@@ -2,38 +2,42 @@
 
 use std::{
     path::PathBuf,
-    sync::{Arc, PoisonError, RwLock, RwLockReadGuard},
+    sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard},
+    time::Duration,
 };
 
 use cuesta_formats::WorldFile;
 use cuesta_world::{Store, StoreError};
 
-pub(crate) struct Home(RwLock<WorldFile>);
+pub(crate) struct Home {
+    file: RwLock<WorldFile>,
+    /// The next file gets it too.
+    timeout: Mutex<Duration>,
+}
 
 impl Home {
     pub(crate) fn new(file: WorldFile) -> Arc<Self> {
-        Arc::new(Self(RwLock::new(file)))
+        Arc::new(Self { file: RwLock::new(file), timeout: Mutex::new(WorldFile::TIMEOUT) })
     }
 
-    fn file(&self) -> RwLockReadGuard<'_, WorldFile> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn set_timeout(&self, timeout: Duration) {
+        *self.timeout.lock().unwrap_or_else(PoisonError::into_inner) = timeout;
+        self.file().set_timeout(timeout);
+    }
+
+    pub(crate) fn file(&self) -> RwLockReadGuard<'_, WorldFile> {
+        self.file.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn path(&self) -> PathBuf {
         self.file().path().to_owned()
     }
 
-    /// Copies every record to `new`, and uses that from now on. An unreadable one that `new` lacks
-    /// is copied as empty, and so is still reported as damaged.
+    /// Copies every record to `new`, and uses that from now on.
     pub(crate) fn move_to(&self, new: WorldFile) -> Result<(), StoreError> {
-        let mut file = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        let copy = |key: String| {
-            let record = file
-                .read(&key)
-                .unwrap_or_else(|_| new.read(&key).ok().flatten().or(Some(Vec::new())));
-            (key, record)
-        };
-        new.write(&file.keys("")?.into_iter().map(copy).collect::<Vec<_>>())?;
+        let mut file = self.file.write().unwrap_or_else(PoisonError::into_inner);
+        new.copy_from(&file)?;
+        new.set_timeout(*self.timeout.lock().unwrap_or_else(PoisonError::into_inner));
         *file = new;
         Ok(())
     }

@@ -6,7 +6,9 @@ mod document;
 mod gpu;
 mod heightmap;
 mod home;
+mod interrupt;
 mod output;
+mod rescue;
 mod script;
 mod source;
 mod stage;
@@ -23,6 +25,8 @@ use crate::cli::{Cli, Command};
 
 fn main() -> ExitCode {
     let Cli { source, command, options } = Cli::parse();
+    output::show_warnings();
+    interrupt::survive_file_size_limit();
     let result = match command {
         None => window::run(&source, &options),
         Some(Command::Render(args)) => commands::render::run(&args, &options),

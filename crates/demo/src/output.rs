@@ -1,8 +1,31 @@
 //! Reports on standard output, and notes on standard error.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
 
 use serde_json::Value;
+use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
+
+/// Prints the warnings of Cuesta's libraries on standard error.
+pub(crate) fn show_warnings() {
+    let lines = tracing_subscriber::fmt::layer().without_time().with_target(false);
+    let ours = Targets::new().with_target("cuesta", tracing::Level::WARN);
+    tracing_subscriber::registry()
+        .with(lines.with_writer(io::stderr).log_internal_errors(false))
+        .with(ours)
+        .init();
+}
+
+/// `stem.extension` in a folder, or with the first number that makes it new.
+pub(crate) fn free_name(folder: &Path, stem: &str, extension: &str) -> PathBuf {
+    let name = |n: u32| match n {
+        1 => folder.join(format!("{stem}.{extension}")),
+        _ => folder.join(format!("{stem}-{n}.{extension}")),
+    };
+    (1..10_000).map(name).find(|name| !name.exists()).unwrap_or_else(|| name(1))
+}
 
 /// Prints an object as one line of JSON, or as a field on each line.
 pub(crate) fn report(json: bool, report: &Value) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use cuesta_ground::{Board, Cell, Ground};
 use cuesta_mesher::{Batch, GridBox, Pool};
 use cuesta_renderer::{Culling, GridStyle, Look, Overlay, Pass, Prop, Renderer, Shading, Table};
-use cuesta_terrain::{Quadtree, Terrain, TerrainOptions};
+use cuesta_terrain::{Quadtree, Terrain, TerrainError, TerrainOptions};
 use glam::{DVec3, IVec3, Vec3Swizzles, dvec3};
 
 use crate::{
@@ -134,9 +134,9 @@ impl Stage {
         Ok(())
     }
 
-    pub(crate) fn update(&mut self, viewers: &[DVec3]) -> anyhow::Result<Vec<Batch>> {
+    pub(crate) fn update(&mut self, viewers: &[DVec3]) -> Result<Vec<Batch>, TerrainError> {
         self.eye = viewers.first().copied().unwrap_or(self.eye);
-        Ok(self.terrain.update(&mut self.document.world, viewers)?)
+        self.terrain.update(&mut self.document.world, viewers)
     }
 
     pub(crate) fn passes(&self) -> &'static [Pass] {

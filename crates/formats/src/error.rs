@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use cuesta_world::PackError;
+use cuesta_world::{BlockBox, ChunkPos, PackError, World};
 
 use crate::{HeightmapError, RecipeError, VoxError};
 
@@ -136,6 +136,19 @@ pub enum ExportError {
     /// The world has no smooth surface.
     #[error("only land that is made of heights can be smooth")]
     NotLand,
+    /// This chunk's saved blocks are [damaged](World::damage_at).
+    #[error("the saved blocks from {} are damaged", .0.blocks())]
+    Damaged(ChunkPos),
+    /// The world's store has failed for now.
+    #[error("its saved edits cannot be read just now")]
+    Unreadable,
+}
+
+impl ExportError {
+    /// A damaged chunk has its generated blocks, which would be a wrong answer.
+    pub(crate) fn unless_intact(world: &World, region: BlockBox) -> Result<(), Self> {
+        world.damage_in(region).map_or(Ok(()), |it| Err(Self::Damaged(it.region.min().chunk())))
+    }
 }
 
 /// Reads a whole file, unless it has more than `limit` bytes.

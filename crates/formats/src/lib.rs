@@ -14,8 +14,6 @@
 mod error;
 mod gltf;
 mod heightmap;
-#[cfg(feature = "sqlite")]
-mod lock;
 mod pack;
 mod recipe;
 mod recipe_records;
@@ -30,6 +28,7 @@ pub use gltf::{export_glb, export_smooth_glb};
 pub use heightmap::{Encoding, Heightmap, HeightmapError, HeightmapOptions, HeightmapSummary};
 pub use pack::BlockPack;
 pub use recipe::{Recipe, RecipeError, Source};
+pub use text::decode_text;
 pub use vox::{VoxError, VoxScene, export_vox};
 pub use whole::{check_writable, write_whole};
 #[cfg(feature = "sqlite")]

@@ -34,12 +34,10 @@ impl BlockPack {
         let path = path.as_ref();
         let bytes = error::read(path, Self::MAX_TEXT)?;
         let not_text = || {
-            FileError::io(
-                path,
-                std::io::Error::other("a block pack is a TOML file, and this is not text"),
-            )
+            let cause = format!("a block pack is a TOML file, and {}", text::NOT_TEXT);
+            FileError::io(path, std::io::Error::other(cause))
         };
-        let toml = text::decode(&bytes).ok_or_else(not_text)?.into_owned();
+        let toml = text::decode_file(&bytes).ok_or_else(not_text)?.into_owned();
         let (mut pictures, mut paths, mut room) =
             (BTreeMap::new(), vec![path.to_owned()], Self::MAX_PICTURES);
         let read = |name: &str| {

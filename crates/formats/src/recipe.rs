@@ -5,7 +5,10 @@ use std::sync::Arc;
 use cuesta_ground::{Board, GridError, GroundError, Layout};
 use cuesta_mesher::Simd;
 use cuesta_terrain::{Blockland, HeightField, Hills, Landscape, Relief, TerrainError};
-use cuesta_world::{Edges, Generator, PackError, Registry, RegistryError, StoreError, World};
+use cuesta_world::{
+    BlockBox, Column, ColumnPos, Edges, FarGenerator, Generator, GeneratorId, PackError, Registry,
+    RegistryError, StoreError, World,
+};
 
 use crate::{BlockPack, VoxError, VoxScene};
 
@@ -37,6 +40,9 @@ pub struct Recipe {
     pub cell_size: u32,
     /// Blocks on top of the default ones.
     pub pack: Option<BlockPack>,
+    /// The version of the generators. A source of one version gives the same blocks for ever, so a
+    /// recipe keeps the one that it was read with.
+    pub generator: u32,
 }
 
 /// Why a recipe could not be read, or makes no world.
@@ -49,6 +55,9 @@ pub enum RecipeError {
     /// Its records are missing or make no sense.
     #[error("what it was made from is damaged: {0}")]
     Damaged(String),
+    /// The world is made by this generator of another program's, and has no recipe.
+    #[error("it is made by the generator {0}, which only its own program has")]
+    Foreign(GeneratorId),
     /// The store failed.
     #[error(transparent)]
     Store(#[from] StoreError),
@@ -72,10 +81,37 @@ pub enum RecipeError {
     Registry(#[from] RegistryError),
 }
 
+/// The newest version of the generators.
+pub(crate) const GENERATOR: u32 = 1;
+
+/// A generator, under the name of its recipe.
+struct Named {
+    generator: Box<dyn Generator>,
+    identity: GeneratorId,
+}
+
+impl Generator for Named {
+    fn generate(&self, column: ColumnPos) -> Column {
+        self.generator.generate(column)
+    }
+
+    fn bounds(&self) -> Option<BlockBox> {
+        self.generator.bounds()
+    }
+
+    fn far(&self) -> Option<&dyn FarGenerator> {
+        self.generator.far()
+    }
+
+    fn identity(&self) -> Option<GeneratorId> {
+        Some(self.identity.clone())
+    }
+}
+
 impl Recipe {
     /// A source with open edges, cells of 4 blocks, and the default pack.
     pub fn new(source: Source) -> Self {
-        Self { source, edges: Edges::Open, cell_size: 4, pack: None }
+        Self { source, edges: Edges::Open, cell_size: 4, pack: None, generator: GENERATOR }
     }
 
     /// How the ground's cells lie.
@@ -98,18 +134,28 @@ impl Recipe {
         registry: &Registry,
         simd: Simd,
     ) -> Result<Option<Arc<dyn Generator>>, RecipeError> {
-        Ok(Some(match &self.source {
-            Source::Hills(seed, relief) => Arc::new(
-                Landscape::new(Hills::with_relief(*seed, *relief, simd)?, registry)?
-                    .with_life(*seed, registry, simd)?,
-            ),
-            Source::Blockland(seed) => Arc::new(Blockland::new(*seed, registry)?),
-            Source::Board(_) => Arc::new(Board::new(self.layout()?, registry)?),
+        if self.generator > GENERATOR {
+            return Err(RecipeError::Newer(format!("generator {}", self.generator)));
+        }
+        // Saves hold these names, so they never change.
+        let (name, generator): (String, Box<dyn Generator>) = match &self.source {
+            Source::Hills(seed, relief) => {
+                let land = Landscape::new(Hills::with_relief(*seed, *relief, simd)?, registry)?;
+                (format!("hills {seed}"), Box::new(land.with_life(*seed, registry, simd)?))
+            }
+            Source::Blockland(seed) => {
+                (format!("blockland {seed}"), Box::new(Blockland::new(*seed, registry)?))
+            }
+            Source::Board(_) => {
+                ("ground".to_owned(), Box::new(Board::new(self.layout()?, registry)?))
+            }
             Source::Heights(field, sea) => {
-                Arc::new(Landscape::new(field.clone(), registry)?.with_sea_level(*sea))
+                let land = Landscape::new(field.clone(), registry)?;
+                ("heightmap".to_owned(), Box::new(land.with_sea_level(*sea)))
             }
             Source::Vox(_) => return Ok(None),
-        }))
+        };
+        Ok(Some(Arc::new(Named { generator, identity: GeneratorId::new(name, self.generator) })))
     }
 
     /// The world, with no edits. It is the same whichever kernels run.

@@ -8,14 +8,12 @@
 //! ```
 
 use cuesta_terrain::{HeightField, Relief};
-use cuesta_world::{Edges, Store, StoreError};
+use cuesta_world::{Edges, GeneratorId, Store, StoreError};
 use miniz_oxide::{deflate::compress_to_vec_zlib, inflate::decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
-use crate::{BlockPack, Heightmap, Recipe, RecipeError, Source, VoxScene};
+use crate::{BlockPack, Heightmap, Recipe, RecipeError, Source, VoxScene, recipe::GENERATOR};
 
-/// The version of the generators. A seed of one version gives the same blocks for ever.
-const GENERATOR: u64 = 1;
 const PIECE: usize = 4 << 20;
 const PICTURES: &str = "picture/";
 
@@ -23,7 +21,7 @@ type Records = Vec<(String, Option<Vec<u8>>)>;
 
 #[derive(Serialize, Deserialize)]
 struct Settings {
-    generator: u64,
+    generator: u32,
     #[serde(flatten)]
     source: Stored,
     closed_edges: bool,
@@ -63,6 +61,11 @@ fn damaged(cause: impl ToString) -> RecipeError {
     RecipeError::Damaged(cause.to_string())
 }
 
+/// A failure to read, which is damage unless it is only for now.
+fn unreadable(error: StoreError) -> RecipeError {
+    if error.is_transient() { error.into() } else { damaged(error) }
+}
+
 fn piece((number, bytes): (usize, impl AsRef<[u8]>)) -> (String, Option<Vec<u8>>) {
     (format!("source/{number}"), Some(compress_to_vec_zlib(bytes.as_ref(), 3)))
 }
@@ -74,7 +77,8 @@ fn read_pieces(
     mut add: impl FnMut(&[u8]),
 ) -> Result<(), RecipeError> {
     for (number, start) in (0..length).step_by(PIECE).enumerate() {
-        let record = store.read(&format!("source/{number}")).map_err(damaged)?.unwrap_or_default();
+        let record =
+            store.read(&format!("source/{number}")).map_err(unreadable)?.unwrap_or_default();
         let bytes = decompress_to_vec_zlib_with_limit(&record, PIECE).ok();
         let whole = bytes.filter(|bytes| bytes.len() as u64 == (length - start).min(PIECE as u64));
         add(&whole.ok_or_else(|| damaged(format!("piece {number} is missing or cut short")))?);
@@ -110,7 +114,7 @@ impl Recipe {
         };
         let closed_edges = self.edges == Edges::Closed;
         let settings =
-            Settings { generator: GENERATOR, source, closed_edges, cell_size: self.cell_size };
+            Settings { generator: self.generator, source, closed_edges, cell_size: self.cell_size };
         records.push((
             "recipe".to_owned(),
             Some(serde_json::to_vec(&settings).map_err(StoreError::new)?),
@@ -144,12 +148,19 @@ impl Recipe {
     /// The recipe in a store.
     ///
     /// # Errors
-    /// If there is none, it is damaged, or it needs a newer generator or source.
+    /// If there is none, it is damaged, the store fails for now, or it needs a newer generator or source.
     pub fn read(store: &dyn Store) -> Result<Self, RecipeError> {
-        let read = |key: &str| store.read(key).map_err(damaged);
-        let json = read("recipe")?.ok_or_else(|| damaged("there is no record of it"))?;
+        let read = |key: &str| store.read(key).map_err(unreadable);
+        let Some(json) = read("recipe")? else {
+            let foreign = GeneratorId::read(store).map_err(unreadable)?;
+            return Err(
+                foreign.map_or_else(|| damaged("there is no record of it"), RecipeError::Foreign)
+            );
+        };
         let json: serde_json::Value = serde_json::from_slice(&json).map_err(damaged)?;
-        if let Some(version) = json["generator"].as_u64().filter(|&version| version > GENERATOR) {
+        if let Some(version) =
+            json["generator"].as_u64().filter(|&version| version > GENERATOR.into())
+        {
             return Err(RecipeError::Newer(format!("generator {version}")));
         }
         let settings = Settings::deserialize(&json).map_err(damaged)?;
@@ -195,6 +206,12 @@ impl Recipe {
             }
         }
         let edges = if settings.closed_edges { Edges::Closed } else { Edges::Open };
-        Ok(Self { source, edges, cell_size: settings.cell_size, pack })
+        Ok(Self {
+            source,
+            edges,
+            cell_size: settings.cell_size,
+            pack,
+            generator: settings.generator,
+        })
     }
 }

@@ -1,18 +1,31 @@
-//! Text, as any editor saves it.
+//! The one place where bytes become text.
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
-/// UTF-8, UTF-16 or Windows-1252, with lines that end in `\n` or `\r\n`, or `None` if it is not text.
-pub(crate) fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    let encoding = match (Encoding::for_bom(bytes), bytes) {
-        (Some((encoding, _)), _) => encoding,
-        (None, [1..=255, 0, ..]) => UTF_16LE,
-        (None, [0, 1..=255, ..]) => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    let text = Some(encoding.decode(bytes).0).filter(|text| !text.contains('\0'))?;
+/// The detector is slow once it has met a byte that is not ASCII, so it sees only this many more.
+const SAMPLE: usize = 64 << 10;
+/// The detector takes its hint as a country's domain. With a western one, a few accented letters are
+/// Windows-1252 unless they cannot be.
+const WESTERN: &[u8] = b"fr";
+
+/// Text as an editor has saved it: UTF-8, UTF-16 with a byte order mark, or a code page such as
+/// Windows-1252. The mark is dropped. It is `None` if the bytes are not text.
+pub fn decode_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, sample.len() == bytes.len());
+    let (text, ..) = detector.guess(Some(WESTERN), Utf8Detection::Allow).decode(bytes);
+    (!text.contains('\0')).then_some(text)
+}
+
+/// What to tell whoever gave bytes that are not text.
+pub(crate) const NOT_TEXT: &str = "it is not text; save it as UTF-8";
+
+/// A whole file's text, with lines that end in `\n` or `\r\n`.
+pub(crate) fn decode_file(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let text = decode_text(bytes)?;
     Some(if text.contains('\n') { text } else { text.replace('\r', "\n").into() })
 }

@@ -60,12 +60,12 @@ impl Blueprint {
     pub(crate) fn keep(&self, world: &mut World) -> Result<u64, StoreError> {
         let bytes = self.model.to_bytes(world.registry());
         let mut key = FxBuildHasher.hash_one(&bytes);
-        // One damaged key is passed over. Many in a row are a store that is failing.
+        // One damaged key is passed over. Many in a row are a store that calls every failure damage.
         let mut unreadable = 0;
         loop {
             match world.note(&model_note(key)) {
                 Ok(other) if other.as_ref().is_none_or(|other| **other == *bytes) => break,
-                Err(error) if unreadable == 8 => return Err(error),
+                Err(error) if error.is_transient() || unreadable == 8 => return Err(error),
                 found => unreadable += u32::from(found.is_err()),
             }
             key = key.wrapping_add(1);
@@ -99,6 +99,40 @@ fn model_note(key: u64) -> String {
 
 fn site_notes(id: u64) -> [String; 2] {
     ["before", "after"].map(|when| format!("site/{id}/{when}"))
+}
+
+fn read_model(world: &World, note: &str) -> Result<Model, StoreError> {
+    let bytes = world.note(note)?.ok_or_else(|| StoreError::new("a part is missing"))?;
+    Model::from_bytes(&bytes, world.registry())
+}
+
+/// A building whose own note is damaged.
+#[derive(Clone, Debug)]
+pub(crate) struct Ruin {
+    pub(crate) cause: StoreError,
+    /// The box round all that was changed to build it. Without that, it could be anywhere.
+    site: BlockBox,
+}
+
+impl Ruin {
+    /// Finds where it stands from the notes of its site. The error is a failure for now.
+    pub(crate) fn locate(world: &World, id: u64, cause: StoreError) -> Result<Self, StoreError> {
+        for note in site_notes(id) {
+            match read_model(world, &note) {
+                Ok(model) => return Ok(Self { cause, site: model.bounds() }),
+                Err(error) if error.is_transient() => return Err(error),
+                Err(_) => {}
+            }
+        }
+        Ok(Self { cause, site: BlockBox::WORLD })
+    }
+
+    /// Whether it may stand on some of an area, at any height.
+    pub(crate) fn may_cover(&self, area: BlockBox) -> bool {
+        let flat =
+            |it: BlockBox| BlockBox::new([it.min().x, 0, it.min().z], [it.max().x, 0, it.max().z]);
+        flat(self.site).intersection(flat(area)).is_some()
+    }
 }
 
 impl Building {
@@ -148,17 +182,13 @@ impl Building {
     }
 
     fn model_in(&self, world: &World, note: &str) -> Result<Model, GroundError> {
-        let read = || {
-            let bytes = world.note(note)?.ok_or_else(|| StoreError::new("a part is missing"))?;
-            Model::from_bytes(&bytes, world.registry())
-        };
-        read().map_err(|cause| GroundError::Damaged { id: self.id, cause })
+        read_model(world, note).map_err(|cause| GroundError::reading(self.id, cause))
     }
 
     /// What it was made from.
     ///
     /// # Errors
-    /// If the world's store has lost it.
+    /// If the world's store has lost it, or fails for now.
     pub fn blueprint(&self, world: &World) -> Result<Blueprint, GroundError> {
         Ok(Blueprint::new(&self.name, &self.model_in(world, &model_note(self.model))?))
     }

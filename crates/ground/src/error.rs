@@ -1,6 +1,6 @@
 //! Why a grid cannot be made, or a building cannot stand.
 
-use cuesta_world::{EditError, ModelError, RegistryError, StoreError};
+use cuesta_world::{ChunkPos, EditError, ModelError, RegistryError, StoreError};
 
 use crate::{Blueprint, Footprint, Grid, Layout};
 
@@ -50,6 +50,13 @@ pub enum Refusal {
     /// Only a preview gives this.
     #[error("the site is not loaded")]
     NotLoaded,
+    /// The ground's height depends on this chunk, whose saved blocks are damaged. Only a preview or a
+    /// height gives this; an edit gives the [damage](EditError::Damaged) itself.
+    #[error("the saved blocks from {} are damaged", .0.blocks())]
+    DamagedChunk(ChunkPos),
+    /// The building of this id may stand there, and what is saved of it is damaged.
+    #[error("building {0} may stand there, and what is saved of it is damaged")]
+    DamagedBuilding(u64),
 }
 
 fn ids(ids: &[u64]) -> String {
@@ -70,7 +77,7 @@ pub enum GroundError {
     /// No built-in building has this name.
     #[error("there is no built-in building {0:?}; there are {names}", names = Blueprint::built_in_names().collect::<Vec<_>>().join(", "))]
     NoBlueprint(String),
-    /// A saved building cannot be read.
+    /// What is saved of a building is damaged.
     #[error("what is saved of building {id} is damaged: {cause}")]
     Damaged {
         /// The building's.
@@ -93,4 +100,11 @@ pub enum GroundError {
     /// The world's store failed.
     #[error(transparent)]
     Store(#[from] StoreError),
+}
+
+impl GroundError {
+    /// A failure to read a building, which is damage unless it is only for now.
+    pub(crate) fn reading(id: u64, cause: StoreError) -> Self {
+        if cause.is_transient() { Self::Store(cause) } else { Self::Damaged { id, cause } }
+    }
 }

@@ -5,12 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use cuesta_world::{BlockBox, BlockPos, Model, StoreError, World};
+use cuesta_world::{BlockBox, BlockPos, EditError, Model, StoreError, World};
 use rustc_hash::FxHashMap;
 
 use crate::{
     Blueprint, Building, Cell, GroundError, Layout, Occupancy, Refusal, Site, SiteRule,
-    building::BUILDINGS,
+    building::{BUILDINGS, Ruin},
     felling,
     site::{Land, Surface, earthworks},
 };
@@ -28,7 +28,7 @@ pub struct Ground {
     rule: SiteRule,
     occupancy: Occupancy,
     buildings: FxHashMap<u64, Building>,
-    damaged: BTreeMap<u64, StoreError>,
+    damaged: BTreeMap<u64, Ruin>,
     last_id: u64,
     /// The world's, when its notes were last read.
     revision: u64,
@@ -39,9 +39,13 @@ impl Ground {
     /// it had. Foundations are of `masonry`, if the world has that.
     ///
     /// # Errors
-    /// If the world's store cannot list its buildings.
+    /// If the world's store fails for now, or cannot list its buildings.
     pub fn new(world: &World, layout: Layout) -> Result<Self, GroundError> {
-        let last_id = world.note(LAST_ID).ok().flatten();
+        let last_id = match world.note(LAST_ID) {
+            Err(error) if error.is_transient() => return Err(error.into()),
+            // Without it, ids go on from the highest that is in use.
+            read => read.ok().flatten(),
+        };
         let mut ground = Self {
             layout,
             rule: SiteRule::new().foundation(world.registry().find("masonry")),
@@ -51,18 +55,23 @@ impl Ground {
             last_id: last_id.and_then(|id| str::from_utf8(&id).ok()?.parse().ok()).unwrap_or(0),
             revision: world.revision(),
         };
-        world.note_names(BUILDINGS)?.iter().for_each(|note| ground.read(world, note));
+        world.note_names(BUILDINGS)?.iter().try_for_each(|note| ground.read(world, note))?;
         Ok(ground)
     }
 
     /// Catches up with the world, after an undo or a redo. It costs what has changed.
     pub fn follow(&mut self, world: &World) {
         let since = std::mem::replace(&mut self.revision, world.revision());
-        world.notes_since(since).for_each(|note| self.read(world, note));
+        for note in world.notes_since(since) {
+            // A note that has been written is in memory, so the store is asked only if it is malformed.
+            if self.read(world, note).is_err() {
+                self.revision = since;
+            }
+        }
     }
 
-    fn read(&mut self, world: &World, note: &str) {
-        let Some(Ok(id)) = note.strip_prefix(BUILDINGS).map(str::parse) else { return };
+    fn read(&mut self, world: &World, note: &str) -> Result<(), StoreError> {
+        let Some(Ok(id)) = note.strip_prefix(BUILDINGS).map(str::parse) else { return Ok(()) };
         self.last_id = self.last_id.max(id);
         self.occupancy.remove(id);
         self.buildings.remove(&id);
@@ -73,8 +82,10 @@ impl Ground {
                 self.buildings.insert(id, building);
             }
             Ok(None) => {}
-            Err(cause) => drop(self.damaged.insert(id, cause)),
+            Err(error) if error.is_transient() => return Err(error),
+            Err(cause) => drop(self.damaged.insert(id, Ruin::locate(world, id, cause)?)),
         }
+        Ok(())
     }
 
     /// How cells lie on the blocks.
@@ -107,19 +118,47 @@ impl Ground {
         self.buildings.values()
     }
 
-    /// The saved buildings that could not be read. Their blocks still stand, but cover no cells.
+    /// The saved buildings that are damaged. Their blocks still stand. They cover no cells, but until
+    /// they are [forgotten](Ground::forget), nothing is built or painted where they may be.
     pub fn damage(&self) -> impl Iterator<Item = GroundError> {
-        self.damaged.iter().map(|(&id, cause)| GroundError::Damaged { id, cause: cause.clone() })
+        self.damaged
+            .iter()
+            .map(|(&id, ruin)| GroundError::Damaged { id, cause: ruin.cause.clone() })
+    }
+
+    /// Checks that [the occupancy](Ground::occupancy) of a cell can be trusted.
+    ///
+    /// # Errors
+    /// If a [damaged](Ground::damage) building may stand on it.
+    pub fn check_intact(&self, cell: Cell) -> Result<(), Refusal> {
+        self.layout.blocks(cell, cell).map_or(Ok(()), |area| self.check_no_ruin(area))
+    }
+
+    fn check_no_ruin(&self, area: BlockBox) -> Result<(), Refusal> {
+        let found = self.damaged.iter().find(|(_, ruin)| ruin.may_cover(area));
+        found.map_or(Ok(()), |(&id, _)| Err(Refusal::DamagedBuilding(id)))
+    }
+
+    /// A building, for changing it.
+    ///
+    /// # Errors
+    /// If there is no such building, or it is damaged.
+    pub fn try_building(&self, id: u64) -> Result<&Building, GroundError> {
+        match self.damaged.get(&id) {
+            Some(ruin) => Err(GroundError::Damaged { id, cause: ruin.cause.clone() }),
+            None => self.building(id).ok_or(GroundError::NoBuilding(id)),
+        }
     }
 
     /// The height of a cell's ground, or of the floor of the building on it.
     ///
     /// # Errors
-    /// If the cell is off the board, not loaded, or has no ground.
+    /// If the cell is off the board, not loaded or damaged, or has no ground.
     pub fn height(&self, world: &World, cell: Cell) -> Result<i32, Refusal> {
         if let Some(building) = self.building_at(cell) {
             return Ok(building.bounds.min().y);
         }
+        self.check_intact(cell)?;
         let land = Land { world, without: None };
         let surfaces = land.surfaces(self.layout.blocks(cell, cell).ok_or(Refusal::OffBoard)?);
         let heights: Result<Vec<_>, _> =
@@ -142,12 +181,34 @@ impl Ground {
         turns: i32,
         moving: Option<u64>,
     ) -> Site {
+        let restored = self.restored_by_moving(world, blueprint, cell, turns, moving);
+        let land = Land { world, without: restored.as_ref().ok().and_then(Option::as_ref) };
+        let site = self.survey(&land, blueprint, cell, turns, moving).0;
+        match restored {
+            Ok(_) => site,
+            Err(GroundError::Damaged { id, .. }) => {
+                Site { refusal: Some(Refusal::DamagedBuilding(id)), ..site }
+            }
+            Err(_) => Site { refusal: Some(Refusal::NotLoaded), ..site },
+        }
+    }
+
+    /// What a moving building replaced and what with, if its new site overlaps its old one.
+    fn restored_by_moving(
+        &self,
+        world: &World,
+        blueprint: &Blueprint,
+        cell: Cell,
+        turns: i32,
+        moving: Option<u64>,
+    ) -> Result<Option<[Model; 2]>, GroundError> {
         let footprint = self.layout.footprint(blueprint.size(), cell, turns);
-        let moving = moving.and_then(|id| self.building(id));
         let is_near = |old: &&Building| footprint.cells().any(|cell| old.footprint.contains(cell));
-        let without = moving.filter(is_near).and_then(|old| old.site(world).ok());
-        let land = Land { world, without: without.as_ref() };
-        self.survey(&land, blueprint, cell, turns, moving.map(|old| old.id)).0
+        moving
+            .and_then(|id| self.building(id))
+            .filter(is_near)
+            .map(|old| old.site(world))
+            .transpose()
     }
 
     fn survey(
@@ -176,6 +237,12 @@ impl Ground {
         if let Some(other) = obstacles.ids.first().and_then(|&id| self.building(id)) {
             (site.corner.y, site.conflicts) = (other.bounds.min().y, obstacles.cells);
             return (Site { refusal: Some(Refusal::Overlap(obstacles.ids)), ..site }, Vec::new());
+        }
+
+        if let Err(refusal) = self.check_no_ruin(area) {
+            site.conflicts =
+                site.footprint.cells().filter(|&it| self.check_intact(it).is_err()).collect();
+            return (Site { refusal: Some(refusal), ..site }, Vec::new());
         }
 
         let mut surfaces = Vec::new();
@@ -236,14 +303,16 @@ impl Ground {
         turns: i32,
     ) -> Result<(), GroundError> {
         self.change(world, |ground, world| {
-            let old = ground.building(id).ok_or(GroundError::NoBuilding(id))?;
+            let old = ground.try_building(id)?;
             if (old.footprint.min(), old.turns) == (cell, turns & 3) {
                 return Ok(());
             }
             // A refusal is found first, so that it leaves nothing to be meshed or saved again.
             let blueprint = old.blueprint(world)?;
-            ground.load(world, &blueprint, cell, turns);
-            let site = ground.preview(world, &blueprint, cell, turns, Some(id));
+            ground.load(world, &blueprint, cell, turns)?;
+            let restored = ground.restored_by_moving(world, &blueprint, cell, turns, Some(id))?;
+            let land = Land { world, without: restored.as_ref() };
+            let site = ground.survey(&land, &blueprint, cell, turns, Some(id)).0;
             site.refusal.map_or(Ok(()), Err)?;
             demolish(world, old)?;
             ground.build(world, id, &blueprint, cell, turns)
@@ -257,7 +326,7 @@ impl Ground {
     /// If there is no such building, or the world refuses the edit.
     pub fn remove(&mut self, world: &mut World, id: u64) -> Result<(), GroundError> {
         self.change(world, |ground, world| {
-            demolish(world, ground.building(id).ok_or(GroundError::NoBuilding(id))?)?;
+            demolish(world, ground.try_building(id)?)?;
             Ok(Building::notes(id).try_for_each(|note| world.set_note(&note, None))?)
         })
     }
@@ -267,20 +336,28 @@ impl Ground {
     /// unreadable.
     ///
     /// # Errors
-    /// If there is no such building.
+    /// If there is no such building, or the store fails for now.
     pub fn forget(&mut self, world: &mut World, id: u64) -> Result<(), GroundError> {
         self.change(world, |ground, world| {
             if ground.building(id).is_none() && !ground.damaged.contains_key(&id) {
                 return Err(GroundError::NoBuilding(id));
             }
+            let mut damaged = Vec::new();
             for note in Building::notes(id) {
-                world.set_note(&note, None).unwrap_or_else(|_| world.pin_note(&note, None));
+                match world.set_note(&note, None) {
+                    Ok(()) => {}
+                    Err(error) if error.is_transient() => return Err(error.into()),
+                    Err(_) => damaged.push(note),
+                }
             }
+            // These cannot be taken back, so they wait until nothing can fail.
+            damaged.iter().for_each(|note| world.pin_note(note, None));
             Ok(())
         })
     }
 
-    /// Reads all that is saved of every building, and returns what is damaged.
+    /// Reads all that is saved of every building, and returns what is damaged. A read that fails for
+    /// now is in the list as [`GroundError::Store`].
     pub fn audit(&self, world: &World) -> Vec<GroundError> {
         let mut buildings: Vec<_> = self.buildings().collect();
         buildings.sort_unstable_by_key(|building| building.id);
@@ -296,13 +373,24 @@ impl Ground {
         self.follow(world);
         let result = world.transaction(|world| edits(self, world));
         self.follow(world);
+        if let Err(GroundError::Refused(Refusal::DamagedChunk(chunk))) = &result
+            && let Some(damage) = world.damage_at(*chunk)
+        {
+            return Err(EditError::Damaged(damage.clone()).into());
+        }
         result
     }
 
-    fn load(&self, world: &mut World, blueprint: &Blueprint, cell: Cell, turns: i32) {
+    fn load(
+        &self,
+        world: &mut World,
+        blueprint: &Blueprint,
+        cell: Cell,
+        turns: i32,
+    ) -> Result<(), StoreError> {
         let footprint = self.layout.footprint(blueprint.size(), cell, turns);
         let area = self.layout.blocks(footprint.min(), footprint.max());
-        area.into_iter().flat_map(BlockBox::columns).for_each(|column| world.load(column));
+        area.into_iter().flat_map(BlockBox::columns).try_for_each(|column| world.try_load(column))
     }
 
     fn build(
@@ -313,7 +401,7 @@ impl Ground {
         cell: Cell,
         turns: i32,
     ) -> Result<(), GroundError> {
-        self.load(world, blueprint, cell, turns);
+        self.load(world, blueprint, cell, turns)?;
         let land = Land { world, without: None };
         let (site, surfaces) = self.survey(&land, blueprint, cell, turns, Some(id));
         site.refusal.map_or(Ok(()), Err)?;
@@ -321,9 +409,12 @@ impl Ground {
             .layout
             .blocks(site.footprint.min(), site.footprint.max())
             .ok_or(Refusal::OffBoard)?;
-        area.grown(felling::MARGIN).columns().for_each(|column| world.load(column));
-        let is_built_on =
-            |x, z| self.building_at(self.layout.cell_of(x, z)).is_some_and(|other| other.id != id);
+        area.grown(felling::MARGIN).columns().try_for_each(|column| world.try_load(column))?;
+        let is_built_on = |x, z| {
+            let cell = self.layout.cell_of(x, z);
+            self.building_at(cell).is_some_and(|other| other.id != id)
+                || self.check_intact(cell).is_err()
+        };
         let leaves = felling::stray_leaves(&Land { world, without: None }, area, is_built_on);
 
         let (model, base) = (
@@ -343,9 +434,9 @@ impl Ground {
 fn demolish(world: &mut World, building: &Building) -> Result<(), GroundError> {
     let [before, after] = building.site(world)?;
     for chunk in after.bounds().chunks() {
-        world.load(chunk.column());
+        world.try_load(chunk.column())?;
         if let Some(damage) = world.damage_at(chunk) {
-            return Err(cuesta_world::EditError::Damaged(damage.clone()).into());
+            return Err(EditError::Damaged(damage.clone()).into());
         }
     }
     let is_untouched = |&(pos, _): &(BlockPos, _)| world.get(pos) == after.get(pos);

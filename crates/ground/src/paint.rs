@@ -10,7 +10,8 @@ impl Ground {
     /// floor is painted, and a pond one block deep is painted over.
     ///
     /// # Errors
-    /// If the cell is off the board or has no ground, or the world refuses the edit.
+    /// If the cell is off the board or has no ground, a chunk or a building there is damaged, or the
+    /// world refuses the edit.
     pub fn paint(
         &mut self,
         world: &mut World,
@@ -19,13 +20,17 @@ impl Ground {
     ) -> Result<u64, GroundError> {
         self.change(world, |ground, world| {
             let area = ground.layout().blocks(cell, cell).ok_or(Refusal::OffBoard)?;
-            area.columns().for_each(|column| world.load(column));
+            ground.check_intact(cell)?;
+            area.columns().try_for_each(|column| world.try_load(column))?;
             let building = ground.building_at(cell);
             let floor = building.map(|building| building.bounds.min().y - 1);
             let site = building.map(|building| building.site(world)).transpose()?;
             let land = Land { world, without: None };
             let mut blocks = Vec::new();
             for ([x, z], surface) in land.surfaces(area) {
+                if let Err(damaged @ Refusal::DamagedChunk(_)) = surface {
+                    return Err(damaged.into());
+                }
                 let top = surface.ok().map(|top| top.pos.y + i32::from(top.depth == 1));
                 let Some(pos) = floor.or(top).map(|y| BlockPos::new(x, y, z)) else { continue };
                 // A painted foundation would be left in the air when its building goes.

@@ -103,7 +103,18 @@ impl Land<'_> {
         site.and_then(|[before, _]| before.get(pos)).unwrap_or(now)
     }
 
+    /// The top of one column, unless damage at or above it may hide the real one.
     pub(crate) fn surface(&self, x: i32, z: i32) -> Result<Surface, Refusal> {
+        let found = self.loaded_surface(x, z);
+        let [bottom, top] = [BlockBox::WORLD.min().y, BlockBox::WORLD.max().y];
+        let lowest = found.as_ref().map_or(bottom, |surface| surface.pos.y);
+        match self.world.damage_in(BlockBox::new([x, lowest, z], [x, top, z])) {
+            Some(damage) => Err(Refusal::DamagedChunk(damage.region.min().chunk())),
+            None => found,
+        }
+    }
+
+    fn loaded_surface(&self, x: i32, z: i32) -> Result<Surface, Refusal> {
         let column = self.world.column(BlockPos::new(x, 0, z).chunk().column());
         let (column, registry) = (column.ok_or(Refusal::NotLoaded)?, self.world.registry());
         let replaced = self.without.map(|[before, _]| before.bounds().max().y + 1);

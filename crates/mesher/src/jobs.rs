@@ -183,6 +183,11 @@ impl<K: Clone + Eq + Hash + Send + 'static, T: Send + 'static> Jobs<K, T> {
         self.wanted.contains_key(key)
     }
 
+    /// The keys that are waiting for a result, in no particular order.
+    pub fn keys(&self) -> impl Iterator<Item = &K> {
+        self.wanted.keys()
+    }
+
     /// The number of keys that are waiting for a result.
     pub fn len(&self) -> usize {
         self.wanted.len()

@@ -1,6 +1,6 @@
 //! Keeps the meshes of a changing world up to date.
 
-use std::{cmp::Reverse, collections::BTreeMap, time::Duration};
+use std::{cmp::Reverse, collections::BTreeMap, ops::Range, time::Duration};
 
 use cuesta_world::{ChunkPos, ColumnPos, World, glam::DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -229,6 +229,14 @@ impl Remesher {
         });
     }
 
+    /// Meshes a column again, since it or a neighbour has been replaced between two updates.
+    fn renew(&mut self, column: ColumnPos, heights: Range<i32>) {
+        if !self.waiting.contains(&column) {
+            let meshed = self.columns[&column].chunks.keys().copied();
+            self.dirty.extend(meshed.chain(heights).map(|y| (column.chunk(y), Stale::ALL)));
+        }
+    }
+
     fn forget(&mut self, column: ColumnPos) {
         let mut batch = Batch::default();
         self.release(column, &mut batch);
@@ -242,6 +250,7 @@ impl Remesher {
         }
         for column in changes.columns.iter().flat_map(|column| column.with_neighbors()) {
             match world.surface(column) {
+                Some(heights) if self.columns.contains_key(&column) => self.renew(column, heights),
                 Some(heights) if self.takes_all && !heights.is_empty() => {
                     self.take_on(column, None)
                 }

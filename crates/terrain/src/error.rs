@@ -1,7 +1,7 @@
 //! Why terrain could not be set up or made.
 
 use cuesta_mesher::JobPanic;
-use cuesta_world::{BlockBox, BlockId, Registry};
+use cuesta_world::{BlockBox, BlockId, Registry, StoreError};
 
 /// Why terrain could not be set up or made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -31,6 +31,9 @@ pub enum TerrainError {
     /// A generator, or another job, panicked.
     #[error(transparent)]
     Job(#[from] JobPanic),
+    /// The world's store has failed for now.
+    #[error(transparent)]
+    Store(#[from] StoreError),
 }
 
 pub(crate) fn in_range(

@@ -8,7 +8,7 @@ use crate::{TerrainError, error::check_width};
 /// Generates every column that a box reaches into, on the pool, and waits for them.
 ///
 /// # Errors
-/// If the box is too wide, or the generator panicked.
+/// If the box is too wide, the generator panicked, or the store failed for now.
 pub fn load_region(world: &mut World, pool: &Pool, region: BlockBox) -> Result<(), TerrainError> {
     check_width(region)?;
     let loader = world.loader();
@@ -21,6 +21,6 @@ pub fn load_region(world: &mut World, pool: &Pool, region: BlockBox) -> Result<(
             jobs.submit(pos, Priority::EDIT, move |_| loader.load(pos)).expect("there is room");
         }
         let Some(job) = jobs.wait() else { return Ok(()) };
-        world.insert(job.result?);
+        world.try_insert(job.result?)?;
     }
 }

@@ -1,8 +1,10 @@
 //! Moving a box through the blocks.
 
+use std::fmt;
+
 use glam::{BVec3, DVec3, IVec3};
 
-use crate::{BlockBox, BlockKind, BlockPos, World};
+use crate::{BlockBox, BlockKind, BlockPos, ChunkPos, World};
 
 /// How far a box got.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,15 +16,40 @@ pub struct Sweep {
     pub blocked: BVec3,
 }
 
-/// A box or its motion is not finite, not within the world, inside out, or past a limit.
+/// A box cannot be moved. Either it reaches a [damaged chunk](SweepError::damaged_chunk), or it or its
+/// motion is not finite, not within the world, inside out, or past a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "a moving box must be within the world, 0 to {} blocks a side, and move at most {} blocks",
-    World::MAX_BODY,
-    World::MAX_MOTION
-)]
 #[non_exhaustive]
-pub struct SweepError;
+pub struct SweepError {
+    damaged: Option<ChunkPos>,
+}
+
+impl SweepError {
+    pub(crate) const MALFORMED: Self = Self { damaged: None };
+
+    /// The chunk in the way whose saved blocks are [damaged](World::damage_at), if that is the cause.
+    pub fn damaged_chunk(self) -> Option<ChunkPos> {
+        self.damaged
+    }
+}
+
+impl fmt::Display for SweepError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.damaged {
+            Some(chunk) => write!(
+                f,
+                "a moving box runs into the saved blocks from {}, which are damaged",
+                chunk.blocks()
+            ),
+            None => write!(
+                f,
+                "a moving box must be within the world, 0 to {} blocks a side, and move at most {} blocks",
+                World::MAX_BODY,
+                World::MAX_MOTION
+            ),
+        }
+    }
+}
 
 /// Boxes that overlap by less than this only touch. It is eight times the rounding at the world's edge.
 const TOUCH: f64 = 1.0 / 524_288.0;
@@ -38,7 +65,7 @@ impl World {
     /// edges. What it overlaps at the start does not hold it, so it can get out.
     ///
     /// # Errors
-    /// If the box or the motion is not well formed.
+    /// If the box or the motion is not well formed, or the box runs into a damaged chunk.
     pub fn sweep(
         &self,
         low: impl Into<DVec3>,
@@ -54,7 +81,7 @@ impl World {
             || !within(step.abs(), 0.0, Self::MAX_MOTION)
             || !BlockBox::WORLD.contains(BlockPos::containing(start))
         {
-            return Err(SweepError);
+            return Err(SweepError::MALFORMED);
         }
         // Each axis moves in turn, so the steps are short enough not to go round anything.
         let (size, steps) =
@@ -62,7 +89,7 @@ impl World {
         let (mut at, mut blocked) = (start, BVec3::FALSE);
         step /= steps;
         for axis in (0..steps as u32).flat_map(|_| [1, 0, 2]) {
-            let room = self.room(at, at + size, axis, step[axis]);
+            let room = self.room(at, at + size, axis, step[axis])?;
             at[axis] += room;
             blocked.set(axis, blocked.test(axis) || room != step[axis]);
         }
@@ -70,13 +97,17 @@ impl World {
     }
 
     /// How much of a short step along an axis is free.
-    fn room(&self, low: DVec3, high: DVec3, axis: usize, mut step: f64) -> f64 {
+    fn room(&self, low: DVec3, high: DVec3, axis: usize, mut step: f64) -> Result<f64, SweepError> {
         let reach = DVec3::AXES[axis] * step;
         let [first, last] = [low + reach.min(DVec3::ZERO), high + reach.max(DVec3::ZERO)]
             .map(|end| end.floor().as_ivec3());
         let size = last - first + 1;
         for i in (0..size.element_product()).take_while(|_| reach != DVec3::ZERO) {
             let cell = first + IVec3::new(i % size.x, i / size.x % size.y, i / size.x / size.y);
+            let chunk = BlockPos::from(cell).chunk();
+            if self.damage_at(chunk).is_some() {
+                return Err(SweepError { damaged: Some(chunk) });
+            }
             let is_inside = self.walls().unwrap_or(BlockBox::WORLD).contains(cell);
             let kind = self
                 .get(cell)
@@ -98,6 +129,6 @@ impl World {
                 }
             }
         }
-        step
+        Ok(step)
     }
 }

@@ -1,6 +1,6 @@
 //! A column of chunks, which is the unit that is generated, loaded and dropped.
 
-use std::{ops::Range, sync::Arc};
+use std::{fmt, ops::Range, sync::Arc};
 
 use crate::{BlockBox, BlockId, Chunk, ColumnPos, FarGenerator};
 
@@ -23,6 +23,36 @@ pub trait Generator: Send + Sync {
     fn far(&self) -> Option<&dyn FarGenerator> {
         None
     }
+
+    /// Its name and version, which are saved with the edits. Edits make sense only over the blocks
+    /// that they were made on, so [`World::attach`](crate::World::attach) refuses a save that names
+    /// another. Without this, nothing is checked.
+    fn identity(&self) -> Option<GeneratorId> {
+        None
+    }
+}
+
+/// Which blocks a [`Generator`] makes. Two that are equal must make the same ones.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GeneratorId {
+    /// Any text. Put in it the seed, and every setting that changes the blocks.
+    pub name: String,
+    /// Raise it whenever the same name comes to give other blocks.
+    pub version: u32,
+}
+
+impl GeneratorId {
+    /// A name and a version.
+    pub fn new(name: impl Into<String>, version: u32) -> Self {
+        Self { name: name.into(), version }
+    }
+}
+
+impl fmt::Display for GeneratorId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}, version {}", self.name, self.version)
+    }
 }
 
 impl<G: Generator + ?Sized> Generator for Arc<G> {
@@ -36,6 +66,10 @@ impl<G: Generator + ?Sized> Generator for Arc<G> {
 
     fn far(&self) -> Option<&dyn FarGenerator> {
         (**self).far()
+    }
+
+    fn identity(&self) -> Option<GeneratorId> {
+        (**self).identity()
     }
 }
 

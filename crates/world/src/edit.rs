@@ -1,7 +1,7 @@
 //! Shapes of blocks, written a row or a whole chunk at a time.
 
 use crate::{
-    BlockBox, BlockId, BlockPos, Chunk, ChunkPos, Damage, Model, World,
+    BlockBox, BlockId, BlockPos, Chunk, ChunkPos, Damage, Model, StoreError, World,
     chunk::Stroke,
     journal::{Contents, Tour},
     patch::Patch,
@@ -31,9 +31,13 @@ pub enum EditError {
     /// This box must be loaded first.
     #[error("part of {0} is not loaded")]
     NotLoaded(BlockBox),
-    /// It would overwrite saved blocks that could not be read.
+    /// It needs saved blocks that are damaged.
     #[error(transparent)]
     Damaged(Damage),
+    /// The store has failed. If that is [only for now](StoreError::is_transient), the same edit may
+    /// work later.
+    #[error(transparent)]
+    Store(#[from] StoreError),
 }
 
 impl World {
@@ -43,7 +47,7 @@ impl World {
     /// Changes one block. Returns 1, or 0 if it was that block already.
     ///
     /// Like every edit, this generates the columns that it needs, can be undone, and is refused in a
-    /// [damaged](Damage) chunk.
+    /// [damaged](Damage) chunk or while the store cannot be read.
     ///
     /// # Errors
     /// If the position is outside the world, or the block is not registered.
@@ -145,11 +149,8 @@ impl World {
     }
 
     fn chunk_to_edit(&mut self, pos: ChunkPos, tour: &mut Tour) -> Result<&Chunk, EditError> {
-        tour.visit(self, pos.column());
-        match self.damage_at(pos) {
-            Some(damage) => Err(EditError::Damaged(damage.clone())),
-            None => self.chunk(pos).ok_or(EditError::NotLoaded(pos.blocks())),
-        }
+        tour.visit(self, pos)?;
+        self.chunk(pos).ok_or(EditError::NotLoaded(pos.blocks()))
     }
 
     fn change_by_strokes(&mut self, touched: BlockBox, strokes: Vec<Stroke>) -> u64 {
@@ -163,9 +164,12 @@ impl World {
     /// A finite world of only the blocks in `region`, at the same coordinates.
     ///
     /// # Errors
-    /// If the region is too large, not within the world, or not loaded.
+    /// If the region is too large, not within the world, not loaded, or damaged.
     pub fn cut(&self, region: BlockBox) -> Result<World, EditError> {
         Self::check_region(region)?;
+        if let Some(damage) = self.damage_in(region) {
+            return Err(EditError::Damaged(damage.clone()));
+        }
         let mut chunks = Vec::new();
         for pos in region.chunks() {
             let mut chunk = self.chunk(pos).ok_or(EditError::NotLoaded(region))?.clone();

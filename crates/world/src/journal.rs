@@ -1,8 +1,11 @@
 //! The transactions that every edit passes through, which are also the undo history.
 
-use std::collections::VecDeque;
+use std::{
+    collections::VecDeque,
+    panic::{self, AssertUnwindSafe},
+};
 
-use crate::{BlockBox, ColumnPos, World, chunk::Stroke, notes, patch::Patch};
+use crate::{BlockBox, ChunkPos, ColumnPos, EditError, World, chunk::Stroke, notes, patch::Patch};
 
 /// Applying a change gives the one that undoes it.
 #[derive(Debug)]
@@ -109,16 +112,18 @@ pub(crate) struct Tour {
 }
 
 impl Tour {
-    pub(crate) fn visit(&mut self, world: &mut World, column: ColumnPos) {
+    /// Loads a chunk's column, and checks that the chunk may be edited.
+    pub(crate) fn visit(&mut self, world: &mut World, chunk: ChunkPos) -> Result<(), EditError> {
         const KEPT: usize = 16;
-        if world.column(column).is_none() {
+        if world.column(chunk.column()).is_none() {
             if let Some(last) = self.borrowed.take() {
                 world.unload(last);
             }
-            world.load(column);
+            world.try_load(chunk.column())?;
             self.loaded += 1;
-            self.borrowed = (self.loaded > KEPT).then_some(column);
+            self.borrowed = (self.loaded > KEPT).then_some(chunk.column());
         }
+        world.damage_at(chunk).map_or(Ok(()), |damage| Err(EditError::Damaged(damage.clone())))
     }
 }
 
@@ -127,7 +132,7 @@ impl World {
     pub const UNDO_BYTES: usize = 64 << 20;
 
     /// Makes several edits as one: they are undone together and saved together, and if `edits`
-    /// fails, they are taken back. Transactions may be nested.
+    /// fails or panics, they are taken back. Transactions may be nested.
     ///
     /// # Errors
     /// That of `edits`.
@@ -137,20 +142,19 @@ impl World {
     ) -> Result<T, E> {
         let start = self.journal.open.len();
         self.journal.depth += 1;
-        let result = edits(self);
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| edits(self)));
         self.journal.depth -= 1;
-        if result.is_err() {
+        if !matches!(outcome, Ok(Ok(_))) {
             let made = self.journal.open.split_off(start);
-            self.rewind(made);
+            self.take_back(made);
         }
         if !self.journal.is_open() && !self.journal.open.is_empty() {
             let journal = &mut self.journal;
             journal.bytes -= journal.redo.drain(..).map(|undone| undone.bytes).sum::<usize>();
             let made = std::mem::take(&mut journal.open);
             journal.remember(made, false);
-            self.summarize_all();
         }
-        result
+        outcome.unwrap_or_else(|payload| panic::resume_unwind(payload))
     }
 
     /// Changes a chunk of a loaded column, within a transaction.
@@ -159,37 +163,76 @@ impl World {
         self.journal.record(undoing);
     }
 
-    fn rewind(&mut self, changes: Vec<Change>) -> Vec<Change> {
+    /// Applies changes from the last to the first, and leaves in `opposite` those that undo them.
+    /// At a chunk that cannot be edited it stops, and `changes` keeps the rest.
+    fn rewind(
+        &mut self,
+        changes: &mut Vec<Change>,
+        opposite: &mut Vec<Change>,
+    ) -> Result<(), EditError> {
         let mut tour = Tour::default();
-        let apply = |change: Change| {
-            if let Change::Blocks(touched, _) = &change {
-                tour.visit(self, touched.min().chunk().column());
+        while let Some(next) = changes.last() {
+            if let Change::Blocks(touched, _) = next {
+                tour.visit(self, touched.min().chunk())?;
             }
-            change.apply(self)
-        };
-        let opposite = changes.into_iter().rev().map(apply).collect();
-        self.summarize_all();
+            opposite.extend(changes.pop().map(|change| change.apply(self)));
+        }
+        Ok(())
+    }
+
+    /// Undoes changes that have only just been made, and returns those that make them again.
+    fn take_back(&mut self, mut changes: Vec<Change>) -> Vec<Change> {
+        let mut opposite = Vec::new();
+        // A column with unsaved edits is loaded without the store, so only a host that has replaced
+        // the registry can make this fail.
+        if let Err(error) = self.rewind(&mut changes, &mut opposite) {
+            tracing::error!(%error, "an edit is not taken back");
+        }
         opposite
     }
 
-    fn step(&mut self, back: bool) -> bool {
+    fn step(&mut self, back: bool) -> Result<bool, EditError> {
         let journal = &mut self.journal;
         let stack = if back { &mut journal.undo } else { &mut journal.redo };
-        let Some(next) = stack.pop_back_if(|_| journal.depth == 0) else { return false };
+        let Some(next) = stack.pop_back_if(|_| journal.depth == 0) else { return Ok(false) };
         journal.bytes -= next.bytes;
-        let opposite = self.rewind(next.changes.into());
-        self.journal.remember(opposite, back);
-        true
+        let mut changes = next.changes.into_vec();
+        let mut opposite = Vec::new();
+        match self.rewind(&mut changes, &mut opposite) {
+            Ok(()) => self.journal.remember(opposite, back),
+            Err(error) => {
+                changes.extend(self.take_back(opposite));
+                self.journal.remember(changes, !back);
+                return Err(error);
+            }
+        }
+        Ok(true)
     }
 
-    /// Takes back the last edit that changed something. Returns whether there was one. Within a
-    /// transaction there is none.
+    /// Takes back the last edit that changed something. Returns whether it did: within a transaction
+    /// there is none, and [`World::try_undo`] says when one could not be taken back.
     pub fn undo(&mut self) -> bool {
+        self.try_undo().inspect_err(|error| tracing::warn!(%error, "nothing is undone")) == Ok(true)
+    }
+
+    /// Makes the last undone edit again. Returns whether it did; see [`World::try_redo`].
+    pub fn redo(&mut self) -> bool {
+        self.try_redo().inspect_err(|error| tracing::warn!(%error, "nothing is redone")) == Ok(true)
+    }
+
+    /// Takes back the last edit that changed something. Returns whether there was one.
+    ///
+    /// # Errors
+    /// If its chunks cannot be read, or are damaged. The blocks and the history are then as they were.
+    pub fn try_undo(&mut self) -> Result<bool, EditError> {
         self.step(true)
     }
 
     /// Makes the last undone edit again. Returns whether there was one.
-    pub fn redo(&mut self) -> bool {
+    ///
+    /// # Errors
+    /// As [`World::try_undo`].
+    pub fn try_redo(&mut self) -> Result<bool, EditError> {
         self.step(false)
     }
 

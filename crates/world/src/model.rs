@@ -24,6 +24,9 @@ pub enum ModelError {
         World::MAX_REGION
     )]
     TooLarge,
+    /// This chunk's saved blocks are [damaged](World::damage_at).
+    #[error("the saved blocks from {} are damaged", .0.blocks())]
+    Damaged(ChunkPos),
 }
 
 /// Some blocks, each at its own position. What lies between them is not a part of it, though air can
@@ -70,8 +73,11 @@ impl Model {
     /// A model of all that is not air in a world's loaded chunks.
     ///
     /// # Errors
-    /// As [`Model::new`].
+    /// As [`Model::new`], or if a loaded chunk is damaged.
     pub fn from_world(world: &World) -> Result<Self, ModelError> {
+        if let Some(damage) = world.damage_in(BlockBox::WORLD) {
+            return Err(ModelError::Damaged(damage.region.min().chunk()));
+        }
         Self::new(world.chunks().flat_map(|(pos, chunk)| {
             chunk.blocks().map(move |(local, block)| (pos.block(local), block))
         }))

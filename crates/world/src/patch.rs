@@ -7,7 +7,8 @@ use crate::{
     BlockId, Chunk, Registry, StoreError,
     chunk::Stroke,
     planes::ROWS,
-    record::{Reader, Writer, malformed},
+    record::{self, Reader, Writer, malformed},
+    registry::is_plain,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,6 +66,20 @@ impl Patch {
         let mut chunk = original.clone();
         chunk.write(&strokes);
         Ok(chunk)
+    }
+
+    /// The same, but it registers the plain colours that are missing, since a name says all of one.
+    pub(crate) fn over_adding_colors(
+        &self,
+        original: &Chunk,
+        registry: &mut Registry,
+    ) -> Result<Chunk, StoreError> {
+        let first_try = self.over(original, registry);
+        let (Err(_), Self::Strokes(bytes)) = (&first_try, self) else { return first_try };
+        for name in record::names_in(bytes)?.iter().filter(|name| is_plain(name)) {
+            registry.find_or_stand_in(name).map_err(StoreError::new)?;
+        }
+        self.over(original, registry)
     }
 
     /// What a store holds of it.

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, IVec3};
 
-use crate::{BlockBox, BlockId, BlockKind, BlockPos, ColumnPos, Face, World};
+use crate::{BlockBox, BlockId, BlockKind, BlockPos, ChunkPos, ColumnPos, Face, World};
 
 /// The block that a ray met.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +34,9 @@ pub enum RayError {
     /// Load this column, and ask again.
     #[error("the ray runs into column ({}, {}), which is not loaded", .0.x, .0.z)]
     NotLoaded(ColumnPos),
+    /// It runs into this chunk, whose saved blocks are [damaged](World::damage_at).
+    #[error("the ray runs into the saved blocks from {}, which are damaged", .0.blocks())]
+    Damaged(ChunkPos),
 }
 
 /// The face by which a ray from the origin enters a box, and how far along that is.
@@ -72,7 +75,8 @@ impl World {
     /// A point on the border between blocks is in the higher one, as in [`BlockPos::containing`].
     ///
     /// # Errors
-    /// If the ray is not well formed, or reaches a column that is not loaded before it hits.
+    /// If the ray is not well formed, or before it hits reaches a column that is not loaded or a
+    /// chunk that is damaged.
     pub fn ray(
         &self,
         origin: impl Into<DVec3>,
@@ -96,6 +100,9 @@ impl World {
         while distance <= reach {
             let pos = BlockPos::from(cell);
             let block = self.get(pos).ok_or(RayError::NotLoaded(pos.chunk().column()))?;
+            if self.damage_at(pos.chunk()).is_some() {
+                return Err(RayError::Damaged(pos.chunk()));
+            }
             let entry = match self.registry().kind(block) {
                 _ if block == BlockId::AIR || !stops(block) => None,
                 kind @ (BlockKind::Cross | BlockKind::Partial(_)) => {

@@ -72,6 +72,18 @@ impl Writer {
     }
 }
 
+/// The names of the blocks that a record refers to. Its body is not read.
+pub(crate) fn names_in(record: &[u8]) -> Result<Vec<String>, StoreError> {
+    let bytes = match record {
+        [0, rest @ ..] => rest.to_vec(),
+        // The names come first, so a record that is cut off at their limit has them all.
+        [1, rest @ ..] => decompress_to_vec_zlib_with_limit(rest, NAMES_LIMIT)
+            .unwrap_or_else(|cut_off| cut_off.output),
+        _ => return Err(malformed()),
+    };
+    Reader { bytes, at: 0, blocks: Vec::new() }.names()
+}
+
 pub(crate) struct Reader {
     bytes: Vec<u8>,
     at: usize,
@@ -102,8 +114,13 @@ impl Reader {
     }
 
     /// No registry has more names than there are ids.
-    pub(crate) fn name_count(&mut self) -> Result<u32, StoreError> {
+    fn name_count(&mut self) -> Result<u32, StoreError> {
         Some(self.number()?).filter(|&count| count <= 1 << 16).ok_or_else(malformed)
+    }
+
+    /// A count, and so many names.
+    pub(crate) fn names(&mut self) -> Result<Vec<String>, StoreError> {
+        (0..self.name_count()?).map(|_| self.text().map(String::from)).collect()
     }
 
     pub(crate) fn is_at_end(&self) -> bool {

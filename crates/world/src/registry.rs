@@ -326,6 +326,11 @@ pub(crate) fn parse_color(name: &str) -> Option<[u8; 4]> {
     }
 }
 
+/// Whether a name is that of a plain colour, and so says all that there is to know of its block.
+pub(crate) fn is_plain(name: &str) -> bool {
+    parse_plain(name).is_some()
+}
+
 /// A plain block's colour, and the level of its light.
 fn parse_plain(name: &str) -> Option<([u8; 4], u8)> {
     let Some((color, state)) = name.split_once('[') else { return Some((parse_color(name)?, 0)) };

@@ -9,6 +9,9 @@ use crate::{ChunkPos, ColumnPos, TilePos};
 /// Keys are text, and records are small, compressed and name their blocks. It is read on worker
 /// threads, also while a write is going on. A store should keep a checksum, and fail rather than
 /// return bytes that have changed.
+///
+/// A read has three outcomes besides a record: `Ok(None)` if there is none, [`StoreError::new`] if it
+/// is damaged, and [`StoreError::transient`] if it cannot be read just now.
 pub trait Store: Send + Sync {
     /// The record under a key, if there is one.
     ///
@@ -30,25 +33,54 @@ pub trait Store: Send + Sync {
     fn write(&self, records: &[(String, Option<Vec<u8>>)]) -> Result<(), StoreError>;
 }
 
-/// A [`Store`] failed, or gave a record that makes no sense.
+/// A [`Store`] failed. Either a record is damaged, or the failure is
+/// [transient](StoreError::transient) and the same call may work later.
 #[derive(Clone, Debug)]
-pub struct StoreError(Arc<dyn Error + Send + Sync>);
+pub struct StoreError(Fault);
+
+#[derive(Clone, Debug)]
+struct Fault {
+    cause: Arc<dyn Error + Send + Sync>,
+    is_transient: bool,
+}
 
 impl StoreError {
-    /// An error with any cause, or with just a message.
+    /// What is stored is damaged, or makes no sense. The cause may be any error, or just a message.
     pub fn new(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
-        Self(cause.into().into())
+        Self(Fault { cause: cause.into().into(), is_transient: false })
+    }
+
+    /// The store has failed for now, as on a lock, a timeout or an I/O error. This says nothing of
+    /// what it holds, so a world remembers nothing of it: the call that needed the record fails, and
+    /// the next one reads again.
+    pub fn transient(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
+        Self(Fault { cause: cause.into().into(), is_transient: true })
+    }
+
+    /// Whether the same call may work later.
+    pub fn is_transient(&self) -> bool {
+        self.0.is_transient
     }
 
     /// What it was made from.
     pub fn cause(&self) -> &(dyn Error + Send + Sync + 'static) {
-        &*self.0
+        &*self.0.cause
+    }
+}
+
+/// Sets damage apart from a transient failure, which is the outer error so that `?` passes it on.
+pub(crate) fn or_damage<T>(
+    read: Result<T, StoreError>,
+) -> Result<Result<T, StoreError>, StoreError> {
+    match read {
+        Err(error) if error.is_transient() => Err(error),
+        value_or_damage => Ok(value_or_damage),
     }
 }
 
 impl fmt::Display for StoreError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        self.0.cause.fmt(f)
     }
 }
 
@@ -56,7 +88,7 @@ impl Error for StoreError {}
 
 impl PartialEq for StoreError {
     fn eq(&self, other: &Self) -> bool {
-        self.to_string() == other.to_string()
+        self.is_transient() == other.is_transient() && self.to_string() == other.to_string()
     }
 }
 
@@ -71,6 +103,8 @@ pub(crate) const NOTES: &str = "note/";
 pub(crate) enum Key {
     /// The names of the blocks, and where the edits are.
     Header,
+    /// The name and version of the generator that the edits lie over.
+    Generator,
     Chunk(ChunkPos),
     Summary(TilePos),
     Note(String),
@@ -80,6 +114,7 @@ impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Header => write!(f, "world"),
+            Self::Generator => write!(f, "generator"),
             Self::Chunk(pos) => write!(f, "{}{}", chunks_of(pos.column()), pos.y),
             Self::Summary(tile) => {
                 write!(f, "{SUMMARIES}{}/{}/{}", tile.level(), tile.index()[0], tile.index()[1])
@@ -99,4 +134,11 @@ pub(crate) fn chunk_of(key: &str) -> Option<ChunkPos> {
     let mut numbers = key.strip_prefix(CHUNKS)?.split('/').map(|number| number.parse().ok());
     let (x, z, y) = (numbers.next()??, numbers.next()??, numbers.next()??);
     Some(ChunkPos::new(x, y, z))
+}
+
+/// The tile that a summary's key is for.
+pub(crate) fn tile_of(key: &str) -> Option<TilePos> {
+    let (level, index) = key.strip_prefix(SUMMARIES)?.split_once('/')?;
+    let (x, z) = index.split_once('/')?;
+    Some(TilePos::new(level.parse().ok()?, x.parse().ok()?, z.parse().ok()?))
 }

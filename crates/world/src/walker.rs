@@ -36,7 +36,8 @@ impl Walker {
     /// swims up or down, and above 0 jumps.
     ///
     /// # Errors
-    /// If it is outside the world, or a number is not finite or absurd. It has then not moved.
+    /// If it is outside the world, it runs into a damaged chunk, or a number is not finite or absurd.
+    /// It has then not moved.
     pub fn advance(
         &mut self,
         world: &World,
@@ -45,7 +46,7 @@ impl Walker {
     ) -> Result<(), SweepError> {
         let (wish, mut next) = (wish.into(), *self);
         if !wish.is_finite() || !seconds.is_finite() {
-            return Err(SweepError);
+            return Err(SweepError::MALFORMED);
         }
         let seconds = seconds.clamp(0.0, 1.0);
         // Short ticks give the same jump at any frame rate.

@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     BlockBox, BlockId, BlockPos, CHUNK_SIZE, Chunk, ChunkPos, Column, ColumnPos, Damage, Face,
-    Generator, Registry, Snapshot, journal::Journal, loading::Edited, notes::Notes, saving::Saving,
-    summary::Pyramid,
+    Generator, Registry, Snapshot, journal::Journal, loading::ColumnEdits, notes::Notes,
+    saving::Saving, summary::Summaries,
 };
 
 /// What lies beyond the bounds of a finite world.
@@ -47,12 +47,12 @@ pub struct World {
     bounds: Option<BlockBox>,
     edges: Edges,
     pub(crate) columns: FxHashMap<ColumnPos, Column>,
-    /// The edited chunks of loaded columns, and all that were edited since the world was opened.
-    pub(crate) edited: FxHashMap<ColumnPos, BTreeMap<i32, Edited>>,
+    /// The edits of loaded columns, and of those with unsaved edits. The store has the others.
+    pub(crate) edited: FxHashMap<ColumnPos, ColumnEdits>,
     /// The box round every edit that there has been.
     pub(crate) edited_box: Option<BlockBox>,
     pub(crate) damage: BTreeMap<ColumnPos, Vec<Damage>>,
-    pub(crate) pyramid: Pyramid,
+    pub(crate) summaries: Summaries,
     pub(crate) notes: Notes,
     pub(crate) saving: Saving,
     pub(crate) journal: Journal,
@@ -73,7 +73,7 @@ impl World {
             edited: FxHashMap::default(),
             edited_box: None,
             damage: BTreeMap::new(),
-            pyramid: Pyramid::default(),
+            summaries: Summaries::default(),
             notes: Notes::default(),
             saving: Saving::default(),
             journal: Journal::default(),
@@ -174,7 +174,8 @@ impl World {
         Some(self.column(pos.column())?.chunk(pos.y))
     }
 
-    /// A block, or `None` if it is not loaded.
+    /// A block, or `None` if it is not loaded. A [damaged](World::damage_in) chunk gives its
+    /// generated blocks.
     pub fn get(&self, pos: impl Into<BlockPos>) -> Option<BlockId> {
         let pos = pos.into();
         Some(self.chunk(pos.chunk())?.get(pos.local()))

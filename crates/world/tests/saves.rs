@@ -100,7 +100,7 @@ fn far_column(world: &World, level: u8, [x, z]: [i32; 2]) -> Vec<[f32; 2]> {
     let (tile, mut spans) =
         (TilePos::new(level, x >> (6 + level), z >> (6 + level)), Spans::default());
     let samples = Samples { origin: [x.into(), z.into()], spacing: tile.spacing(), size: [1; 2] };
-    world.far_view(tile).unwrap().survey(samples, &mut spans);
+    world.far_view(tile).unwrap().read().unwrap().survey(samples, &mut spans);
     let mut filled: Vec<[f32; 2]> = Vec::new();
     for span in spans.column(0) {
         match filled.last_mut() {
@@ -174,8 +174,9 @@ fn opening_reads_and_saving_writes_only_what_is_near_or_changed() {
     let cost = |chunks: i32| {
         let store = Arc::<Memory>::default();
         let mut world = open(&store);
-        (0..chunks)
-            .for_each(|i| _ = world.set([1_000_000 + i % 8 * 64, i / 8 * 64, 0], BlockId(1)));
+        (0..chunks).for_each(|i| {
+            assert_eq!(world.set([1_000_000 + i % 8 * 64, i / 8 * 64, 0], BlockId(1)), Ok(1))
+        });
         save(&mut world);
         store.reads.store(0, Relaxed);
         let mut world = open(&store);

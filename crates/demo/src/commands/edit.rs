@@ -13,6 +13,8 @@ use serde_json::{Map, Value, json};
 use crate::{
     cli::Options,
     document::{Access, Document},
+    interrupt,
+    rescue::LAST_WAIT,
     script::{self, MAX_LINE},
 };
 
@@ -43,10 +45,13 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
         Some(path) => (Box::new(File::open(path).context(name.clone())?), path.is_file()),
         None => (Box::new(io::stdin()), false),
     };
-    let document = Arc::new(Mutex::new(Document::open(&args.source, options, Access::Write)?));
+    let document = Document::open(&args.source, options, Access::Write)?;
+    let file = document.file.as_ref().map(Arc::downgrade).unwrap_or_default();
+    let document = Arc::new(Mutex::new(document));
     let on_interrupt = Arc::downgrade(&document);
     // The lock keeps an interrupt from saving half a command.
-    ctrlc::set_handler(move || {
+    interrupt::catch(move || {
+        file.upgrade().inspect(|file| file.set_timeout(LAST_WAIT));
         let document = on_interrupt.upgrade();
         let mut locked = document
             .as_ref()
@@ -62,7 +67,10 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
 }
 
 fn finish(document: &mut Document) -> anyhow::Result<()> {
-    if document.file.is_some() { document.save()?() } else { Ok(()) }
+    if document.file.is_none() {
+        return Ok(());
+    }
+    document.save()?().map_err(|error| document.rescue(error))
 }
 
 fn run_line(document: &Mutex<Document>, line: &str, folder: &Path) -> anyhow::Result<Value> {
@@ -71,7 +79,7 @@ fn run_line(document: &Mutex<Document>, line: &str, folder: &Path) -> anyhow::Re
     document.note_damage();
     // Nothing is drawn here, so nothing else would take these.
     let world = &mut document.world;
-    drop((world.take_changes(), world.take_changed_tiles()));
+    drop((world.take_changes(), world.take_changed_tiles(), world.take_redraw().is_total));
     if world.generator().is_some() && world.columns().len() > MAX_COLUMNS {
         world.unload_all();
     }

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::{Context, ensure};
-use cuesta_formats::{Heightmap, HeightmapSummary, VoxScene, WorldFile};
+use anyhow::{Context, bail, ensure};
+use cuesta_formats::{Heightmap, HeightmapSummary, VoxScene};
+use cuesta_ground::GroundError;
 use cuesta_world::Registry;
 use serde_json::json;
 
@@ -48,8 +49,15 @@ fn world(file: &Path, options: &Options) -> anyhow::Result<()> {
     let audit = document
         .world
         .audit()
-        .with_context(|| format!("{}: the world is damaged", file.display()))?;
+        .with_context(|| format!("{}: it cannot be checked", file.display()))?;
     let buildings = document.ground.audit(&document.world);
+    if let Some(failure) = buildings.iter().find(|error| matches!(error, GroundError::Store(_))) {
+        bail!("{}: it cannot be checked: {failure}", file.display());
+    }
+    if !audit.damaged_summaries.is_empty() {
+        let advice = "some far summaries are damaged; the edit command `repair` replaces them";
+        output::note(&format!("{}: {advice}", file.display()));
+    }
     let damage = audit
         .damage
         .iter()
@@ -58,10 +66,11 @@ fn world(file: &Path, options: &Options) -> anyhow::Result<()> {
     damage.for_each(|damage| output::note(&format!("{}: {damage}", file.display())));
     let report = json!({
         "kind": "world",
-        "format": WorldFile::FORMAT,
+        "format": document.file.as_ref().map(|home| home.file().format()),
         "edited_chunks": audit.edited_chunks,
         "buildings": document.ground.buildings().len(),
         "damaged_chunks": audit.damage.iter().map(|damage| damage.region.min().to_array()).collect::<Vec<_>>(),
+        "damaged_summaries": audit.damaged_summaries.len(),
     });
     Ok(output::report(options.json, &report)?)
 }

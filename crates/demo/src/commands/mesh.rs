@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use cuesta_formats::{check_writable, export_glb, export_smooth_glb, export_vox, write_whole};
 use cuesta_mesher::{Jobs, Mesh, MeshOptions, Pool, Priority, Quad};
 use cuesta_terrain::load_region;
@@ -77,7 +77,9 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
         );
         load_region(&mut document.world, &pool, region)?;
     }
-    document.note_damage();
+    if let Some(damage) = document.world.damage_in(args.region.unwrap_or(BlockBox::WORLD)) {
+        bail!("{name}: {damage}");
+    }
     let cut = args.region.map(|region| document.world.cut(region)).transpose()?;
     let cut = cut.map(|world| world.with_edges(source::edges(options)));
     let (world, meshing) =
@@ -93,6 +95,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
         write_whole(path, &bytes.with_context(|| name.to_string())?)?;
     }
 
+    document.end_snapshot();
     let mut rounds = Rounds::new(world, &pool, meshing);
     let (mut best, progress) = (Duration::MAX, ProgressBar::new(args.repeat.into()));
     for _ in 0..args.repeat {

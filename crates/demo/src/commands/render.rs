@@ -61,6 +61,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     let start = Instant::now();
     let batches = load(&mut stage, eye)?;
     load_time += start.elapsed();
+    stage.document.end_snapshot();
     stage.document.note_damage();
     let shot = offscreen.draw(&stage, batches, &camera)?;
     let terrain = stage.terrain.stats();

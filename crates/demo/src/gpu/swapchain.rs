@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use ash::{khr, vk};
 use cuesta_renderer::{Camera, RenderError, Renderer};
+use winit::window::Window;
 
 use super::{
     Gpu,
@@ -84,6 +85,7 @@ impl Screen {
         stage: &Stage,
         camera_for: impl FnOnce([u32; 2]) -> Result<Camera, RenderError>,
         drawing: &Drawing,
+        window: &Window,
     ) -> anyhow::Result<bool> {
         let gpu = self.painter.gpu.clone();
         self.panels.update_textures(&gpu, self.painter.pool, drawing)?;
@@ -134,6 +136,9 @@ impl Screen {
             .wait_semaphores(&drawn)
             .swapchains(&swapchains)
             .image_indices(&indices);
+        // On Wayland, presenting to a hidden window would block. After this call, winit asks for no
+        // further frame until the compositor wants one.
+        window.pre_present_notify();
         // SAFETY: the image was acquired, and the frame that signals `drawn` has been submitted.
         match unsafe { self.swapchains.queue_present(gpu.queue, &info) } {
             // A swapchain that is only suboptimal still works, and a resize event will follow.

@@ -5,7 +5,7 @@ use std::{path::PathBuf, str::FromStr};
 use anyhow::{Context, anyhow, bail, ensure};
 
 /// Every command, with the names of its arguments.
-pub(crate) const USAGE: [&str; 17] = [
+pub(crate) const USAGE: [&str; 19] = [
     "set X Y Z BLOCK",
     "fill X0 Y0 Z0 X1 Y1 Z1 BLOCK",
     "sphere X Y Z R BLOCK",
@@ -23,6 +23,8 @@ pub(crate) const USAGE: [&str; 17] = [
     "redo",
     "save",
     "discard X Y Z",
+    "repair",
+    "recover FILE",
 ];
 
 /// The fields are in the order of [`USAGE`].
@@ -45,6 +47,8 @@ pub(crate) enum Command {
     Redo,
     Save,
     Discard([i32; 3]),
+    Repair,
+    Recover(PathBuf),
 }
 
 /// A command's arguments, each with its name for error messages.
@@ -149,6 +153,8 @@ pub(crate) fn parse(line: &str) -> anyhow::Result<Command> {
         "undo" => Command::Undo,
         "redo" => Command::Redo,
         "save" => Command::Save,
+        "repair" => Command::Repair,
+        "recover" => Command::Recover(args.one(NAME)?),
         _ => Command::Discard(args.integers()?),
     })
 }

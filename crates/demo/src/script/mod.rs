@@ -6,8 +6,8 @@ mod lines;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use cuesta_formats::VoxScene;
-use cuesta_ground::{Blueprint, GroundError};
+use cuesta_formats::{VoxScene, WorldFile};
+use cuesta_ground::Blueprint;
 use cuesta_world::{BlockBox, BlockPos, RayError, World};
 use serde_json::{Value, json};
 
@@ -86,32 +86,42 @@ pub(crate) fn run(document: &mut Document, line: &str, folder: &Path) -> anyhow:
             json!({ "id": id, "cells": ground.building(id).map(|building| building.footprint.size()) })
         }
         Command::Move(id, column, turns) => {
-            let standing = ground.building(id).ok_or(GroundError::NoBuilding(id))?.turns;
+            let standing = ground.try_building(id)?.turns;
             ground.move_to(world, id, cell(column), turns.unwrap_or(standing)).map(|()| done)?
         }
         Command::Remove(id) => ground.remove(world, id).map(|()| done)?,
         Command::Forget(id) => ground.forget(world, id).map(|()| done)?,
-        Command::Occupancy(column) => json!({ "count": ground.occupancy().count(cell(column)) }),
-        Command::Undo => document.undo().then_some(done).context("there is nothing to undo")?,
-        Command::Redo => document.redo().then_some(done).context("there is nothing to redo")?,
+        Command::Occupancy(column) => {
+            ground.check_intact(cell(column))?;
+            json!({ "count": ground.occupancy().count(cell(column)) })
+        }
+        Command::Undo => document.undo()?.then_some(done).context("there is nothing to undo")?,
+        Command::Redo => document.redo()?.then_some(done).context("there is nothing to redo")?,
         Command::Save => document.save()?().map(|()| done)?,
         Command::Discard(pos) => {
             let pos = load(world, pos)?;
             ensure!(world.discard_damage(pos.chunk()), "there is no damaged chunk at {pos}");
             done
         }
+        Command::Repair => json!({ "rebuilt": world.repair()? }),
+        Command::Recover(path) => {
+            let path = find(path, folder);
+            let records = WorldFile::open_read_only(&path)?.rescued();
+            let recovered = records.map_err(Into::into).and_then(|records| world.recover(&records));
+            ground.follow(world);
+            json!({ "chunks": recovered.with_context(|| path.display().to_string())? })
+        }
     })
 }
 
 /// A damaged chunk shows its generated blocks, which would be a wrong answer.
 fn check_undamaged(world: &World, region: BlockBox) -> anyhow::Result<()> {
-    let damage = world.damage().find(|damage| damage.region.intersection(region).is_some());
-    damage.map_or(Ok(()), |damage| Err(damage.clone().into()))
+    world.damage_in(region).map_or(Ok(()), |damage| Err(damage.clone().into()))
 }
 
 fn load(world: &mut World, pos: [i32; 3]) -> anyhow::Result<BlockPos> {
     World::check_region(BlockBox::new(pos, pos))?;
-    world.load(BlockPos::from(pos).chunk().column());
+    world.try_load(BlockPos::from(pos).chunk().column())?;
     Ok(pos.into())
 }
 
@@ -123,7 +133,7 @@ fn ray(
 ) -> anyhow::Result<Value> {
     let hit = loop {
         match world.ray(origin, direction, reach, |_| true) {
-            Err(RayError::NotLoaded(column)) => world.load(column),
+            Err(RayError::NotLoaded(column)) => world.try_load(column)?,
             other => break other?,
         }
     };

@@ -1,6 +1,6 @@
 //! A camera that flies, or walks.
 
-use cuesta_world::{BlockBox, BlockPos, Walker, World};
+use cuesta_world::{BlockBox, BlockPos, SweepError, Walker, World};
 use glam::{DVec3, IVec3, dvec3};
 
 use super::controls::{Action, Held};
@@ -73,13 +73,19 @@ impl Fly {
         pos == BlockPos::containing(self.eye) || self.walker.is_some_and(overlaps)
     }
 
-    pub(super) fn advance(&mut self, world: &World, held: &Held, seconds: f64) {
+    /// A walker that cannot go on takes off.
+    pub(super) fn advance(
+        &mut self,
+        world: &World,
+        held: &Held,
+        seconds: f64,
+    ) -> Result<(), SweepError> {
         let (ahead, wish) = (self.direction(), held.wish());
         if let Some(walker) = &mut self.walker {
             let level = ahead.with_y(0.0).normalize();
             let pace = (level.cross(DVec3::Y) * wish.x + level * wish.z).normalize_or_zero()
                 * if held.has(Action::Hurry) { 8.0 } else { 4.6 };
-            let is_lost = walker.advance(world, pace.with_y(4.0 * wish.y), seconds).is_err();
+            let moved = walker.advance(world, pace.with_y(4.0 * wish.y), seconds);
             // The eyes glide up a step that the feet take at once.
             let eyes = walker.feet + DVec3::Y * Walker::EYES;
             let lag = if walker.is_grounded {
@@ -88,8 +94,8 @@ impl Fly {
                 0.0
             };
             self.eye = eyes - DVec3::Y * lag;
-            self.walker.take_if(|_| is_lost);
-            return;
+            self.walker.take_if(|_| moved.is_err());
+            return moved;
         }
         let step = ahead.cross(DVec3::Y).normalize() * wish.x + DVec3::Y * wish.y + ahead * wish.z;
         if let Some(step) = step.try_normalize() {
@@ -98,5 +104,6 @@ impl Fly {
                 [BlockBox::WORLD.min(), BlockBox::WORLD.max()].map(|c| IVec3::from(c).as_dvec3());
             self.eye = (self.eye + step * speed * seconds).clamp(low, high);
         }
+        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Digging and building with the mouse.
 
-use cuesta_world::{BlockId, BlockKind, BlockPos, EditError, RayHit, World};
+use cuesta_world::{BlockId, BlockKind, BlockPos, RayError, RayHit, World};
 
 use super::fly::Fly;
 
@@ -18,9 +18,12 @@ pub(super) struct Hands {
 }
 
 /// The block in the middle of the view. Water is looked through.
-pub(super) fn aim(world: &World, fly: &Fly) -> Option<RayHit> {
+pub(super) fn aim(world: &World, fly: &Fly) -> Result<Option<RayHit>, RayError> {
     let is_solid = |block| world.registry().kind(block) != BlockKind::Liquid;
-    world.ray(fly.eye, fly.direction(), REACH, is_solid).ok().flatten()
+    match world.ray(fly.eye, fly.direction(), REACH, is_solid) {
+        Err(damaged @ RayError::Damaged(_)) => Err(damaged),
+        other => Ok(other.ok().flatten()),
+    }
 }
 
 impl Hands {
@@ -32,12 +35,12 @@ impl Hands {
         BLOCKS[self.chosen]
     }
 
-    pub(super) fn dig(&mut self, world: &mut World, fly: &Fly) -> Result<(), EditError> {
-        self.set(world, aim(world, fly).map(|hit| hit.pos), Some(BlockId::AIR))
+    pub(super) fn dig(&mut self, world: &mut World, fly: &Fly) -> anyhow::Result<()> {
+        self.set(world, aim(world, fly)?.map(|hit| hit.pos), Some(BlockId::AIR))
     }
 
-    pub(super) fn build(&mut self, world: &mut World, fly: &Fly) -> Result<(), EditError> {
-        let before = aim(world, fly).and_then(|hit| Some(hit.pos.offset(hit.face?.normal())));
+    pub(super) fn build(&mut self, world: &mut World, fly: &Fly) -> anyhow::Result<()> {
+        let before = aim(world, fly)?.and_then(|hit| Some(hit.pos.offset(hit.face?.normal())));
         let pos = before.filter(|&pos| !fly.is_in(pos));
         self.set(world, pos, world.registry().find(self.block_name()))
     }
@@ -48,7 +51,7 @@ impl Hands {
         world: &mut World,
         pos: Option<BlockPos>,
         block: Option<BlockId>,
-    ) -> Result<(), EditError> {
+    ) -> anyhow::Result<()> {
         self.changed += pos.zip(block).map_or(Ok(0), |(pos, block)| world.set(pos, block))?;
         Ok(())
     }

@@ -32,6 +32,10 @@ impl Viewer<'_> {
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
                 self.key(&event, is_typing)
             }
+            WindowEvent::Occluded(is_hidden) => {
+                self.set_hidden(is_hidden);
+                Ok(())
+            }
             WindowEvent::DroppedFile(path) => self.take_dropped(path),
             WindowEvent::CloseRequested => self.leave(Then::Close),
             other => self.pointer(other),
@@ -127,8 +131,8 @@ impl Viewer<'_> {
             _ if key == K::Escape => return if event.repeat { Ok(()) } else { self.escape() },
             _ if is_typing => {}
             (Some(action), ..) if !event.repeat => return self.act(action),
-            (None, Some("z" | "Z"), _) => drop(self.stage.document.undo()),
-            (None, Some("y" | "Y"), _) => drop(self.stage.document.redo()),
+            (None, Some("z" | "Z"), _) => drop(self.stage.document.undo()?),
+            (None, Some("y" | "Y"), _) => drop(self.stage.document.redo()?),
             (None, _, Some(digit)) => match &mut self.build {
                 Some(build) => build.choose(digit),
                 None => self.hands.choose(digit),

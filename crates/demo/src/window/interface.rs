@@ -10,8 +10,15 @@ use crate::gpu::Drawing;
 
 pub(super) struct Interface {
     state: egui_winit::State,
-    /// The last message, whether it is bad news, and when it came.
-    message: Option<(String, bool, Instant)>,
+    message: Option<Message>,
+    /// Shown while there is no message.
+    hint: Option<String>,
+}
+
+struct Message {
+    text: String,
+    is_bad: bool,
+    until: Instant,
 }
 
 impl Interface {
@@ -36,6 +43,7 @@ impl Interface {
                 Some(4096),
             ),
             message: None,
+            hint: None,
         }
     }
 
@@ -62,18 +70,26 @@ impl Interface {
     }
 
     pub(super) fn tell(&mut self, text: impl Into<String>) {
-        self.message = Some((text.into(), false, Instant::now()));
+        let until = Instant::now() + Duration::from_secs(4);
+        self.message = Some(Message { text: text.into(), is_bad: false, until });
     }
 
     pub(super) fn complain(&mut self, error: impl Into<anyhow::Error>) {
-        self.message = Some((format!("{:#}", error.into()), true, Instant::now()));
+        let until = Instant::now() + Duration::from_secs(8);
+        self.message = Some(Message { text: format!("{:#}", error.into()), is_bad: true, until });
+    }
+
+    /// Says something for as long as it holds.
+    pub(super) fn set_hint(&mut self, hint: Option<String>) {
+        self.hint = hint;
+    }
+
+    fn fresh_message(&self) -> Option<&Message> {
+        self.message.as_ref().filter(|message| Instant::now() < message.until)
     }
 
     pub(super) fn message(&self) -> Option<&str> {
-        let is_fresh = |(_, is_bad, since): &&(_, bool, Instant)| {
-            since.elapsed() < Duration::from_secs(if *is_bad { 8 } else { 4 })
-        };
-        self.message.as_ref().filter(is_fresh).map(|(text, ..)| text.as_str())
+        self.fresh_message().map(|message| message.text.as_str()).or(self.hint.as_deref())
     }
 
     pub(super) fn begin(&mut self, window: &Window) -> (egui::Context, egui::RawInput) {
@@ -81,16 +97,15 @@ impl Interface {
     }
 
     pub(super) fn show_message(&self, ctx: &egui::Context) {
-        let Some((text, (_, is_bad, _))) = self.message().zip(self.message.as_ref()) else {
-            return;
-        };
+        let Some(text) = self.message() else { return };
+        let is_bad = self.fresh_message().is_some_and(|message| message.is_bad);
         egui::Area::new("message".into())
             .anchor(Align2::CENTER_TOP, [0.0, 14.0])
             .interactable(false)
             .show(ctx, |ui| {
                 egui::Frame::popup(ui.style()).show(ui, |ui| {
                     ui.set_max_width(0.5 * ctx.content_rect().width());
-                    ui.label(RichText::new(text).size(15.0).color(if *is_bad {
+                    ui.label(RichText::new(text).size(15.0).color(if is_bad {
                         Color32::LIGHT_RED
                     } else {
                         Color32::WHITE

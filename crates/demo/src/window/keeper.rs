@@ -8,9 +8,11 @@ use std::{
 
 use anyhow::anyhow;
 
-use crate::{document::Document, source::Pose};
+use crate::{document::Document, output::free_name, source::Pose};
 
 const AUTOSAVE: Duration = Duration::from_secs(30);
+/// How soon a save that has failed is tried again.
+const RETRY: Duration = Duration::from_secs(3);
 
 /// What the user wants to do once the world is safe.
 #[derive(Clone, PartialEq)]
@@ -33,20 +35,19 @@ pub(super) struct Keeper {
     running: Option<(JoinHandle<anyhow::Result<()>>, bool)>,
     is_asked_for: bool,
     last: Instant,
+    has_failed: bool,
     question: Option<Question>,
-}
-
-/// `stem.extension`, or with the first number that makes it new.
-pub(super) fn free_name(stem: &str, extension: &str) -> String {
-    let name = |n: u32| {
-        if n == 1 { format!("{stem}.{extension}") } else { format!("{stem}-{n}.{extension}") }
-    };
-    (1..10_000).map(name).find(|name| !Path::new(name).exists()).unwrap_or_else(|| name(1))
 }
 
 impl Keeper {
     pub(super) fn new() -> Self {
-        Self { running: None, is_asked_for: false, last: Instant::now(), question: None }
+        Self {
+            running: None,
+            is_asked_for: false,
+            last: Instant::now(),
+            has_failed: false,
+            question: None,
+        }
     }
 
     pub(super) fn is_asking(&self) -> bool {
@@ -58,8 +59,9 @@ impl Keeper {
     }
 
     fn ask(&mut self, document: &Document, then: Then, problem: Option<String>) {
-        let own = document.file.as_ref().map(|file| file.path().display().to_string());
-        let name = own.unwrap_or_else(|| free_name("world", "cuesta"));
+        let own = document.file.as_ref().map(|file| file.path());
+        let name =
+            own.unwrap_or_else(|| free_name("".as_ref(), "world", "cuesta")).display().to_string();
         self.question = Some(Question { then, name, problem });
     }
 
@@ -80,10 +82,12 @@ impl Keeper {
             self.running.take_if(|(thread, _)| thread.is_finished())
         {
             let result = thread.join().unwrap_or_else(|_| Err(anyhow!("saving panicked")));
-            return Some(result).filter(|result| was_asked_for || result.is_err());
+            let had_failed = std::mem::replace(&mut self.has_failed, result.is_err());
+            return Some(result).filter(|result| was_asked_for || had_failed || result.is_err());
         }
+        let interval = if self.has_failed { RETRY } else { AUTOSAVE };
         let is_due =
-            self.is_asked_for || self.last.elapsed() > AUTOSAVE && document.world.has_unsaved();
+            self.is_asked_for || self.last.elapsed() > interval && document.world.has_unsaved();
         if is_due && self.running.is_none() && document.file.is_some() {
             let was_asked_for = std::mem::take(&mut self.is_asked_for);
             self.last = Instant::now();

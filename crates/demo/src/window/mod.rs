@@ -16,6 +16,7 @@ mod watcher;
 use std::{
     path::Path,
     sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
 };
 
 use anyhow::anyhow;
@@ -23,7 +24,7 @@ use serde_json::Value;
 use winit::{
     application::ApplicationHandler,
     event::{DeviceEvent, DeviceId, WindowEvent},
-    event_loop::{ActiveEventLoop, EventLoop},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     window::WindowId,
 };
 
@@ -31,7 +32,7 @@ use self::viewer::Viewer;
 use crate::{
     cli::Options,
     document::{Access, Document},
-    output,
+    interrupt, output,
 };
 
 const WITHOUT_A_WINDOW: &str = "`cuesta render -o shot.png` draws a picture without one";
@@ -45,7 +46,7 @@ fn is_interrupted() -> bool {
 
 pub(crate) fn run(source: &Path, options: &Options) -> anyhow::Result<()> {
     let source = Document::open(source, options, Access::Write)?;
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+    interrupt::catch(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
     let mut app = App { options, source: Some(source), viewer: None, outcome: None };
     connect()?.run_app(&mut app)?;
     match app.outcome.transpose()? {
@@ -114,6 +115,16 @@ impl ApplicationHandler for App<'_> {
                 Err(error) => self.fail(event_loop, error),
             }
         }
+    }
+
+    /// A hidden window gets no frames, and must still save and answer Ctrl-C.
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(viewer) = &mut self.viewer else { return };
+        viewer.tend();
+        if viewer.is_done() {
+            event_loop.exit();
+        }
+        event_loop.set_control_flow(ControlFlow::wait_duration(Duration::from_millis(200)));
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {

@@ -8,6 +8,8 @@ use std::{
 use anyhow::Context;
 use cuesta_formats::BlockPack;
 use cuesta_renderer::{Camera, RenderError};
+use cuesta_terrain::TerrainError;
+use cuesta_world::{BlockKind, BlockPos};
 use glam::{DVec3, Vec2};
 use serde_json::{Value, json};
 use winit::{
@@ -19,7 +21,7 @@ use winit::{
 use super::{
     build::BuildMode,
     console::Console,
-    controls::{Held, Preferences},
+    controls::{Action, Held, Preferences},
     fly::Fly,
     hands::{self, Hands},
     hud::{self, Hud},
@@ -32,10 +34,14 @@ use crate::{
     cli::{Options, ViewChoice},
     document::Document,
     gpu::{Gpu, Instance, Screen},
-    output::note,
+    output::{free_name, note},
+    rescue::LAST_WAIT,
     source::Pose,
     stage::Stage,
 };
+
+/// How long a frame waits for a world's file that another program has locked.
+const FILE_TIMEOUT: Duration = Duration::from_millis(50);
 
 /// Fields are dropped in order: all that draws to the window goes before it does.
 pub(super) struct Viewer<'a> {
@@ -62,6 +68,11 @@ pub(super) struct Viewer<'a> {
     /// Where the viewer stays for the quadtree while the camera flies on.
     pub(super) frozen: Option<DVec3>,
     pub(super) is_closing: bool,
+    /// Whether the user has saved the world or given it up, in order to close.
+    has_left: bool,
+    is_hidden: bool,
+    /// When streaming last found that the file cannot be read.
+    unreadable_at: Option<Instant>,
     frames: u64,
     opened: Instant,
     /// When the camera last moved.
@@ -120,6 +131,9 @@ impl<'a> Viewer<'a> {
             has_mouse: false,
             frozen: None,
             is_closing: false,
+            has_left: false,
+            is_hidden: false,
+            unreadable_at: None,
             frames: 0,
             opened: Instant::now(),
             clock: Instant::now(),
@@ -168,6 +182,7 @@ impl<'a> Viewer<'a> {
 
     fn go_on(&mut self, then: Then) -> anyhow::Result<()> {
         self.is_closing |= then == Then::Close;
+        self.has_left = then == Then::Close;
         let (document, news) = match then {
             Then::Open(path) => {
                 (Document::open_next(&path, self.options)?, format!("opened {}", path.display()))
@@ -209,7 +224,8 @@ impl<'a> Viewer<'a> {
     }
 
     /// Saving, the pack's files, screenshots, preferences and damage.
-    fn tend(&mut self) {
+    pub(super) fn tend(&mut self) {
+        self.stage.document.file.iter().for_each(|file| file.set_timeout(FILE_TIMEOUT));
         let pose = self.pose();
         match self.keeper.tend(&mut self.stage.document, pose) {
             Some(Ok(())) => self.interface.tell("saved"),
@@ -220,9 +236,9 @@ impl<'a> Viewer<'a> {
             self.interface.complain(error);
         }
         if let Some(shot) = self.screen.shot.take() {
-            let name = super::keeper::free_name("cuesta", "png");
-            match shot.and_then(|image| crate::commands::render::write_png(name.as_ref(), &image)) {
-                Ok(()) => self.interface.tell(format!("saved {name}")),
+            let name = free_name("".as_ref(), "cuesta", "png");
+            match shot.and_then(|image| crate::commands::render::write_png(&name, &image)) {
+                Ok(()) => self.interface.tell(format!("saved {}", name.display())),
                 Err(error) => self.interface.complain(error),
             }
         }
@@ -236,22 +252,59 @@ impl<'a> Viewer<'a> {
         }
     }
 
+    /// A window that is covered or minimised draws nothing, unless its frames are being counted.
+    pub(super) fn set_hidden(&mut self, is_hidden: bool) {
+        self.is_hidden = is_hidden && self.options.picture.frames.is_none();
+        self.window.request_redraw();
+    }
+
+    /// One update of the terrain. While the file cannot be read, what is shown stays.
+    fn stream(&mut self, viewers: &[DVec3]) -> anyhow::Result<()> {
+        match self.stage.update(viewers) {
+            Ok(batches) => self.screen.renderer().apply(batches),
+            Err(TerrainError::Store(error)) => {
+                self.unreadable_at = Some(Instant::now());
+                self.interface.complain(error);
+            }
+            Err(error) => return Err(error.into()),
+        }
+        Ok(())
+    }
+
+    /// The opaque block that the eye is in. From there, nothing can be seen but the sky.
+    fn buried_in(&self) -> Option<&str> {
+        let world = &self.stage.document.world;
+        let block = world.registry().get(world.get(BlockPos::containing(self.fly.eye))?)?;
+        (self.build.is_none() && block.kind() == BlockKind::Opaque).then(|| block.name())
+    }
+
     pub(super) fn frame(&mut self) -> anyhow::Result<()> {
+        if self.is_hidden {
+            self.window.set_title("Cuesta | hidden");
+            return Ok(());
+        }
         let seconds = std::mem::replace(&mut self.clock, Instant::now()).elapsed().as_secs_f64();
         self.panel.note_frame(seconds);
         let seconds = seconds.min(0.25);
         self.tend();
         match &mut self.build {
             Some(build) => build.advance(&self.stage.document, self.held.wish(), seconds),
-            None => self.fly.advance(&self.stage.document.world, &self.held, seconds),
+            None => {
+                let moved = self.fly.advance(&self.stage.document.world, &self.held, seconds);
+                moved.unwrap_or_else(|error| self.interface.complain(error));
+            }
         }
+        let key = self.preferences.key_name(Action::Walk);
+        let hint = self.buried_in().map(|block| format!("inside {block}; {key} climbs out"));
+        self.interface.set_hint(hint);
         let size: [u32; 2] = self.window.inner_size().into();
         let camera = self.camera(size.map(|side| side.max(1)))?;
         let (ctx, input) = self.interface.begin(&self.window);
         let output = ctx.run_ui(input, |_| self.show(&ctx, &camera));
         let drawing = self.interface.end(&self.window, output, self.has_mouse);
 
-        let aimed = hands::aim(&self.stage.document.world, &self.fly).filter(|_| self.has_mouse);
+        let aimed = hands::aim(&self.stage.document.world, &self.fly).ok().flatten();
+        let aimed = aimed.filter(|_| self.has_mouse);
         let look = self.stage.look.outline(aimed.map(|hit| hit.pos)).marker(self.frozen);
         self.stage.look = look.seconds(self.opened.elapsed().as_secs_f64());
         let (is_aiming, meshing) =
@@ -263,17 +316,26 @@ impl<'a> Viewer<'a> {
         let Pose { eye, target } = self.pose();
         let viewers = [self.frozen.unwrap_or(eye), target];
         let viewers = &viewers[..if self.build.is_some() && self.frozen.is_none() { 2 } else { 1 }];
-        self.screen.renderer().apply(self.stage.update(viewers)?.into_iter().chain(ghost));
+        self.stream(viewers)?;
+        self.screen.renderer().apply(ghost);
         // An update does a little, for quick frames. Between slow ones there is time for many.
         let (start, spare) =
             (Instant::now(), Duration::from_secs_f64((seconds - 0.05).max(0.0) / 2.0));
-        while start.elapsed() < spare && !self.stage.terrain.is_settled() {
+        let is_readable =
+            |viewer: &Self| viewer.unreadable_at.is_none_or(|at| at.elapsed().as_secs() > 0);
+        while start.elapsed() < spare && !self.stage.terrain.is_settled() && is_readable(self) {
             self.stage.terrain.wait();
-            self.screen.renderer().apply(self.stage.update(viewers)?);
+            self.stream(viewers)?;
         }
 
         let camera = |size| Camera::looking_at(eye, target, self.options.picture.fov, size);
-        if self.screen.draw((size, self.preferences.vsync), &self.stage, camera, &drawing)? {
+        if self.screen.draw(
+            (size, self.preferences.vsync),
+            &self.stage,
+            camera,
+            &drawing,
+            &self.window,
+        )? {
             self.frames += 1;
         } else {
             // Minimised: nothing paces the loop.
@@ -287,7 +349,11 @@ impl<'a> Viewer<'a> {
     fn show(&mut self, ctx: &egui::Context, camera: &Camera) {
         if self.stage.view != ViewChoice::Albedo {
             match &mut self.build {
-                Some(build) => build.show(ctx, &mut self.stage.document, camera, &self.preferences),
+                Some(build) => {
+                    let shown =
+                        build.show(ctx, &mut self.stage.document, camera, &self.preferences);
+                    shown.unwrap_or_else(|error| self.interface.complain(error));
+                }
                 None => {
                     self.hud.hotbar(ctx, self.stage.document.world.registry(), self.hands.chosen)
                 }
@@ -347,17 +413,17 @@ impl<'a> Viewer<'a> {
     /// Saves, releases everything, and says where the flight ended.
     pub(super) fn close(mut self) -> anyhow::Result<Value> {
         let (pose, document) = (self.pose(), &mut self.stage.document);
+        document.file.iter().for_each(|file| file.set_timeout(LAST_WAIT));
         // Unless the user was asked, edits that have no file get one rather than being lost.
-        if !self.is_closing
-            && self.options.picture.frames.is_none()
-            && document.file.is_none()
-            && document.world.has_unsaved()
-        {
-            let name = super::keeper::free_name("world", "cuesta");
-            document.create_file(name.as_ref())?;
-            note(&format!("the world is saved as {name}"));
+        let needs_file = document.file.is_none() && self.options.picture.frames.is_none();
+        if !self.has_left && needs_file && document.world.has_unsaved() {
+            let name = free_name("".as_ref(), "world", "cuesta");
+            document.create_file(&name).map_err(|error| document.rescue(error))?;
+            note(&format!("the world is saved as {}", name.display()));
         }
-        self.keeper.finish(document, pose)?;
+        if !self.has_left {
+            self.keeper.finish(document, pose).map_err(|error| document.rescue(error))?;
+        }
         let report = json!({
             "device": self.gpu.name,
             "frames": self.frames,

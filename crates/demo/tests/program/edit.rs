@@ -97,6 +97,24 @@ fn a_script_saved_another_way_gives_the_same_answers() {
 }
 
 #[test]
+fn accented_names_in_windows_1252_are_read_and_what_is_not_text_is_refused() {
+    let desk = Desk::new();
+    for name in ["château", "niño", "crème", "Größe", "å", "são", "þing", "Ø", "é", "città"]
+    {
+        desk.write(&format!("{name}.vox"), crate::vox(&[[0, 0, 0, 1]]));
+        desk.write(
+            "s.txt",
+            format!("stamp {name}.vox 0 9 0").chars().map(|c| c as u8).collect::<Vec<_>>(),
+        );
+        assert_eq!(desk.json("edit ground s.txt")["changed"], 1, "{name}");
+    }
+    desk.write("s.txt", b"get\0 1 2 3");
+    assert!(
+        crate::failure(&mut desk.command("edit ground s.txt")).contains("save the script as UTF-8")
+    );
+}
+
+#[test]
 fn each_answer_comes_before_the_next_command_is_sent() {
     let desk = Desk::new();
     let mut child = desk

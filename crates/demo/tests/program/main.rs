@@ -4,6 +4,8 @@ mod bench;
 mod edit;
 mod errors;
 mod exports;
+#[cfg(unix)]
+mod faults;
 mod files;
 mod ground;
 mod heightmaps;
@@ -19,6 +21,8 @@ mod soak;
 mod window;
 #[cfg(target_os = "linux")]
 mod window_building;
+#[cfg(target_os = "linux")]
+mod window_faults;
 
 use std::{
     path::PathBuf,

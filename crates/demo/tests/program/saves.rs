@@ -81,7 +81,7 @@ fn a_write_that_fails_loses_nothing_saved_and_keeps_the_rest_in_memory() {
         ),
     );
     // Past 100 blocks of 512 bytes, writes fail as they do on a full disk.
-    let limited = "trap '' XFSZ; ulimit -f 100; exec \"$0\" edit w.cuesta script";
+    let limited = "ulimit -f 100; exec \"$0\" edit w.cuesta script";
     let output = Command::new("sh")
         .current_dir(desk.path(""))
         .args(["-c", limited, env!("CARGO_BIN_EXE_cuesta")])
@@ -165,7 +165,7 @@ fn a_foreign_newer_taken_or_busy_file_is_refused_and_untouched() {
     writeln!(first.stdin.as_mut().unwrap(), "get 0 0 0").unwrap();
     BufReader::new(first.stdout.as_mut().unwrap()).lines().next();
     refused("edit ./w.cuesta", "in use");
-    assert_eq!(desk.json("inspect w.cuesta")["format"], 1);
+    assert_eq!(desk.json("inspect w.cuesta")["format"], 2);
     assert!(first.wait().unwrap().success());
 
     {
@@ -176,7 +176,7 @@ fn a_foreign_newer_taken_or_busy_file_is_refused_and_untouched() {
         file.write(&[("recipe".into(), Some(recipe.into()))]).unwrap();
     }
     refused("edit w.cuesta", "newer Cuesta, with the source \"isles\"");
-    sql(&desk, "PRAGMA user_version = 2");
+    sql(&desk, "PRAGMA user_version = 3");
     refused("edit w.cuesta", "newer Cuesta");
     sql(&desk, "PRAGMA application_id = 7");
     refused("inspect w.cuesta", "not a Cuesta world");

@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::{Desk, json, vox};
 
 /// Ends a process that a failed test would leave behind.
-struct Running(Option<Child>);
+pub(crate) struct Running(Option<Child>);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -88,9 +88,19 @@ impl Window {
         assert!(command.arg(format!("{line}\r")).status().unwrap().success());
     }
 
+    /// Hides it behind another window, until the result is dropped.
+    pub(crate) fn cover(&self) -> Running {
+        let mut other = self.desk.command("ground --size 640x480 --view albedo");
+        Running(Some(other.env("DISPLAY", &self.display).spawn().unwrap()))
+    }
+
+    pub(crate) fn process(&self) -> u32 {
+        self.program.0.as_ref().unwrap().id()
+    }
+
     /// The program's resident memory.
     pub(crate) fn mib(&self) -> u64 {
-        let id = self.program.0.as_ref().unwrap().id();
+        let id = self.process();
         let status = std::fs::read_to_string(format!("/proc/{id}/status")).unwrap();
         let (_, rest) = status.split_once("VmRSS:").unwrap();
         rest.split_whitespace().next().unwrap().parse::<u64>().unwrap() >> 10

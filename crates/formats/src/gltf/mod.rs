@@ -9,7 +9,8 @@ use std::{collections::BTreeMap, io::Cursor};
 
 use cuesta_mesher::{GridVertex, HeightGrid, Layer, Mesh, MeshOptions, Mesher, Triangles};
 use cuesta_world::{
-    AtlasTile, Block, BlockBox, BlockPos, ChunkPos, Registry, TilePos, World, srgb,
+    AtlasTile, Block, BlockBox, BlockPos, ChunkPos, FarView, Registry, SummaryJob, TilePos, World,
+    srgb,
 };
 use glam::{IVec3, Vec3, Vec4};
 use serde_json::{Value, json};
@@ -43,8 +44,9 @@ type Look = (Layer, Option<AtlasTile>, Option<[u8; 4]>);
 /// vertex colours. A moving texture gives its first frame.
 ///
 /// # Errors
-/// If there is no face, or there are over 2²³ quads.
+/// If there is no face, a chunk is damaged, or there are over 2²³ quads.
 pub fn export_glb(world: &World, options: MeshOptions) -> Result<Vec<u8>, ExportError> {
+    ExportError::unless_intact(world, BlockBox::WORLD)?;
     let (registry, mut mesher, mut quads) = (world.registry(), Mesher::new(), 0);
     let mut chunks: Vec<ChunkPos> = world.chunks().map(|(pos, _)| pos).collect();
     chunks.sort_unstable();
@@ -132,13 +134,17 @@ fn material(name: &str, layer: Layer, texture: Option<usize>, glow: Option<[u8; 
 /// colours. There is a vertex for each column, and heights are kept within the region's.
 ///
 /// # Errors
-/// If the world has no far view, there is no land there, or there are over 2²³ cells.
+/// If the world has no far view, there is no land there, a loaded chunk there is damaged, the store
+/// fails, or there are over 2²³ cells.
 pub fn export_smooth_glb(world: &World, region: BlockBox) -> Result<Vec<u8>, ExportError> {
     let region = region.intersection(BlockBox::WORLD).ok_or(ExportError::Empty)?;
     let [across, _, down] = region.size();
     if across.saturating_mul(down) > MAX_QUADS {
         return Err(TOO_LARGE);
     }
+    ExportError::unless_intact(world, region)?;
+    let unsummarized = world.summary_job().map(SummaryJob::run).transpose();
+    let unsummarized = unsummarized.map_err(|_| ExportError::Unreadable)?;
     let (mut mesher, mut primitive, origin) =
         (Mesher::new(), Primitive::default(), origin_for(region.min()));
     let cells: Vec<u32> =
@@ -147,6 +153,8 @@ pub fn export_smooth_glb(world: &World, region: BlockBox) -> Result<Vec<u8>, Exp
         [region.min().y - origin.y, region.max().y.saturating_add(1) - origin.y].map(|y| y as f32);
     for column in region.columns() {
         let far = world.far_view(TilePos::from(column)).ok_or(ExportError::NotLand)?;
+        let far = unsummarized.iter().fold(far, FarView::with);
+        let far = far.read().map_err(|_| ExportError::Unreadable)?;
         let (mesh, corner) = (mesher.smooth_tile(column.into(), &far).0, column.chunk(0).origin());
         let is_wanted = |&index: &u32| {
             mesh.vertices().get(index as usize).is_some_and(

@@ -161,8 +161,8 @@ impl Heightmap {
             kind if PICTURES.contains(&kind) || kind.starts_with("tif") => {
                 picture::read(bytes, options.encoding)
             }
-            _ => match text::decode(bytes)
-                .ok_or_else(|| HeightmapError::Unsupported("it is not text".to_owned()))?
+            _ => match text::decode_file(bytes)
+                .ok_or_else(|| HeightmapError::Unsupported(text::NOT_TEXT.to_owned()))?
             {
                 text if esri::is_esri(&text) => esri::read(&text),
                 text => table::read(&text, options),

@@ -62,9 +62,11 @@ impl Palette<'_> {
 /// its mean colour, and a translucent one glass.
 ///
 /// # Errors
-/// If there is no block, there are over 255 colours, or [`VoxScene`] could not read it back.
+/// If there is no block, a chunk is damaged, there are over 255 colours, or [`VoxScene`] could not
+/// read it back.
 pub fn export_vox(world: &World) -> Result<Vec<u8>, ExportError> {
     const MAX_VOXELS: u64 = VoxScene::MAX_FILE / 4 - (1 << 20);
+    ExportError::unless_intact(world, BlockBox::WORLD)?;
     let count = |chunk: &Chunk| Chunk::VOLUME - chunk.count(BlockId::AIR);
     let mut chunks: Vec<_> = world.chunks().filter(|(_, chunk)| count(chunk) > 0).collect();
     chunks.sort_unstable_by_key(|(pos, _)| *pos);

@@ -1,24 +1,34 @@
 //! A `.cuesta` file: one SQLite table of checksummed records.
 
+mod database;
+mod lock;
+mod rescue;
+mod watch;
+
 use std::{
     fs::File,
     io::{self, Read},
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, PoisonError},
-    time::Duration,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::{Duration, Instant},
 };
 
 use cuesta_world::{Store, StoreError};
-use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+use rusqlite::{Connection, TransactionBehavior};
 
-use crate::{FileError, Recipe, lock::Lock, whole};
+use self::{
+    database::{Fault, MIRROR, TABLE},
+    lock::Lock,
+    watch::Watch,
+};
+use crate::{FileError, Recipe, whole};
 
 const APPLICATION_ID: [u8; 4] = *b"CUES";
-const TABLE: &str = "CREATE TABLE records (key TEXT PRIMARY KEY NOT NULL, checksum INTEGER NOT NULL, data BLOB NOT NULL)";
-/// No checksum covers an index, so damage to one would make a record seem never to have been written.
-/// Keys are therefore indexed twice, and one that is in only one index is damaged.
-const MIRROR: &str = "CREATE INDEX mirror ON records (key)";
-const INDICES: [&str; 2] = ["sqlite_autoindex_records_1", "mirror"];
+/// How long to sleep between tries at a file that is locked.
+const POLL: Duration = Duration::from_millis(2);
 
 /// A saved world, as a [`Store`].
 ///
@@ -42,34 +52,28 @@ const INDICES: [&str; 2] = ["sqlite_autoindex_records_1", "mirror"];
 #[derive(Debug)]
 pub struct WorldFile {
     path: PathBuf,
-    /// Apart from the writer, so that loading goes on while a save is being made.
-    reader: Mutex<Connection>,
-    writer: Option<(Mutex<Connection>, Lock)>,
+    open: Mutex<Open>,
+    timeout_ms: AtomicU64,
 }
 
-fn checksum(key: &str, data: &[u8]) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
-    hasher.update(key.as_bytes());
-    hasher.update(data);
-    hasher.finalize()
+/// Fields are dropped in order: the connection goes before the lock does.
+#[derive(Debug)]
+struct Open {
+    connection: Connection,
+    format: u32,
+    /// Only a writer has these.
+    watch: Option<Watch>,
+    lock: Option<Lock>,
 }
 
-fn locked(connection: &Mutex<Connection>) -> MutexGuard<'_, Connection> {
-    connection.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Even a reader may have to roll back a save that was killed, so it too asks to write.
-fn connect(path: &Path) -> Result<Mutex<Connection>, FileError> {
-    // A name that starts with `file:` would be taken for a URI.
-    let whole_path = std::path::absolute(path).map_err(|cause| FileError::io(path, cause))?;
-    let open = || {
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(whole_path, flags)?;
-        connection.busy_timeout(Duration::from_secs(30))?;
-        connection.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA trusted_schema = OFF")?;
-        Ok(Mutex::new(connection))
-    };
-    open().map_err(|error: rusqlite::Error| FileError::world(path, StoreError::new(error)))
+impl From<Fault> for StoreError {
+    fn from(fault: Fault) -> Self {
+        if matches!(fault, Fault::Damaged(_) | Fault::ReadOnly) {
+            Self::new(fault)
+        } else {
+            Self::transient(fault)
+        }
+    }
 }
 
 /// Looks at the header by hand, so that SQLite never touches a file that is not ours.
@@ -83,36 +87,48 @@ fn check_header(path: &Path) -> Result<(), FileError> {
     }
     match word(60).map_or(0, u32::from_be_bytes) {
         0 => Err(FileError::NotAWorld { path }),
-        WorldFile::FORMAT => Ok(()),
+        1..=WorldFile::FORMAT => Ok(()),
         format => Err(FileError::NewerFormat { path, format }),
     }
 }
 
 impl WorldFile {
-    /// The version of the format that is written.
-    pub const FORMAT: u32 = 1;
+    /// The version of the format that is written. A file of an older one is brought up to it by its
+    /// first save, and not by reading.
+    pub const FORMAT: u32 = 2;
+    /// How long a call waits at first for a file that another program has locked.
+    pub const TIMEOUT: Duration = Duration::from_secs(30);
 
     /// Makes a world with no edits. The file appears whole or not at all, and never replaces one.
     ///
     /// # Errors
     /// If the name is taken, or the file cannot be written.
     pub fn create(path: impl AsRef<Path>, recipe: &Recipe) -> Result<(), FileError> {
-        let path = path.as_ref();
+        Self::create_with(path.as_ref(), |file| recipe.write(file))
+    }
+
+    /// The same with no recipe, for a world whose generator is the host's own. Let that
+    /// [name itself](cuesta_world::Generator::identity), and the file opens over no other.
+    ///
+    /// # Errors
+    /// If the name is taken, or the file cannot be written.
+    pub fn create_empty(path: impl AsRef<Path>) -> Result<(), FileError> {
+        Self::create_with(path.as_ref(), |_| Ok(()))
+    }
+
+    fn create_with(
+        path: &Path,
+        fill: impl FnOnce(&Self) -> Result<(), StoreError>,
+    ) -> Result<(), FileError> {
         if path.symlink_metadata().is_ok() {
             return Err(FileError::Exists { path: path.to_owned() });
         }
         let temporary = whole::temporary_beside(path)?.into_temp_path();
-        let fill = || -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
-            let (id, format, writer) =
-                (u32::from_be_bytes(APPLICATION_ID), Self::FORMAT, connect(&temporary)?);
-            let schema = format!(
-                "BEGIN; PRAGMA application_id = {id}; PRAGMA user_version = {format}; {TABLE}; {MIRROR}; COMMIT"
-            );
-            locked(&writer).execute_batch(&schema)?;
-            drop(writer);
-            Ok(recipe.write(&Self::open(&temporary)?)?)
+        let make = || -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
+            create_table(&temporary)?;
+            Ok(fill(&Self::open(&temporary)?)?)
         };
-        fill().map_err(|cause| FileError::unwritable(path, io::Error::other(cause)))?;
+        make().map_err(|cause| FileError::unwritable(path, io::Error::other(cause)))?;
         // SQLite would play the journal of a deleted world of this name back into the new one.
         let mut journal = path.as_os_str().to_owned();
         journal.push("-journal");
@@ -124,100 +140,203 @@ impl WorldFile {
         Ok(())
     }
 
-    /// Opens a world to be changed. Until it is dropped, nobody else can.
+    /// Opens a world to be changed. Until it is dropped, nobody else can, by any name of the file.
     ///
     /// # Errors
     /// If the file is of another kind or a newer format, or is open for writing elsewhere. It is
     /// then untouched.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        let (path, file) = (path.as_ref(), Self::open_read_only(&path)?);
-        if locked(&file.reader).is_readonly("main") == Ok(true) {
-            return Err(FileError::unwritable(path, io::ErrorKind::PermissionDenied.into()));
+        let path = path.as_ref();
+        let file = Self::open_read_only(path)?;
+        let unwritable = |cause| FileError::unwritable(path, cause);
+        if file.locked().connection.is_readonly("main") == Ok(true) {
+            return Err(unwritable(io::ErrorKind::PermissionDenied.into()));
         }
-        let lock = Lock::take(path).map_err(|cause| FileError::unwritable(path, cause))?;
-        let lock = lock.ok_or_else(|| FileError::InUse { path: path.to_owned() })?;
-        Ok(Self { writer: Some((connect(path)?, lock)), ..file })
+        let handle =
+            Arc::new(File::options().read(true).write(true).open(path).map_err(unwritable)?);
+        let lock = Lock::take(path, handle.clone()).map_err(unwritable)?;
+        file.locked().lock = Some(lock.ok_or_else(|| FileError::InUse { path: path.to_owned() })?);
+        let watch = file.patiently(|open| {
+            Watch::new(std::path::absolute(path)?, handle.clone(), &open.connection)
+        });
+        file.locked().watch =
+            Some(watch.map_err(|fault| FileError::world(path, StoreError::from(fault)))?);
+        Ok(file)
     }
 
-    /// Opens a world to be looked at, even while it is open for writing elsewhere.
+    /// Opens a world to be looked at, even while it is open for writing elsewhere. Each read sees the
+    /// latest save; for many reads of one save, [take a snapshot](WorldFile::begin_snapshot).
     ///
     /// # Errors
-    /// If the file is of another kind or a newer format, or its table is damaged.
+    /// If the file is of another kind or a newer format, is busy, or its table is damaged.
     pub fn open_read_only(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
         check_header(path)?;
-        let reader = connect(path)?;
-        // A view or a trigger could run for ever.
-        let query = "SELECT group_concat(sql) FROM sqlite_schema WHERE tbl_name = 'records'";
-        let schema = locked(&reader).query_row(query, [], |row| row.get::<_, Option<String>>(0));
-        match schema.map_err(|error| FileError::world(path, StoreError::new(error)))? {
-            Some(schema) if schema == format!("{TABLE},{MIRROR}") => {
-                Ok(Self { path: path.to_owned(), reader, writer: None })
-            }
-            _ => Err(FileError::world(path, StoreError::new("its table is damaged"))),
-        }
+        let failed = |fault: Fault| FileError::world(path, StoreError::from(fault));
+        let connection = database::connect(path).map_err(failed)?;
+        let file = Self {
+            path: path.to_owned(),
+            open: Mutex::new(Open { connection, format: Self::FORMAT, watch: None, lock: None }),
+            timeout_ms: AtomicU64::new(Self::TIMEOUT.as_millis() as u64),
+        };
+        let prepare = |open: &mut Open| {
+            database::configure(&open.connection)?;
+            open.format = database::format(&open.connection)?;
+            database::check_schema(&open.connection)
+        };
+        file.patiently(prepare).map_err(failed)?;
+        Ok(file)
     }
 
     /// The path that it was opened by.
     pub fn path(&self) -> &Path {
         &self.path
     }
+
+    /// The version of the format that the file is in.
+    pub fn format(&self) -> u32 {
+        self.locked().format
+    }
+
+    /// Sets how long a call waits for a file that another program has locked, before it fails as
+    /// [transient](StoreError::transient). A program that draws frames wants a few milliseconds. It
+    /// applies to calls that are waiting already.
+    pub fn set_timeout(&self, timeout: Duration) {
+        let milliseconds = timeout.as_millis().try_into().unwrap_or(u64::MAX);
+        self.timeout_ms.store(milliseconds, Ordering::Relaxed);
+    }
+
+    /// Makes every read until [`WorldFile::end_snapshot`] see the same save, as an export needs. A
+    /// writer's saves wait meanwhile, so end it soon. A writer has no need of one.
+    ///
+    /// # Errors
+    /// If the file is busy, or cannot be read.
+    pub fn begin_snapshot(&self) -> Result<(), StoreError> {
+        Ok(self.patiently(|open| {
+            if open.lock.is_none() && open.connection.is_autocommit() {
+                open.connection.execute_batch("BEGIN")?;
+            }
+            // The snapshot starts with its first read.
+            database::format(&open.connection).map(drop)
+        })?)
+    }
+
+    /// Lets reads see later saves again, and writers make them.
+    pub fn end_snapshot(&self) {
+        // It fails only if there is none.
+        let _ = self.locked().connection.execute_batch("ROLLBACK");
+    }
+
+    /// Copies every record of another file, as one transaction. One that is damaged there is damaged
+    /// here too, unless this file has a record of its own under the key.
+    ///
+    /// # Errors
+    /// If either file fails. This one is then as it was.
+    pub fn copy_from(&self, other: &Self) -> Result<(), StoreError> {
+        if std::ptr::eq(self, other) {
+            return Ok(());
+        }
+        let keys = other.keys("")?;
+        self.transaction(|connection| {
+            for key in &keys {
+                match other.read(key) {
+                    Ok(record) => database::write(connection, key, record.as_deref())?,
+                    Err(error) if error.is_transient() => {
+                        return Err(io::Error::other(error).into());
+                    }
+                    Err(_) => database::write_damaged(connection, key)?,
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn locked(&self) -> MutexGuard<'_, Open> {
+        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Makes a call, again and again while another program has the file locked.
+    fn patiently<T>(
+        &self,
+        mut call: impl FnMut(&mut Open) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let mut busy_since = None;
+        loop {
+            let mut open = self.locked();
+            let result = call(&mut open).map_err(|fault| fault.explained(&open.connection));
+            drop(open);
+            let Err(Fault::Busy) = result else { return result };
+            let timeout = Duration::from_millis(self.timeout_ms.load(Ordering::Relaxed));
+            if busy_since.get_or_insert_with(Instant::now).elapsed() >= timeout {
+                return result;
+            }
+            std::thread::sleep(POLL);
+        }
+    }
+
+    /// Whoever caused a read may not know that it was of this file, so a passing fault names it.
+    fn query<T>(&self, query: impl Fn(&Connection) -> Result<T, Fault>) -> Result<T, StoreError> {
+        let result = self.patiently(|Open { connection, watch, .. }| {
+            watch.iter_mut().try_for_each(|watch| watch.check_contents(connection))?;
+            query(connection)
+        });
+        result.map_err(|fault| match fault {
+            Fault::Damaged(_) => fault.into(),
+            _ => StoreError::transient(format!("{}: {fault}", self.path.display())),
+        })
+    }
+
+    fn transaction(
+        &self,
+        writes: impl Fn(&Connection) -> Result<(), Fault>,
+    ) -> Result<(), StoreError> {
+        let write = |Open { connection, format, watch, .. }: &mut Open| {
+            let watch = watch.as_mut().ok_or(Fault::ReadOnly)?;
+            watch.check_name()?;
+            watch.check_contents(connection)?;
+            // With every lock taken at the start, no work is done only to find the file busy.
+            let transaction =
+                connection.transaction_with_behavior(TransactionBehavior::Exclusive)?;
+            writes(&transaction)?;
+            if *format < Self::FORMAT {
+                // Format 2 only adds kinds of record.
+                transaction.pragma_update(None, "user_version", Self::FORMAT)?;
+            }
+            watch.expect(&transaction)?;
+            transaction.commit()?;
+            watch.committed();
+            *format = Self::FORMAT;
+            Ok(())
+        };
+        Ok(self.patiently(write)?)
+    }
+}
+
+fn create_table(path: &Path) -> Result<(), Fault> {
+    let connection = database::connect(path)?;
+    database::configure(&connection)?;
+    let id = u32::from_be_bytes(APPLICATION_ID);
+    let format = WorldFile::FORMAT;
+    let schema = format!(
+        "BEGIN; PRAGMA application_id = {id}; PRAGMA user_version = {format}; {TABLE}; {MIRROR}; COMMIT"
+    );
+    connection.execute_batch(&schema).map_err(|error| Fault::from(error).explained(&connection))
 }
 
 impl Store for WorldFile {
     fn read(&self, key: &str) -> Result<Option<Vec<u8>>, StoreError> {
-        let [first, second] = INDICES;
-        // One statement sees one moment, whatever is being saved.
-        let query = format!(
-            "SELECT checksum, data, EXISTS (SELECT 1 FROM records INDEXED BY {second} WHERE key = ?1) \
-             FROM (SELECT 1) LEFT JOIN records INDEXED BY {first} ON key = ?1"
-        );
-        let read = |reader: &Connection| {
-            reader
-                .prepare_cached(&query)?
-                .query_row([key], |row| <(Option<u32>, Option<Vec<u8>>, bool)>::try_from(row))
-        };
-        match read(&locked(&self.reader)).map_err(StoreError::new)? {
-            (None, None, false) => Ok(None),
-            (Some(sum), Some(data), true) if sum == checksum(key, &data) => Ok(Some(data)),
-            (Some(_), Some(_), true) => Err(StoreError::new("the checksum does not match")),
-            _ => Err(StoreError::new("the file's indices disagree about it")),
-        }
+        self.query(|connection| database::read(connection, key))
     }
 
     fn keys(&self, prefix: &str) -> Result<Vec<String>, StoreError> {
-        // No UTF-8 has the byte FF, so that is past every key with the prefix.
-        let within = |index| {
-            format!(
-                "SELECT key FROM records INDEXED BY {index} WHERE key >= ?1 AND key < ?1 || CAST(x'FF' AS TEXT)"
-            )
-        };
-        let query = INDICES.map(within).join(" UNION ");
-        let read = |reader: &Connection| {
-            reader
-                .prepare_cached(&query)?
-                .query_map([prefix], |row| row.get(0))?
-                .collect::<Result<_, _>>()
-        };
-        read(&locked(&self.reader)).map_err(StoreError::new)
+        self.query(|connection| database::keys(connection, prefix))
     }
 
     fn write(&self, records: &[(String, Option<Vec<u8>>)]) -> Result<(), StoreError> {
-        let (writer, _) =
-            self.writer.as_ref().ok_or_else(|| StoreError::new("it is open only for reading"))?;
-        let write = |writer: &mut Connection| {
-            let transaction = writer.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let mut put = transaction.prepare_cached("REPLACE INTO records VALUES (?, ?, ?)")?;
-            let mut delete = transaction.prepare_cached("DELETE FROM records WHERE key = ?")?;
-            for (key, data) in records {
-                match data {
-                    Some(data) => put.execute((key, checksum(key, data), data))?,
-                    None => delete.execute([key])?,
-                };
-            }
-            drop((put, delete));
-            transaction.commit()
-        };
-        write(&mut locked(writer)).map_err(StoreError::new)
+        self.transaction(|connection| {
+            records
+                .iter()
+                .try_for_each(|(key, data)| database::write(connection, key, data.as_deref()))
+        })
     }
 }

@@ -1,14 +1,22 @@
 //! Makes the tiles that swaps are waiting for, and keeps them until they are shown.
 
-use std::{collections::BTreeSet, fmt};
-
-use cuesta_mesher::{
-    Batch, JobPanic, Jobs, MeshData, MeshId, Mesher, Pool, Priority, Remesher, Rim,
+use std::{
+    collections::BTreeSet,
+    fmt,
+    time::{Duration, Instant},
 };
-use cuesta_world::{ColumnPos, FarView, LoadedColumn, StoreError, TilePos, World};
+
+use cuesta_mesher::{Batch, Jobs, MeshData, MeshId, Mesher, Pool, Priority, Remesher, Rim};
+use cuesta_world::{
+    ColumnPos, FarTile, FarView, LoadedColumn, NewSummaries, StoreError, TilePos, World,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{TerrainOptions, plan::Swap, scene::Scene};
+use crate::TerrainError;
+
+/// How long no job is started after the store has failed.
+const RETRY_AFTER: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Key {
@@ -16,11 +24,14 @@ enum Key {
     Tile(TilePos),
     /// A shown tile again, after an edit.
     Refresh(TilePos),
+    /// The far summaries of recent edits.
+    Summaries,
 }
 
 enum Made {
     Column(LoadedColumn),
     Tile(Built),
+    Summaries(NewSummaries),
 }
 
 /// A tile's mesh and rim. A tile of chunks has only the rim here; the remesher has its meshes.
@@ -39,7 +50,7 @@ impl Built {
 pub(super) struct Builder {
     pub(super) remesher: Remesher,
     smooth: bool,
-    jobs: Jobs<Key, Made>,
+    jobs: Jobs<Key, Result<Made, StoreError>>,
     jobs_per_update: usize,
     built: FxHashMap<TilePos, Built>,
     /// Tiles that have been edited since their last job began, and shown ones that are built again.
@@ -54,6 +65,11 @@ pub(super) struct Builder {
     /// The most that a recent job has made, which is what each running one is assumed to make.
     job_bytes: usize,
     starved: bool,
+    is_in_full: bool,
+    paused_until: Option<Instant>,
+    wants_summaries: bool,
+    /// The world's revision when summarising last panicked. It is tried again after the next edit.
+    summaries_panicked_at: Option<u64>,
 }
 
 impl Builder {
@@ -77,6 +93,10 @@ impl Builder {
             chunk_bytes: 0,
             job_bytes: 1 << 20,
             starved: false,
+            is_in_full: in_full,
+            paused_until: None,
+            wants_summaries: false,
+            summaries_panicked_at: None,
         }
     }
 
@@ -85,41 +105,74 @@ impl Builder {
     }
 
     /// Takes in what the workers have finished.
-    pub(super) fn collect(&mut self, world: &mut World) -> Result<(), JobPanic> {
+    pub(super) fn collect(&mut self, world: &mut World) -> Result<(), TerrainError> {
         while let Some(job) = self.jobs.poll() {
-            // What panicked is left empty, so that it is not tried again in every frame.
-            let panic = job.result.as_ref().err().cloned();
-            let bytes = match (job.key, job.result) {
-                (Key::Column(pos), made) => {
-                    let column = match made {
-                        Ok(Made::Column(column)) => column,
-                        _ => LoadedColumn::failed(pos, StoreError::new("loading them panicked")),
-                    };
-                    let bytes = column.bytes();
-                    // An edit may have loaded it meanwhile.
-                    self.chunk_bytes += if world.column(pos).is_none() { bytes } else { 0 };
-                    world.insert(column);
-                    bytes
-                }
-                (Key::Refresh(tile), made) => {
-                    if let Ok(Made::Tile(built)) = made {
-                        self.refreshed.push((tile, built));
+            match job.result {
+                Ok(made) => {
+                    if let Err(error) = made.and_then(|made| self.take_in(world, job.key, made)) {
+                        self.try_again_later(job.key, error)?;
                     }
-                    0
                 }
-                (Key::Tile(tile), made) => {
-                    let built =
-                        if let Ok(Made::Tile(built)) = made { built } else { Built::default() };
-                    let bytes = built.bytes();
-                    self.built_bytes += bytes;
-                    self.built.insert(tile, built);
-                    bytes
+                Err(panic) => {
+                    self.give_up(world, job.key);
+                    return Err(panic.into());
                 }
-            };
-            self.job_bytes = bytes.max(self.job_bytes - self.job_bytes / 64);
-            panic.map_or(Ok(()), Err)?;
+            }
         }
         Ok(())
+    }
+
+    fn take_in(&mut self, world: &mut World, key: Key, made: Made) -> Result<(), StoreError> {
+        let mut bytes = 0;
+        match (key, made) {
+            // An edit may have loaded it meanwhile.
+            (Key::Column(pos), Made::Column(column)) if world.column(pos).is_none() => {
+                bytes = column.bytes();
+                world.try_insert(column)?;
+                self.chunk_bytes += bytes;
+            }
+            (Key::Tile(tile), Made::Tile(built)) => {
+                bytes = built.bytes();
+                self.built_bytes += bytes;
+                self.built.insert(tile, built);
+            }
+            (Key::Refresh(tile), Made::Tile(built)) => self.refreshed.push((tile, built)),
+            (_, Made::Summaries(summaries)) => world.insert_summaries(summaries),
+            _ => {}
+        }
+        self.job_bytes = bytes.max(self.job_bytes - self.job_bytes / 64);
+        Ok(())
+    }
+
+    /// What panicked is left empty, so that it is not tried again in every frame.
+    fn give_up(&mut self, world: &mut World, key: Key) {
+        match key {
+            Key::Column(pos) => {
+                world.insert(LoadedColumn::failed(pos, StoreError::new("loading them panicked")))
+            }
+            Key::Tile(tile) => drop(self.built.insert(tile, Built::default())),
+            Key::Refresh(_) => {}
+            Key::Summaries => self.summaries_panicked_at = Some(world.revision()),
+        }
+    }
+
+    /// Pauses new jobs while the store is failing. Only the first failure of a pause is reported.
+    fn try_again_later(&mut self, key: Key, error: StoreError) -> Result<(), StoreError> {
+        match key {
+            Key::Column(pos) if self.is_in_full => self.unloaded.push(pos),
+            Key::Refresh(tile) => drop(self.stale.insert(tile)),
+            // Whatever asked for these still does.
+            _ => {}
+        }
+        if self.is_paused() {
+            return Ok(());
+        }
+        self.paused_until = Some(Instant::now() + RETRY_AFTER);
+        Err(error)
+    }
+
+    fn is_paused(&self) -> bool {
+        self.paused_until.is_some_and(|end| Instant::now() < end)
     }
 
     /// If the queue is full, a later update asks again.
@@ -130,22 +183,36 @@ impl Builder {
         let _ = match key {
             Key::Column(pos) => {
                 let loader = world.loader();
-                self.jobs.submit(key, priority, move |_| Made::Column(loader.load(pos)))
+                self.jobs.submit(key, priority, move |_| Ok(Made::Column(loader.load(pos))))
             }
             Key::Tile(tile) | Key::Refresh(tile) => {
                 let (far, smooth) = (world.far_view(tile), self.smooth);
                 self.stale.remove(&tile);
                 self.jobs.submit(key, priority, move |mesher| {
-                    Made::Tile(build(mesher, far, tile, smooth))
+                    let far = far.map(FarView::read).transpose()?;
+                    Ok(Made::Tile(build(mesher, far, tile, smooth)))
                 })
+            }
+            Key::Summaries => {
+                let Some(job) = world.summary_job() else { return };
+                self.jobs.submit(key, priority, move |_| job.run().map(Made::Summaries))
             }
         };
     }
 
-    /// Builds shown tiles again if they have been edited. One that is on its way is shown first, so
-    /// that constant editing cannot hold it up. Returns whether there were new edits.
+    /// Summarises new edits, and builds shown tiles again once their summaries have changed. One that
+    /// is on its way is shown first, so that constant editing cannot hold it up. Returns whether any
+    /// summary has changed.
     pub(super) fn refresh(&mut self, world: &mut World, scene: &Scene) -> bool {
-        let mut changed = world.take_changed_tiles();
+        let redraw = world.take_redraw();
+        let mut changed = redraw.tiles();
+        if redraw.is_total {
+            let on_their_way = self.jobs.keys().filter_map(|key| match key {
+                Key::Tile(tile) => Some(*tile),
+                _ => None,
+            });
+            changed.extend(scene.tiles().chain(self.built.keys().copied()).chain(on_their_way));
+        }
         let is_edited = !changed.is_empty();
         self.stale.append(&mut changed);
         self.stale.retain(|&tile| {
@@ -153,6 +220,14 @@ impl Builder {
                 || self.built.contains_key(&tile)
                 || self.jobs.contains(&Key::Tile(tile))
         });
+        self.wants_summaries =
+            world.has_stale_summaries() && self.summaries_panicked_at != Some(world.revision());
+        if self.is_paused() {
+            return is_edited;
+        }
+        if self.wants_summaries {
+            self.submit(world, Key::Summaries, Priority::at_distance(0.0));
+        }
         let shown: Vec<TilePos> =
             self.stale.iter().copied().filter(|&tile| scene.contains(tile)).collect();
         for tile in shown {
@@ -172,6 +247,7 @@ impl Builder {
     /// Loads the next columns of a world that is shown in full.
     pub(super) fn load_all(&mut self, world: &World) {
         while !self.jobs.is_full()
+            && !self.is_paused()
             && let Some(pos) = self.unloaded.pop()
         {
             if world.column(pos).is_none() {
@@ -183,6 +259,9 @@ impl Builder {
     /// Starts jobs for the most urgent swaps. One that needs more memory starts only within `room`.
     pub(super) fn start(&mut self, world: &World, swaps: &[Swap], room: usize) {
         self.starved = false;
+        if self.is_paused() {
+            return;
+        }
         let mut new_jobs = 0;
         for (swap, &tile) in
             swaps.iter().flat_map(|swap| swap.add.iter().map(move |tile| (swap, tile)))
@@ -248,7 +327,7 @@ impl Builder {
         self.jobs.retain(|key| match key {
             Key::Column(pos) => is_needed(*pos),
             Key::Tile(tile) => tiles.contains(tile),
-            Key::Refresh(_) => true,
+            Key::Refresh(_) | Key::Summaries => true,
         });
         for (_, built) in self.built.extract_if(|tile, _| !tiles.contains(tile)) {
             self.built_bytes -= built.bytes();
@@ -288,15 +367,22 @@ impl Builder {
     }
 
     pub(super) fn pending(&self) -> usize {
-        self.unloaded.len() + self.stale.len() + self.jobs.len() + self.remesher.pending()
+        let waiting = self.unloaded.len() + self.stale.len() + usize::from(self.wants_summaries);
+        waiting + self.jobs.len() + self.remesher.pending()
     }
 
     pub(super) fn wait(&self) {
-        if self.jobs.is_empty() { self.remesher.wait() } else { self.jobs.wait_until_ready() }
+        if !self.jobs.is_empty() {
+            self.jobs.wait_until_ready();
+        } else if self.remesher.pending() > 0 {
+            self.remesher.wait();
+        } else if let Some(end) = self.paused_until {
+            std::thread::sleep(end.saturating_duration_since(Instant::now()));
+        }
     }
 }
 
-fn build(mesher: &mut Mesher, far: Option<FarView>, tile: TilePos, smooth: bool) -> Built {
+fn build(mesher: &mut Mesher, far: Option<FarTile>, tile: TilePos, smooth: bool) -> Built {
     let Some(far) = &far else { return Built::default() };
     let (data, rim) = if smooth {
         let (mesh, rim) = mesher.smooth_tile(tile, far);

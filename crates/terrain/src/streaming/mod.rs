@@ -114,7 +114,9 @@ impl Terrain {
     /// waits for a worker. To freeze the tree, keep passing the same viewers.
     ///
     /// # Errors
-    /// If a job panicked. Its tile is left empty, nothing else is lost, and the next update goes on.
+    /// If a job panicked, whose tile is then left empty. Or if the world's store has failed for now:
+    /// what is shown stays, and the rest is tried again twice a second. Either way nothing else is
+    /// lost, and the next update goes on.
     pub fn update(
         &mut self,
         world: &mut World,

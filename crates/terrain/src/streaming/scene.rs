@@ -42,6 +42,10 @@ impl Scene {
         self.shown.contains_key(&tile)
     }
 
+    pub(super) fn tiles(&self) -> impl Iterator<Item = TilePos> {
+        self.shown.keys().copied()
+    }
+
     /// The nodes of a level that are shown or have shown tiles in them.
     pub(super) fn occupied(&self, level: u8) -> impl Iterator<Item = TilePos> {
         self.shown

@@ -99,10 +99,12 @@ impl Runs {
         for _ in 0..record.number::<u8>()? {
             let bottom = record.signed()?;
             let top = bottom.saturating_add(record.number()?);
-            if bottom < floor || top <= bottom || top > BlockBox::WORLD.max().y + 1 {
+            let is_in_order = floor <= bottom && bottom < top && top <= BlockBox::WORLD.max().y + 1;
+            if !is_in_order || runs.0.len() == MAX_RUNS {
                 return Err(malformed());
             }
-            runs.push(Run { bottom, top, area: record.number()?, block: record.block()? });
+            // Not joined to the run below, so that a cell reads back exactly as it was written.
+            runs.0.push(Run { bottom, top, area: record.number()?, block: record.block()? });
             floor = top;
         }
         Ok(runs)

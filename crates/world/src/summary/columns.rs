@@ -9,7 +9,7 @@ use super::cell::{Cell, Run};
 use crate::{
     BlockBox, BlockId, BlockKind, BlockPos, Column, FarGenerator, Registry, Samples, Span, Spans,
     chunk::{Stroke, bits},
-    loading::Edited,
+    loader::Edited,
 };
 
 struct Sweep<'a> {

@@ -3,31 +3,39 @@
 //! A far column is all or nothing, so showing a thin thing makes it as wide as the column. What would
 //! swell too much is not shown, and tints the ground by the share of it that it covers.
 
-use std::{
-    fmt,
-    ops::Range,
-    sync::{Arc, OnceLock},
-};
+use std::{fmt, ops::Range, sync::Arc};
 
 use super::{
-    Kept, Summary,
+    NewSummaries,
     cell::{Cell, Run},
+    codec::{self, Record, Summary},
+    stored,
 };
 use crate::{
-    Face, FarGenerator, Generator, Registry, Samples, Span, Spans, Store, TilePos, World, srgb,
+    Face, FarGenerator, Generator, Loader, Registry, Samples, Span, Spans, StoreError, TilePos,
+    World, srgb,
 };
 
-/// One tile of a world as it looks from afar, edits included, frozen at one moment. It can be
-/// surveyed on any thread, at the tile's own spacing.
+/// One tile of a world as it looks from afar, frozen at one moment, with the edits that had been
+/// summarised by then. It can be read on any thread.
 #[doc(hidden)]
+#[derive(Debug)]
 pub struct FarView {
-    generator: Arc<dyn Generator>,
-    store: Option<Arc<dyn Store>>,
+    loader: Loader,
+    tile: TilePos,
+    /// The unsaved summaries of the tile and the eight round it, x running fastest, unless no edit is
+    /// near. The store has the others.
+    unsaved: Option<[Option<Record>; 9]>,
+}
+
+/// A far tile with its edits laid over it, to be surveyed at the tile's own spacing.
+#[doc(hidden)]
+pub struct FarTile {
+    generator: Option<Arc<dyn Generator>>,
     registry: Registry,
     tile: TilePos,
-    /// For the tile and the eight round it, x running fastest, unless no edit is near.
-    kept: Option<[Option<Kept>; 9]>,
-    summaries: OnceLock<Option<[Arc<Summary>; 9]>>,
+    /// For the tile and the eight round it, x running fastest, unless all are empty.
+    summaries: Option<[Summary; 9]>,
 }
 
 fn around(tile: TilePos, index: usize) -> TilePos {
@@ -39,7 +47,7 @@ impl World {
     /// What to mesh a far tile from, or `None` if the world has no [`FarGenerator`].
     #[doc(hidden)]
     pub fn far_view(&self, tile: TilePos) -> Option<FarView> {
-        let generator = self.generator().filter(|generator| generator.far().is_some())?.clone();
+        self.far()?;
         let is_near = self.edited_box.is_some_and(|edited| {
             let (low, high, margin) = (edited.min(), edited.max(), 2 * i64::from(tile.spacing()));
             [(low.x, high.x), (low.z, high.z)].into_iter().zip(tile.origin()).all(
@@ -49,30 +57,44 @@ impl World {
                 },
             )
         });
-        Some(FarView {
-            generator,
-            store: self.saving.store.clone(),
-            registry: self.registry.clone(),
-            tile,
-            kept: is_near.then(|| std::array::from_fn(|i| self.pyramid.kept(around(tile, i)))),
-            summaries: OnceLock::new(),
-        })
+        let unsaved = || std::array::from_fn(|index| self.summaries.unsaved(around(tile, index)));
+        Some(FarView { loader: self.loader(), tile, unsaved: is_near.then(unsaved) })
     }
 }
 
 impl FarView {
-    fn summaries(&self) -> Option<&[Arc<Summary>; 9]> {
-        let open = || {
-            let (kept, store) = (self.kept.as_ref()?, self.store.as_deref());
-            let summaries: [_; 9] = std::array::from_fn(|i| {
-                super::open(around(self.tile, i), kept[i].clone(), store, &self.registry)
-            });
-            summaries.iter().any(|summary| !summary.is_empty()).then_some(summaries)
-        };
-        self.summaries.get_or_init(open).as_ref()
+    /// The same view with summaries that the world has not taken in.
+    #[must_use]
+    pub fn with(mut self, newer: &NewSummaries) -> Self {
+        for (index, record) in self.unsaved.iter_mut().flatten().enumerate() {
+            if let Some(newer) = newer.tiles.get(&around(self.tile, index)) {
+                *record = Some(newer.clone());
+            }
+        }
+        self
     }
 
-    fn cell<'a>(&self, summaries: &'a [Arc<Summary>; 9], place: [i64; 2]) -> Option<&'a Cell> {
+    /// Reads the summaries. One that is damaged is made again from the blocks.
+    ///
+    /// # Errors
+    /// If the store fails for now.
+    pub fn read(self) -> Result<FarTile, StoreError> {
+        let Self { loader, tile, unsaved } = self;
+        let mut summaries: [Summary; 9] = Default::default();
+        for (index, record) in unsaved.iter().flatten().enumerate() {
+            summaries[index] = match record {
+                Some(record) => codec::unpack(record, &loader.registry)?,
+                None => stored::read(&loader, around(tile, index))?,
+            };
+        }
+        let has_edits = summaries.iter().any(|summary| !summary.is_empty());
+        let Loader { generator, registry, .. } = loader;
+        Ok(FarTile { generator, registry, tile, summaries: has_edits.then_some(summaries) })
+    }
+}
+
+impl FarTile {
+    fn cell<'a>(&self, summaries: &'a [Summary; 9], place: [i64; 2]) -> Option<&'a Cell> {
         let [x, z] = [0, 1].map(|axis| {
             let cells = place[axis].wrapping_sub(self.tile.origin()[axis]) >> self.tile.level();
             (-64..128).contains(&cells).then(|| (cells + 64) as usize)
@@ -82,7 +104,7 @@ impl FarView {
     }
 }
 
-impl FarGenerator for FarView {
+impl FarGenerator for FarTile {
     fn survey(&self, samples: Samples, spans: &mut Spans) {
         self.fold(samples, spans, |far, spans| far.survey(samples, spans));
     }
@@ -92,15 +114,18 @@ impl FarGenerator for FarView {
     }
 }
 
-impl FarView {
+impl FarTile {
     fn fold(
         &self,
         samples: Samples,
         spans: &mut Spans,
         survey: impl Fn(&dyn FarGenerator, &mut Spans),
     ) {
-        let Some(far) = self.generator.far() else { return };
-        let Some(summaries) = self.summaries().filter(|_| samples.spacing == self.tile.spacing())
+        let Some(far) = self.generator.as_ref().and_then(|generator| generator.far()) else {
+            return;
+        };
+        let Some(summaries) =
+            self.summaries.as_ref().filter(|_| samples.spacing == self.tile.spacing())
         else {
             return survey(far, spans);
         };
@@ -122,9 +147,9 @@ impl FarView {
     }
 }
 
-impl fmt::Debug for FarView {
+impl fmt::Debug for FarTile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("FarView").field("tile", &self.tile).finish_non_exhaustive()
+        f.debug_struct("FarTile").field("tile", &self.tile).finish_non_exhaustive()
     }
 }
 

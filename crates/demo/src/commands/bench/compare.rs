@@ -3,7 +3,7 @@
 use std::{fs::File, io::Read, path::Path};
 
 use anyhow::{Context, ensure};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use cuesta_formats::decode_text;
 use serde_json::{Map, Value, json};
 
 /// Reads a report. PowerShell's `>` saves one as UTF-16.
@@ -11,11 +11,11 @@ pub(super) fn read(path: &Path) -> anyhow::Result<Value> {
     const MAX_BYTES: u64 = 1 << 20;
 
     let read = || -> anyhow::Result<Value> {
-        let text = DecodeReaderBytesBuilder::new()
-            .strip_bom(true)
-            .build(File::open(path)?.take(MAX_BYTES));
+        let mut bytes = Vec::new();
+        File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
+        let text = decode_text(&bytes).context("this is not text")?;
         let report: Value =
-            serde_json::from_reader(text).context("this is not JSON of at most 1 MiB")?;
+            serde_json::from_str(&text).context("this is not JSON of at most 1 MiB")?;
         ensure!(report["processor"].is_string(), "this is not the output of `cuesta bench --json`");
         Ok(report)
     };

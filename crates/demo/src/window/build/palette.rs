@@ -2,7 +2,7 @@
 
 use cuesta_ground::{Blueprint, Building};
 use cuesta_renderer::Camera;
-use cuesta_world::{Face, Registry};
+use cuesta_world::{EditError, Face, Registry};
 use egui::{Align2, Color32, RichText, TextureHandle, vec2};
 use glam::{DVec3, IVec3};
 
@@ -48,21 +48,30 @@ impl BuildMode {
         document: &mut Document,
         camera: &Camera,
         keys: &Preferences,
-    ) {
+    ) -> Result<(), EditError> {
         self.label_buildings(ctx, document, camera);
         let window = egui::Window::new("Build")
             .title_bar(false)
             .resizable(false)
             .anchor(Align2::LEFT_TOP, [8.0, 8.0]);
+        let mut outcome = Ok(());
         window.show(ctx, |ui| {
             ui.set_width(196.0);
-            egui::ScrollArea::vertical()
-                .max_height(ctx.content_rect().height() - 32.0)
-                .show(ui, |ui| self.palette(ui, document, keys));
+            // Without the least height, it would keep to the room that it had in the last frame.
+            let room = ctx.content_rect().height() - 32.0;
+            let area = egui::ScrollArea::vertical().min_scrolled_height(room).max_height(room);
+            outcome = area.show(ui, |ui| self.palette(ui, document, keys)).inner;
         });
+        outcome
     }
 
-    fn palette(&mut self, ui: &mut egui::Ui, document: &mut Document, keys: &Preferences) {
+    fn palette(
+        &mut self,
+        ui: &mut egui::Ui,
+        document: &mut Document,
+        keys: &Preferences,
+    ) -> Result<(), EditError> {
+        let mut stepped = Ok(false);
         let (registry, mut tool) = (document.world.registry().clone(), self.tool);
         ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
         ui.horizontal(|ui| {
@@ -96,10 +105,10 @@ impl BuildMode {
             ui.selectable_value(&mut tool, Tool::Move, "Move");
             ui.selectable_value(&mut tool, Tool::Remove, "Remove");
             if ui.button("Undo").clicked() {
-                document.undo();
+                stepped = document.undo();
             }
             if ui.button("Redo").clicked() {
-                document.redo();
+                stepped = document.redo();
             }
         });
         ui.horizontal(|ui| {
@@ -112,6 +121,7 @@ impl BuildMode {
         );
         ui.label(RichText::new(hints).small());
         self.tool = tool;
+        stepped.map(drop)
     }
 
     fn label_buildings(&self, ctx: &egui::Context, document: &Document, camera: &Camera) {

@@ -1,0 +1,59 @@
+//! Stored edits that cannot be read: finding them, and giving them up.
+
+use std::fmt;
+
+use crate::{BlockBox, ChunkPos, StoreError, World};
+
+/// Stored edits that are damaged. The generated blocks are drawn in their place. They cannot be
+/// edited, so that what is stored is never overwritten by accident, and rays, sweeps and exports
+/// refuse them.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub struct Damage {
+    /// One chunk, or a whole column.
+    pub region: BlockBox,
+    /// What went wrong.
+    pub cause: StoreError,
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the saved blocks from {} are damaged: {}", self.region, self.cause)
+    }
+}
+
+impl World {
+    /// The damage that has been met while loading.
+    pub fn damage(&self) -> impl Iterator<Item = &Damage> {
+        self.damage.values().flatten()
+    }
+
+    /// The damage that covers a chunk whose column has been loaded.
+    #[inline]
+    pub fn damage_at(&self, pos: ChunkPos) -> Option<&Damage> {
+        self.damage.get(&pos.column())?.iter().find(|damage| damage.region.contains(pos.origin()))
+    }
+
+    /// The first damage in the loaded part of a box. Where there is some, [`World::get`] and
+    /// [`World::height`] answer from the generated blocks, so ask this before trusting them.
+    pub fn damage_in(&self, region: BlockBox) -> Option<&Damage> {
+        let loaded = self.damage.iter().filter(|(pos, _)| self.columns.contains_key(pos));
+        loaded.flat_map(|(_, list)| list).find(|it| it.region.intersection(region).is_some())
+    }
+
+    /// Gives up a damaged chunk's edits, so that it can be edited again. The next save deletes them.
+    /// Returns whether the chunk was damaged by itself, and not with its whole column. If the column
+    /// cannot be loaded just now, nothing is given up; [`World::try_load`] says why.
+    pub fn discard_damage(&mut self, pos: ChunkPos) -> bool {
+        self.load(pos.column());
+        let is_loaded = self.column(pos.column()).is_some();
+        let Some(damage) = self.damage.get_mut(&pos.column()).filter(|_| is_loaded) else {
+            return false;
+        };
+        let found = damage.extract_if(.., |damage| damage.region == pos.blocks()).count() > 0;
+        if found {
+            self.begin_edit(pos.blocks());
+        }
+        found
+    }
+}
