@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::{Desk, json, vox};
 
 /// Ends a process that a failed test would leave behind.
-pub(crate) struct Running(Option<Child>);
+pub(crate) struct Running(pub(crate) Option<Child>);
 
 impl Drop for Running {
     fn drop(&mut self) {

@@ -1,9 +1,15 @@
 //! The real window, while its file or its screen is out of reach.
 
+use std::{
+    process::{Command, Stdio},
+    thread::sleep,
+    time::Duration,
+};
+
 use crate::{
     Desk,
     faults::{interrupt, lock},
-    window::Window,
+    window::{Running, Window},
 };
 
 const JADE: [u8; 3] = [0, 0xaa, 0x55];
@@ -33,6 +39,7 @@ fn the_window_goes_on_drawing_while_its_file_is_locked_and_saves_once_it_is_free
     window.enter("set 0 5000 0 #ff0000");
     window.until("the edit shows", |window| window.pixel(320, 240) == [255, 0, 0]);
     window.enter("save");
+    window.until_titled("5 entered");
     window.until_titled("busy");
     window.enter("go 9000.5 5000.5 3");
     window.until_titled("| 9000 5000 3 |");
@@ -88,4 +95,30 @@ fn the_build_palette_grows_back_with_the_window() {
     window.until("it grows back", has_palette);
     window.x("key Escape");
     window.finish_with_desk();
+}
+
+#[test]
+fn ctrl_c_reaches_a_window_on_a_wayland_screen_that_has_gone_to_sleep() {
+    let desk = Desk::new();
+    let within_a_minute = |what: &str, holds: &mut dyn FnMut() -> bool| {
+        let mut tries = (0..600).inspect(|_| sleep(Duration::from_millis(100)));
+        assert!(tries.any(|_| holds()), "never happened: {what}");
+    };
+    let mut server = Command::new("weston");
+    server.args(["--backend=headless-backend.so", "--use-pixman", "--socket=w", "--idle-time=1"]);
+    server.env("XDG_RUNTIME_DIR", desk.path("")).stderr(Stdio::null());
+    let _server =
+        Running(Some(server.spawn().expect("this test needs weston; scripts/test installs it")));
+    within_a_minute("the server starts", &mut || desk.path("w").exists());
+
+    let mut program = desk.command("ground --size 64x64");
+    program.env("XDG_RUNTIME_DIR", desk.path("")).env("WAYLAND_DISPLAY", "w");
+    let mut program = Running(Some(program.spawn().unwrap()));
+    let program = program.0.as_mut().unwrap();
+    within_a_minute("the window opens", &mut || desk.path("cuesta/preferences.json").exists());
+    // The screen fades out, and then asks for no more frames.
+    sleep(Duration::from_secs(5));
+    interrupt(program.id());
+    within_a_minute("the program ends", &mut || program.try_wait().unwrap().is_some());
+    assert!(program.wait().unwrap().success());
 }
