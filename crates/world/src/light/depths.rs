@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::masks::Choice;
-use crate::{BlockKind, Snapshot, chunk::bits};
+use crate::{BlockKind, Snapshot, storage::chunk::bits};
 
 /// Anything deeper looks the same.
 const DEEP: u8 = 15;

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::{
     BlockBox, BlockId, StoreError,
-    record::{Reader, Writer, malformed},
+    persist::record::{Reader, Writer, malformed},
 };
 
 /// The most runs of one kind in a cell. Past it, the two that are most alike become one.

@@ -3,7 +3,7 @@
 //! Where a layer starts, its bit is flipped in the planes in which its palette index differs from
 //! the layer under it. A running XOR up the column then fills every layer in, 64 blocks at a time.
 
-use crate::{BlockBox, BlockId, Chunk, Column, planes::Packed};
+use crate::{BlockBox, BlockId, Chunk, Column, storage::planes::Packed};
 
 /// The blocks above one spot, from the bottom up. See [`Column::from_stacks`].
 #[derive(Debug)]

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     BlockBox, ColumnPos, FarGenerator, StoreError, TilePos, World,
-    store::{self, Key},
+    persist::store::{self, Key},
 };
 
 #[derive(Debug, Default)]

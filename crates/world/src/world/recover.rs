@@ -2,10 +2,10 @@
 
 use crate::{
     BlockBox, Chunk, EditError, StoreError, World,
-    attach::Header,
-    journal::{Contents, Tour},
-    patch::Patch,
-    store::{self, Key},
+    persist::patch::Patch,
+    persist::store::{self, Key},
+    world::attach::Header,
+    world::transactions::{Contents, Tour},
 };
 
 impl World {

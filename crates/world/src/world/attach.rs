@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 
 use crate::{
     BlockBox, Column, ColumnPos, GeneratorId, Loader, Registry, Store, StoreError, World,
-    record::{self, Reader, Writer, malformed},
-    registry::is_plain,
-    store::{self, Key, or_damage},
+    blocks::registry::is_plain,
+    persist::record::{self, Reader, Writer, malformed},
+    persist::store::{self, Key, or_damage},
 };
 
 /// The names of 65,536 blocks, and a few million columns.

@@ -7,8 +7,8 @@ use std::{
 
 use crate::{
     StoreError, World,
-    journal::Change,
-    store::{Key, NOTES},
+    persist::store::{Key, NOTES},
+    world::transactions::Change,
 };
 
 pub(crate) type Value = Option<Arc<[u8]>>;

@@ -226,7 +226,7 @@ impl Registry {
             .ok_or_else(|| {
                 let named =
                     self.blocks().iter().map(Block::name).filter(|name| !name.starts_with('#'));
-                let similar = crate::pack::most_similar(name, named).map(String::from);
+                let similar = crate::blocks::pack::most_similar(name, named).map(String::from);
                 RegistryError::UnknownName { name: name.to_owned(), similar }
             })
     }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::{
     BlockBox, Chunk, Column, ColumnPos, Damage, LoadedColumn, Loader, Registry, StoreError, World,
-    loader::{Edited, Stored, StoredChunk, StoredEdits},
-    patch::Patch,
-    store::Key,
+    persist::loader::{Edited, Stored, StoredChunk, StoredEdits},
+    persist::patch::Patch,
+    persist::store::Key,
 };
 
 /// Every edit of one column, saved or not. While a world has this, it does not read the column from

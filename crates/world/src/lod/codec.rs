@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::cell::Cell;
 use crate::{
     Registry, StoreError, TilePos,
-    record::{Reader, Writer, malformed},
+    persist::record::{Reader, Writer, malformed},
 };
 
 const PLACES: usize = 64 * 64;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     BlockBox, BlockId, BlockPos, Chunk, ChunkPos, LocalPos, Registry, StoreError, World,
-    record::{Reader, Writer, malformed},
+    persist::record::{Reader, Writer, malformed},
 };
 
 /// Why blocks do not make a [`Model`].

@@ -5,7 +5,10 @@ use std::{
     panic::{self, AssertUnwindSafe},
 };
 
-use crate::{BlockBox, ChunkPos, ColumnPos, EditError, World, chunk::Stroke, notes, patch::Patch};
+use crate::{
+    BlockBox, ChunkPos, ColumnPos, EditError, World, persist::patch::Patch, storage::chunk::Stroke,
+    world::notes,
+};
 
 /// Applying a change gives the one that undoes it.
 #[derive(Debug)]

@@ -1,10 +1,9 @@
 //! Reading a whole store, to find what is damaged.
 
 use crate::{
-    Chunk, Damage, StoreError, TilePos, World,
-    patch::Patch,
-    store::{self, or_damage},
-    summary,
+    Chunk, Damage, StoreError, TilePos, World, lod,
+    persist::patch::Patch,
+    persist::store::{self, or_damage},
 };
 
 /// What [`World::audit`] found in a store.
@@ -41,7 +40,7 @@ impl World {
             }
         }
         for tile in store.keys(store::SUMMARIES)?.iter().filter_map(|key| store::tile_of(key)) {
-            if or_damage(summary::read_record(&**store, tile, &registry))?.is_err() {
+            if or_damage(lod::read_record(&**store, tile, &registry))?.is_err() {
                 audit.damaged_summaries.push(tile);
             }
         }

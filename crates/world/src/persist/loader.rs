@@ -4,9 +4,9 @@ use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use crate::{
     Chunk, Column, ColumnPos, Damage, Generator, Registry, Store, StoreError,
-    patch::Patch,
-    saving::{Reading, Written},
-    store::{self, or_damage},
+    persist::patch::Patch,
+    persist::store::{self, or_damage},
+    world::saving::{Reading, Written},
 };
 
 /// An edited chunk. The chunk itself is in its column, while that is loaded.

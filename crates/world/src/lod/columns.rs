@@ -8,8 +8,8 @@ use std::{collections::BTreeMap, ops::Range};
 use super::cell::{Cell, Run};
 use crate::{
     BlockBox, BlockId, BlockKind, BlockPos, Column, FarGenerator, Registry, Samples, Span, Spans,
-    chunk::{Stroke, bits},
-    loader::Edited,
+    persist::loader::Edited,
+    storage::chunk::{Stroke, bits},
 };
 
 struct Sweep<'a> {

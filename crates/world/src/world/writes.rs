@@ -2,9 +2,9 @@
 
 use crate::{
     BlockBox, BlockId, BlockPos, Chunk, ChunkPos, Damage, Model, StoreError, World,
-    chunk::Stroke,
-    journal::{Contents, Tour},
-    patch::Patch,
+    persist::patch::Patch,
+    storage::chunk::Stroke,
+    world::transactions::{Contents, Tour},
 };
 
 /// Why an edit was refused. A refused edit changes nothing.

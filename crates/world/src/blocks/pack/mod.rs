@@ -14,7 +14,7 @@ use self::{
 };
 use crate::{
     Block, BlockId, BlockKind, Face, Registry, Shuffle,
-    registry::{FACINGS, parse_color},
+    blocks::registry::{FACINGS, parse_color},
 };
 
 /// What is wrong with a block pack, and where.

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, dvec3};
 
-use crate::{AtlasTile, Face, chunk::bits};
+use crate::{AtlasTile, Face, storage::chunk::bits};
 
 /// A kind of block, by its number in a [`Registry`](crate::Registry).
 ///

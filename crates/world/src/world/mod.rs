@@ -1,5 +1,15 @@
 //! The loaded columns of a world, and what can be asked of them.
 
+pub(crate) mod attach;
+pub(crate) mod audit;
+pub(crate) mod damage;
+pub(crate) mod loading;
+pub(crate) mod notes;
+pub(crate) mod recover;
+pub(crate) mod saving;
+pub(crate) mod transactions;
+pub(crate) mod writes;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     fmt,
@@ -11,8 +21,8 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     BlockBox, BlockId, BlockPos, CHUNK_SIZE, Chunk, ChunkPos, Column, ColumnPos, Damage, Face,
-    Generator, Registry, Snapshot, journal::Journal, loading::ColumnEdits, notes::Notes,
-    saving::Saving, summary::Summaries,
+    Generator, Registry, Snapshot, lod::Summaries, world::loading::ColumnEdits,
+    world::notes::Notes, world::saving::Saving, world::transactions::Journal,
 };
 
 /// What lies beyond the bounds of a finite world.

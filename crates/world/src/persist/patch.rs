@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use crate::{
     BlockId, Chunk, Registry, StoreError,
-    chunk::Stroke,
-    planes::ROWS,
-    record::{self, Reader, Writer, malformed},
-    registry::is_plain,
+    blocks::registry::is_plain,
+    persist::record::{self, Reader, Writer, malformed},
+    storage::chunk::Stroke,
+    storage::planes::ROWS,
 };
 
 #[derive(Clone, Debug, PartialEq)]

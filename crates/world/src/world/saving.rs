@@ -12,7 +12,8 @@ use std::{
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Chunk, ColumnPos, Registry, Store, StoreError, SummaryJob, World, patch::Patch, store::Key,
+    Chunk, ColumnPos, Registry, Store, StoreError, SummaryJob, World, persist::patch::Patch,
+    persist::store::Key,
 };
 
 #[derive(Default)]

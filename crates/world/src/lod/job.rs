@@ -13,7 +13,10 @@ use super::{
     state::Unsaved,
     stored,
 };
-use crate::{BlockBox, Column, ColumnPos, Loader, StoreError, TilePos, loader::Edited, store::Key};
+use crate::{
+    BlockBox, Column, ColumnPos, Loader, StoreError, TilePos, persist::loader::Edited,
+    persist::store::Key,
+};
 
 /// A column whose cells are out of date.
 pub(super) struct StaleColumn {

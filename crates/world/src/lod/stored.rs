@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Column, ColumnPos, Loader, Registry, Store, StoreError, TilePos,
-    store::{Key, or_damage},
+    persist::store::{Key, or_damage},
 };
 
 /// A tile's summary exactly as it is stored. One that has no record is empty.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     BlockId, LocalPos,
-    planes::{Packed, Plane, ROWS, entry_bit, only_entry},
+    storage::planes::{Packed, Plane, ROWS, entry_bit, only_entry},
 };
 
 /// 64³ blocks: a single value if they are all the same, otherwise a palette and packed indices.

@@ -1,0 +1,5 @@
+//! Questions about the blocks: rays, moving boxes, and a walker.
+
+pub(crate) mod collision;
+pub(crate) mod ray;
+pub(crate) mod walker;

@@ -1,0 +1,3 @@
+//! Where blocks come from: the traits that a generator implements, near and far.
+
+pub(crate) mod spans;

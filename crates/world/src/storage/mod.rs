@@ -1,0 +1,7 @@
+//! Blocks in memory: chunks of bit planes, columns of chunks, and snapshots of them.
+
+pub(crate) mod chunk;
+pub(crate) mod column;
+pub(crate) mod planes;
+pub(crate) mod snapshot;
+pub(crate) mod stacks;
