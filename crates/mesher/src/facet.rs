@@ -4,7 +4,9 @@
 
 use std::fmt;
 
-use cuesta_world::{BlockId, BlockKind, BlockPos, Face, LocalPos, Snapshot, glam::Vec3};
+use cuesta_world::{
+    BlockId, BlockKind, BlockPos, Face, LocalPos, Snapshot, glam::Vec3, internal::Planes,
+};
 
 use crate::{
     Layer, Quad,
@@ -82,7 +84,7 @@ impl fmt::Debug for Facet {
 /// Adds the facets of a snapshot's middle chunk.
 pub(crate) fn find(snapshot: &Snapshot, facets: &mut Vec<Facet>) {
     let chunk = snapshot.chunk([0; 3]);
-    for &block in chunk.raw_parts().0 {
+    for &block in Planes::of(chunk).palette {
         match snapshot.registry().kind(block) {
             BlockKind::Cross => {
                 let sides = [Face::NegX, Face::PosX, Face::NegZ, Face::PosZ];

@@ -22,7 +22,6 @@
 
 mod batch;
 mod buffer;
-mod chunk_job;
 mod facet;
 mod grid_box;
 mod height_grid;
@@ -31,10 +30,9 @@ mod kernel;
 mod mesh;
 mod occlusion;
 mod options;
-mod pool;
 mod quad;
 mod reference;
-mod remesher;
+mod remesh;
 mod tiles;
 mod vertices;
 
@@ -43,13 +41,12 @@ pub use bytemuck;
 pub use facet::Facet;
 pub use grid_box::{BoxVertex, GridBox};
 pub use height_grid::{GridSizeError, GridVertex, HeightGrid};
-pub use jobs::{Finished, JobPanic, Jobs, QueueFull};
+pub use jobs::{Finished, JobPanic, Jobs, Pool, PoolError, Priority, QueueFull, Ticket};
 pub use kernel::Mesher;
 pub use mesh::Mesh;
 pub use options::{MeshOptions, Mode, Simd, SimdUnavailable};
-pub use pool::{Pool, PoolError, Priority, Ticket};
 pub use quad::{Layer, Quad};
 pub use reference::mesh_reference;
-pub use remesher::Remesher;
+pub use remesh::Remesher;
 pub use tiles::{FarMesh, FarQuad, Rim, SmoothMesh};
 pub use vertices::{Triangles, Vertex};

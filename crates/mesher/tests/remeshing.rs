@@ -141,3 +141,32 @@ fn any_mix_of_edits_unloads_and_shutdowns_ends_as_a_fresh_meshing_would() {
         assert!(screen.faces() > 0 && screen.shows(&world), "seed {seed}, {workers} workers");
     }
 }
+
+#[test]
+fn a_players_edit_is_meshed_before_direct_writes_and_is_not_undone_by_their_older_meshes() {
+    let mut world = World::new(Registry::standard());
+    let (remesher, mut screen) = start(&mut world, 0);
+    // One job a frame.
+    let mut remesher = remesher.with_inline_budget(std::time::Duration::ZERO);
+    world.set_many_direct((0..40).map(|chunk| ([64 * chunk + 9, 9, 9], ROCK))).unwrap();
+    assert!(remesher.update(&mut world, [0.0; 3]).unwrap().is_empty());
+
+    // Its chunk has a job waiting, with a snapshot from before this edit.
+    world.set([64 * 39 + 20, 9, 9], ROCK).unwrap();
+    screen.apply(remesher.update(&mut world, [0.0; 3]).unwrap());
+    assert_eq!((screen.0.len(), screen.faces()), (1, 12));
+    screen.apply(remesher.finish(&mut world).unwrap());
+    assert!(screen.faces() == 41 * 6 && screen.shows(&world));
+}
+
+#[test]
+fn the_host_and_two_remeshers_all_learn_of_an_edit() {
+    let mut world = World::new(Registry::standard());
+    let mut remeshers = [0, 1].map(|workers| start(&mut world, workers));
+    world.set([5, 5, 5], ROCK).unwrap();
+    assert_eq!(world.take_changes().edits.len(), 1);
+    for (remesher, screen) in &mut remeshers {
+        screen.apply(remesher.finish(&mut world).unwrap());
+        assert_eq!(screen.faces(), 6);
+    }
+}

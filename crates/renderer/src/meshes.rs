@@ -238,8 +238,7 @@ impl Meshes {
             Ok(span)
         };
         if let MeshData::Light(light) = shape {
-            let mut words = Vec::new();
-            light.write_words(&mut words);
+            let words = cuesta_world::internal::LightParts::of(light).to_words();
             // A chunk that is too bright is better than terrain that stops.
             return put(LIGHTS, words.len() as u32, bytemuck::cast_slice(&words))
                 .map(drop)

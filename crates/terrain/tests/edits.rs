@@ -16,8 +16,7 @@ fn update(terrain: &mut Terrain, world: &mut World, screen: &mut Screen) {
             MeshData::Far(mesh) => (id, bytemuck::cast_slice(mesh.quads()).to_vec()),
             MeshData::Smooth(mesh) => (id, bytemuck::cast_slice(mesh.vertices()).to_vec()),
             MeshData::Light(light) => {
-                let mut words = Vec::new();
-                light.write_words(&mut words);
+                let words = cuesta_world::internal::LightParts::of(&light).to_words();
                 (id, bytemuck::cast_slice(&words).to_vec())
             }
             other => (id, bytemuck::cast_slice(other.as_blocks().unwrap().quads()).to_vec()),

@@ -22,6 +22,8 @@
 
 mod blocks;
 mod edit;
+#[doc(hidden)]
+pub mod internal;
 mod light;
 mod lod;
 mod persist;
@@ -32,34 +34,39 @@ pub mod srgb;
 mod storage;
 mod world;
 
-pub use blocks::atlas::{Animation, Atlas, AtlasTile};
-pub use blocks::block::{Block, BlockId, BlockKind, Shuffle};
-pub use blocks::pack::PackError;
-pub use blocks::registry::{Registry, RegistryError};
-pub use edit::model::{Model, ModelError};
-pub use light::{ChunkLight, Light, LightSnapshot};
-pub use lod::{FarTile, FarView, NewSummaries, Redraw, SummaryJob};
-pub use persist::loader::{LoadedColumn, Loader};
-pub use persist::store::{Store, StoreError};
-pub use query::collision::{Sweep, SweepError};
-pub use query::ray::{RayError, RayHit};
-pub use query::walker::Walker;
-pub use source::spans::{FarGenerator, Samples, Span, Spans};
-pub use space::coords::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos, ColumnPos, LocalPos};
-pub use space::face::Face;
-pub use space::tile::TilePos;
-pub use storage::chunk::Chunk;
-pub use storage::column::{Column, Generator, GeneratorId};
-pub use storage::snapshot::Snapshot;
-pub use storage::stacks::Stack;
-pub use world::attach::WrongGenerator;
-pub use world::audit::Audit;
-pub use world::damage::Damage;
-pub use world::saving::Save;
-pub use world::writes::EditError;
-pub use world::{Changes, Edges, World};
+pub use blocks::{
+    atlas::{Animation, Atlas, AtlasTile},
+    block::{Block, BlockId, BlockKind, Shuffle},
+    pack::PackError,
+    registry::{Registry, RegistryError},
+};
+pub use edit::{
+    changes::{BlockChange, ChangeSet, ChunkChange, ColumnChange},
+    feed::{FeedDetail, FeedReader},
+    model::{Model, ModelError},
+};
+pub use light::{ChunkLight, Light};
+pub use lod::{FarTile, FarView, NewSummaries, SummaryJob};
+pub use persist::{
+    header::WrongGenerator,
+    loader::{Damage, LoadedColumn, Loader},
+    records::Records,
+    store::{Store, StoreError},
+};
+pub use query::{
+    collision::{Sweep, SweepError},
+    ray::{RayError, RayHit},
+    walker::Walker,
+};
+pub use source::{
+    generator::{Generator, GeneratorId},
+    spans::{FarGenerator, Samples, Span, Spans},
+};
+pub use space::{
+    coords::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos, ColumnPos, LocalPos},
+    face::Face,
+    tile::TilePos,
+};
+pub use storage::{chunk::Chunk, column::Column, snapshot::Snapshot, stacks::Stack};
+pub use world::{Edges, World, audit::Audit, feed::Changes, saving::Save, writes::EditError};
 pub use {glam, image};
-
-// What is hidden from the docs is for Cuesta's other crates, and may change in any release.
-#[doc(hidden)]
-pub use storage::planes::{Plane, entry_bit, only_entry};

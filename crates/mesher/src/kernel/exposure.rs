@@ -4,7 +4,7 @@
 //! rows of a real chunk have no such face, so the result is a list of only the groups of four rows
 //! that have one. No later stage touches the rest.
 
-use cuesta_world::{Face, Plane};
+use cuesta_world::{Face, internal::Plane};
 
 use super::{
     grid::{slot, step},

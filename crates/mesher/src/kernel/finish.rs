@@ -4,7 +4,10 @@
 
 use std::mem::MaybeUninit;
 
-use cuesta_world::{Face, Plane, Snapshot};
+use cuesta_world::{
+    Face, Snapshot,
+    internal::{Plane, Planes},
+};
 
 use super::{
     cells,
@@ -38,7 +41,7 @@ impl Finisher {
     pub(super) fn begin(&mut self, snapshot: &Snapshot, options: MeshOptions) {
         let (mut kinds, mut last) = (0, 0);
         for (&block, material) in
-            snapshot.chunk([0; 3]).raw_parts().0.iter().zip(&mut *self.materials)
+            Planes::of(snapshot.chunk([0; 3])).palette.iter().zip(&mut *self.materials)
         {
             if let Some(layer) = options.layer(snapshot.registry(), block) {
                 *material = quad::material(block, layer);

@@ -24,7 +24,7 @@ mod select;
 
 use std::fmt;
 
-use cuesta_world::{BlockId, Face, Snapshot};
+use cuesta_world::{BlockId, Face, Snapshot, internal::Planes};
 
 use self::{
     cells::{Cells, Rows},
@@ -120,7 +120,7 @@ impl Mesher {
         mesh: &mut Mesh,
     ) {
         let Self { occupancy, groups, links, single, merged, cells, finisher, .. } = self;
-        let planes = snapshot.chunk([0; 3]).raw_parts().1;
+        let planes = Planes::of(snapshot.chunk([0; 3])).planes;
 
         groups.find::<L, FACE>(simd, occupancy, planes);
         if let Some(wall) = snapshot.wall(Face::ALL[FACE]) {

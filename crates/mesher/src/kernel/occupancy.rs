@@ -2,7 +2,10 @@
 //!
 //! The neighbours are read in place, and only the sides of them that touch the chunk.
 
-use cuesta_world::{BlockId, Chunk, Face, Plane, Snapshot, entry_bit, only_entry};
+use cuesta_world::{
+    BlockId, Chunk, Face, Snapshot,
+    internal::{Plane, Planes, entry_bit, only_entry},
+};
 
 use super::{
     grid::{Grid, slot, step},
@@ -68,14 +71,15 @@ impl Occupancy {
         let is_opaque = |block| layer(block) == Some(Layer::Opaque);
         let is_clear = |block| layer(block).is_some_and(|layer| layer != Layer::Opaque);
         let chunk = snapshot.chunk([0; 3]);
-        let palette = chunk.raw_parts().0;
+        let palette = Planes::of(chunk).palette;
 
         simd.run(
             #[inline(always)]
             || {
                 for face in Face::ALL {
                     let neighbor = snapshot.chunk(face.normal());
-                    let (planes, side) = (neighbor.raw_parts().1, Plane::side(face.opposite()));
+                    let (planes, side) =
+                        (Planes::of(neighbor).planes, Plane::side(face.opposite()));
                     let beyond = &mut self.masks.beyond[face.index()];
                     self.opaque.choose(neighbor, is_opaque).sheet(planes, side, ANY, beyond);
                 }
@@ -100,7 +104,7 @@ impl Occupancy {
 
     #[inline(always)]
     fn read_layers(&mut self, chunk: &Chunk, layer: impl Fn(BlockId) -> Option<Layer>) {
-        let (palette, planes, summaries) = chunk.raw_parts();
+        let Planes { palette, planes, layers: summaries } = Planes::of(chunk);
         self.opaque.choose(chunk, |block| layer(block) == Some(Layer::Opaque));
         self.other.choose(chunk, |block| layer(block).is_some());
         let (mut air, mut opaque, mut clear) = (0, 0, 0);
@@ -154,11 +158,12 @@ impl Occupancy {
     /// each see-through block is looked up in both.
     #[inline(always)]
     fn find_twins(&mut self, snapshot: &Snapshot, is_clear: impl Fn(BlockId) -> bool) {
-        let (palette, planes, _) = snapshot.chunk([0; 3]).raw_parts();
+        let Planes { palette, planes, .. } = Planes::of(snapshot.chunk([0; 3]));
         self.masks.twins = [[0; 64]; 6];
         for (index, &block) in palette.iter().enumerate().filter(|(_, block)| is_clear(**block)) {
             for face in Face::ALL {
-                let (their_palette, their_planes, _) = snapshot.chunk(face.normal()).raw_parts();
+                let Planes { palette: their_palette, planes: their_planes, .. } =
+                    Planes::of(snapshot.chunk(face.normal()));
                 let Some(theirs) = their_palette.iter().position(|&b| b == block) else { continue };
                 let (side, their_side) = (Plane::side(face), Plane::side(face.opposite()));
                 for (piece, twins) in
@@ -194,7 +199,7 @@ impl Occupancy {
                 if z != 0 {
                     let chunk = snapshot.chunk([x, 0, z]);
                     self.other.choose(chunk, &is_opaque).sheet(
-                        chunk.raw_parts().1,
+                        Planes::of(chunk).planes,
                         side,
                         ANY,
                         &mut sheet,
@@ -205,8 +210,11 @@ impl Occupancy {
                 }
                 for (y, word, at) in [(-1, side + 63, 0), (1, side, 65)] {
                     let chunk = snapshot.chunk([x, y, z]);
-                    [x_side[at][lane]] =
-                        self.other.choose(chunk, &is_opaque).words(chunk.raw_parts().1, word, ANY);
+                    [x_side[at][lane]] = self.other.choose(chunk, &is_opaque).words(
+                        Planes::of(chunk).planes,
+                        word,
+                        ANY,
+                    );
                 }
             }
         }
@@ -215,7 +223,7 @@ impl Occupancy {
                 let (chunk, word) =
                     (snapshot.chunk([0, y, z]), Plane::ROWS + 64 * their_y + their_z);
                 [middle[step(slot(0), our_y, our_z)]] =
-                    self.other.choose(chunk, &is_opaque).words(chunk.raw_parts().1, word, ANY);
+                    self.other.choose(chunk, &is_opaque).words(Planes::of(chunk).planes, word, ANY);
             }
         }
 

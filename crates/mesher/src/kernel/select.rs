@@ -1,6 +1,9 @@
 //! Masks of the blocks that belong to a set, read straight from a chunk's bit planes.
 
-use cuesta_world::{BlockId, Chunk, Plane, entry_bit};
+use cuesta_world::{
+    BlockId, Chunk,
+    internal::{Plane, Planes, entry_bit},
+};
 
 /// The summary that rules no entry out.
 pub(super) const ANY: u32 = u32::MAX;
@@ -17,7 +20,7 @@ impl Selection {
     /// Selects the entries of the chunk's palette that pass a test.
     #[inline(always)]
     pub(super) fn choose(&mut self, chunk: &Chunk, test: impl Fn(BlockId) -> bool) -> &Self {
-        let palette = chunk.raw_parts().0;
+        let palette = Planes::of(chunk).palette;
         self.inverted = 2 * palette.iter().filter(|&&block| test(block)).count() > palette.len();
         self.listed.clear();
         for (index, &block) in palette.iter().enumerate() {

@@ -1,68 +1,74 @@
-//! Keeps the tiles on screen following the quadtree, with no hole and no overlap in any frame.
+//! Streams a world round its viewers. [`Terrain::update`] lists the steps.
 //!
 //! ```text
-//! quadtree   what is wanted         a pure function of the viewers
-//! plan       the swaps from what is shown to that
-//! builder    the tiles that those swaps need, made on the pool
-//! scene      what is shown; a swap and its seams become one batch
-//! budget     lowers the detail when all this outgrows its memory
+//! columns       the life of each column of chunks, from wanted to shown
+//! workers       the jobs on the pool
+//! summaries     when edits are summarised for the far tiles
+//! horizon       the usual mode, which follows a quadtree
+//!   plan          the swaps from what is shown to what is wanted
+//!   tiles         builds the tiles that those swaps need
+//!   scene         what is shown, and its seams
+//!   budget        lowers the detail when all this outgrows its memory
+//! blocks_only   the mode that meshes nothing
 //! ```
 
+mod blocks_only;
 mod budget;
-mod builder;
+mod columns;
+mod horizon;
 mod options;
 mod plan;
 mod scene;
+mod summaries;
+mod tiles;
+mod viewers;
+mod workers;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use cuesta_mesher::{Batch, Pool};
+use cuesta_mesher::{Batch, Pool, Remesher};
 use cuesta_world::{
-    BlockBox, ColumnPos, TilePos, World,
+    BlockBox, ChangeSet, ColumnPos, FeedDetail, FeedReader, LoadedColumn, StoreError, World,
     glam::{DVec2, DVec3, Vec3Swizzles},
 };
-use rustc_hash::FxHashMap;
 
 pub use self::options::TerrainOptions;
-use self::{budget::Budget, builder::Builder, plan::Swap, scene::Scene};
-use crate::{Quadtree, TerrainError, quadtree::Node};
-
-/// An update that has taken this long, inline jobs aside, leaves the rest to the next.
-const UPDATE_TIME: Duration = Duration::from_micros(250);
-/// Building goes on for this many updates in a row, while swaps keep being ready.
-const BUILD_TURNS: u8 = 8;
-/// How far a viewer may move before the tree is walked again.
-const STALE_AFTER: f64 = 4.0;
+use self::{
+    blocks_only::BlocksOnly,
+    columns::{Columns, Life},
+    horizon::Horizon,
+    summaries::SummarySchedule,
+    workers::{BuiltTile, Made, Task, Workers},
+};
+use crate::TerrainError;
 
 /// Streams a world round its viewers: real chunks near by, and ever wider columns to the horizon.
 ///
-/// A finite world that has no [`FarGenerator`](cuesta_world::FarGenerator) is shown in full.
+/// A finite world that has no [`FarGenerator`](cuesta_world::FarGenerator) is shown in full. Columns that
+/// are [pinned](World::pin) are loaded too, wherever they are.
 #[derive(Debug)]
 pub struct Terrain {
-    /// `None` for a world that is shown in full.
-    tree: Option<Quadtree>,
-    budget: Budget,
-    builder: Builder,
-    scene: Scene,
-    /// Where the viewers were at the last walk, and the nodes that it found.
-    viewers: Option<Vec<DVec2>>,
-    wanted: FxHashMap<TilePos, Node>,
-    swaps: Vec<Swap>,
-    /// Whether `wanted` or the scene has changed since `swaps` was made.
-    needs_plan: bool,
-    next_chore: Chore,
+    mode: Mode,
+    columns: Columns,
+    workers: Workers,
+    summaries: SummarySchedule,
+    reader: Option<FeedReader>,
+    /// Batches that have not been handed out. They outlast an update that fails.
+    ready: Vec<Batch>,
+    /// The split factor that was asked for.
+    detail: f64,
     /// Whether the last update left work that needs no job to end first.
     has_more: bool,
 }
 
-/// The costly steps of following the viewers. An update does one, and builds only with time to spare.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Chore {
-    Walk,
-    Plan,
-    Tidy,
-    /// Start jobs and make swaps, for at most this many more updates before the next walk.
-    Build(u8),
+/// Which columns are wanted, and what is drawn.
+#[derive(Debug)]
+enum Mode {
+    /// The leaves of a quadtree round the viewers.
+    Horizon(Box<Horizon>),
+    /// All of a finite world, as chunks.
+    InFull,
+    BlocksOnly(BlocksOnly),
 }
 
 /// What a [`Terrain`] holds.
@@ -91,21 +97,26 @@ impl Terrain {
     /// # Errors
     /// If an option is outside its range, or a world that must be shown in full is too wide.
     pub fn new(world: &World, pool: &Pool, options: TerrainOptions) -> Result<Self, TerrainError> {
-        let tree = options.quadtree(world)?;
+        let mode = match options.block_radius()? {
+            Some(radius) => Mode::BlocksOnly(BlocksOnly::new(radius)),
+            None => match options.quadtree(world)? {
+                Some(tree) => Mode::Horizon(Box::new(Horizon::new(tree, world, &options))),
+                None => Mode::InFull,
+            },
+        };
+        let remesher = match mode {
+            Mode::InFull => Remesher::new(pool, options.meshing),
+            _ => Remesher::on_request(pool, options.meshing),
+        };
+        let remesher = remesher.with_light(options.light).with_inline_budget(options.inline_budget);
         Ok(Self {
-            tree,
-            budget: Budget::new(
-                options.memory,
-                options.detail,
-                world.generator().is_some_and(|generator| generator.far().is_some()),
-            ),
-            builder: Builder::new(world, pool, &options, tree.is_none()),
-            scene: Scene::default(),
-            viewers: None,
-            wanted: FxHashMap::default(),
-            swaps: Vec::new(),
-            needs_plan: false,
-            next_chore: Chore::Walk,
+            mode,
+            columns: Columns::new(remesher),
+            workers: Workers::new(pool),
+            summaries: SummarySchedule::default(),
+            reader: None,
+            ready: Vec::new(),
+            detail: options.detail,
             has_more: true,
         })
     }
@@ -125,118 +136,130 @@ impl Terrain {
         let start = Instant::now();
         let focus = viewers.first().map_or(DVec3::ZERO, |&viewer| viewer.into());
         let viewers: Vec<DVec2> = viewers.iter().map(|&viewer| viewer.into().xz()).collect();
-        // If a panic ends this update early, the next one has work to do.
+        // If an error ends this update early, the next one has work to do.
         self.has_more = true;
-        self.builder.collect(world)?;
-        // An edit may have loaded columns that nobody needs, or gone past the edge of the land.
-        self.needs_plan |= self.builder.refresh(world, &self.scene) && self.tree.is_some();
-        if let Some((tree, extent)) = self.tree.as_mut().zip(world.extent())
-            && std::mem::replace(&mut tree.bounds, extent) != extent
-        {
-            self.viewers = None;
-        }
-        let chore = self.next_chore;
-        let builds = matches!(chore, Chore::Build(_));
-        if let Some(tree) = self.tree {
-            self.next_chore = match chore {
-                Chore::Walk if self.walk(tree, &viewers) || self.needs_plan => Chore::Plan,
-                Chore::Walk if !self.swaps.is_empty() => Chore::Build(BUILD_TURNS),
-                Chore::Walk | Chore::Build(0) => Chore::Walk,
-                Chore::Build(turns) => Chore::Build(turns - 1),
-                Chore::Plan => {
-                    self.swaps = plan::swaps(&tree, &viewers, &self.wanted, &self.scene);
-                    self.needs_plan = false;
-                    Chore::Tidy
-                }
-                Chore::Tidy => {
-                    self.needs_plan |= self.builder.keep_only(world, &self.swaps, &self.scene);
-                    Chore::Build(BUILD_TURNS)
-                }
-            };
-            // The workers have several frames of jobs, so a slow chore may put the next ones off.
-            if builds || start.elapsed() < UPDATE_TIME {
-                let bytes = self.bytes();
-                self.builder.start(world, &self.swaps, self.budget.room(bytes));
-            }
-        } else {
-            self.builder.load_all(world);
-        }
 
-        let time_left = if builds { UPDATE_TIME + UPDATE_TIME / 2 } else { UPDATE_TIME }
-            .saturating_sub(start.elapsed());
+        // Columns that have just been inserted are learnt of from the feed, so that is read in any case.
+        let collected = self.collect_finished_jobs(world);
+        self.follow_world(world);
+        collected?;
 
-        // Edits to chunks come first, since a swap may take those chunks away.
-        let meshed = self.builder.remesher.columns();
-        let mut batches = self.builder.remesher.update(world, focus)?;
-        if !batches.is_empty() {
-            self.builder.count_chunks(world);
-        }
-        let renewed = self.scene.refresh(self.builder.refreshed.drain(..));
-        batches.extend((!renewed.is_empty()).then_some(renewed));
-        if self.tree.is_some() && self.builder.remesher.columns() < meshed {
-            // The host has unloaded chunks that were shown. Their tiles go, to be built again.
-            let is_lost = |tile: &TilePos| {
-                tile.column().is_some_and(|column| world.surface(column).is_none())
-            };
-            let remove = self.scene.occupied(0).filter(is_lost).collect();
-            batches.push(
-                self.scene.swap(&Swap { remove, add: Vec::new(), urgency: 0.0 }, &mut self.builder),
-            );
-            self.swaps.clear();
-            self.needs_plan = true;
-        }
-        let (start, planned) = (Instant::now(), self.swaps.len());
-        // A turn to build makes at least one swap, however slow the machine.
-        let mut out_of_time = time_left.is_zero() && !builds;
-        self.swaps.retain(|swap| {
-            if out_of_time || !swap.add.iter().all(|&tile| self.builder.is_built(tile)) {
-                return true;
-            }
-            batches.push(self.scene.swap(swap, &mut self.builder));
-            out_of_time = start.elapsed() > time_left;
-            false
-        });
-        // A swap may open the way to another, or leave chunks that can now be dropped.
-        self.needs_plan |= self.swaps.len() < planned;
-        if builds && self.swaps.len() == planned {
-            self.next_chore = Chore::Walk;
-        }
-        // Only a walk can find that all is done, and only a turn to build that jobs must end first.
-        let can_rest = if self.swaps.is_empty() { chore == Chore::Walk } else { builds };
-        self.has_more = self.needs_plan
-            || (self.tree.is_some() && self.viewers.is_none())
-            || self.budget.is_moving()
-            || !can_rest;
-        Ok(batches)
+        self.follow_viewers(world, &viewers, start);
+        self.columns.load_wanted(world, &mut self.workers);
+        self.summaries.start_job_if_due(world, &mut self.workers);
+
+        // Edits to chunks go out first, since a swap may take those chunks away.
+        let remeshed = self.columns.update_meshes(world, focus)?;
+        self.ready.extend(remeshed);
+        self.show_ready_tiles();
+        Ok(std::mem::take(&mut self.ready))
     }
 
-    /// Walks the tree if the viewers or the detail have moved. Returns whether it has changed.
-    fn walk(&mut self, mut tree: Quadtree, viewers: &[DVec2]) -> bool {
-        let is_near = |old: &Vec<DVec2>| {
-            old.len() == viewers.len()
-                && old
-                    .iter()
-                    .zip(viewers)
-                    .all(|(a, b)| a.distance(*b) < STALE_AFTER || !a.is_finite() && !b.is_finite())
+    fn collect_finished_jobs(&mut self, world: &mut World) -> Result<(), TerrainError> {
+        while let Some(job) = self.workers.poll() {
+            let made = job.result.inspect_err(|_| self.give_up(world, job.key))?;
+            if let Err(error) = made.and_then(|made| self.take_result(world, job.key, made)) {
+                self.try_again_later(job.key);
+                // Only the first failure of each pause is reported.
+                if self.workers.pause() {
+                    return Err(error.into());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn take_result(&mut self, world: &mut World, task: Task, made: Made) -> Result<(), StoreError> {
+        match (made, &mut self.mode) {
+            (Made::Column(column), _) => world.try_insert(column)?,
+            (Made::Tile(built), Mode::Horizon(horizon)) => horizon.builder.take_result(task, built),
+            (Made::Tile(_), _) => {}
+            (Made::Summaries(summaries, took), _) => {
+                world.insert_summaries(summaries);
+                self.summaries.finished(took);
+            }
+        }
+        Ok(())
+    }
+
+    /// What has panicked is left empty, so that it is not tried again in every frame.
+    fn give_up(&mut self, world: &mut World, task: Task) {
+        match (task, &mut self.mode) {
+            (Task::Load(pos), _) => {
+                world.insert(LoadedColumn::failed(pos, StoreError::new("loading them panicked")));
+            }
+            (Task::Build(_), Mode::Horizon(horizon)) => {
+                horizon.builder.take_result(task, BuiltTile::default());
+            }
+            (Task::Summarize, _) => self.summaries.panicked(world),
+            _ => {}
+        }
+    }
+
+    fn try_again_later(&mut self, task: Task) {
+        match (task, &mut self.mode) {
+            (Task::Load(pos), _) => self.columns.load_failed(pos),
+            (Task::Rebuild(tile), Mode::Horizon(horizon)) => horizon.builder.mark_stale(tile),
+            // Whatever asked for the others still does.
+            _ => {}
+        }
+    }
+
+    /// Reads the change feed, and passes on what it means for the columns and the tiles.
+    fn follow_world(&mut self, world: &mut World) {
+        let changes = self.read_changes(world);
+        let mut batch = Batch::default();
+        let news = self.columns.follow(world, &changes, &mut batch);
+        match &mut self.mode {
+            Mode::Horizon(horizon) => {
+                horizon.follow_world(world, &changes, &news, &mut self.workers, &mut batch);
+            }
+            Mode::InFull => {
+                changes.columns.iter().for_each(|&(pos, _)| self.columns.want(world, pos));
+            }
+            Mode::BlocksOnly(blocks) if news.needs_review => blocks.review(),
+            Mode::BlocksOnly(_) => {}
+        }
+        if !batch.is_empty() {
+            self.ready.push(batch);
+        }
+    }
+
+    fn read_changes(&mut self, world: &mut World) -> ChangeSet {
+        if let Some(changes) = self.reader.as_ref().and_then(|reader| world.read_changes(reader)) {
+            return changes;
+        }
+        // This is the first update.
+        if matches!(self.mode, Mode::InFull) && world.generator().is_some() {
+            for pos in world.bounds().into_iter().flat_map(BlockBox::columns) {
+                self.columns.want(world, pos);
+            }
+        }
+        let reader = self.reader.insert(world.subscribe(FeedDetail::Regions));
+        world.read_changes(reader).unwrap_or_default()
+    }
+
+    /// Works out what is wanted round the viewers, starts jobs for it, and drops the rest.
+    fn follow_viewers(&mut self, world: &mut World, viewers: &[DVec2], start: Instant) {
+        let Self { columns, workers, .. } = self;
+        match &mut self.mode {
+            Mode::Horizon(horizon) => {
+                horizon.follow_viewers(world, viewers, columns, workers, start)
+            }
+            Mode::BlocksOnly(blocks) => blocks.follow_viewers(world, viewers, columns, workers),
+            Mode::InFull => {}
+        }
+    }
+
+    fn show_ready_tiles(&mut self) {
+        self.has_more = match &mut self.mode {
+            Mode::Horizon(horizon) => {
+                horizon.show_ready_tiles(&mut self.columns, &mut self.workers, &mut self.ready);
+                horizon.has_more()
+            }
+            Mode::BlocksOnly(blocks) => blocks.has_more(),
+            Mode::InFull => false,
         };
-        let detail_changed =
-            self.budget.steer(self.bytes(), &self.swaps, self.builder.is_starved());
-        if !detail_changed && self.viewers.as_ref().is_some_and(is_near) {
-            return false;
-        }
-        (tree.detail, tree.finest) = (self.budget.detail(), tree.finest.max(self.budget.finest()));
-        let mut wanted = FxHashMap::with_capacity_and_hasher(self.wanted.len(), Default::default());
-        tree.walk(viewers, &|tile| self.wanted.get(&tile).copied(), &mut |tile, node| {
-            wanted.insert(tile, node);
-        });
-        let changed = wanted != self.wanted;
-        (self.wanted, self.viewers) = (wanted, Some(viewers.to_vec()));
-        self.needs_plan |= changed;
-        changed
-    }
-
-    fn bytes(&self) -> usize {
-        self.scene.bytes() + self.builder.bytes()
     }
 
     /// Whether the last update left nothing to do.
@@ -245,18 +268,19 @@ impl Terrain {
     }
 
     /// Whether a box is loaded as real chunks, and their meshes have been handed out: "can I spawn
-    /// here yet?" Any part of it outside a finite world is ready.
+    /// here yet?" Any part of it outside a finite world is ready. When only blocks are streamed, being
+    /// loaded is enough.
     pub fn is_ready(&self, world: &World, region: BlockBox) -> bool {
         let bounds = world.bounds().unwrap_or(BlockBox::WORLD);
         let flat =
             |b: BlockBox| BlockBox::new([b.min().x, 0, b.min().z], [b.max().x, 0, b.max().z]);
-        let is_shown = |column: ColumnPos| match self.tree {
-            Some(_) => {
-                self.scene.contains(column.into()) && self.builder.remesher.is_meshed(column)
+        let is_meshed = |column| self.columns.remesher().is_meshed(column);
+        let is_shown = |column: ColumnPos| match self.mode {
+            Mode::Horizon(_) => self.columns.life(column) == Some(Life::Shown) && is_meshed(column),
+            Mode::InFull => {
+                world.surface(column).is_some_and(|it| it.is_empty() || is_meshed(column))
             }
-            None => world.surface(column).is_some_and(|heights| {
-                heights.is_empty() || self.builder.remesher.is_meshed(column)
-            }),
+            Mode::BlocksOnly(_) => world.column(column).is_some(),
         };
         if world.generator().is_none() {
             // It may have no bounds, but there is only air outside the columns that it holds.
@@ -269,23 +293,36 @@ impl Terrain {
 
     /// Blocks until the next update has work to do, if any is on its way.
     pub fn wait(&self) {
-        if !self.has_more {
-            self.builder.wait();
+        if self.has_more {
+            return;
+        }
+        let remesher = self.columns.remesher();
+        if !self.workers.jobs.is_empty() {
+            self.workers.jobs.wait_until_ready();
+        } else if remesher.pending() > 0 {
+            remesher.wait();
+        } else if let Some(end) = self.workers.paused_until().or(self.summaries.resting_until()) {
+            std::thread::sleep(end.saturating_duration_since(Instant::now()));
         }
     }
 
     /// What it holds.
     pub fn stats(&self) -> TerrainStats {
-        TerrainStats {
-            tiles: if self.tree.is_some() {
-                self.scene.len()
-            } else {
-                self.builder.remesher.columns()
-            },
-            detail: self.budget.detail(),
-            bytes: self.bytes(),
-            pending: self.swaps.len() + self.builder.pending(),
-            tiles_built: self.scene.added,
+        let jobs = self.workers.jobs.len() + usize::from(self.summaries.is_due());
+        let mut stats = TerrainStats {
+            tiles: self.columns.remesher().columns(),
+            detail: self.detail,
+            bytes: self.columns.bytes(),
+            pending: self.columns.pending() + jobs,
+            tiles_built: 0,
+        };
+        if let Mode::Horizon(horizon) = &self.mode {
+            stats.tiles = horizon.scene.len();
+            stats.detail = horizon.budget.detail();
+            stats.bytes += horizon.bytes();
+            stats.pending += horizon.pending();
+            stats.tiles_built = horizon.scene.added;
         }
+        stats
     }
 }

@@ -22,6 +22,7 @@ pub struct TerrainOptions {
     pub(super) memory: usize,
     pub(super) meshing: MeshOptions,
     pub(super) inline_budget: Duration,
+    blocks_only: Option<f64>,
 }
 
 impl TerrainOptions {
@@ -36,6 +37,7 @@ impl TerrainOptions {
             memory: 1 << 30,
             meshing: MeshOptions::new(),
             inline_budget: Duration::from_millis(4),
+            blocks_only: None,
         }
     }
 
@@ -80,6 +82,18 @@ impl TerrainOptions {
     /// How long an update may spend on jobs when the pool has no workers. The default is 4 ms.
     pub fn inline_budget(self, budget: Duration) -> Self {
         Self { inline_budget: budget, ..self }
+    }
+
+    /// Streams only blocks, as a server does: every column within `radius` blocks of a viewer, up to
+    /// 4,096, is loaded, and nothing is meshed. The options for distance, detail and memory do not apply.
+    pub fn blocks_only(self, radius: f64) -> Self {
+        Self { blocks_only: Some(radius), ..self }
+    }
+
+    /// The radius, if only blocks are streamed.
+    pub(super) fn block_radius(&self) -> Result<Option<f64>, TerrainError> {
+        let checked = |radius| in_range("the radius", radius, 0.0, 4096.0).map(|()| radius);
+        self.blocks_only.map(checked).transpose()
     }
 
     /// The tree for a world, or `None` if it is to be shown in full.

@@ -6,10 +6,7 @@ use cuesta_mesher::{Batch, MeshId, Rim};
 use cuesta_world::{Face, TilePos};
 use rustc_hash::FxHashMap;
 
-use super::{
-    builder::{Builder, Built},
-    plan::Swap,
-};
+use super::workers::BuiltTile;
 
 #[derive(Debug)]
 struct Shown {
@@ -88,50 +85,53 @@ impl Scene {
         found
     }
 
-    /// Makes a swap whose tiles are all built. The batch has every seam that changes with it.
-    pub(super) fn swap(&mut self, swap: &Swap, builder: &mut Builder) -> Batch {
-        let mut batch = Batch::default();
-        for &tile in &swap.remove {
-            let Some(old) = self.shown.remove(&tile) else { continue };
-            self.bytes -= old.bytes + old.seam_bytes;
-            for node in tile.ancestors() {
-                if let Entry::Occupied(mut count) = self.above.entry(node) {
-                    *count.get_mut() -= 1;
-                    if *count.get() == 0 {
-                        count.remove();
-                    }
+    /// Adds a tile, and its mesh to a batch. It has no seam until it is sealed.
+    pub(super) fn insert(&mut self, tile: TilePos, built: BuiltTile, batch: &mut Batch) {
+        let bytes = built.bytes();
+        if let Some(mesh) = built.mesh {
+            batch.set(MeshId::Tile(tile), mesh);
+        }
+        self.shown.insert(tile, Box::new(Shown { rim: built.rim, bytes, seam_bytes: 0 }));
+        tile.ancestors().for_each(|node| *self.above.entry(node).or_default() += 1);
+        self.bytes += bytes;
+        self.added += 1;
+    }
+
+    /// Returns whether it was shown.
+    pub(super) fn remove(&mut self, tile: TilePos) -> bool {
+        let Some(old) = self.shown.remove(&tile) else { return false };
+        self.bytes -= old.bytes + old.seam_bytes;
+        for node in tile.ancestors() {
+            if let Entry::Occupied(mut count) = self.above.entry(node) {
+                *count.get_mut() -= 1;
+                if *count.get() == 0 {
+                    count.remove();
                 }
             }
-            batch.remove.extend([MeshId::Tile(tile), MeshId::Seam(tile)]);
-            builder.release(tile, &mut batch);
         }
-        for &tile in &swap.add {
-            let (rim, bytes) = builder.hand_over(tile, &mut batch);
-            self.shown.insert(tile, Box::new(Shown { rim, bytes, seam_bytes: 0 }));
-            tile.ancestors().for_each(|node| *self.above.entry(node).or_default() += 1);
-            self.bytes += bytes;
-            self.added += 1;
-        }
-
-        self.seal_around(&swap.add, &mut batch);
-        batch
+        true
     }
 
     /// Gives shown tiles new meshes.
-    pub(super) fn refresh(&mut self, tiles: impl Iterator<Item = (TilePos, Built)>) -> Batch {
-        let (mut batch, mut renewed) = (Batch::default(), Vec::new());
+    pub(super) fn refresh(&mut self, tiles: impl Iterator<Item = (TilePos, BuiltTile)>) -> Batch {
+        let mut batch = Batch::default();
+        let mut renewed = Vec::new();
         for (tile, built) in tiles {
             let Some(shown) = self.shown.get_mut(&tile) else { continue };
             self.bytes = self.bytes + built.bytes() - shown.bytes;
-            (shown.bytes, shown.rim) = (built.bytes(), built.rim);
-            built.data.into_iter().for_each(|data| batch.set(MeshId::Tile(tile), data));
+            shown.bytes = built.bytes();
+            shown.rim = built.rim;
+            if let Some(mesh) = built.mesh {
+                batch.set(MeshId::Tile(tile), mesh);
+            }
             renewed.push(tile);
         }
         self.seal_around(&renewed, &mut batch);
         batch
     }
 
-    fn seal_around(&mut self, tiles: &[TilePos], batch: &mut Batch) {
+    /// Makes the seams of some tiles, and those of their neighbours that change with them.
+    pub(super) fn seal_around(&mut self, tiles: &[TilePos], batch: &mut Batch) {
         let mut touched = tiles.to_vec();
         for (&tile, side) in tiles.iter().flat_map(|tile| TilePos::SIDES.map(|side| (tile, side))) {
             // A neighbour of the same level needs a new seam only if it had one to lose.

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, dvec3};
 
-use crate::{AtlasTile, Face, storage::chunk::bits};
+use crate::{AtlasTile, Face, space::bits::bits};
 
 /// A kind of block, by its number in a [`Registry`](crate::Registry).
 ///
@@ -32,7 +32,7 @@ pub enum BlockKind {
     Liquid,
     /// Two crossed pictures, like a flower. It is not solid.
     Cross,
-    /// Some eighths of a cube, like a slab or stairs: bit `x | y << 1 | z << 2` is that eighth.
+    /// Some octants of a cube, like a slab or stairs: bit `x | y << 1 | z << 2` is that octant.
     Partial(u8),
 }
 
@@ -44,15 +44,15 @@ impl BlockKind {
 
     /// The boxes that it takes up within its block, each as its lowest and highest corner.
     pub fn boxes(self) -> impl Iterator<Item = [DVec3; 2]> {
-        let (whole, eighths) = match self {
+        let (whole, octants) = match self {
             Self::Air => (None, 0),
             Self::Cross => (Some([dvec3(0.15, 0.0, 0.15), dvec3(0.85, 1.0, 0.85)]), 0),
-            Self::Partial(eighths) => (None, eighths),
+            Self::Partial(octants) => (None, octants),
             _ => (Some([DVec3::ZERO, DVec3::ONE]), 0),
         };
         let corner =
-            |eighth: usize| DVec3::from([0, 1, 2].map(|axis| (eighth >> axis & 1) as f64 / 2.0));
-        whole.into_iter().chain(bits(eighths.into()).map(corner).map(|low| [low, low + 0.5]))
+            |octant: usize| DVec3::from([0, 1, 2].map(|axis| (octant >> axis & 1) as f64 / 2.0));
+        whole.into_iter().chain(bits(octants.into()).map(corner).map(|low| [low, low + 0.5]))
     }
 }
 

@@ -6,8 +6,9 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    BlockBox, BlockId, BlockPos, Chunk, ChunkPos, LocalPos, Registry, StoreError, World,
+    BlockBox, BlockId, BlockPos, ChunkPos, LocalPos, Registry, StoreError,
     persist::record::{Reader, Writer, malformed},
+    space::coords::MAX_REGION,
 };
 
 /// Why blocks do not make a [`Model`].
@@ -21,10 +22,10 @@ pub enum ModelError {
     #[error(
         "the model is too large: the limit is {} blocks, and {} along each axis",
         Model::MAX_BLOCKS,
-        World::MAX_REGION
+        MAX_REGION
     )]
     TooLarge,
-    /// This chunk's saved blocks are [damaged](World::damage_at).
+    /// This chunk's saved blocks are [damaged](crate::World::damage_at).
     #[error("the saved blocks from {} are damaged", .0.blocks())]
     Damaged(ChunkPos),
 }
@@ -58,7 +59,7 @@ impl Model {
         let blocks: Vec<_> = blocks.into_iter().take(Self::MAX_BLOCKS + 1).collect();
         let boxes = blocks.iter().map(|&(pos, _)| BlockBox::new(pos, pos));
         let bounds = boxes.reduce(BlockBox::union).ok_or(ModelError::Empty)?;
-        if blocks.len() > Self::MAX_BLOCKS || bounds.size().iter().any(|&s| s > World::MAX_REGION) {
+        if blocks.len() > Self::MAX_BLOCKS || bounds.size().iter().any(|&s| s > MAX_REGION) {
             return Err(ModelError::TooLarge);
         }
         let voxel = |(pos, block): (BlockPos, BlockId)| {
@@ -68,19 +69,6 @@ impl Model {
         voxels.sort_by_key(|voxel| voxel >> 16);
         voxels.dedup_by_key(|voxel| *voxel >> 16);
         Ok(Self { bounds, voxels: voxels.into() })
-    }
-
-    /// A model of all that is not air in a world's loaded chunks.
-    ///
-    /// # Errors
-    /// As [`Model::new`], or if a loaded chunk is damaged.
-    pub fn from_world(world: &World) -> Result<Self, ModelError> {
-        if let Some(damage) = world.damage_in(BlockBox::WORLD) {
-            return Err(ModelError::Damaged(damage.region.min().chunk()));
-        }
-        Self::new(world.chunks().flat_map(|(pos, chunk)| {
-            chunk.blocks().map(move |(local, block)| (pos.block(local), block))
-        }))
     }
 
     /// The box round its blocks.
@@ -143,17 +131,7 @@ impl Model {
         chunks
     }
 
-    /// A finite world of only this model, for meshing it.
-    pub fn to_world(&self, registry: Registry) -> World {
-        let chunks = self.by_chunk().into_iter().map(|(pos, blocks)| {
-            let mut chunk = Chunk::EMPTY;
-            blocks.into_iter().for_each(|(local, block)| chunk.set(local, block));
-            (pos, chunk)
-        });
-        World::from_chunks(registry, self.bounds, chunks)
-    }
-
-    /// The model, compressed and with its blocks by name, as for a [note](World::note).
+    /// The model, compressed and with its blocks by name, as for a [note](crate::World::note).
     pub fn to_bytes(&self, registry: &Registry) -> Vec<u8> {
         let (mut record, mut last) = (Writer::default(), 0);
         self.bounds.min().to_array().into_iter().for_each(|c| record.signed(c));

@@ -17,7 +17,7 @@ pub(super) const OPEN: u32 = KNOWN | 120;
 
 /// The light of 32³ blocks.
 #[derive(Debug, PartialEq)]
-pub(super) struct Eighth {
+pub struct OctantLight {
     /// For brick `x | y << 2 | z << 4`: its light, or where its corners start.
     pub(super) table: [u32; 64],
     /// 9³ for a brick, with x running fastest and then y.
@@ -58,7 +58,7 @@ fn sums(first: [usize; 3], row: impl Fn(usize, usize) -> u128) -> [[u128; 9]; 9]
     })
 }
 
-impl Eighth {
+impl OctantLight {
     /// `None` if it is all open sky.
     pub(super) fn new(around: &Neighborhood) -> Option<Self> {
         let clear = around.clear();
@@ -70,7 +70,7 @@ impl Eighth {
         if matches!(levels.channels, [Channel::Full, Channel::Dark, Channel::Dark, Channel::Dark]) {
             return None;
         }
-        let (mut eighth, air) = (
+        let (mut octant, air) = (
             Self { table: [OPEN; 64], corners: Vec::new() },
             around.gather(|block| block == BlockId::AIR),
         );
@@ -92,12 +92,12 @@ impl Eighth {
                 if !here(has_clear) || !here(has_block) {
                     continue;
                 }
-                eighth.table[entry] = match bits
+                octant.table[entry] = match bits
                     .as_flattened()
                     .iter()
                     .any(|&[set, unset]| here(set) && here(unset))
                 {
-                    true => eighth.add_brick([x, start[1], start[2]], &levels, &clear),
+                    true => octant.add_brick([x, start[1], start[2]], &levels, &clear),
                     false => {
                         KNOWN
                             | u32::from_le_bytes(bits.map(|bits| {
@@ -109,8 +109,8 @@ impl Eighth {
                 };
             }
         }
-        eighth.corners.shrink_to_fit();
-        (eighth.table != [OPEN; 64]).then_some(eighth)
+        octant.corners.shrink_to_fit();
+        (octant.table != [OPEN; 64]).then_some(octant)
     }
 
     fn add_brick(&mut self, first: [usize; 3], levels: &Levels, clear: &Rows) -> u32 {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::masks::Choice;
-use crate::{BlockKind, Snapshot, storage::chunk::bits};
+use super::masks::Selection;
+use crate::{BlockKind, Snapshot, space::bits::bits};
 
 /// Anything deeper looks the same.
 const DEEP: u8 = 15;
@@ -12,7 +12,7 @@ const DEEP: u8 = 15;
 /// It is empty if all of it is deep.
 pub(super) fn of(snapshot: &Snapshot) -> Option<Arc<[u8]>> {
     let is_liquid = |block| snapshot.registry().kind(block) == BlockKind::Liquid;
-    let choices = [-1, 0, 1].map(|y| Choice::new(snapshot.chunk([0, y, 0]), is_liquid));
+    let choices = [-1, 0, 1].map(|y| Selection::new(snapshot.chunk([0, y, 0]), is_liquid));
     if choices[1].is_empty() {
         return None;
     }

@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use super::masks::{Neighborhood, Rows, no_rows};
 
-/// The eighth, and one more block on each side for its corners.
+/// The octant, and one more block on each side for its corners.
 pub(super) const WANTED: Range<usize> = 15..49;
 pub(super) const WANTED_BITS: u64 = (1 << 49) - (1 << 15);
 
@@ -55,7 +55,7 @@ fn extent(mut row: impl FnMut(usize, usize) -> u64) -> Option<[Range<usize>; 2]>
 fn flood(clear: &Rows, start: Rows, lamps: &[(u8, &Rows)], active: &[Range<usize>; 2]) -> Planes {
     let (mut next, mut reached, mut planes) = (start.clone(), start, [(); 4].map(|()| no_rows()));
     for level in (1..=15usize).rev() {
-        // Light of this level that is any further out cannot get back to the eighth.
+        // Light of this level that is any further out cannot get back to the octant.
         let [ys, zs] =
             active.clone().map(|rows| rows.start.max(16 - level)..rows.end.min(48 + level));
         if level < 15 && !zs.is_empty() {

@@ -1,11 +1,14 @@
-//! The 64³ blocks round an eighth of a chunk, as rows of bits.
+//! The 64³ blocks round an octant of a chunk, as rows of bits.
 
 use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
 use super::{LightSnapshot, is_clear};
-use crate::{Block, BlockId, Chunk, Plane, entry_bit};
+use crate::{
+    Block, BlockId, Chunk,
+    storage::planes::{Plane, Planes, entry_bit},
+};
 
 /// A bit for each block along x, in rows by y and then z.
 pub(super) type Rows = Box<[[u64; 64]; 64]>;
@@ -15,7 +18,7 @@ pub(super) fn no_rows() -> Rows {
 }
 
 /// Some of a chunk's kinds of block.
-pub(super) struct Choice<'a> {
+pub(super) struct Selection<'a> {
     chunk: &'a Chunk,
     /// The palette entries that are chosen, and the rest.
     entries: [SmallVec<[usize; 16]>; 2],
@@ -23,10 +26,10 @@ pub(super) struct Choice<'a> {
     others: u32,
 }
 
-impl<'a> Choice<'a> {
+impl<'a> Selection<'a> {
     pub(super) fn new(chunk: &'a Chunk, is_chosen: impl Fn(BlockId) -> bool) -> Self {
         let mut choice = Self { chunk, entries: Default::default(), others: 0 };
-        for (index, &block) in chunk.raw_parts().0.iter().enumerate() {
+        for (index, &block) in Planes::of(chunk).palette.iter().enumerate() {
             let is_other = !is_chosen(block);
             choice.entries[usize::from(is_other)].push(index);
             choice.others |= if is_other { entry_bit(index) } else { 0 };
@@ -40,7 +43,7 @@ impl<'a> Choice<'a> {
 
     /// Where they are in one layer, by z.
     pub(super) fn layer(&self, y: usize) -> [u64; 64] {
-        let (_, planes, summaries) = self.chunk.raw_parts();
+        let Planes { planes, layers: summaries, .. } = Planes::of(self.chunk);
         if summaries[y] & self.others == 0 {
             return [u64::MAX; 64];
         }
@@ -91,15 +94,15 @@ fn paste(layer: &[u64; 64], x: Piece, z: Piece, into: &mut [u64; 64]) {
     rows.for_each(|(into, row)| *into |= row >> x.from << x.to);
 }
 
-/// The eighth itself is blocks 16 to 47 along each axis.
+/// The octant itself is blocks 16 to 47 along each axis.
 pub(super) struct Neighborhood<'a> {
     snapshot: &'a LightSnapshot,
     pieces: [[Piece; 2]; 3],
 }
 
 impl<'a> Neighborhood<'a> {
-    pub(super) fn new(snapshot: &'a LightSnapshot, eighth: [usize; 3]) -> Self {
-        Self { snapshot, pieces: eighth.map(|half| PIECES[half]) }
+    pub(super) fn new(snapshot: &'a LightSnapshot, octant: [usize; 3]) -> Self {
+        Self { snapshot, pieces: octant.map(|half| PIECES[half]) }
     }
 
     fn chunks(&self) -> impl Iterator<Item = ([Piece; 3], &'a Chunk)> {
@@ -110,7 +113,7 @@ impl<'a> Neighborhood<'a> {
     pub(super) fn gather(&self, is_chosen: impl Fn(BlockId) -> bool) -> Rows {
         let mut rows = no_rows();
         for ([x, y, z], chunk) in self.chunks() {
-            let choice = Choice::new(chunk, &is_chosen);
+            let choice = Selection::new(chunk, &is_chosen);
             for step in (0..y.length).take_while(|_| !choice.is_empty()) {
                 paste(&choice.layer(y.from + step), x, z, &mut rows[y.to + step]);
             }
@@ -134,8 +137,8 @@ impl<'a> Neighborhood<'a> {
             });
             let mut shaft = [u64::MAX; 64];
             for (chunk, first) in beside.chain(higher.map(|(_, chunk)| (chunk, 0))) {
-                let clear = Choice::new(chunk, |block| is_clear(near.registry(), block));
-                for y in (first..64).filter(|&y| chunk.raw_parts().2[y] & clear.others != 0) {
+                let clear = Selection::new(chunk, |block| is_clear(near.registry(), block));
+                for y in (first..64).filter(|&y| Planes::of(chunk).layers[y] & clear.others != 0) {
                     if shaft == [0; 64] {
                         break;
                     }
@@ -152,7 +155,7 @@ impl<'a> Neighborhood<'a> {
         let glow = |block| self.snapshot.near.registry().get(block).map_or([0; 3], Block::light);
         let mut lamps = BTreeMap::new();
         for ([_, y, _], chunk) in self.chunks() {
-            let (palette, _, summaries) = chunk.raw_parts();
+            let Planes { palette, layers: summaries, .. } = Planes::of(chunk);
             let present = summaries[y.from..][..y.length].iter().fold(0, |all, layer| all | layer);
             for (index, levels) in palette.iter().map(|&block| glow(block)).enumerate() {
                 if levels != [0; 3] && present & entry_bit(index) != 0 {

@@ -3,80 +3,101 @@
 //! It goes up layer by layer, and works on a block only where a run of changes starts or ends. So a
 //! solid fill costs its surface and not its volume.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::ops::Range;
 
 use super::cell::{Cell, Run};
 use crate::{
-    BlockBox, BlockId, BlockKind, BlockPos, Column, FarGenerator, Registry, Samples, Span, Spans,
-    persist::loader::Edited,
-    storage::chunk::{Stroke, bits},
+    BlockBox, BlockId, BlockKind, BlockPos, Chunk, Column, FarGenerator, Registry, Samples, Span,
+    Spans,
+    space::bits::bits,
+    storage::{chunk::Stroke, resident::Resident},
 };
 
-struct Sweep<'a> {
+/// One column of blocks, as the scan goes up it.
+struct Place {
+    cell: Cell,
+    /// The y at which its current run of changed blocks started.
+    run_start: i32,
+    /// The heights of the unbroken piece of building that the last run was a part of.
+    piece: Range<i32>,
+}
+
+struct Scan<'a> {
     registry: &'a Registry,
     column: &'a Column,
     xs: Range<usize>,
     zs: Range<usize>,
     /// For each z, the changes in the layer below.
     below: Vec<Vec<(u64, BlockId)>>,
-    /// For each place, row by row: its cell, where its current run started, and where the piece of
-    /// built runs that it is a part of started and has got to.
-    places: Vec<(Cell, i32, Range<i32>)>,
+    /// Row by row.
+    places: Vec<Place>,
 }
 
 /// The cells under `region`, which lies in one loaded column, as `64 * z + x` and the cell if it has
 /// anything to show.
 pub(super) fn cells(
     region: BlockBox,
-    column: &Column,
-    edited: &BTreeMap<i32, Edited>,
+    column: &Resident,
     far: &dyn FarGenerator,
     registry: &Registry,
 ) -> Vec<(u16, Option<Cell>)> {
-    let ([x, _, z], [across, _, down]) =
-        (region.min().local().to_array().map(usize::from), region.size().map(|side| side as usize));
-    let (origin, mut spans) = ([region.min().x, region.min().z].map(i64::from), Spans::default());
-    far.survey(Samples { origin, spacing: 1, size: [across, down] }, &mut spans);
-    let place = |index| {
-        let world = BlockBox::WORLD;
-        let top = spans.column(index).first().map_or(i32::MIN, |ground| Span::round(ground.top));
-        let ground = top.clamp(world.min().y, world.max().y);
-        (Cell { columns: 1, ground, ..Cell::default() }, 0, i32::MIN..i32::MIN)
-    };
-    let mut sweep = Sweep {
+    let [x, _, z] = region.min().local().to_array().map(usize::from);
+    let [across, _, down] = region.size().map(|side| side as usize);
+    let mut scan = Scan {
         registry,
-        column,
+        column: &column.blocks,
         xs: x..x + across,
         zs: z..z + down,
         below: vec![Vec::new(); down],
-        places: (0..across * down).map(place).collect(),
+        places: bare_places(region, far),
     };
-
-    for (&height, Edited { original, .. }) in edited {
-        let Some(original) = original else { continue };
-        let chunk = column.chunk(height);
-        let is_plain = chunk.as_uniform().is_some() && original.as_uniform().is_some();
-        let layers = 0..if is_plain { 1 } else { 64 };
-        let strokes = chunk.differences(original, layers.clone(), sweep.zs.clone());
-        let mut rest = strokes.as_slice();
-        for y in layers {
-            let layer;
-            (layer, rest) = rest.split_at(rest.partition_point(|s| usize::from(s.row >> 6) == y));
-            sweep.layer(64 * height + y as i32, layer);
-        }
-        if !edited.contains_key(&(height + 1)) {
-            sweep.layer(64 * (height + 1), &[]);
+    let mut heights = column.edited_heights().peekable();
+    while let Some(height) = heights.next() {
+        scan.chunk(height, column.generated.chunk(height));
+        if heights.peek() != Some(&(height + 1)) {
+            // An unedited chunk ends every run.
+            scan.layer(64 * (height + 1), &[]);
         }
     }
 
-    let finish = |(index, (cell, ..)): (usize, (Cell, _, _))| {
+    let finish = |(index, Place { cell, .. }): (usize, Place)| {
         let shows = cell.cover > 0 || !cell.built.0.is_empty() || !cell.dug.0.is_empty();
         ((64 * (z + index / across) + x + index % across) as u16, shows.then_some(cell))
     };
-    sweep.places.into_iter().enumerate().map(finish).collect()
+    scan.places.into_iter().enumerate().map(finish).collect()
 }
 
-impl Sweep<'_> {
+/// The places under a region, with the height of their generated ground and no edits.
+fn bare_places(region: BlockBox, far: &dyn FarGenerator) -> Vec<Place> {
+    let [across, _, down] = region.size().map(|side| side as usize);
+    let origin = [region.min().x, region.min().z].map(i64::from);
+    let mut spans = Spans::default();
+    far.survey(Samples { origin, spacing: 1, size: [across, down] }, &mut spans);
+    let place = |index| {
+        let top = spans.column(index).first().map_or(i32::MIN, |ground| Span::round(ground.top));
+        let ground = top.clamp(BlockBox::WORLD.min().y, BlockBox::WORLD.max().y);
+        let cell = Cell { columns: 1, ground, ..Cell::default() };
+        Place { cell, run_start: 0, piece: i32::MIN..i32::MIN }
+    };
+    (0..across * down).map(place).collect()
+}
+
+impl Scan<'_> {
+    fn chunk(&mut self, height: i32, generated: &Chunk) {
+        let chunk = self.column.chunk(height);
+        // If both are of one kind, every layer has the changes of the first.
+        let is_plain = chunk.as_uniform().is_some() && generated.as_uniform().is_some();
+        let layers = 0..if is_plain { 1 } else { 64 };
+        let strokes = chunk.differences(generated, layers.clone(), self.zs.clone());
+        let mut rest = strokes.as_slice();
+        for y in layers {
+            let (layer, higher) =
+                rest.split_at(rest.partition_point(|it| usize::from(it.row >> 6) == y));
+            self.layer(64 * height + y as i32, layer);
+            rest = higher;
+        }
+    }
+
     fn layer(&mut self, y: i32, mut strokes: &[Stroke]) {
         let wanted = u64::MAX >> (64 - self.xs.len()) << self.xs.start;
         for (row, z) in self.zs.clone().enumerate() {
@@ -96,7 +117,7 @@ impl Sweep<'_> {
                 going_on |= same;
             }
             for x in bits(here.clone().fold(0, |all, (mask, _)| all | mask) & !going_on) {
-                self.places[row * self.xs.len() + x - self.xs.start].1 = y;
+                self.places[row * self.xs.len() + x - self.xs.start].run_start = y;
             }
             below.clear();
             below.extend(here);
@@ -106,7 +127,7 @@ impl Sweep<'_> {
 
     fn end_run(&mut self, x: usize, z: usize, top: i32, block: BlockId) {
         let index = (z - self.zs.start) * self.xs.len() + x - self.xs.start;
-        let (cell, bottom, piece) = &mut self.places[index];
+        let Place { cell, run_start: bottom, piece } = &mut self.places[index];
         let (mut run, kind) =
             (Run { bottom: *bottom, top, area: 1, block }, self.registry.kind(block));
         let is_clear = matches!(

@@ -6,19 +6,18 @@
 use std::{fmt, ops::Range, sync::Arc};
 
 use super::{
-    NewSummaries,
+    NewSummaries, Summaries,
     cell::{Cell, Run},
     codec::{self, Record, Summary},
     stored,
 };
 use crate::{
     Face, FarGenerator, Generator, Loader, Registry, Samples, Span, Spans, StoreError, TilePos,
-    World, srgb,
+    srgb,
 };
 
 /// One tile of a world as it looks from afar, frozen at one moment, with the edits that had been
 /// summarised by then. It can be read on any thread.
-#[doc(hidden)]
 #[derive(Debug)]
 pub struct FarView {
     loader: Loader,
@@ -29,7 +28,6 @@ pub struct FarView {
 }
 
 /// A far tile with its edits laid over it, to be surveyed at the tile's own spacing.
-#[doc(hidden)]
 pub struct FarTile {
     generator: Option<Arc<dyn Generator>>,
     registry: Registry,
@@ -43,26 +41,13 @@ fn around(tile: TilePos, index: usize) -> TilePos {
     TilePos::new(tile.level(), x.wrapping_add(index % 3 - 1), z.wrapping_add(index / 3 - 1))
 }
 
-impl World {
-    /// What to mesh a far tile from, or `None` if the world has no [`FarGenerator`].
-    #[doc(hidden)]
-    pub fn far_view(&self, tile: TilePos) -> Option<FarView> {
-        self.far()?;
-        let is_near = self.edited_box.is_some_and(|edited| {
-            let (low, high, margin) = (edited.min(), edited.max(), 2 * i64::from(tile.spacing()));
-            [(low.x, high.x), (low.z, high.z)].into_iter().zip(tile.origin()).all(
-                |(edits, start)| {
-                    i64::from(edits.0) < start + tile.width() + margin
-                        && i64::from(edits.1) >= start - margin
-                },
-            )
-        });
-        let unsaved = || std::array::from_fn(|index| self.summaries.unsaved(around(tile, index)));
-        Some(FarView { loader: self.loader(), tile, unsaved: is_near.then(unsaved) })
-    }
-}
-
 impl FarView {
+    /// `summaries` is `None` if no edit is near.
+    pub(crate) fn new(loader: Loader, tile: TilePos, summaries: Option<&Summaries>) -> Self {
+        let unsaved = |it: &Summaries| std::array::from_fn(|index| it.unsaved(around(tile, index)));
+        Self { loader, tile, unsaved: summaries.map(unsaved) }
+    }
+
     /// The same view with summaries that the world has not taken in.
     #[must_use]
     pub fn with(mut self, newer: &NewSummaries) -> Self {

@@ -3,20 +3,25 @@
 //! A job is a function of one snapshot, and its cells replace the old ones outright. So it does not
 //! matter whether another job or a save has done some of the same work first.
 
-use std::{collections::BTreeMap, fmt, sync::Arc};
+use std::{fmt, sync::Arc};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     codec::{self, CellChanges, PackedChanges, Record, Summary},
-    columns,
-    state::Unsaved,
-    stored,
+    columns, stored,
 };
 use crate::{
-    BlockBox, Column, ColumnPos, Loader, StoreError, TilePos, persist::loader::Edited,
-    persist::store::Key,
+    BlockBox, ColumnPos, FarGenerator, Loader, Records, Registry, StoreError, TilePos,
+    persist::store::Key, storage::resident::Resident,
 };
+
+/// A summary that has been made since the last save.
+#[derive(Clone, Debug)]
+pub(super) struct Unsaved {
+    pub(super) record: Record,
+    pub(super) revision: u64,
+}
 
 /// A column whose cells are out of date.
 pub(super) struct StaleColumn {
@@ -29,17 +34,17 @@ pub(super) struct StaleColumn {
 
 pub(super) struct LoadedEdits {
     pub(super) region: BlockBox,
-    pub(super) column: Column,
-    pub(super) edited: BTreeMap<i32, Edited>,
+    pub(super) column: Resident,
 }
 
 impl StaleColumn {
-    pub(super) fn cells(&self, loader: &Loader) -> CellChanges {
+    /// Lets go of its chunks too, so that the world need not copy them to write to them.
+    fn take_cells(&mut self, loader: &Loader) -> CellChanges {
         let registry = &loader.registry;
-        let mut cells = self.packed.as_ref().map(|it| it.unpack(registry)).unwrap_or_default();
+        let mut cells = self.packed.take().map(|it| it.unpack(registry)).unwrap_or_default();
         let far = loader.generator.as_ref().and_then(|generator| generator.far());
-        if let (Some(it), Some(far)) = (&self.loaded, far) {
-            cells.extend(columns::cells(it.region, &it.column, &it.edited, far, registry));
+        if let (Some(edits), Some(far)) = (self.loaded.take(), far) {
+            cells.extend(columns::cells(edits.region, &edits.column, far, registry));
         }
         cells
     }
@@ -50,18 +55,17 @@ impl StaleColumn {
     }
 }
 
-/// The summaries that a world's edits had left to be made at one moment.
-#[doc(hidden)]
+/// The far summaries that a world's edits had left to be made at one moment. See
+/// [`World::summary_job`](crate::World::summary_job).
 pub struct SummaryJob {
     pub(super) loader: Loader,
     pub(super) columns: Vec<StaleColumn>,
-    /// The summaries to start from. `None` starts from nothing, whatever is stored.
+    /// The summaries to start from, before the store's. `None` starts from nothing.
     pub(super) unsaved: Option<Arc<FxHashMap<TilePos, Unsaved>>>,
     pub(super) revision: u64,
 }
 
-/// What a [`SummaryJob`] has made.
-#[doc(hidden)]
+/// What a [`SummaryJob`] has made, for [`World::insert_summaries`](crate::World::insert_summaries).
 #[derive(Debug)]
 pub struct NewSummaries {
     pub(super) tiles: FxHashMap<TilePos, Record>,
@@ -73,11 +77,46 @@ impl SummaryJob {
     ///
     /// # Errors
     /// If the store fails for now. Nothing is lost: the next job has all that this one had.
-    pub fn run(mut self) -> Result<NewSummaries, StoreError> {
+    pub fn run(self) -> Result<NewSummaries, StoreError> {
+        self.run_with_breaks(|| ())
+    }
+
+    /// The same, and calls `take_a_break` after each tile, which takes a millisecond or two at most. A
+    /// worker can do more urgent work there.
+    ///
+    /// # Errors
+    /// As [`SummaryJob::run`].
+    pub fn run_with_breaks(
+        self,
+        mut take_a_break: impl FnMut(),
+    ) -> Result<NewSummaries, StoreError> {
         let mut made = NewSummaries { tiles: FxHashMap::default(), revision: self.revision };
-        let mut columns = std::mem::take(&mut self.columns);
-        self.update_level(TilePos::MAX_LEVEL, &mut columns, &mut made)?;
+        self.for_each_tile(&mut |tile, record| {
+            made.tiles.insert(tile, record);
+            take_a_break();
+        })?;
         Ok(made)
+    }
+
+    /// Runs it for a save, which also gets the summaries that earlier jobs have made.
+    pub(crate) fn add_records(self, records: &mut Records) -> Result<(), StoreError> {
+        let earlier = self.unsaved.clone().unwrap_or_default();
+        let mut replaced = FxHashSet::default();
+        self.for_each_tile(&mut |tile, record| {
+            records.push(Key::Summary(tile), record.as_deref());
+            if earlier.contains_key(&tile) {
+                replaced.insert(tile);
+            }
+        })?;
+        for (&tile, unsaved) in earlier.iter().filter(|(tile, _)| !replaced.contains(tile)) {
+            records.push(Key::Summary(tile), unsaved.record.as_deref());
+        }
+        Ok(())
+    }
+
+    fn for_each_tile(mut self, take: &mut dyn FnMut(TilePos, Record)) -> Result<(), StoreError> {
+        let mut columns = std::mem::take(&mut self.columns);
+        self.update_level(TilePos::MAX_LEVEL, &mut columns, take).map(drop)
     }
 
     /// Updates the tiles of one level that hold some columns, and all below them, depth first so that
@@ -86,21 +125,23 @@ impl SummaryJob {
         &self,
         level: u8,
         columns: &mut [StaleColumn],
-        made: &mut NewSummaries,
+        take: &mut dyn FnMut(TilePos, Record),
     ) -> Result<CellChanges, StoreError> {
         let mut above = CellChanges::new();
         columns.sort_unstable_by_key(|column| column.tile(level));
         for within in columns.chunk_by_mut(|a, b| a.tile(level) == b.tile(level)) {
             let tile = within[0].tile(level);
             let changes = match level {
-                0 => within[0].cells(&self.loader),
-                _ => self.update_level(level - 1, within, made)?,
+                0 => within[0].take_cells(&self.loader),
+                _ => self.update_level(level - 1, within, take)?,
             };
             let places = changes.iter().map(|(place, _)| *place).collect();
             let mut summary = self.old_summary(tile)?;
             codec::apply(&mut summary, changes);
-            made.tiles.insert(tile, codec::pack(&summary, &self.loader.registry));
-            above.extend(codec::halve(tile, &summary, places));
+            take(tile, codec::pack(&summary, &self.loader.registry));
+            if level < TilePos::MAX_LEVEL {
+                above.extend(codec::halve(tile, &summary, places));
+            }
         }
         Ok(above)
     }
@@ -112,26 +153,46 @@ impl SummaryJob {
             None => stored::read(&self.loader, tile),
         }
     }
-
-    /// Runs it for a save, which also gets the summaries that earlier jobs have made.
-    pub(crate) fn add_records(
-        self,
-        records: &mut Vec<(String, Option<Vec<u8>>)>,
-    ) -> Result<(), StoreError> {
-        let earlier = self.unsaved.clone().unwrap_or_default();
-        let mut tiles = self.run()?.tiles;
-        for (&tile, unsaved) in earlier.iter() {
-            tiles.entry(tile).or_insert_with(|| unsaved.record.clone());
-        }
-        for (tile, record) in tiles {
-            records.push((Key::Summary(tile).to_string(), record.map(|bytes| bytes.to_vec())));
-        }
-        Ok(())
-    }
 }
 
 impl fmt::Debug for SummaryJob {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SummaryJob").field("columns", &self.columns.len()).finish_non_exhaustive()
+    }
+}
+
+/// Makes every summary from nothing, out of every edited column.
+#[derive(Default)]
+pub(crate) struct Rebuild(Vec<StaleColumn>);
+
+impl Rebuild {
+    pub(crate) fn add(
+        &mut self,
+        pos: ColumnPos,
+        column: &Resident,
+        far: &dyn FarGenerator,
+        registry: &Registry,
+    ) {
+        let cells = columns::cells(pos.blocks(), column, far, registry);
+        self.0.push(StaleColumn {
+            pos,
+            packed: Some(PackedChanges::new(cells, registry)),
+            loaded: None,
+        });
+    }
+
+    /// The new summaries, in which each old tile that has no edits is empty, and how many are not empty.
+    pub(crate) fn finish(
+        self,
+        loader: Loader,
+        revision: u64,
+        old_tiles: Vec<TilePos>,
+    ) -> Result<(NewSummaries, u64), StoreError> {
+        let mut new = SummaryJob { loader, columns: self.0, unsaved: None, revision }.run()?;
+        let count = new.tiles.values().flatten().count() as u64;
+        for tile in old_tiles {
+            new.tiles.entry(tile).or_default();
+        }
+        Ok((new, count))
     }
 }

@@ -1,6 +1,6 @@
 //! Edits as they look from far away, so that far tiles show them without loading a chunk.
 //!
-//! A summary is derived data. An edit only marks its column as stale; a job then carries the column up
+//! A summary is derived data. An edit, read from the change feed, only marks its column as stale; a job then carries the column up
 //! through every level, on a worker or within a save. One that is damaged is made again from the blocks.
 //!
 //! ```text
@@ -9,7 +9,7 @@
 //! codec     a summary, which is a tile's 64×64 cells, and its bytes
 //! stored    a summary from the store, made again if it is damaged
 //! job       carries stale columns up through every level
-//! state     what a world remembers: stale columns, unsaved summaries, and tiles to draw again
+//! state     what a world remembers: stale columns and unsaved summaries
 //! fold      a generator's far columns, with the cells laid over them
 //! ```
 
@@ -24,6 +24,5 @@ mod stored;
 pub use self::{
     fold::{FarTile, FarView},
     job::{NewSummaries, SummaryJob},
-    state::Redraw,
 };
-pub(crate) use self::{state::Summaries, stored::read_record};
+pub(crate) use self::{job::Rebuild, state::Summaries, stored::read_record};

@@ -7,6 +7,7 @@ use super::{
 use crate::{
     Column, ColumnPos, Loader, Registry, Store, StoreError, TilePos,
     persist::store::{Key, or_damage},
+    storage::resident::Resident,
 };
 
 /// A tile's summary exactly as it is stored. One that has no record is empty.
@@ -53,10 +54,10 @@ fn from_chunks(loader: &Loader, pos: ColumnPos) -> Result<Summary, StoreError> {
     let Some(generator) = &loader.generator else { return Ok(summary) };
     let Some(far) = generator.far() else { return Ok(summary) };
     let is_generated = generator.bounds().is_none_or(|bounds| bounds.reaches(pos));
-    let mut column = if is_generated { generator.generate(pos) } else { Column::EMPTY };
+    let mut column =
+        Resident::new(if is_generated { generator.generate(pos) } else { Column::EMPTY });
     let mut registry = loader.registry.clone();
-    let (edited, _damage) =
-        loader.read_edits(pos, &column)?.lay_over(pos, &mut column, &mut registry);
-    codec::apply(&mut summary, columns::cells(pos.blocks(), &column, &edited, far, &registry));
+    loader.read_edits(pos, &column.generated)?.lay_over(pos, &mut column.blocks, &mut registry);
+    codec::apply(&mut summary, columns::cells(pos.blocks(), &column, far, &registry));
     Ok(summary)
 }

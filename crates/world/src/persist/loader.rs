@@ -1,21 +1,30 @@
 //! Making a column on any thread: generating it, and reading its stored edits.
 
-use std::{collections::BTreeMap, fmt, sync::Arc};
+use std::{fmt, sync::Arc};
 
-use crate::{
-    Chunk, Column, ColumnPos, Damage, Generator, Registry, Store, StoreError,
-    persist::patch::Patch,
-    persist::store::{self, or_damage},
-    world::saving::{Reading, Written},
+use super::{
+    patch::Patch,
+    progress::{Progress, Reading},
+    store::{self, or_damage},
 };
+use crate::{BlockBox, Chunk, Column, ColumnPos, Generator, Registry, Store, StoreError};
 
-/// An edited chunk. The chunk itself is in its column, while that is loaded.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Edited {
-    /// As it was generated, while its column is loaded.
-    pub(crate) original: Option<Chunk>,
-    /// `None` if the chunk has changed since this was made. Its column is then loaded.
-    pub(crate) patch: Option<Patch>,
+/// Stored edits that are damaged. The generated blocks are drawn in their place. They cannot be
+/// edited, so that what is stored is never overwritten by accident, and rays, sweeps and exports
+/// refuse them.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub struct Damage {
+    /// One chunk, or a whole column.
+    pub region: BlockBox,
+    /// What went wrong.
+    pub cause: StoreError,
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the saved blocks from {} are damaged: {}", self.region, self.cause)
+    }
 }
 
 /// Makes a world's columns on any thread: generates them, and reads their stored edits.
@@ -24,7 +33,7 @@ pub struct Loader {
     pub(crate) generator: Option<Arc<dyn Generator>>,
     pub(crate) store: Option<Arc<dyn Store>>,
     pub(crate) registry: Registry,
-    pub(crate) written: Arc<Written>,
+    pub(crate) progress: Arc<Progress>,
 }
 
 /// A column from a [`Loader`], for [`World::try_insert`](crate::World::try_insert).
@@ -63,8 +72,7 @@ pub(crate) struct StoredChunk {
 }
 
 impl LoadedColumn {
-    /// An empty column that cannot be edited, in place of one whose generator failed.
-    #[doc(hidden)]
+    /// An empty column that cannot be edited, in place of one whose generator has panicked.
     pub fn failed(pos: ColumnPos, cause: StoreError) -> Self {
         Self { pos, generated: Column::EMPTY, stored: Stored::Lost(cause) }
     }
@@ -86,7 +94,7 @@ impl Loader {
         let generated = self.generate(pos);
         let mut stored = Stored::NotRead;
         if self.store.is_some() {
-            let reading = self.written.begin_read();
+            let reading = self.progress.begin_read();
             stored = match self.read_edits(pos, &generated) {
                 Ok(edits) => Stored::Read(edits, reading),
                 Err(error) => Stored::Failed(error),
@@ -128,27 +136,27 @@ impl Loader {
 }
 
 impl StoredEdits {
-    /// Puts the edited chunks into their generated column. Returns what to remember of each, and the
+    /// Puts the edited chunks into their generated column. Returns each one's height and patch, and the
     /// damage. Plain colours that the registry lacks are added to it.
     pub(crate) fn lay_over(
         self,
         pos: ColumnPos,
         column: &mut Column,
         registry: &mut Registry,
-    ) -> (BTreeMap<i32, Edited>, Vec<Damage>) {
-        let mut edited = BTreeMap::new();
+    ) -> (Vec<(i32, Patch)>, Vec<Damage>) {
+        let mut patches = Vec::new();
         let mut damage = self.damage;
         for StoredChunk { y, patch, chunk } in self.chunks {
             let original = column.chunk(y).clone();
             match chunk.map_or_else(|| patch.over_adding_colors(&original, registry), Ok) {
                 Ok(chunk) => {
                     column.set_chunk(y, chunk);
-                    edited.insert(y, Edited { original: Some(original), patch: Some(patch) });
+                    patches.push((y, patch));
                 }
                 Err(cause) => damage.push(Damage { region: pos.chunk(y).blocks(), cause }),
             }
         }
-        (edited, damage)
+        (patches, damage)
     }
 }
 

@@ -1,6 +1,21 @@
-//! Edits between runs: the store, the bytes of its records, and reading a column from it.
+//! Edits between runs. `world/saving.rs` and `world/loading.rs` drive these parts.
+//!
+//! ```text
+//! store      the trait that a host implements, its errors, and its keys
+//! record     the bytes of a record; `records` holds those of one save
+//! header     the records that say what a store holds
+//! patch      how an edited chunk differs from the generated one; `patches` has those in memory
+//! loader     generates a column and reads its edits, on any thread
+//! progress   how far the store has got
+//! message    bytes that travel outside a store
+//! ```
 
+pub(crate) mod header;
 pub(crate) mod loader;
+pub(crate) mod message;
 pub(crate) mod patch;
+pub(crate) mod patches;
+pub(crate) mod progress;
 pub(crate) mod record;
+pub(crate) mod records;
 pub(crate) mod store;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use crate::{
     BlockId, Chunk, Registry, StoreError,
-    blocks::registry::is_plain,
     persist::record::{self, Reader, Writer, malformed},
     storage::chunk::Stroke,
     storage::planes::ROWS,
@@ -26,6 +25,9 @@ const LIMIT: usize = 13 * Chunk::VOLUME as usize + 1;
 
 impl Patch {
     pub(crate) fn between(original: &Chunk, edited: &Chunk, registry: &Registry) -> Self {
+        if edited.is_clone_of(original) {
+            return Self::Untouched;
+        }
         if let Some(block) = edited.as_uniform() {
             let is_same = original.count(block) == Chunk::VOLUME;
             return if is_same { Self::Untouched } else { Self::Filled(block) };
@@ -76,9 +78,7 @@ impl Patch {
     ) -> Result<Chunk, StoreError> {
         let first_try = self.over(original, registry);
         let (Err(_), Self::Strokes(bytes)) = (&first_try, self) else { return first_try };
-        for name in record::names_in(bytes)?.iter().filter(|name| is_plain(name)) {
-            registry.find_or_stand_in(name).map_err(StoreError::new)?;
-        }
+        record::add_colors(bytes, registry)?;
         self.over(original, registry)
     }
 

@@ -10,7 +10,7 @@
 use miniz_oxide::{deflate::compress_to_vec_zlib, inflate::decompress_to_vec_zlib_with_limit};
 use rustc_hash::FxHashMap;
 
-use crate::{Block, BlockId, Registry, StoreError};
+use crate::{Block, BlockId, Registry, StoreError, blocks::registry::is_plain};
 
 /// Room for the names in a record, on top of what its body may need.
 const NAMES_LIMIT: usize = (Registry::MAX_NAME + 2) << 16;
@@ -57,6 +57,11 @@ impl Writer {
         self.number(place);
     }
 
+    /// The size of the body so far.
+    pub(crate) fn len(&self) -> usize {
+        self.body.len()
+    }
+
     pub(crate) fn finish(self, registry: &Registry) -> Vec<u8> {
         let mut whole = Self::default();
         whole.number(self.blocks.len() as u64);
@@ -82,6 +87,26 @@ pub(crate) fn names_in(record: &[u8]) -> Result<Vec<String>, StoreError> {
         _ => return Err(malformed()),
     };
     Reader { bytes, at: 0, blocks: Vec::new() }.names()
+}
+
+/// Registers the plain colours that a record has, since a name says all of one.
+pub(crate) fn add_colors(record: &[u8], registry: &mut Registry) -> Result<(), StoreError> {
+    for name in names_in(record)?.iter().filter(|name| is_plain(name)) {
+        registry.find_or_stand_in(name).map_err(StoreError::new)?;
+    }
+    Ok(())
+}
+
+/// Opens a record, after registering the plain colours that it has if any is missing.
+pub(crate) fn open_adding_colors(
+    record: &[u8],
+    limit: usize,
+    registry: &mut Registry,
+) -> Result<Reader, StoreError> {
+    Reader::new(record, limit, registry).or_else(|_| {
+        add_colors(record, registry)?;
+        Reader::new(record, limit, registry)
+    })
 }
 
 pub(crate) struct Reader {

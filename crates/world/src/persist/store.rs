@@ -2,7 +2,7 @@
 
 use std::{error::Error, fmt, sync::Arc};
 
-use crate::{ChunkPos, ColumnPos, TilePos};
+use crate::{ChunkPos, ColumnPos, Records, TilePos};
 
 /// A table of records that outlives the process. `cuesta-formats` has one in SQLite.
 ///
@@ -31,6 +31,15 @@ pub trait Store: Send + Sync {
     /// # Errors
     /// If they cannot be written. The store is then as it was.
     fn write(&self, records: &[(String, Option<Vec<u8>>)]) -> Result<(), StoreError>;
+
+    /// The same for the records of a save. By default they are copied for [`Store::write`]; a store that
+    /// takes them as they are needs less than half the memory for a large save.
+    ///
+    /// # Errors
+    /// As [`Store::write`].
+    fn write_records(&self, records: &Records) -> Result<(), StoreError> {
+        self.write(&records.to_vec())
+    }
 }
 
 /// A [`Store`] failed. Either a record is damaged, or the failure is

@@ -1,3 +1,4 @@
 //! Where blocks come from: the traits that a generator implements, near and far.
 
+pub(crate) mod generator;
 pub(crate) mod spans;

@@ -7,6 +7,9 @@ use glam::{DVec3, IVec3};
 /// The edge of a chunk, in blocks. A row of a chunk is one 64-bit word.
 pub const CHUNK_SIZE: i32 = 64;
 
+/// The longest side of a box that can be filled or cut out, and of a model, in blocks.
+pub(crate) const MAX_REGION: u64 = 2048;
+
 macro_rules! position {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*

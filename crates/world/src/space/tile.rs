@@ -1,8 +1,11 @@
 //! The squares of the quadtree.
 
-use std::hash::{Hash, Hasher};
+use std::{
+    hash::{Hash, Hasher},
+    ops::RangeInclusive,
+};
 
-use crate::{CHUNK_SIZE, ColumnPos, Face};
+use crate::{BlockBox, CHUNK_SIZE, ColumnPos, Face};
 
 /// A square of 64×64 columns that are each `2^level` blocks wide, on a lattice through the origin.
 /// Level 0 is a column of real chunks.
@@ -17,7 +20,6 @@ impl TilePos {
     /// The coarsest level: tiles of 4,194,304 blocks.
     pub const MAX_LEVEL: u8 = 16;
     /// The four faces that are a tile's sides.
-    #[doc(hidden)]
     pub const SIDES: [Face; 4] = [Face::NegX, Face::PosX, Face::NegZ, Face::PosZ];
 
     /// The tile at `x` and `z`, counted in tiles of its level. The level is capped.
@@ -69,8 +71,27 @@ impl TilePos {
         (0..if self.level == 0 { 0 } else { 4 }).map(child)
     }
 
+    /// The tiles of every level that show some of a region. A far column also shows in the walls of the
+    /// next, and a smooth tile samples two columns past its far sides.
+    pub(crate) fn showing(region: BlockBox) -> impl Iterator<Item = Self> {
+        (0..=Self::MAX_LEVEL).flat_map(move |level| {
+            let [xs, zs] = Self::indices_showing(region, level);
+            zs.flat_map(move |z| xs.clone().map(move |x| Self::new(level, x, z)))
+        })
+    }
+
+    /// Whether it is one of those.
+    pub(crate) fn may_show(self, region: BlockBox) -> bool {
+        let [xs, zs] = Self::indices_showing(region, self.level);
+        xs.contains(&self.x) && zs.contains(&self.z)
+    }
+
+    fn indices_showing(region: BlockBox, level: u8) -> [RangeInclusive<i32>; 2] {
+        let along = |low: i32, high: i32| ((low >> level) - 2) >> 6..=((high >> level) + 2) >> 6;
+        [along(region.min().x, region.max().x), along(region.min().z, region.max().z)]
+    }
+
     /// The tile of the same level beyond one side.
-    #[doc(hidden)]
     pub fn beside(self, side: Face) -> Self {
         let [x, _, z] = side.normal();
         Self { x: self.x.wrapping_add(x), z: self.z.wrapping_add(z), ..self }

@@ -5,8 +5,9 @@ use std::{fmt, ops::Range, sync::Arc};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    BlockId, LocalPos,
-    storage::planes::{Packed, Plane, ROWS, entry_bit, only_entry},
+    BlockBox, BlockId, ChunkPos, LocalPos,
+    space::bits::bits,
+    storage::planes::{Packed, Plane, Planes, ROWS, entry_bit, only_entry},
 };
 
 /// 64³ blocks: a single value if they are all the same, otherwise a palette and packed indices.
@@ -30,13 +31,29 @@ pub(crate) struct Stroke {
     pub(crate) block: BlockId,
 }
 
-/// The numbers of a row's set bits, from the lowest.
-pub(crate) fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
-        mask &= mask - 1;
-        Some(bit)
-    })
+impl Stroke {
+    pub(crate) fn single(pos: LocalPos, block: BlockId) -> Self {
+        let (row, x) = pos.row_and_bit();
+        Self { row: row as u16, mask: 1 << x, block }
+    }
+
+    fn place(self, x: u32) -> LocalPos {
+        LocalPos::new(x as u8, (self.row >> 6) as u8, self.row as u8)
+    }
+
+    pub(crate) fn blocks(self) -> impl Iterator<Item = (LocalPos, BlockId)> {
+        bits(self.mask).map(move |x| (self.place(x as u32), self.block))
+    }
+
+    /// The box round the blocks of some strokes in a chunk, if they have any.
+    pub(crate) fn bounds(chunk: ChunkPos, strokes: &[Self]) -> Option<BlockBox> {
+        let span = |stroke: &Self| {
+            let ends = [stroke.mask.trailing_zeros(), stroke.mask.checked_ilog2()?];
+            let [first, last] = ends.map(|x| chunk.block(stroke.place(x)));
+            Some(BlockBox::new(first, last))
+        };
+        strokes.iter().filter_map(span).reduce(BlockBox::union)
+    }
 }
 
 impl Chunk {
@@ -133,6 +150,20 @@ impl Chunk {
             }
     }
 
+    /// Whether the two share their storage, and so are equal. Equal chunks need not.
+    pub(crate) fn is_clone_of(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Storage::Uniform(ours), Storage::Uniform(theirs)) => ours == theirs,
+            (Storage::Packed(ours), Storage::Packed(theirs)) => Arc::ptr_eq(ours, theirs),
+            _ => false,
+        }
+    }
+
+    /// Every kind of block that it has, and perhaps some that it once had.
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = BlockId> {
+        Planes::of(self).palette.iter().copied()
+    }
+
     /// The places in a row that hold this kind of block.
     pub(crate) fn row_of(&self, row: u16, block: BlockId) -> u64 {
         match &self.0 {
@@ -165,8 +196,8 @@ impl Chunk {
         layers: Range<usize>,
         zs: Range<usize>,
     ) -> Vec<Stroke> {
-        let ((palette, _, summaries), (theirs, _, their_summaries)) =
-            (self.raw_parts(), original.raw_parts());
+        let Planes { palette, layers: summaries, .. } = Planes::of(self);
+        let Planes { palette: theirs, layers: their_summaries, .. } = Planes::of(original);
         let places: FxHashMap<BlockId, usize> = theirs.iter().copied().zip(0..).collect();
         let twins: Vec<Option<usize>> = palette.iter().map(|b| places.get(b).copied()).collect();
         let mut strokes = Vec::new();
@@ -201,15 +232,12 @@ impl Chunk {
 
     /// Every block that is not air, layer by layer. It costs what it finds, not the chunk's volume.
     pub fn blocks(&self) -> impl Iterator<Item = (LocalPos, BlockId)> + use<> {
-        self.differences(&Self::EMPTY, 0..64, 0..64).into_iter().flat_map(|stroke| {
-            let Stroke { row, mask, block } = stroke;
-            bits(mask).map(move |x| (LocalPos::new(x as u8, (row >> 6) as u8, row as u8), block))
-        })
+        self.differences(&Self::EMPTY, 0..64, 0..64).into_iter().flat_map(Stroke::blocks)
     }
 
     /// Where the blocks of one kind are, in the order of [`LocalPos::all`].
     pub fn places_of(&self, block: BlockId) -> impl Iterator<Item = LocalPos> {
-        let (palette, _, summaries) = self.raw_parts();
+        let Planes { palette, layers: summaries, .. } = Planes::of(self);
         let index = palette.iter().position(|&entry| entry == block);
         let layers = (0..64)
             .filter(move |&y| index.is_some_and(|index| summaries[y] & entry_bit(index) != 0));
@@ -246,15 +274,19 @@ impl Chunk {
             Storage::Uniform(_) => unreachable!("it was packed just above"),
         }
     }
+}
 
-    // The palette, the planes, and the layers' summaries: for Cuesta's
-    // own mesher. It may change in any release.
-    #[doc(hidden)]
+impl<'a> Planes<'a> {
+    /// A chunk's storage, in place.
     #[inline]
-    pub fn raw_parts(&self) -> (&[BlockId], &[Plane], &[u32; 64]) {
-        match &self.0 {
-            Storage::Uniform(block) => (std::slice::from_ref(block), &[], &[1; 64]),
-            Storage::Packed(packed) => (&packed.palette, &packed.planes, &packed.layers),
+    pub fn of(chunk: &'a Chunk) -> Self {
+        match &chunk.0 {
+            Storage::Uniform(block) => {
+                Self { palette: std::slice::from_ref(block), planes: &[], layers: &[1; 64] }
+            }
+            Storage::Packed(it) => {
+                Self { palette: &it.palette, planes: &it.planes, layers: &it.layers }
+            }
         }
     }
 }
@@ -267,6 +299,6 @@ impl Default for Chunk {
 
 impl fmt::Debug for Chunk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Chunk").field("palette", &self.raw_parts().0).finish_non_exhaustive()
+        f.debug_struct("Chunk").field("palette", &Planes::of(self).palette).finish_non_exhaustive()
     }
 }

@@ -3,5 +3,6 @@
 pub(crate) mod chunk;
 pub(crate) mod column;
 pub(crate) mod planes;
+pub(crate) mod resident;
 pub(crate) mod snapshot;
 pub(crate) mod stacks;

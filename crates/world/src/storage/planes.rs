@@ -11,6 +11,8 @@
 //! So "which of these blocks differ from those" is one XOR a plane for 64 blocks, whatever the
 //! palette's size, and eight kinds of block cost three bits each.
 
+use rustc_hash::FxHashSet;
+
 use crate::{BlockId, Face};
 
 /// Rows in a chunk. The row at `(y, z)` is number `64 * y + z`.
@@ -43,6 +45,10 @@ impl Plane {
             Face::NegZ => Self::ROWS + ROWS,
             Face::PosZ => Self::ROWS + ROWS + 64,
         }
+    }
+
+    pub(crate) fn rows(&self) -> &[u64] {
+        &self.0[Self::ROWS..][..ROWS]
     }
 
     pub(crate) fn rows_mut(&mut self) -> &mut [u64] {
@@ -87,6 +93,17 @@ impl Plane {
     }
 }
 
+/// A chunk as it is stored, for reading it a row at a time.
+#[derive(Clone, Copy, Debug)]
+pub struct Planes<'a> {
+    /// Its kinds of block. Edits may leave entries that nothing uses.
+    pub palette: &'a [BlockId],
+    /// Plane `p` holds bit `p` of every block's index in that. A chunk of one kind has none.
+    pub planes: &'a [Plane],
+    /// For each y, the [`entry_bit`] of every index that the layer may hold.
+    pub layers: &'a [u32; 64],
+}
+
 /// A chunk's palette and planes.
 #[derive(Clone, Debug)]
 pub(crate) struct Packed {
@@ -125,6 +142,24 @@ impl Packed {
     pub(crate) fn new(palette: Vec<BlockId>) -> Self {
         let bits = palette.len().next_power_of_two().trailing_zeros();
         Self { palette, planes: vec![Plane::ZERO; bits as usize], layers: [entry_bit(0); 64] }
+    }
+
+    /// Whether no block is in the palette twice, and every index is within it.
+    pub(crate) fn is_well_formed(&self) -> bool {
+        let length = self.palette.len();
+        // Compares 64 indices with the length at once, from the lowest bit up.
+        let at_least_length = |row: usize| {
+            self.planes.iter().enumerate().fold(u64::MAX, |so_far, (p, plane)| {
+                if length >> p & 1 == 1 {
+                    so_far & plane.rows()[row]
+                } else {
+                    so_far | plane.rows()[row]
+                }
+            })
+        };
+        let is_in_range =
+            length.is_power_of_two() || (0..ROWS).all(|row| at_least_length(row) == 0);
+        is_in_range && self.palette.iter().collect::<FxHashSet<_>>().len() == length
     }
 
     /// Derives what is kept beside the rows.

@@ -40,7 +40,6 @@ impl Snapshot {
     /// If a closed edge of the world crosses the middle chunk in this direction: the coordinate,
     /// along the face's axis, of the blocks that touch it. They have no face on that side.
     #[inline]
-    #[doc(hidden)]
     pub fn wall(&self, face: Face) -> Option<u8> {
         self.walls[face.index()]
     }

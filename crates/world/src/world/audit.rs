@@ -26,7 +26,7 @@ impl World {
     /// If the store fails for now, or cannot even list them.
     pub fn audit(&self) -> Result<Audit, StoreError> {
         let mut audit = Audit::default();
-        let Some(store) = &self.saving.store else { return Ok(audit) };
+        let Some(store) = &self.store else { return Ok(audit) };
         let mut registry = self.registry.clone();
         for key in store.keys(store::CHUNKS)? {
             let Some(pos) = store::chunk_of(&key) else { continue };

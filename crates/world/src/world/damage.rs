@@ -1,26 +1,10 @@
 //! Stored edits that cannot be read: finding them, and giving them up.
 
-use std::fmt;
-
-use crate::{BlockBox, ChunkPos, StoreError, World};
-
-/// Stored edits that are damaged. The generated blocks are drawn in their place. They cannot be
-/// edited, so that what is stored is never overwritten by accident, and rays, sweeps and exports
-/// refuse them.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub struct Damage {
-    /// One chunk, or a whole column.
-    pub region: BlockBox,
-    /// What went wrong.
-    pub cause: StoreError,
-}
-
-impl fmt::Display for Damage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the saved blocks from {} are damaged: {}", self.region, self.cause)
-    }
-}
+use crate::{
+    BlockBox, ChunkPos, Damage, World,
+    edit::history::{Contents, Step},
+    persist::patch::Patch,
+};
 
 impl World {
     /// The damage that has been met while loading.
@@ -37,7 +21,7 @@ impl World {
     /// The first damage in the loaded part of a box. Where there is some, [`World::get`] and
     /// [`World::height`] answer from the generated blocks, so ask this before trusting them.
     pub fn damage_in(&self, region: BlockBox) -> Option<&Damage> {
-        let loaded = self.damage.iter().filter(|(pos, _)| self.columns.contains_key(pos));
+        let loaded = self.damage.iter().filter(|(pos, _)| self.columns.get(**pos).is_some());
         loaded.flat_map(|(_, list)| list).find(|it| it.region.intersection(region).is_some())
     }
 
@@ -52,7 +36,10 @@ impl World {
         };
         let found = damage.extract_if(.., |damage| damage.region == pos.blocks()).count() > 0;
         if found {
-            self.begin_edit(pos.blocks());
+            self.make_step(Step::Blocks {
+                region: pos.blocks(),
+                contents: Contents::Whole(Patch::Untouched),
+            });
         }
         found
     }

@@ -1,31 +1,19 @@
 //! Columns come and go; the edits over them stay.
 
-use std::collections::BTreeMap;
-
 use crate::{
-    BlockBox, Chunk, Column, ColumnPos, Damage, LoadedColumn, Loader, Registry, StoreError, World,
-    persist::loader::{Edited, Stored, StoredChunk, StoredEdits},
-    persist::patch::Patch,
-    persist::store::Key,
+    Column, ColumnChange, ColumnPos, Damage, LoadedColumn, Loader, StoreError, World,
+    persist::loader::{Stored, StoredChunk, StoredEdits},
+    storage::resident::Resident,
 };
-
-/// Every edit of one column, saved or not. While a world has this, it does not read the column from
-/// the store, so taking an edit back cannot fail.
-#[derive(Debug, Default)]
-pub(crate) struct ColumnEdits {
-    pub(crate) chunks: BTreeMap<i32, Edited>,
-    /// The world's, at the column's last edit. It is 0 if they were all read from the store.
-    pub(crate) revision: u64,
-}
 
 impl World {
     /// A handle for making this world's columns on other threads.
     pub fn loader(&self) -> Loader {
         Loader {
-            generator: self.generator().cloned(),
-            store: self.saving.store.clone(),
+            generator: self.generator.clone(),
+            store: self.store.clone(),
             registry: self.registry.clone(),
-            written: self.saving.written.clone(),
+            progress: self.progress.clone(),
         }
     }
 
@@ -37,17 +25,40 @@ impl World {
         }
     }
 
-    /// Generates a column on this thread and reads its stored edits, unless it is loaded. Damage is
-    /// no error here: see [`World::damage`].
+    /// Generates a column on this thread and reads its stored edits, unless it is loaded. It stays until
+    /// it is [unloaded](World::unload), which streaming does to a column that is far from every viewer
+    /// and not [pinned](World::pin). Damage is no error here: see [`World::damage`].
     ///
     /// # Errors
     /// If the store fails for now. The column then stays unloaded.
     pub fn try_load(&mut self, pos: ColumnPos) -> Result<(), StoreError> {
         if self.column(pos).is_some() {
+            self.columns.claim(pos);
             return Ok(());
         }
         let generated = self.loader().generate(pos);
         self.try_insert(LoadedColumn { pos, generated, stored: Stored::NotRead })
+    }
+
+    /// Loads a column for a query, as an edit does for itself. The world drops such columns again, oldest
+    /// first, once they hold over 48 MiB. It does so only as a transaction begins or an edit moves on to
+    /// another column, so all that is loaded within a [transaction](World::transaction) stays until its
+    /// first write.
+    ///
+    /// # Errors
+    /// If the store fails for now. The column then stays unloaded.
+    pub fn load_temporarily(&mut self, pos: ColumnPos) -> Result<(), StoreError> {
+        if self.column(pos).is_none() {
+            self.try_load(pos)?;
+            self.columns.make_temporary(pos);
+        }
+        Ok(())
+    }
+
+    pub(super) fn drop_surplus_columns(&mut self) {
+        while let Some(pos) = self.columns.pop_surplus() {
+            self.unload(pos);
+        }
     }
 
     /// Takes a column that was made elsewhere. If it is loaded already, or its stored edits could not
@@ -59,115 +70,103 @@ impl World {
         }
     }
 
-    /// Takes a column that was made elsewhere. If it is loaded already, nothing happens. One whose
-    /// loader is older than the world's store gets its stored edits here.
+    /// Takes a column that was made elsewhere. If it is loaded already, that one stays. One whose loader
+    /// is older than the world's store gets its stored edits here.
     ///
     /// # Errors
     /// If the store failed for now. The column then stays unloaded.
     pub fn try_insert(&mut self, loaded: LoadedColumn) -> Result<(), StoreError> {
         let LoadedColumn { pos, generated, stored } = loaded;
         if self.column(pos).is_some() {
+            self.columns.claim(pos);
             return Ok(());
         }
-        let edits = match stored {
-            Stored::Lost(cause) => {
-                self.damage.entry(pos).or_default().push(Damage { region: pos.blocks(), cause });
-                self.columns.insert(pos, generated);
-                self.changes.columns.insert(pos);
-                return Ok(());
+        let edits = match (stored, self.edits_in_memory(pos)) {
+            (Stored::Lost(cause), in_memory) => {
+                let mut damage = in_memory.unwrap_or_default().damage;
+                damage.push(Damage { region: pos.blocks(), cause });
+                StoredEdits { chunks: Vec::new(), damage }
             }
             // What is in memory is never older than what is in the store.
-            _ if self.edited.contains_key(&pos) => self.edits_in_memory(pos),
-            Stored::Read(edits, reading) if reading.is_of(&self.saving.written) => edits,
-            Stored::Failed(error) => return Err(error),
+            (_, Some(in_memory)) => in_memory,
+            (Stored::Read(edits, reading), None) if reading.is_of(&self.progress) => edits,
+            (Stored::Failed(error), None) => return Err(error),
             _ => self.loader().read_edits(pos, &generated)?,
         };
         self.adopt(pos, generated, edits);
-        self.forget_saved();
         Ok(())
     }
 
-    fn edits_in_memory(&self, pos: ColumnPos) -> StoredEdits {
-        let chunk = |(&y, edited): (&i32, &Edited)| {
-            Some(StoredChunk { y, patch: edited.patch.clone()?, chunk: None })
-        };
+    fn edits_in_memory(&self, pos: ColumnPos) -> Option<StoredEdits> {
+        let chunks = self.patches.of(pos)?.iter().filter_map(|edited| {
+            Some(StoredChunk { y: edited.y, patch: edited.patch.clone()?, chunk: None })
+        });
         let damage = self.damage.get(&pos).into_iter().flatten();
-        StoredEdits {
-            chunks: self.edited[&pos].chunks.iter().filter_map(chunk).collect(),
-            damage: damage.filter(|damage| damage.region != pos.blocks()).cloned().collect(),
-        }
+        let of_chunks = damage.filter(|damage| damage.region != pos.blocks());
+        Some(StoredEdits { chunks: chunks.collect(), damage: of_chunks.cloned().collect() })
     }
 
     /// Makes a generated column, with its edits, a part of the world.
-    pub(crate) fn adopt(&mut self, pos: ColumnPos, mut column: Column, edits: StoredEdits) {
-        let (chunks, damage) = edits.lay_over(pos, &mut column, &mut self.registry);
-        if !chunks.is_empty() {
-            self.edited.entry(pos).or_default().chunks = chunks;
-        }
+    pub(super) fn adopt(&mut self, pos: ColumnPos, generated: Column, edits: StoredEdits) {
+        let change =
+            if self.column(pos).is_some() { ColumnChange::Replaced } else { ColumnChange::Loaded };
+        let mut column = Resident::new(generated);
+        let (patches, damage) = edits.lay_over(pos, &mut column.blocks, &mut self.registry);
+        self.patches.loaded(pos, patches);
         self.damage.remove(&pos);
         if !damage.is_empty() {
             self.damage.insert(pos, damage);
         }
         self.columns.insert(pos, column);
-        self.changes.columns.insert(pos);
+        self.feed.column_changed(pos, change);
     }
 
-    /// Drops a column's generated blocks and packs its unsaved edits. A column that no generator could
-    /// make again stays. Returns whether it went.
+    /// Drops a column's generated blocks and packs its unsaved edits. A column that is
+    /// [pinned](World::pin), or that no generator could make again, stays. Returns whether it went.
     pub fn unload(&mut self, pos: ColumnPos) -> bool {
-        if !self.is_generated(pos) || !self.columns.contains_key(&pos) {
+        if !self.is_generated(pos) || self.columns.is_pinned(pos) || self.columns.get(pos).is_none()
+        {
             return false;
         }
-        self.forget_saved();
-        self.pack_cells(pos);
-        let column = self.columns.remove(&pos).unwrap_or_default();
-        let is_unsaved = |edits: &ColumnEdits| edits.revision > self.saving.forgotten;
-        if let Some(mut edits) = self.edited.remove(&pos).filter(is_unsaved) {
-            for (&y, edited) in &mut edits.chunks {
-                if let (Some(original), None) = (edited.original.take(), &edited.patch) {
-                    edited.patch = Some(Patch::between(&original, column.chunk(y), &self.registry));
-                }
-            }
-            self.edited.insert(pos, edits);
+        self.catch_up();
+        let Some(column) = self.columns.remove(pos) else { return false };
+        for edited in self.patches.of(pos).unwrap_or_default() {
+            self.feed.will_drop(pos.chunk(edited.y), column.blocks.chunk(edited.y), &self.registry);
         }
-        self.changes.columns.insert(pos);
+        if let Some(far) = self.generator.as_ref().and_then(|generator| generator.far()) {
+            self.summaries.unloaded(pos, &column, far, &self.registry);
+        }
+        self.patches.unloaded(pos, &column, &self.registry);
+        self.feed.column_changed(pos, ColumnChange::Dropped);
         true
     }
 
     /// Unloads every column that can be.
     pub fn unload_all(&mut self) {
-        self.forget_saved();
+        self.catch_up();
         for pos in self.columns().collect::<Vec<_>>() {
             self.unload(pos);
         }
     }
 
-    /// A chunk of a loaded column that is about to change within `touched`, and its bookkeeping.
-    pub(crate) fn begin_edit(&mut self, touched: BlockBox) -> (&mut Chunk, &mut Edited, &Registry) {
-        let pos = touched.min().chunk();
-        self.saving.touch(Key::Chunk(pos));
-        if self.far().is_some() {
-            self.summaries.touch(touched, self.saving.revision);
+    /// Keeps a column from being unloaded, however far it is from any viewer, until it has been
+    /// [unpinned](World::unpin) as often as pinned. If it is not loaded, streaming loads it on a worker;
+    /// [`World::try_load`] does so at once.
+    pub fn pin(&mut self, pos: ColumnPos) {
+        if self.columns.pin(pos) {
+            self.feed.pin_changed(pos, true);
         }
-        self.edited_box = Some(self.edited_box.map_or(touched, |so_far| so_far.union(touched)));
-        if !self.is_generated(pos.column()) {
-            self.saving.ungenerated.insert(pos.column());
-        }
-        // A block hides faces and casts occlusion one step away, diagonals included.
-        self.changes.chunks.extend(touched.grown(1).chunks());
-        self.changes
-            .edits
-            .entry(pos)
-            .and_modify(|so_far| *so_far = so_far.union(touched))
-            .or_insert(touched);
+    }
 
-        let chunk = self.columns.entry(pos.column()).or_default().chunk_mut(pos.y);
-        let edits = self.edited.entry(pos.column()).or_default();
-        edits.revision = self.saving.revision;
-        let edited = edits.chunks.entry(pos.y).or_insert_with(|| Edited {
-            original: Some(chunk.clone()),
-            patch: Some(Patch::Untouched),
-        });
-        (chunk, edited, &self.registry)
+    /// Takes away one of a column's pins, if it has any.
+    pub fn unpin(&mut self, pos: ColumnPos) {
+        if self.columns.unpin(pos) {
+            self.feed.pin_changed(pos, false);
+        }
+    }
+
+    /// Whether a column has a pin.
+    pub fn is_pinned(&self, pos: ColumnPos) -> bool {
+        self.columns.is_pinned(pos)
     }
 }

@@ -1,13 +1,31 @@
-//! The loaded columns of a world, and what can be asked of them.
+//! The [`World`], which ties the other folders together, one file for each thing that it does.
+//!
+//! ```text
+//! columns        the loaded columns, and the reasons to keep each
+//! loading        loading, unloading and pinning
+//! writes         shapes of blocks; `direct` has the writes that are not undone
+//! transactions   what every write passes through; undo and redo
+//! notes          named bytes that are undone and saved with the blocks
+//! feed           reading the change feed
+//! saving         snapshots of what is unsaved; `attach` gives the world its store
+//! damage         records that cannot be read; `audit` finds them, and `recover` puts back a lost save
+//! far, light     the world from afar, and its light
+//! ```
 
-pub(crate) mod attach;
+mod attach;
 pub(crate) mod audit;
-pub(crate) mod damage;
-pub(crate) mod loading;
-pub(crate) mod notes;
-pub(crate) mod recover;
+mod columns;
+mod damage;
+mod direct;
+mod far;
+pub(crate) mod feed;
+mod light;
+mod loading;
+mod models;
+mod notes;
+mod recover;
 pub(crate) mod saving;
-pub(crate) mod transactions;
+mod transactions;
 pub(crate) mod writes;
 
 use std::{
@@ -17,12 +35,13 @@ use std::{
     sync::Arc,
 };
 
-use rustc_hash::FxHashMap;
-
+use self::{columns::Columns, feed::BuiltInReaders, notes::Notes, transactions::Transactions};
 use crate::{
     BlockBox, BlockId, BlockPos, CHUNK_SIZE, Chunk, ChunkPos, Column, ColumnPos, Damage, Face,
-    Generator, Registry, Snapshot, lod::Summaries, world::loading::ColumnEdits,
-    world::notes::Notes, world::saving::Saving, world::transactions::Journal,
+    Generator, Registry, Snapshot, Store,
+    edit::{feed::Feed, history::History},
+    lod::Summaries,
+    persist::{patches::Patches, progress::Progress},
 };
 
 /// What lies beyond the bounds of a finite world.
@@ -35,38 +54,36 @@ pub enum Edges {
     Closed,
 }
 
-/// What has happened to a world since [`World::take_changes`] was last called.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct Changes {
-    /// Columns that were loaded, replaced or dropped.
-    pub columns: BTreeSet<ColumnPos>,
-    /// Chunks whose faces or ambient occlusion an edit may have changed.
-    pub chunks: BTreeSet<ChunkPos>,
-    /// The box round the edits in each chunk.
-    pub edits: BTreeMap<ChunkPos, BlockBox>,
-}
-
 /// Blocks at any coordinate within [`BlockBox::WORLD`].
 ///
 /// A world with a [`Generator`] knows only the columns that have been loaded, and its queries say
-/// so: not loaded is not air. Loaded columns may be dropped at any time; edits are kept.
+/// so: not loaded is not air. Unless it is [pinned](World::pin), a loaded column may be dropped at
+/// any time; edits are kept.
 pub struct World {
-    pub(crate) registry: Registry,
+    registry: Registry,
     generator: Option<Arc<dyn Generator>>,
     bounds: Option<BlockBox>,
     edges: Edges,
-    pub(crate) columns: FxHashMap<ColumnPos, Column>,
-    /// The edits of loaded columns, and of those with unsaved edits. The store has the others.
-    pub(crate) edited: FxHashMap<ColumnPos, ColumnEdits>,
-    /// The box round every edit that there has been.
-    pub(crate) edited_box: Option<BlockBox>,
-    pub(crate) damage: BTreeMap<ColumnPos, Vec<Damage>>,
-    pub(crate) summaries: Summaries,
-    pub(crate) notes: Notes,
-    pub(crate) saving: Saving,
-    pub(crate) journal: Journal,
-    pub(crate) changes: Changes,
+    columns: Columns,
+    notes: Notes,
+    /// Goes up with every change to blocks or notes.
+    revision: u64,
+
+    // What a write reaches: the feed, and if it is recorded, the history.
+    feed: Feed,
+    transactions: Transactions,
+    history: History,
+
+    // What follows the feed.
+    readers: BuiltInReaders,
+    summaries: Summaries,
+    patches: Patches,
+    /// Edited columns that no generator makes. They are never loaded, so opening must read them.
+    ungenerated: BTreeSet<ColumnPos>,
+
+    store: Option<Arc<dyn Store>>,
+    progress: Arc<Progress>,
+    damage: BTreeMap<ColumnPos, Vec<Damage>>,
 }
 
 static NOTHING: Column = Column::EMPTY;
@@ -74,20 +91,25 @@ static NOTHING: Column = Column::EMPTY;
 impl World {
     /// A world of air, all of it loaded.
     pub fn new(registry: Registry) -> Self {
+        let mut feed = Feed::default();
         Self {
             registry,
             generator: None,
             bounds: None,
             edges: Edges::Open,
-            columns: FxHashMap::default(),
-            edited: FxHashMap::default(),
-            edited_box: None,
-            damage: BTreeMap::new(),
-            summaries: Summaries::default(),
+            columns: Columns::default(),
             notes: Notes::default(),
-            saving: Saving::default(),
-            journal: Journal::default(),
-            changes: Changes::default(),
+            revision: 0,
+            readers: BuiltInReaders::new(&mut feed),
+            feed,
+            transactions: Transactions::new(),
+            history: History::new(Self::UNDO_BYTES),
+            summaries: Summaries::default(),
+            patches: Patches::default(),
+            ungenerated: BTreeSet::new(),
+            store: None,
+            progress: Arc::default(),
+            damage: BTreeMap::new(),
         }
     }
 
@@ -106,7 +128,9 @@ impl World {
         let mut world = Self { bounds: Some(bounds), ..Self::new(registry) };
         for (pos, chunk) in chunks {
             if chunk.as_uniform() != Some(BlockId::AIR) && BlockBox::WORLD.contains(pos.origin()) {
-                world.columns.entry(pos.column()).or_default().set_chunk(pos.y, chunk);
+                let column = world.columns.get_or_add(pos.column());
+                column.generated.set_chunk(pos.y, chunk.clone());
+                column.blocks.set_chunk(pos.y, chunk);
             }
         }
         world
@@ -141,12 +165,11 @@ impl World {
 
     /// The bounds of a finite world, grown to hold every edit.
     pub fn extent(&self) -> Option<BlockBox> {
-        self.bounds.map(|bounds| bounds.union(self.edited_box.unwrap_or(bounds)))
+        self.bounds.map(|bounds| bounds.union(self.feed.edited_box.unwrap_or(bounds)))
     }
 
     /// Replaces the generator by one that makes the same blocks, such as one whose far colours are
     /// those of a new block pack. In a world that has no generator, nothing happens.
-    #[doc(hidden)]
     pub fn renew_generator(&mut self, generator: Arc<dyn Generator>) {
         self.generator = self.generator.take().and(Some(generator));
     }
@@ -156,7 +179,12 @@ impl World {
         self.bounds.filter(|_| self.edges == Edges::Closed)
     }
 
-    pub(crate) fn is_generated(&self, pos: ColumnPos) -> bool {
+    /// The box that edits must lie in.
+    fn limits(&self) -> BlockBox {
+        self.walls().unwrap_or(BlockBox::WORLD)
+    }
+
+    fn is_generated(&self, pos: ColumnPos) -> bool {
         self.generator.is_some()
             && BlockBox::WORLD.reaches(pos)
             && self.bounds.is_none_or(|bounds| bounds.reaches(pos))
@@ -165,18 +193,20 @@ impl World {
     /// A column, or `None` if it is not loaded.
     #[inline]
     pub fn column(&self, pos: ColumnPos) -> Option<&Column> {
-        self.columns.get(&pos).or_else(|| (!self.is_generated(pos)).then_some(&NOTHING))
+        let loaded = self.columns.get(pos).map(|column| &column.blocks);
+        loaded.or_else(|| (!self.is_generated(pos)).then_some(&NOTHING))
     }
 
     /// The columns that are held in memory, in no particular order.
     pub fn columns(&self) -> impl ExactSizeIterator<Item = ColumnPos> {
-        self.columns.keys().copied()
+        self.columns.positions()
     }
 
     /// The chunks that are held in memory, in no particular order.
     pub fn chunks(&self) -> impl Iterator<Item = (ChunkPos, &Chunk)> {
-        (self.columns.iter())
-            .flat_map(|(pos, column)| column.stored().map(|y| (pos.chunk(y), column.chunk(y))))
+        self.columns.iter().flat_map(|(pos, column)| {
+            column.blocks.stored().map(move |y| (pos.chunk(y), column.blocks.chunk(y)))
+        })
     }
 
     /// A chunk, or `None` if it is not loaded.
@@ -204,11 +234,6 @@ impl World {
         Some(heights.rev().find(filled).map(|y| y + 1))
     }
 
-    /// What has changed since the last call. A remesher calls this, so a world can feed only one.
-    pub fn take_changes(&mut self) -> Changes {
-        std::mem::take(&mut self.changes)
-    }
-
     fn columns_around(&self, pos: ColumnPos) -> Option<[&Column; 9]> {
         let mut columns = [&NOTHING; 9];
         for (column, pos) in columns.iter_mut().zip(pos.with_neighbors()) {
@@ -219,7 +244,6 @@ impl World {
 
     /// The heights of a column's chunks that may have faces, or `None` unless the column and the
     /// eight around it are loaded.
-    #[doc(hidden)]
     pub fn surface(&self, pos: ColumnPos) -> Option<Range<i32>> {
         let around = self.columns_around(pos)?;
         let own = around[4].stored();
@@ -252,7 +276,7 @@ impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("World")
             .field("bounds", &self.bounds)
-            .field("columns", &self.columns.len())
+            .field("columns", &self.columns().len())
             .finish_non_exhaustive()
     }
 }

@@ -7,21 +7,21 @@ use std::{
 
 use crate::{
     StoreError, World,
+    edit::history::Step,
     persist::store::{Key, NOTES},
-    world::transactions::Change,
 };
 
-pub(crate) type Value = Option<Arc<[u8]>>;
+pub(super) type Value = Option<Arc<[u8]>>;
 
 /// The notes that have been written since the world was opened. The store has the others.
 #[derive(Debug, Default)]
-pub(crate) struct Notes {
+pub(super) struct Notes {
     values: BTreeMap<String, (u64, Value)>,
     by_revision: BTreeMap<u64, String>,
 }
 
 impl Notes {
-    pub(crate) fn in_memory(&self, name: &str) -> Option<Value> {
+    pub(super) fn in_memory(&self, name: &str) -> Option<Value> {
         self.values.get(name).map(|(_, value)| value.clone())
     }
 }
@@ -33,7 +33,7 @@ impl World {
     /// # Errors
     /// If the store fails.
     pub fn note(&self, name: &str) -> Result<Option<Arc<[u8]>>, StoreError> {
-        match (self.notes.in_memory(name), &self.saving.store) {
+        match (self.notes.in_memory(name), &self.store) {
             (None, Some(store)) => {
                 Ok(store.read(&Key::Note(name.to_owned()).to_string())?.map(Arc::from))
             }
@@ -47,13 +47,17 @@ impl World {
     /// If the store fails.
     pub fn note_names(&self, prefix: &str) -> Result<BTreeSet<String>, StoreError> {
         let mut names = BTreeSet::new();
-        if let Some(store) = &self.saving.store {
+        if let Some(store) = &self.store {
             let keys = store.keys(&format!("{NOTES}{prefix}"))?;
             names.extend(keys.iter().filter_map(|key| key.strip_prefix(NOTES)).map(String::from));
         }
         let newer = self.notes.values.range(prefix.to_owned()..);
         for (name, (_, value)) in newer.take_while(|(name, _)| name.starts_with(prefix)) {
-            let _ = if value.is_some() { names.insert(name.clone()) } else { names.remove(name) };
+            if value.is_some() {
+                names.insert(name.clone());
+            } else {
+                names.remove(name);
+            }
         }
         Ok(names)
     }
@@ -67,7 +71,7 @@ impl World {
         self.transaction(|world| {
             if old.as_deref() != value {
                 world.write_note(name, value.map(Arc::from));
-                world.journal.record(Change::Note(name.to_owned(), old));
+                world.transactions.push(Step::Note { name: name.into(), value: old });
             }
             Ok(())
         })
@@ -81,18 +85,17 @@ impl World {
     }
 
     /// Returns the value that it replaces, if that is in memory.
-    pub(crate) fn write_note(&mut self, name: &str, value: Value) -> Value {
-        self.saving.touch(Key::Note(name.to_owned()));
-        self.notes.by_revision.insert(self.saving.revision, name.to_owned());
-        let (before, old) =
-            self.notes.values.insert(name.to_owned(), (self.saving.revision, value))?;
+    pub(super) fn write_note(&mut self, name: &str, value: Value) -> Value {
+        self.revision += 1;
+        self.notes.by_revision.insert(self.revision, name.to_owned());
+        let (before, old) = self.notes.values.insert(name.to_owned(), (self.revision, value))?;
         self.notes.by_revision.remove(&before);
         old
     }
 
     /// A number that goes up with every change to blocks or notes, undoing included.
     pub fn revision(&self) -> u64 {
-        self.saving.revision
+        self.revision
     }
 
     /// The names of the notes that have been written or deleted since a [revision](World::revision).

@@ -1,11 +1,13 @@
 //! Putting back edits that could not be saved.
 
 use crate::{
-    BlockBox, Chunk, EditError, StoreError, World,
-    persist::patch::Patch,
-    persist::store::{self, Key},
-    world::attach::Header,
-    world::transactions::{Contents, Tour},
+    BlockBox, Chunk, EditError, GeneratorId, StoreError, World,
+    edit::history::Contents,
+    persist::{
+        header::Header,
+        patch::Patch,
+        store::{self, Key},
+    },
 };
 
 impl World {
@@ -20,12 +22,13 @@ impl World {
             let wanted = wanted.to_string();
             records.iter().find(|(key, _)| *key == wanted)?.1.as_deref()
         };
-        self.check_generator(record(Key::Generator))?;
+        if let Some(identity) = self.identity() {
+            identity.check(record(Key::Generator).map(GeneratorId::from_record).transpose()?)?;
+        }
         if let Some(header) = record(Key::Header) {
             self.registry = Header::read(header, &self.registry)?.register(&self.registry)?;
         }
         self.transaction(|world| {
-            let mut tour = Tour::default();
             let mut chunks = 0;
             for (key, record) in records {
                 if let Some(name) = key.strip_prefix(store::NOTES) {
@@ -37,8 +40,8 @@ impl World {
                     let patch =
                         record.as_deref().map_or(Patch::Untouched, |it| Patch::Strokes(it.into()));
                     patch.over(&Chunk::EMPTY, &world.registry)?;
-                    tour.visit(world, pos)?;
-                    world.change(pos.blocks(), Contents::Patch(patch));
+                    world.prepare_to_write(pos)?;
+                    world.write(pos.blocks(), Contents::Whole(patch));
                     chunks += 1;
                 }
             }

@@ -1,10 +1,9 @@
 //! Shapes of blocks, written a row or a whole chunk at a time.
 
 use crate::{
-    BlockBox, BlockId, BlockPos, Chunk, ChunkPos, Damage, Model, StoreError, World,
-    persist::patch::Patch,
+    BlockBox, BlockId, BlockPos, Chunk, ChunkPos, ColumnPos, Damage, LocalPos, Model, StoreError,
+    World, edit::history::Contents, persist::patch::Patch, space::coords::MAX_REGION,
     storage::chunk::Stroke,
-    world::transactions::{Contents, Tour},
 };
 
 /// Why an edit was refused. A refused edit changes nothing.
@@ -38,15 +37,21 @@ pub enum EditError {
     /// work later.
     #[error(transparent)]
     Store(#[from] StoreError),
+    /// A message is not one, or has been changed on its way.
+    #[error("the message cannot be read: {0}")]
+    Message(StoreError),
+    /// This column would have another block under its stored chunks.
+    #[error("column ({}, {}) cannot be given another block to fill all that is under it", .0.x, .0.z)]
+    OtherFloor(ColumnPos),
 }
 
 impl World {
     /// The longest side of a box that can be filled or cut out, in blocks.
-    pub const MAX_REGION: u64 = 2048;
+    pub const MAX_REGION: u64 = MAX_REGION;
 
     /// Changes one block. Returns 1, or 0 if it was that block already.
     ///
-    /// Like every edit, this generates the columns that it needs, can be undone, and is refused in a
+    /// Like every edit, this [loads](World::load_temporarily) the columns that it needs, can be undone, and is refused in a
     /// [damaged](Damage) chunk or while the store cannot be read.
     ///
     /// # Errors
@@ -92,29 +97,36 @@ impl World {
         block: BlockId,
         span: impl Fn(i32, i32) -> Option<(i32, i32)>,
     ) -> Result<u64, EditError> {
-        check_region(region, self.walls().unwrap_or(BlockBox::WORLD))?;
+        check_region(region, self.limits())?;
         self.registry().get(block).ok_or(EditError::UnknownBlock(block))?;
+        self.transaction(|world| {
+            region.chunks().map(|pos| world.paint_chunk(pos, region, block, &span)).sum()
+        })
+    }
 
-        let mut tour = Tour::default();
-        let mut paint_chunk = |world: &mut Self, pos: ChunkPos| {
-            let chunk = world.chunk_to_edit(pos, &mut tour)?;
-            let Some(touched) = region.intersection(pos.blocks()) else { return Ok(0) };
-            let row = |y, z| span(y, z).map_or(0, |(first, last)| row_mask(pos, first, last));
+    fn paint_chunk(
+        &mut self,
+        pos: ChunkPos,
+        region: BlockBox,
+        block: BlockId,
+        span: impl Fn(i32, i32) -> Option<(i32, i32)>,
+    ) -> Result<u64, EditError> {
+        let chunk = self.chunk_to_edit(pos)?;
+        let Some(within) = region.intersection(pos.blocks()) else { return Ok(0) };
+        let row = |y, z| span(y, z).map_or(0, |(first, last)| row_mask(pos, first, last));
 
-            // A convex shape that holds a chunk's four edges along x holds the whole chunk.
-            let (low, high) = (touched.min(), touched.max());
-            let edges = [(low.y, low.z), (low.y, high.z), (high.y, low.z), (high.y, high.z)];
-            if touched != pos.blocks() || edges.iter().any(|&(y, z)| row(y, z) != !0) {
-                let strokes = strokes(chunk, touched, block, row);
-                return Ok(world.change_by_strokes(touched, strokes));
-            }
-            let count = Chunk::VOLUME - chunk.count(block);
-            if count > 0 {
-                world.change(touched, Contents::Patch(Patch::Filled(block)));
-            }
-            Ok(count)
-        };
-        self.transaction(|world| region.chunks().map(|pos| paint_chunk(world, pos)).sum())
+        // A convex shape that holds a chunk's four edges along x holds the whole chunk.
+        let (low, high) = (within.min(), within.max());
+        let edges = [(low.y, low.z), (low.y, high.z), (high.y, low.z), (high.y, high.z)];
+        if within != pos.blocks() || edges.iter().any(|&(y, z)| row(y, z) != u64::MAX) {
+            let strokes = strokes(chunk, within, block, row);
+            return Ok(self.write_new_strokes(within, strokes));
+        }
+        let count = Chunk::VOLUME - chunk.count(block);
+        if count > 0 {
+            self.write(within, Contents::Whole(Patch::Filled(block)));
+        }
+        Ok(count)
     }
 
     /// Writes a model's blocks, where they are. Returns the number that changed.
@@ -122,41 +134,46 @@ impl World {
     /// # Errors
     /// If the model is not within the world, or one of its blocks is not registered.
     pub fn stamp(&mut self, model: &Model) -> Result<u64, EditError> {
-        check_region(model.bounds(), self.walls().unwrap_or(BlockBox::WORLD))?;
+        check_region(model.bounds(), self.limits())?;
         if let Some((_, block)) = model.blocks().find(|(_, b)| self.registry().get(*b).is_none()) {
             return Err(EditError::UnknownBlock(block));
         }
         self.transaction(|world| {
-            let (mut tour, mut changed) = (Tour::default(), 0);
-            for (pos, blocks) in model.by_chunk() {
-                let chunk = world.chunk_to_edit(pos, &mut tour)?;
-                let (mut strokes, mut touched) = (Vec::<Stroke>::new(), None);
-                for (local, block) in blocks.into_iter().filter(|&(at, b)| chunk.get(at) != b) {
-                    let ((row, x), at) = (local.row_and_bit(), pos.block(local));
-                    match strokes.last_mut() {
-                        Some(last) if (last.row.into(), last.block) == (row, block) => {
-                            last.mask |= 1 << x;
-                        }
-                        _ => strokes.push(Stroke { row: row as u16, mask: 1 << x, block }),
-                    }
-                    let single = BlockBox::new(at, at);
-                    touched = Some(touched.unwrap_or(single).union(single));
-                }
-                changed += touched.map_or(0, |touched| world.change_by_strokes(touched, strokes));
-            }
-            Ok(changed)
+            model.by_chunk().into_iter().map(|(pos, blocks)| world.stamp_chunk(pos, blocks)).sum()
         })
     }
 
-    fn chunk_to_edit(&mut self, pos: ChunkPos, tour: &mut Tour) -> Result<&Chunk, EditError> {
-        tour.visit(self, pos)?;
+    fn stamp_chunk(
+        &mut self,
+        pos: ChunkPos,
+        blocks: Vec<(LocalPos, BlockId)>,
+    ) -> Result<u64, EditError> {
+        let chunk = self.chunk_to_edit(pos)?;
+        let mut strokes = Vec::<Stroke>::new();
+        for (local, block) in blocks.into_iter().filter(|&(local, block)| chunk.get(local) != block)
+        {
+            let single = Stroke::single(local, block);
+            match strokes.last_mut() {
+                Some(last) if last.row == single.row && last.block == block => {
+                    last.mask |= single.mask
+                }
+                _ => strokes.push(single),
+            }
+        }
+        Ok(Stroke::bounds(pos, &strokes)
+            .map_or(0, |region| self.write_new_strokes(region, strokes)))
+    }
+
+    pub(super) fn chunk_to_edit(&mut self, pos: ChunkPos) -> Result<&Chunk, EditError> {
+        self.prepare_to_write(pos)?;
         self.chunk(pos).ok_or(EditError::NotLoaded(pos.blocks()))
     }
 
-    fn change_by_strokes(&mut self, touched: BlockBox, strokes: Vec<Stroke>) -> u64 {
+    /// Writes strokes, each block of which is a change, and returns how many those are.
+    pub(super) fn write_new_strokes(&mut self, region: BlockBox, strokes: Vec<Stroke>) -> u64 {
         let count = strokes.iter().map(|stroke| u64::from(stroke.mask.count_ones())).sum();
         if count > 0 {
-            self.change(touched, Contents::Strokes(strokes));
+            self.write(region, Contents::Strokes(strokes));
         }
         count
     }
@@ -194,7 +211,7 @@ impl World {
     }
 }
 
-fn check_region(region: BlockBox, limits: BlockBox) -> Result<(), EditError> {
+pub(super) fn check_region(region: BlockBox, limits: BlockBox) -> Result<(), EditError> {
     if region.size().iter().any(|&side| side > World::MAX_REGION) {
         return Err(EditError::TooLarge(region));
     }

@@ -12,7 +12,8 @@ use crossbeam_channel::{Receiver, Sender};
 use cuesta_world::Snapshot;
 use rustc_hash::FxHashMap;
 
-use crate::{Mesh, MeshOptions, Mesher, Pool, Priority, Ticket, pool::Place};
+use super::pool::{Place, Pool, Priority, Ticket};
+use crate::{Mesh, MeshOptions, Mesher};
 
 /// A job panicked. The pool goes on.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -92,13 +93,13 @@ impl<K: Clone + Eq + Hash + Send + 'static, T: Send + 'static> Jobs<K, T> {
     ) -> Result<Ticket, QueueFull> {
         match self.wanted.get(&key) {
             Some(older) if self.pool.dequeue(older.newest) => {
-                priority = priority.min(older.newest.0)
+                priority = priority.min(older.newest.priority)
             }
             _ if self.is_full() => return Err(QueueFull),
             _ => self.outstanding += 1,
         }
         let ticket = self.pool.ticket();
-        let newest = (priority, ticket);
+        let newest = Place { priority, ticket };
         self.wanted.entry(key.clone()).or_insert(Wanted { newest, oldest: ticket }).newest = newest;
 
         let sender = self.sender.clone();
@@ -166,7 +167,7 @@ impl<K: Clone + Eq + Hash + Send + 'static, T: Send + 'static> Jobs<K, T> {
     fn accept(&mut self, finished: &Finished<K, T>) -> bool {
         self.outstanding -= 1;
         match self.wanted.get_mut(&finished.key) {
-            Some(wanted) if finished.ticket == wanted.newest.1 => {
+            Some(wanted) if finished.ticket == wanted.newest.ticket => {
                 self.wanted.remove(&finished.key);
                 true
             }

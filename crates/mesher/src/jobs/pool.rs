@@ -47,7 +47,14 @@ pub enum PoolError {
 }
 
 pub(crate) type Task = Box<dyn FnOnce(&mut Mesher) + Send>;
-pub(crate) type Place = (Priority, Ticket);
+
+/// Where a job is in the queue. The fields are in the order in which they count.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place {
+    pub(crate) priority: Priority,
+    pub(crate) ticket: Ticket,
+}
+
 type Queue = Mutex<BTreeMap<Place, Task>>;
 
 /// Dedicated threads that run meshing and generation. Submit to it through [`Jobs`](crate::Jobs).
@@ -131,6 +138,20 @@ impl Pool {
         }
         self.0.guest_scratch.lock().extend(scratch);
         done
+    }
+
+    /// Runs the queued jobs of [`Priority::EDIT`] on this thread. A long job calls it now and then, with
+    /// the scratch memory that it was lent, so that nobody waits for it to see an edit.
+    pub fn run_edits(&self, scratch: &mut Mesher) {
+        let next_edit = || {
+            let mut queue = self.0.queue.lock();
+            let first =
+                queue.first_entry().filter(|first| first.key().priority == Priority::EDIT)?;
+            Some(first.remove())
+        };
+        while let Some(task) = next_edit() {
+            task(scratch);
+        }
     }
 
     pub(crate) fn ticket(&self) -> Ticket {

@@ -1,0 +1,140 @@
+//! Streaming's jobs on the pool: columns to load, tiles to build, and edits to summarise.
+
+use std::time::{Duration, Instant};
+
+use cuesta_mesher::{Finished, Jobs, MeshData, Mesher, Pool, Priority, Rim};
+use cuesta_world::{
+    ColumnPos, FarTile, FarView, LoadedColumn, NewSummaries, StoreError, SummaryJob, TilePos, World,
+};
+
+/// How long no job is started after the store has failed.
+const RETRY_AFTER: Duration = Duration::from_millis(500);
+
+/// What a job is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Task {
+    Load(ColumnPos),
+    Build(TilePos),
+    /// A shown tile again, after an edit.
+    Rebuild(TilePos),
+    Summarize,
+}
+
+pub(super) enum Made {
+    Column(LoadedColumn),
+    Tile(BuiltTile),
+    /// With the time that they took.
+    Summaries(NewSummaries, Duration),
+}
+
+/// A tile's mesh and rim. A tile of chunks has only the rim here; the remesher has its meshes.
+#[derive(Debug, Default)]
+pub(super) struct BuiltTile {
+    pub(super) mesh: Option<MeshData>,
+    pub(super) rim: Option<Rim>,
+}
+
+impl BuiltTile {
+    fn new(mesher: &mut Mesher, far: &FarTile, tile: TilePos, is_smooth: bool) -> Self {
+        if is_smooth {
+            let (mesh, rim) = mesher.smooth_tile(tile, far);
+            Self { mesh: Some(MeshData::Smooth(mesh)), rim: Some(rim) }
+        } else if tile.level() == 0 {
+            Self { mesh: None, rim: Some(mesher.chunk_rim(tile, far)) }
+        } else {
+            let (mesh, rim) = mesher.far_tile(tile, far);
+            Self { mesh: Some(MeshData::Far(mesh)), rim: Some(rim) }
+        }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.mesh.as_ref().map_or(0, MeshData::bytes) + self.rim.as_ref().map_or(0, Rim::bytes)
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Workers {
+    pool: Pool,
+    pub(super) jobs: Jobs<Task, Result<Made, StoreError>>,
+    /// The most that a recent job has made, which is what each running one is assumed to make.
+    pub(super) bytes_per_job: usize,
+    paused_until: Option<Instant>,
+}
+
+impl Workers {
+    pub(super) fn new(pool: &Pool) -> Self {
+        // Enough to keep every worker busy for a few frames.
+        let jobs = Jobs::new(pool, 96 * pool.workers().max(1));
+        Self { pool: pool.clone(), jobs, bytes_per_job: 1 << 20, paused_until: None }
+    }
+
+    /// The most jobs to start in one update.
+    pub(super) fn jobs_per_update(&self) -> usize {
+        48 * self.pool.workers().max(1)
+    }
+
+    /// When the pause after a failure of the store ends, if there is one.
+    pub(super) fn paused_until(&self) -> Option<Instant> {
+        self.paused_until.filter(|&end| Instant::now() < end)
+    }
+
+    /// Starts no job for a while. Returns whether it was not paused already.
+    pub(super) fn pause(&mut self) -> bool {
+        let was_running = self.paused_until().is_none();
+        if was_running {
+            self.paused_until = Some(Instant::now() + RETRY_AFTER);
+        }
+        was_running
+    }
+
+    /// Whether a job can be started. Ask this before each.
+    pub(super) fn has_room(&self) -> bool {
+        !self.jobs.is_full() && self.paused_until().is_none()
+    }
+
+    fn submit(
+        &mut self,
+        task: Task,
+        priority: Priority,
+        job: impl FnOnce(&mut Mesher) -> Result<Made, StoreError> + Send + 'static,
+    ) {
+        let submitted = self.jobs.submit(task, priority, job);
+        debug_assert!(submitted.is_ok());
+    }
+
+    pub(super) fn load(&mut self, world: &World, pos: ColumnPos, priority: Priority) {
+        let loader = world.loader();
+        self.submit(Task::Load(pos), priority, move |_| Ok(Made::Column(loader.load(pos))));
+    }
+
+    pub(super) fn build(&mut self, world: &World, task: Task, is_smooth: bool, priority: Priority) {
+        let (Task::Build(tile) | Task::Rebuild(tile)) = task else { return };
+        let view = world.far_view(tile);
+        self.submit(task, priority, move |mesher| {
+            let far = view.map(FarView::read).transpose()?;
+            let built = far.map(|far| BuiltTile::new(mesher, &far, tile, is_smooth));
+            Ok(Made::Tile(built.unwrap_or_default()))
+        });
+    }
+
+    pub(super) fn summarize(&mut self, job: SummaryJob) {
+        let pool = self.pool.clone();
+        self.submit(Task::Summarize, Priority::at_distance(0.0), move |mesher| {
+            let start = Instant::now();
+            let summaries = job.run_with_breaks(|| pool.run_edits(mesher))?;
+            Ok(Made::Summaries(summaries, start.elapsed()))
+        });
+    }
+
+    /// A job that has ended, if there is one.
+    pub(super) fn poll(&mut self) -> Option<Finished<Task, Result<Made, StoreError>>> {
+        let finished = self.jobs.poll()?;
+        let bytes = match &finished.result {
+            Ok(Ok(Made::Column(column))) => column.bytes(),
+            Ok(Ok(Made::Tile(built))) => built.bytes(),
+            _ => 0,
+        };
+        self.bytes_per_job = bytes.max(self.bytes_per_job - self.bytes_per_job / 64);
+        Some(finished)
+    }
+}

@@ -1,0 +1,74 @@
+//! What makes a world's columns, and how it names itself.
+
+use std::{fmt, sync::Arc};
+
+use crate::{BlockBox, Column, ColumnPos, FarGenerator};
+
+/// The source of a world's blocks. It is called on worker threads.
+pub trait Generator: Send + Sync {
+    /// The blocks of one column. The same position must always give the same blocks, because a
+    /// world drops columns and asks for them again.
+    ///
+    /// Nothing far under the stored chunks is meshed, so neighbouring columns should have the same
+    /// [`Column::below`], and in a finite world that should be air.
+    fn generate(&self, column: ColumnPos) -> Column;
+
+    /// The box outside which there is nothing, or `None` for endless terrain.
+    fn bounds(&self) -> Option<BlockBox> {
+        None
+    }
+
+    /// The same land at low resolution. Without it, a finite world is drawn in full, and an endless
+    /// one only as far as its chunks reach.
+    fn far(&self) -> Option<&dyn FarGenerator> {
+        None
+    }
+
+    /// Its name and version, which are saved with the edits. Edits make sense only over the blocks
+    /// that they were made on, so [`World::attach`](crate::World::attach) refuses a save that names
+    /// another. Without this, nothing is checked.
+    fn identity(&self) -> Option<GeneratorId> {
+        None
+    }
+}
+
+/// Which blocks a [`Generator`] makes. Two that are equal must make the same ones.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GeneratorId {
+    /// Any text. Put in it the seed, and every setting that changes the blocks.
+    pub name: String,
+    /// Raise it whenever the same name comes to give other blocks.
+    pub version: u32,
+}
+
+impl GeneratorId {
+    /// A name and a version.
+    pub fn new(name: impl Into<String>, version: u32) -> Self {
+        Self { name: name.into(), version }
+    }
+}
+
+impl fmt::Display for GeneratorId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}, version {}", self.name, self.version)
+    }
+}
+
+impl<G: Generator + ?Sized> Generator for Arc<G> {
+    fn generate(&self, column: ColumnPos) -> Column {
+        (**self).generate(column)
+    }
+
+    fn bounds(&self) -> Option<BlockBox> {
+        (**self).bounds()
+    }
+
+    fn far(&self) -> Option<&dyn FarGenerator> {
+        (**self).far()
+    }
+
+    fn identity(&self) -> Option<GeneratorId> {
+        (**self).identity()
+    }
+}
