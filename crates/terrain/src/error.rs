@@ -3,6 +3,9 @@
 use cuesta_mesher::JobPanic;
 use cuesta_world::{BlockBox, BlockId, Registry, StoreError};
 
+/// The most columns of chunks that may be loaded at once.
+pub(crate) const MAX_COLUMNS: u64 = 1 << 16;
+
 /// Why terrain could not be set up or made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -26,7 +29,7 @@ pub enum TerrainError {
     #[error("the heights must be whole rows, with at least one number among them")]
     NoHeights,
     /// More than [`Terrain::MAX_COLUMNS`](crate::Terrain::MAX_COLUMNS) would have to be loaded at once.
-    #[error("{0} is too wide to load whole: the limit is {max} columns of chunks", max = crate::Terrain::MAX_COLUMNS)]
+    #[error("{0} is too wide to load whole: the limit is {max} columns of chunks", max = MAX_COLUMNS)]
     TooWide(BlockBox),
     /// A generator, or another job, panicked.
     #[error(transparent)]
@@ -36,25 +39,32 @@ pub enum TerrainError {
     Store(#[from] StoreError),
 }
 
+/// Checks that a setting is from `min` to `max`, both included.
 pub(crate) fn in_range(
     name: &'static str,
     value: f64,
     min: f64,
     max: f64,
 ) -> Result<(), TerrainError> {
-    match (min..=max).contains(&value) {
-        true => Ok(()),
-        false => Err(TerrainError::OutOfRange { name, value, min, max }),
+    if !(min..=max).contains(&value) {
+        return Err(TerrainError::OutOfRange { name, value, min, max });
     }
+    Ok(())
 }
 
-pub(crate) fn block(registry: &Registry, name: &'static str) -> Result<BlockId, TerrainError> {
+/// Looks up a block that a generator cannot do without.
+pub(crate) fn require_block(
+    registry: &Registry,
+    name: &'static str,
+) -> Result<BlockId, TerrainError> {
     registry.find(name).ok_or(TerrainError::MissingBlock(name))
 }
 
+/// Checks that a region is narrow enough to be loaded whole.
 pub(crate) fn check_width(region: BlockBox) -> Result<(), TerrainError> {
-    let [across, _, down] = region.size().map(|side| side.div_ceil(64));
-    (across * down <= crate::Terrain::MAX_COLUMNS)
-        .then_some(())
-        .ok_or(TerrainError::TooWide(region))
+    let [columns_x, _, columns_z] = region.size().map(|side| side.div_ceil(64));
+    if columns_x * columns_z > MAX_COLUMNS {
+        return Err(TerrainError::TooWide(region));
+    }
+    Ok(())
 }

@@ -23,28 +23,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod blockland;
 mod error;
-mod fbm;
-mod height_field;
+mod generators;
+// The name `noise` is taken by the crate that is re-exported below.
+#[path = "noise/mod.rs"]
+mod gradient_noise;
 mod heights;
-mod hills;
-mod landscape;
-mod life;
 mod quadtree;
 mod region;
 mod streaming;
-mod viewpoint;
 
-pub use blockland::Blockland;
 pub use error::TerrainError;
-pub use fbm::{Fbm, FbmBuilder};
-pub use height_field::HeightField;
-pub use heights::{HeightSource, NoiseHeights};
-pub use hills::{Hills, Relief};
-pub use landscape::Landscape;
+pub use generators::{Blockland, Hills, Landscape, Relief};
+pub use gradient_noise::{Fbm, FbmBuilder};
+pub use heights::{HeightField, HeightSource, NoiseHeights, fine_view};
 pub use noise;
 pub use quadtree::{Leaf, Quadtree};
 pub use region::load_region;
 pub use streaming::{Terrain, TerrainOptions, TerrainStats};
-pub use viewpoint::fine_view;

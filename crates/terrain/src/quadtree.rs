@@ -23,7 +23,7 @@ use crate::{TerrainError, error::in_range};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quadtree {
     /// The width of level 0.
-    unit: f64,
+    leaf_size: f64,
     pub(crate) detail: f64,
     distance: f64,
     pub(crate) finest: u8,
@@ -52,7 +52,7 @@ pub(crate) enum Node {
 }
 
 /// A node stays as it was until a viewer is this much further than the distance that changed it.
-const RELUCTANCE: f64 = 1.1;
+const HYSTERESIS: f64 = 1.1;
 
 impl Quadtree {
     /// The longest view distance, in blocks.
@@ -68,11 +68,11 @@ impl Quadtree {
         in_range("the leaf size", leaf.into(), 64.0, Self::MAX_DISTANCE)?;
         in_range("the detail", detail, *Self::DETAIL.start(), *Self::DETAIL.end())?;
         in_range("the view distance", distance, 1.0, Self::MAX_DISTANCE)?;
-        let unit = f64::from(leaf);
+        let leaf_size = f64::from(leaf);
         let coarsest =
-            (0..TilePos::MAX_LEVEL).find(|level| unit * f64::from(1 << level) >= distance);
+            (0..TilePos::MAX_LEVEL).find(|level| leaf_size * f64::from(1 << level) >= distance);
         Ok(Self {
-            unit,
+            leaf_size,
             detail,
             distance,
             finest: 0,
@@ -87,32 +87,41 @@ impl Quadtree {
         let viewers: Vec<DVec2> = viewers.iter().map(|&viewer| viewer.into().xz()).collect();
         let mut leaves = Vec::new();
         self.walk(&viewers, &|_| None, &mut |tile, node| {
-            let width = self.width(tile) as i64;
-            let origin = tile.index().map(|index| i64::from(index) * width);
-            leaves.extend((node == Node::Leaf).then_some(Leaf {
-                origin,
-                width,
-                level: tile.level(),
-            }));
+            if node == Node::Leaf {
+                let width = self.width(tile) as i64;
+                let origin = tile.index().map(|index| i64::from(index) * width);
+                leaves.push(Leaf { origin, width, level: tile.level() });
+            }
         });
         leaves
     }
 
     fn width(&self, tile: TilePos) -> f64 {
-        self.unit * f64::from(tile.spacing())
+        self.leaf_size * f64::from(tile.spacing())
     }
 
-    fn square(&self, tile: TilePos) -> (DVec2, DVec2) {
-        let low = DVec2::from(tile.index().map(f64::from)) * self.width(tile);
-        (low, low + self.width(tile))
+    /// The ground that a tile covers.
+    fn square(&self, tile: TilePos) -> Rect {
+        let min = DVec2::from(tile.index().map(f64::from)) * self.width(tile);
+        Rect { min, max: min + self.width(tile) }
     }
 
-    /// From the nearest viewer to the nearest point of a tile.
+    /// The ground that the tree's bounds cover.
+    fn extent(&self) -> Rect {
+        let min = self.bounds.min();
+        let max = self.bounds.max();
+        Rect {
+            min: DVec2::new(min.x.into(), min.z.into()),
+            max: DVec2::new(max.x.into(), max.z.into()) + 1.0,
+        }
+    }
+
+    /// The distance from the nearest viewer to the nearest point of a tile.
     pub(crate) fn gap(&self, tile: TilePos, viewers: &[DVec2]) -> f64 {
-        let (low, high) = self.square(tile);
+        let square = self.square(tile);
         viewers
             .iter()
-            .map(|&viewer| viewer.distance_squared(viewer.clamp(low, high)))
+            .map(|&viewer| viewer.distance_squared(square.clamp(viewer)))
             .fold(f64::INFINITY, f64::min)
             .sqrt()
     }
@@ -127,27 +136,28 @@ impl Quadtree {
     ) {
         let viewers: Vec<DVec2> =
             viewers.iter().copied().filter(|viewer| viewer.is_finite()).collect();
-        let (width, reach) =
-            (self.width(TilePos::new(self.coarsest, 0, 0)), self.distance * RELUCTANCE);
-        let (low, high) = self.extent();
+        for root in self.roots(&viewers) {
+            self.descend(root, &viewers, before, visit);
+        }
+    }
+
+    /// The coarsest tiles that may be in range of a viewer, in order.
+    fn roots(&self, viewers: &[DVec2]) -> Vec<TilePos> {
+        let width = self.width(TilePos::new(self.coarsest, 0, 0));
+        let reach = self.distance * HYSTERESIS;
+        let extent = self.extent();
+        let root_at = |point: DVec2| (extent.clamp(point) / width).floor().as_ivec2();
         let mut roots = Vec::new();
-        for &viewer in &viewers {
-            let [first, last] = [viewer - reach, viewer + reach]
-                .map(|c| (c.clamp(low, high) / width).floor().as_ivec2());
-            roots.extend(
-                (first.y..=last.y).flat_map(|z| {
-                    (first.x..=last.x).map(move |x| TilePos::new(self.coarsest, x, z))
-                }),
-            );
+        for &viewer in viewers {
+            let first = root_at(viewer - reach);
+            let last = root_at(viewer + reach);
+            for z in first.y..=last.y {
+                roots.extend((first.x..=last.x).map(|x| TilePos::new(self.coarsest, x, z)));
+            }
         }
         roots.sort_unstable();
         roots.dedup();
-        roots.into_iter().for_each(|root| self.descend(root, &viewers, before, visit));
-    }
-
-    fn extent(&self) -> (DVec2, DVec2) {
-        let (low, high) = (self.bounds.min(), self.bounds.max());
-        (DVec2::new(low.x.into(), low.z.into()), DVec2::new(high.x.into(), high.z.into()) + 1.0)
+        roots
     }
 
     fn descend(
@@ -157,28 +167,48 @@ impl Quadtree {
         before: &dyn Fn(TilePos) -> Option<Node>,
         visit: &mut dyn FnMut(TilePos, Node),
     ) {
-        // Whether a measure is under its limit; if it was last time, the limit is a little further.
-        let within = |measure: f64, limit: f64, was: &dyn Fn(Option<Node>) -> bool| {
-            measure < limit || measure < limit * RELUCTANCE && was(before(tile))
-        };
-        let ((low, high), (first, last)) = (self.square(tile), self.extent());
-        if !(low.cmplt(last).all()
-            && high.cmpgt(first).all()
-            && within(self.gap(tile, viewers), self.distance, &|was| was.is_some()))
+        let square = self.square(tile);
+        let was_in_range = || before(tile).is_some();
+        if !square.overlaps(self.extent())
+            || !is_within(self.gap(tile, viewers), self.distance, was_in_range)
         {
             return;
         }
-        let to_centre = viewers
-            .iter()
-            .map(|viewer| viewer.distance(low.midpoint(high)))
-            .fold(f64::INFINITY, f64::min);
-        if tile.level() > self.finest
-            && within(to_centre, self.detail * self.width(tile), &|was| was == Some(Node::Split))
-        {
+
+        let centre = square.min.midpoint(square.max);
+        let to_centre =
+            viewers.iter().map(|viewer| viewer.distance(centre)).fold(f64::INFINITY, f64::min);
+        let split_distance = self.detail * self.width(tile);
+        let was_split = || before(tile) == Some(Node::Split);
+        if tile.level() > self.finest && is_within(to_centre, split_distance, was_split) {
             visit(tile, Node::Split);
-            tile.children().for_each(|child| self.descend(child, viewers, before, visit));
+            for child in tile.children() {
+                self.descend(child, viewers, before, visit);
+            }
         } else {
             visit(tile, Node::Leaf);
         }
+    }
+}
+
+/// Whether a distance is under its limit. If it was last time, the limit is a little further.
+fn is_within(distance: f64, limit: f64, was_within: impl FnOnce() -> bool) -> bool {
+    distance < limit || (distance < limit * HYSTERESIS && was_within())
+}
+
+/// A rectangle of ground, in blocks along x and z.
+#[derive(Clone, Copy)]
+struct Rect {
+    min: DVec2,
+    max: DVec2,
+}
+
+impl Rect {
+    fn clamp(self, point: DVec2) -> DVec2 {
+        point.clamp(self.min, self.max)
+    }
+
+    fn overlaps(self, other: Self) -> bool {
+        self.min.cmplt(other.max).all() && self.max.cmpgt(other.min).all()
     }
 }

@@ -1,25 +1,20 @@
-//! A finite map of heights, with a pyramid of means for the far tiles.
+//! A finite map of heights, with a mip chain for the far tiles.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::sync::Arc;
 
 use cuesta_world::{BlockBox, Samples, Span};
 
-use crate::{HeightSource, TerrainError, error::in_range};
+use super::{HeightSource, mip_level::MipLevel};
+use crate::{TerrainError, error::in_range};
 
 /// A grid of heights as a [`HeightSource`]. Sample (column, row) is at x = column, z = row, times
 /// the spacing. The land goes down to one block under its lowest height. Clones share the samples.
 #[derive(Clone, Debug)]
 pub struct HeightField {
     /// The samples, then the means of every 2×2 of them, and so on.
-    levels: Arc<[Level]>,
+    levels: Arc<[MipLevel]>,
     spacing: f64,
     bounds: BlockBox,
-}
-
-#[derive(Clone, Debug)]
-struct Level {
-    width: usize,
-    heights: Vec<f32>,
 }
 
 impl HeightField {
@@ -33,36 +28,17 @@ impl HeightField {
     /// the land does not fit in [`BlockBox::WORLD`].
     pub fn new(width: usize, heights: Vec<f32>, spacing: f64) -> Result<Self, TerrainError> {
         in_range("the spacing", spacing, 1.0, 4096.0)?;
-        let known = heights.iter().filter(|height| !height.is_nan());
-        let (low, high) = known
-            .fold((f32::INFINITY, f32::NEG_INFINITY), |(low, high), &h| (low.min(h), high.max(h)));
-        if width == 0 || !heights.len().is_multiple_of(width) || low > high {
-            return Err(TerrainError::NoHeights);
-        }
-        let world = BlockBox::WORLD;
-        for height in [low, high] {
-            in_range(
-                "a height",
-                height.into(),
-                f64::from(world.min().y + 2),
-                world.max().y.into(),
-            )?;
-        }
-        let [x, z] =
-            [width, heights.len() / width].map(|samples| ((samples - 1) as f64 * spacing).floor());
-        in_range("the map's extent", x.max(z), 0.0, world.max().x.into())?;
-        let bounds = BlockBox::new(
-            [0, Span::round(low) - 1, 0],
-            [x as i32, Span::round(high) - 1, z as i32],
-        );
+        let bounds = bounds_of(width, &heights, spacing)?;
 
-        let mut levels = vec![Level { width, heights }];
-        levels[0].fill_holes();
-        while let Some(coarser) =
-            levels.last().filter(|level| level.heights.len() > 1).map(Level::halved)
-        {
-            levels.push(coarser);
+        let mut level = MipLevel { width, heights };
+        level.fill_holes();
+        let mut levels = Vec::new();
+        while level.heights.len() > 1 {
+            let coarser = level.halved();
+            levels.push(level);
+            level = coarser;
         }
+        levels.push(level);
         Ok(Self { levels: levels.into(), spacing, bounds })
     }
 
@@ -76,21 +52,18 @@ impl HeightField {
 impl HeightSource for HeightField {
     fn fill(&self, samples: Samples, heights: &mut [f32]) {
         // The level whose samples are about as far apart as those asked for.
-        let level = ((f64::from(samples.spacing) / self.spacing) as u32)
-            .max(1)
-            .ilog2()
-            .min(self.levels.len() as u32 - 1);
-        let (cell, (high, map)) =
-            (f64::from(1 << level), (self.bounds.max(), &self.levels[level as usize]));
-        let at = |x: f64, z: f64| match (0.0..=high.x.into()).contains(&x)
-            && (0.0..=high.z.into()).contains(&z)
-        {
-            true => map
-                .interpolate([x, z].map(|blocks| (blocks / self.spacing + 0.5) / cell - 0.5))
-                .into(),
-            false => f64::NAN,
+        let ratio = (f64::from(samples.spacing) / self.spacing) as u32;
+        let level = ratio.max(1).ilog2().min(self.levels.len() as u32 - 1);
+        let map = &self.levels[level as usize];
+        let texel_size = f64::from(1 << level);
+        let to_texels = |blocks: f64| (blocks / self.spacing + 0.5) / texel_size - 0.5;
+
+        let max = self.bounds.max();
+        let height_at = |x: f64, z: f64| {
+            let is_inside = (0.0..=max.x.into()).contains(&x) && (0.0..=max.z.into()).contains(&z);
+            if is_inside { map.interpolate(to_texels(x), to_texels(z)).into() } else { f64::NAN }
         };
-        at.fill(samples, heights);
+        height_at.fill(samples, heights);
     }
 
     fn bounds(&self) -> Option<BlockBox> {
@@ -98,85 +71,28 @@ impl HeightSource for HeightField {
     }
 }
 
-impl Level {
-    fn rows(&self) -> usize {
-        self.heights.len() / self.width
+/// The box that a map's land stands in, if it has any land and that fits in the world.
+fn bounds_of(width: usize, heights: &[f32], spacing: f64) -> Result<BlockBox, TerrainError> {
+    let mut lowest = f32::INFINITY;
+    let mut highest = f32::NEG_INFINITY;
+    for &height in heights.iter().filter(|height| !height.is_nan()) {
+        lowest = lowest.min(height);
+        highest = highest.max(height);
+    }
+    if width == 0 || !heights.len().is_multiple_of(width) || lowest > highest {
+        return Err(TerrainError::NoHeights);
     }
 
-    /// The weighted mean of those samples that have data, if they have half the weight or more.
-    fn mean(&self, samples: [(usize, usize, f64); 4]) -> f32 {
-        let (mut sum, mut known) = (0.0, 0.0);
-        for (column, row, weight) in samples {
-            let height =
-                self.heights[row.min(self.rows() - 1) * self.width + column.min(self.width - 1)];
-            if !height.is_nan() {
-                (sum, known) = (sum + f64::from(height) * weight, known + weight);
-            }
-        }
-        if known >= 0.5 { (sum / known) as f32 } else { f32::NAN }
+    let world = BlockBox::WORLD;
+    for height in [lowest, highest] {
+        in_range("a height", height.into(), f64::from(world.min().y + 2), world.max().y.into())?;
     }
-
-    fn interpolate(&self, place: [f64; 2]) -> f32 {
-        let [(x, s), (z, t)] = place.map(|c| (c as usize, (c - (c as usize) as f64).max(0.0)));
-        self.mean([
-            (x, z, (1.0 - s) * (1.0 - t)),
-            (x + 1, z, s * (1.0 - t)),
-            (x, z + 1, (1.0 - s) * t),
-            (x + 1, z + 1, s * t),
-        ])
-    }
-
-    fn halved(&self) -> Self {
-        let (width, rows) = (self.width.div_ceil(2), self.rows().div_ceil(2));
-        let mean = |x: usize, z: usize| {
-            self.mean([0, 1, 2, 3].map(|i| (2 * x + i % 2, 2 * z + i / 2, 0.25)))
-        };
-        Self {
-            width,
-            heights: (0..rows).flat_map(|z| (0..width).map(move |x| mean(x, z))).collect(),
-        }
-    }
-
-    /// The samples that share a side with one.
-    fn around(&self, at: usize) -> impl Iterator<Item = usize> + use<> {
-        let (width, x) = (self.width, at % self.width);
-        let steps = [
-            (x > 0, -1),
-            (x + 1 < width, 1),
-            (at >= width, -(width as isize)),
-            (at + width < self.heights.len(), width as isize),
-        ];
-        steps.into_iter().filter(|step| step.0).map(move |step| at.wrapping_add_signed(step.1))
-    }
-
-    /// Floods in from the edge to find what is outside, then closes the other gaps ring by ring.
-    fn fill_holes(&mut self) {
-        if !self.heights.iter().any(|height| height.is_nan()) {
-            return;
-        }
-        let mut seen: Vec<bool> = self.heights.iter().map(|height| !height.is_nan()).collect();
-        let mut queue: VecDeque<usize> = VecDeque::new();
-        for is_hole in [false, true] {
-            let starts = |at: usize| match is_hole {
-                false => self.around(at).count() < 4,
-                true => self.around(at).any(|other| !self.heights[other].is_nan()),
-            };
-            queue.extend((0..seen.len()).filter(|&at| !seen[at] && starts(at)));
-            queue.iter().for_each(|&at| seen[at] = true);
-            while let Some(at) = queue.pop_front() {
-                if is_hole {
-                    let known = self
-                        .around(at)
-                        .map(|other| self.heights[other])
-                        .filter(|height| !height.is_nan());
-                    let (sum, count) =
-                        known.fold((0.0, 0.0), |(sum, count), height| (sum + height, count + 1.0));
-                    self.heights[at] = sum / count;
-                }
-                queue.extend(
-                    self.around(at).filter(|&other| !std::mem::replace(&mut seen[other], true)),
-                );
-            }
-        }
-    }
+    let extent = |samples: usize| ((samples - 1) as f64 * spacing).floor();
+    let max_x = extent(width);
+    let max_z = extent(heights.len() / width);
+    in_range("the map's extent", max_x.max(max_z), 0.0, world.max().x.into())?;
+    Ok(BlockBox::new(
+        [0, Span::round(lowest) - 1, 0],
+        [max_x as i32, Span::round(highest) - 1, max_z as i32],
+    ))
 }

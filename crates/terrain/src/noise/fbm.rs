@@ -1,20 +1,16 @@
 //! Fractional Brownian motion: octaves of gradient noise, summed.
 //!
-//! Places are integers and each octave's lattice coordinates are 32.32 fixed point, so the noise is
+//! Positions are integers and each octave's lattice coordinates are 32.32 fixed point, so the noise is
 //! as precise a billion blocks out as at the origin. Every octave is turned by its own angle, so no
 //! lattice lines up with the blocks or with another. The arithmetic is integer, or IEEE without
 //! fused steps: a seed gives the same bits on every processor.
-
-#[cfg(target_arch = "x86_64")]
-mod avx2;
-mod octave;
 
 use std::ops::Range;
 
 use cuesta_mesher::Simd;
 use cuesta_world::Samples;
 
-use self::octave::Octave;
+use super::{SplitMix64, octave::Octave};
 use crate::{HeightSource, TerrainError, error::in_range};
 
 /// Seeded fBm heights around zero.
@@ -95,29 +91,27 @@ impl FbmBuilder {
         in_range("gain", self.gain, 0.0, 1.0)?;
         in_range("amplitude", self.amplitude, 0.0, 1e5)?;
 
-        let (mut state, mut amplitude) = (self.seed, self.amplitude);
+        let mut random = SplitMix64::new(self.seed);
+        let mut amplitude = self.amplitude;
         let mut axis = [self.frequency, 0.0];
-        let octave = |_| {
-            // The angle of a 5-12-13 triangle needs no sine, whose last bit differs between systems.
-            let (cos, sin) = (12.0 / 13.0, 5.0 / 13.0);
-            axis = [axis[0] * cos - axis[1] * sin, axis[0] * sin + axis[1] * cos];
-            let octave = Octave::new(axis, amplitude, [(); 2].map(|()| split_mix(&mut state)));
-            axis = axis.map(|c| c * self.lacunarity);
+        let mut octaves = Vec::new();
+        for _ in 0..self.octaves {
+            axis = rotate(axis);
+            let offset = [random.next_u64(), random.next_u64()];
+            octaves.push(Octave::new(axis, amplitude, offset));
+            axis = axis.map(|component| component * self.lacunarity);
             amplitude *= self.gain;
-            octave
-        };
-        Ok(Fbm { octaves: (0..self.octaves).map(octave).collect(), simd: self.simd })
+        }
+        Ok(Fbm { octaves, simd: self.simd })
     }
 }
 
-/// The next number of the SplitMix64 sequence. It is written out because seeds must give the same
-/// terrain for ever, which no crate promises.
-pub(crate) fn split_mix(state: &mut u64) -> u64 {
-    *state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let mut z = *state;
-    z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    z ^ z >> 31
+/// Rotates by the angle of a 5-12-13 triangle. That needs no call of `sin`, whose last bit differs
+/// between systems.
+fn rotate([x, z]: [f64; 2]) -> [f64; 2] {
+    const COS: f64 = 12.0 / 13.0;
+    const SIN: f64 = 5.0 / 13.0;
+    [x * COS - z * SIN, x * SIN + z * COS]
 }
 
 impl Fbm {
@@ -130,12 +124,16 @@ impl Fbm {
     ) {
         heights.fill(0.0);
         for octave in &self.octaves[octaves] {
-            match self.simd.is_avx2() {
-                #[cfg(target_arch = "x86_64")]
-                true => avx2::add(self.simd, octave, samples, heights),
-                _ => octave.add(samples, heights),
-            }
+            self.add_octave(octave, samples, heights);
         }
+    }
+
+    fn add_octave(&self, octave: &Octave, samples: Samples, heights: &mut [f32]) {
+        if self.simd.is_avx2() {
+            #[cfg(target_arch = "x86_64")]
+            return super::avx2::add(self.simd, octave, samples, heights);
+        }
+        octave.add(samples, heights);
     }
 }
 

@@ -1,9 +1,14 @@
 //! A finite world in which almost no two neighbouring faces can merge.
 
-use cuesta_world::{BlockBox, BlockId, Chunk, Column, ColumnPos, Generator, Registry, Samples};
+use cuesta_world::{BlockBox, BlockId, Chunk, Column, ColumnPos, Generator, Registry};
 use noise::{Fbm, MultiFractal, Perlin};
 
-use crate::{HeightSource, NoiseHeights, TerrainError, error::block, fbm::split_mix};
+use super::math::samples_of;
+use crate::{
+    HeightSource, NoiseHeights, TerrainError,
+    error::require_block,
+    gradient_noise::{SplitMix64, hash},
+};
 
 /// A 256³ world of fBm relief, whose every solid block is grass, soil, rock or lava at random.
 #[derive(Clone, Debug)]
@@ -19,9 +24,9 @@ impl Blockland {
     /// # Errors
     /// If the registry lacks one of the four blocks.
     pub fn new(seed: u64, registry: &Registry) -> Result<Self, TerrainError> {
-        let id = |name| block(registry, name);
+        let id = |name| require_block(registry, name);
         // The crate adds each octave's number to the seed, so leave room for that.
-        let noise = Fbm::<Perlin>::new((split_mix(&mut { seed }) >> 33) as u32).set_octaves(4);
+        let noise = Fbm::<Perlin>::new((hash(seed) >> 33) as u32).set_octaves(4);
         Ok(Self {
             seed,
             relief: NoiseHeights::new(noise, 1.0 / 160.0, 64.0),
@@ -37,19 +42,20 @@ impl Generator for Blockland {
             return column;
         }
         let mut relief = [0.0; 64 * 64];
-        let origin = [pos.x, pos.z].map(|c| i64::from(c) * 64);
-        self.relief.fill(Samples { origin, spacing: 1, size: [64; 2] }, &mut relief);
-        let mut random =
-            split_mix(&mut { self.seed }) ^ split_mix(&mut ((4 * pos.z + pos.x) as u64));
-        for height in 0..4 {
+        self.relief.fill(samples_of(pos), &mut relief);
+        let column_number = (4 * pos.z + pos.x) as u64;
+        let mut random = SplitMix64::new(hash(self.seed) ^ hash(column_number));
+        for chunk_y in 0..4 {
             let chunk = Chunk::from_fn(|local| {
                 let [x, y, z] = local.to_array().map(usize::from);
-                match ((64 * height + y) as f32) < 128.0 + relief[64 * z + x] {
-                    true => self.blocks[(split_mix(&mut random) >> 62) as usize],
-                    false => BlockId::AIR,
+                let is_solid = ((64 * chunk_y + y) as f32) < 128.0 + relief[64 * z + x];
+                if is_solid {
+                    self.blocks[(random.next_u64() >> 62) as usize]
+                } else {
+                    BlockId::AIR
                 }
             });
-            column.set_chunk(height as i32, chunk);
+            column.set_chunk(chunk_y as i32, chunk);
         }
         column
     }

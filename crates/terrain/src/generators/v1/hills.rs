@@ -3,6 +3,7 @@
 use cuesta_mesher::Simd;
 use cuesta_world::Samples;
 
+use super::math::smoothstep;
 use crate::{Fbm, HeightSource, TerrainError, error::in_range};
 
 /// Endless continents, with peaks up to about 2,000 blocks. Sea level is y = 0.
@@ -45,18 +46,11 @@ impl Default for Relief {
 }
 
 /// The ocean's floor is level at this depth, so it merges into few quads.
-const ABYSS: f32 = -44.0;
+const OCEAN_FLOOR: f32 = -44.0;
 
 /// The depth of a river, and the height of land that none cuts into.
 const RIVER_BED: f32 = -5.0;
 const RIVER_HEAD: f32 = 330.0;
-
-/// 0 up to `from`, 1 from `to` on, and smooth between.
-#[inline]
-fn ramp(value: f32, from: f32, to: f32) -> f32 {
-    let t = ((value - from) * (1.0 / (to - from))).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}
 
 impl Hills {
     /// The land of a seed.
@@ -98,7 +92,7 @@ impl Hills {
 
     /// A ridged multifractal from 0 to about 1. Each octave folds its noise into a crest, and counts
     /// only as much as the octaves before it stand high, which leaves the valleys smooth.
-    fn ranges(&self, samples: Samples, sum: &mut [f32]) {
+    fn ridged_noise(&self, samples: Samples, sum: &mut [f32]) {
         let (mut noise, mut weights) = (vec![0.0; sum.len()], vec![1.0f32; sum.len()]);
         let mut amplitude = 0.55;
         for octave in 0..self.relief.octaves as usize + 2 {
@@ -116,57 +110,86 @@ impl Hills {
 
 impl HeightSource for Hills {
     fn fill(&self, samples: Samples, heights: &mut [f32]) {
-        let count = heights.len();
-        let field = |fbm: &Fbm| {
-            let mut values = vec![0.0; count];
-            fbm.fill(samples, &mut values);
-            values
-        };
-        // No other field can lift open ocean off its floor.
-        let land = field(&self.continents);
-        if land.iter().all(|&land| land < -0.15) {
-            return heights.fill(ABYSS);
+        // No other noise can lift open ocean off its floor.
+        let continents = noise_for(&self.continents, samples, heights);
+        if continents.iter().all(|&continent| continent < -0.15) {
+            heights.fill(OCEAN_FLOOR);
+            return;
         }
-        let [uplift, cliffs, rolling] = [&self.uplift, &self.cliffs, &self.rolling].map(field);
-        let [land, uplift, cliffs, rolling] =
-            [&land, &uplift, &cliffs, &rolling].map(|values| &values[..count]);
+        let mountain_scales = self.fill_lowlands(samples, &continents, heights);
+        self.add_mountains(samples, &mountain_scales, heights);
+        self.carve_rivers(samples, heights);
+        for height in heights {
+            *height = if *height > 0.0 { *height * self.relief.height } else { *height };
+        }
+    }
+}
 
-        let mut mountains = vec![0.0; count];
+/// The noise at the samples, with as many values as there are `heights`.
+fn noise_for(noise: &Fbm, samples: Samples, heights: &[f32]) -> Vec<f32> {
+    let mut values = vec![0.0; heights.len()];
+    noise.fill(samples, &mut values);
+    values
+}
+
+impl Hills {
+    /// Writes the heights of the sea floor, the plains, the cliffs and the hills. Returns how high
+    /// the mountains may rise over each.
+    fn fill_lowlands(&self, samples: Samples, continents: &[f32], heights: &mut [f32]) -> Vec<f32> {
+        // With every slice cut to one length, the loop has no bounds checks and vectorises.
+        let count = heights.len();
+        let continents = &continents[..count];
+        let uplift = &noise_for(&self.uplift, samples, heights)[..count];
+        let cliffs = &noise_for(&self.cliffs, samples, heights)[..count];
+        let rolling = &noise_for(&self.rolling, samples, heights)[..count];
+
+        let mut mountain_scales = vec![0.0; count];
         for i in 0..count {
-            let inland = land[i] + 0.06 + 0.014 * rolling[i];
+            // Negative at sea, 0 on the coast.
+            let inland = continents[i] + 0.06 + 0.014 * rolling[i];
             let base = if inland < 0.0 {
-                (inland * 700.0).max(ABYSS)
+                (inland * 700.0).max(OCEAN_FLOOR)
             } else {
                 inland * 110.0 / (1.0 + 5.0 * inland)
             };
-            let cliff = 46.0 * ramp(cliffs[i], 0.06, 0.3) * ramp(inland, 0.0, 0.0025);
-            let hills =
-                150.0 * ramp(uplift[i] + 0.35 * cliffs[i], -0.2, 0.12) * ramp(inland, 0.0, 0.09);
+            let cliff = 46.0 * smoothstep(cliffs[i], 0.06, 0.3) * smoothstep(inland, 0.0, 0.0025);
+            let hill_scale = 150.0
+                * smoothstep(uplift[i] + 0.35 * cliffs[i], -0.2, 0.12)
+                * smoothstep(inland, 0.0, 0.09);
             let swell = (rolling[i] + 0.4).max(0.0);
-            heights[i] = base + cliff + hills * swell * swell;
-            mountains[i] = 2150.0 * ramp(uplift[i], -0.12, 0.36) * ramp(inland, 0.0, 0.36);
+            heights[i] = base + cliff + hill_scale * swell * swell;
+            mountain_scales[i] =
+                2150.0 * smoothstep(uplift[i], -0.12, 0.36) * smoothstep(inland, 0.0, 0.36);
         }
-        // Over lowland and sea the ranges would be multiplied by zero, so skipping them changes nothing.
-        if mountains.iter().any(|&height| height > 0.0) {
-            let mut ranges = vec![0.0; count];
-            self.ranges(samples, &mut ranges);
-            for ((height, range), mountain) in heights.iter_mut().zip(ranges).zip(mountains) {
-                *height += range * mountain;
-            }
-        }
+        mountain_scales
+    }
 
-        // A river has the sea's level, so its valley dies out as the land climbs.
-        if heights.iter().any(|height| (RIVER_BED..RIVER_HEAD).contains(height)) {
-            for (height, course) in heights.iter_mut().zip(field(&self.rivers)) {
-                let valley =
-                    0.2 * ramp(course.abs(), 0.003, 0.012) + 0.8 * ramp(course.abs(), 0.003, 0.085);
-                let kept = valley + (1.0 - valley) * ramp(*height, 70.0, RIVER_HEAD);
-                let is_cut = (RIVER_BED..RIVER_HEAD).contains(height);
-                *height = if is_cut { RIVER_BED + (*height - RIVER_BED) * kept } else { *height };
-            }
+    fn add_mountains(&self, samples: Samples, scales: &[f32], heights: &mut [f32]) {
+        // Over lowland and sea the ridges would be multiplied by zero.
+        if !scales.iter().any(|&scale| scale > 0.0) {
+            return;
         }
-        heights.iter_mut().for_each(|height| {
-            *height = if *height > 0.0 { *height * self.relief.height } else { *height }
-        });
+        let mut ridges = vec![0.0; heights.len()];
+        self.ridged_noise(samples, &mut ridges);
+        for ((height, ridge), scale) in heights.iter_mut().zip(ridges).zip(scales) {
+            *height += ridge * scale;
+        }
+    }
+
+    /// A river has the sea's level, so its valley dies out as the land climbs.
+    fn carve_rivers(&self, samples: Samples, heights: &mut [f32]) {
+        let can_be_carved = |height: f32| (RIVER_BED..RIVER_HEAD).contains(&height);
+        if !heights.iter().any(|&height| can_be_carved(height)) {
+            return;
+        }
+        let rivers = noise_for(&self.rivers, samples, heights);
+        for (height, river) in heights.iter_mut().zip(rivers) {
+            // 0 in the river, rising over a steep bank and a wide valley to 1.
+            let profile = 0.2 * smoothstep(river.abs(), 0.003, 0.012)
+                + 0.8 * smoothstep(river.abs(), 0.003, 0.085);
+            let kept = profile + (1.0 - profile) * smoothstep(*height, 70.0, RIVER_HEAD);
+            let carved = RIVER_BED + (*height - RIVER_BED) * kept;
+            *height = if can_be_carved(*height) { carved } else { *height };
+        }
     }
 }

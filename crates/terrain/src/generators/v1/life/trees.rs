@@ -1,141 +1,285 @@
-//! Where trees stand, and their crowns as a range of heights over each column.
+//! Where trees stand, and their crowns as a range of heights at each x and z.
+
+use std::ops::RangeInclusive;
 
 use cuesta_world::{Samples, Span};
 
-use super::climate::Cover;
-use crate::{fbm::split_mix, landscape::Spots};
+use super::climate::Vegetation;
+use crate::{
+    generators::v1::{math::happens, surface::SurfaceMap},
+    gradient_noise::{hash, position_key},
+};
 
-/// Each square of this many blocks has one place for a tree.
+/// The ground is divided into square plots of this many blocks a side, each with at most one tree.
 const PLOT: i64 = 6;
 /// The furthest that a leaf is from its trunk.
 pub(super) const REACH: usize = 4;
+/// In 256ths, the chance that a temperate tree is a maple.
+pub(super) const MAPLE_CHANCE: i32 = 7;
 
-/// Each size is that of the smallest tree, and the largest is half as big again.
-pub(super) struct Species {
+#[derive(Clone, Copy)]
+pub(super) enum Species {
+    Oak,
+    Birch,
+    Maple,
+    Pine,
+    Acacia,
+}
+
+/// A species' blocks and shape. Each size is that of its smallest tree, and the largest is half as
+/// big again.
+pub(super) struct Traits {
     pub(super) log: &'static str,
     pub(super) leaves: &'static str,
-    /// The bare trunk, and the crown's height and radius.
-    trunk: f32,
-    height: f32,
-    radius: f32,
+    bare_trunk: f32,
+    crown_height: f32,
+    crown_radius: f32,
     is_cone: bool,
 }
 
-pub(super) const OAK: usize = 0;
-pub(super) const BIRCH: usize = 1;
-pub(super) const MAPLE: usize = 2;
-pub(super) const PINE: usize = 3;
-pub(super) const ACACIA: usize = 4;
-/// Out of 256 temperate trees.
-pub(super) const MAPLES: u8 = 7;
+impl Species {
+    pub(super) const ALL: [Self; 5] =
+        [Self::Oak, Self::Birch, Self::Maple, Self::Pine, Self::Acacia];
 
-pub(super) const SPECIES: [Species; 5] = [
-    Species { log: "log", leaves: "leaves", trunk: 2.8, height: 5.0, radius: 2.8, is_cone: false },
-    Species {
-        log: "birch_log",
-        leaves: "birch_leaves",
-        trunk: 3.2,
-        height: 6.0,
-        radius: 1.9,
-        is_cone: false,
-    },
-    Species {
-        log: "log",
-        leaves: "maple_leaves",
-        trunk: 2.8,
-        height: 5.2,
-        radius: 2.5,
-        is_cone: false,
-    },
-    Species { log: "log", leaves: "needles", trunk: 1.9, height: 8.6, radius: 2.95, is_cone: true },
-    Species {
-        log: "log",
-        leaves: "acacia_leaves",
-        trunk: 4.4,
-        height: 2.0,
-        radius: 3.2,
-        is_cone: false,
-    },
-];
+    pub(super) fn traits(self) -> &'static Traits {
+        match self {
+            Self::Oak => &Traits {
+                log: "log",
+                leaves: "leaves",
+                bare_trunk: 2.8,
+                crown_height: 5.0,
+                crown_radius: 2.8,
+                is_cone: false,
+            },
+            Self::Birch => &Traits {
+                log: "birch_log",
+                leaves: "birch_leaves",
+                bare_trunk: 3.2,
+                crown_height: 6.0,
+                crown_radius: 1.9,
+                is_cone: false,
+            },
+            Self::Maple => &Traits {
+                log: "log",
+                leaves: "maple_leaves",
+                bare_trunk: 2.8,
+                crown_height: 5.2,
+                crown_radius: 2.5,
+                is_cone: false,
+            },
+            Self::Pine => &Traits {
+                log: "log",
+                leaves: "needles",
+                bare_trunk: 1.9,
+                crown_height: 8.6,
+                crown_radius: 2.95,
+                is_cone: true,
+            },
+            Self::Acacia => &Traits {
+                log: "log",
+                leaves: "acacia_leaves",
+                bare_trunk: 4.4,
+                crown_height: 2.0,
+                crown_radius: 3.2,
+                is_cone: false,
+            },
+        }
+    }
+}
 
-/// The leaves over one column. Where crowns meet they are one, of the kind of the highest.
+/// The leaves at one x and z. Where crowns meet they are one, of the species of the highest.
 #[derive(Clone, Copy)]
 pub(super) struct Crown {
     pub(super) bottom: i32,
     pub(super) top: i32,
-    pub(super) species: u8,
-    pub(super) is_trunk: bool,
+    pub(super) species: Species,
+    pub(super) has_trunk: bool,
+}
+
+impl Crown {
+    const NONE: Self =
+        Self { bottom: i32::MAX, top: i32::MIN, species: Species::Oak, has_trunk: false };
+
+    /// Whether any of it is above ground of this height.
+    #[inline]
+    pub(super) fn shows_over(&self, ground: f32) -> bool {
+        self.top as f32 > ground.max(self.bottom as f32) + 0.5
+    }
+
+    /// Adds another tree's leaves. A trunk keeps its own species.
+    fn merge(&mut self, other: Self) {
+        if !self.has_trunk && (other.top > self.top || other.has_trunk) {
+            self.species = other.species;
+        }
+        self.bottom = self.bottom.min(other.bottom);
+        self.top = self.top.max(other.top.max(other.bottom + 1));
+        self.has_trunk |= other.has_trunk;
+    }
 }
 
 /// The crowns at each sample. A tree takes its ground and its climate from the nearest sample, so
 /// those within [`REACH`] of the grid's edge lack the trees beyond it.
-pub(super) fn crowns(seed: u64, samples: Samples, spots: &Spots, cover: &Cover) -> Vec<Crown> {
-    let mut crowns = vec![
-        Crown { bottom: i32::MAX, top: i32::MIN, species: 0, is_trunk: false };
-        samples.count()
-    ];
-    let (spacing, size) = (i64::from(samples.spacing), samples.size.map(|side| side as i64));
-    // Far outside any world there are none, and so nothing here overflows.
-    if samples.origin.iter().any(|c| c.unsigned_abs() > 1 << 40) || samples.count() == 0 {
+pub(super) fn crowns(
+    seed: u64,
+    samples: Samples,
+    surface: &SurfaceMap,
+    vegetation: &Vegetation,
+) -> Vec<Crown> {
+    let mut crowns = vec![Crown::NONE; samples.count()];
+    // Far outside any world there are no trees, and so nothing here overflows.
+    let is_far_out = samples.origin.iter().any(|coordinate| coordinate.unsigned_abs() > 1 << 40);
+    if is_far_out || samples.count() == 0 {
         return crowns;
     }
-    let plots = |axis: usize| {
-        samples.origin[axis].div_euclid(PLOT)
-            ..=(samples.origin[axis] + size[axis] * spacing).div_euclid(PLOT)
+    let grid = TreeGrid {
+        seed,
+        x: GridAxis::new(samples, 0),
+        z: GridAxis::new(samples, 1),
+        surface,
+        vegetation,
     };
-    for plot in plots(1).flat_map(|z| plots(0).map(move |x| [x, z])) {
-        let dice =
-            split_mix(&mut (seed.rotate_left(41) ^ (plot[0] << 32 ^ plot[1]) as u64)).to_le_bytes();
-        // From the grid's first sample, in blocks.
-        let trunk = [0, 1].map(|axis| {
-            plot[axis] * PLOT + i64::from(dice[axis]) % (PLOT - 1) - samples.origin[axis]
-        });
-        let [column, row] = trunk.map(|blocks| (blocks + spacing / 2).div_euclid(spacing));
-        let at = (row * size[0] + column) as usize;
-        if !(0..size[0]).contains(&column)
-            || !(0..size[1]).contains(&row)
-            || f32::from(dice[2]) + 0.5 >= 256.0 * cover.forest[at]
-        {
-            continue;
-        }
-        let number = match () {
-            () if i32::from(dice[3]) < cover.cold[at] => PINE,
-            () if i32::from(dice[4]) < cover.dry[at] => ACACIA,
-            () if dice[5] < MAPLES => MAPLE,
-            () => [OAK, OAK, OAK, BIRCH][usize::from(dice[5] % 4)],
-        };
-        let (species, scale, ground) =
-            (&SPECIES[number], 1.0 + f32::from(dice[6]) / 512.0, Span::round(spots.heights[at]));
-        let near = |axis: usize| {
-            let [first, last] = [-1, 1].map(|side| trunk[axis] + side * REACH as i64);
-            (first + spacing - 1).div_euclid(spacing).max(0)
-                ..=last.div_euclid(spacing).min(size[axis] - 1)
-        };
-        for (column, row) in near(1).flat_map(|row| near(0).map(move |column| (column, row))) {
-            let [dx, dz] = [column * spacing - trunk[0], row * spacing - trunk[1]];
-            let ragged = (split_mix(&mut ((9 * dx + dz) as u64 ^ u64::from(dice[7]) << 20)) >> 56)
-                as f32
-                / 256.0;
-            let out = ((dx * dx + dz * dz) as f32).sqrt() / (species.radius * scale - 0.5 * ragged);
-            if out < 1.0 {
-                let round = (1.0 - out * out).sqrt();
-                let (low, high) = if species.is_cone {
-                    (0.0, (1.0 - out).min(0.86))
-                } else {
-                    (0.4 - 0.4 * round, 0.4 + 0.6 * round)
-                };
-                let [bottom, top] = [low, high].map(|share| {
-                    ground + ((species.trunk + species.height * share) * scale + ragged) as i32
-                });
-                let crown = &mut crowns[(row * size[0] + column) as usize];
-                if !crown.is_trunk && (top > crown.top || [dx, dz] == [0; 2]) {
-                    crown.species = number as u8;
-                }
-                (crown.bottom, crown.top) =
-                    (crown.bottom.min(bottom), crown.top.max(top.max(bottom + 1)));
-                crown.is_trunk |= [dx, dz] == [0; 2];
+    for plot_z in grid.z.plots() {
+        for plot_x in grid.x.plots() {
+            if let Some(tree) = grid.tree_in(plot_x, plot_z) {
+                grid.add_crown(&tree, &mut crowns);
             }
         }
     }
     crowns
+}
+
+/// The samples along x or along z. An *offset* is in blocks from the first of them.
+struct GridAxis {
+    origin: i64,
+    spacing: i64,
+    count: i64,
+}
+
+impl GridAxis {
+    fn new(samples: Samples, axis: usize) -> Self {
+        Self {
+            origin: samples.origin[axis],
+            spacing: samples.spacing.into(),
+            count: samples.size[axis] as i64,
+        }
+    }
+
+    fn plots(&self) -> RangeInclusive<i64> {
+        let end = self.origin + self.count * self.spacing;
+        self.origin.div_euclid(PLOT)..=end.div_euclid(PLOT)
+    }
+
+    /// A random offset in a plot. Its last block is left out, so that no two trunks touch.
+    fn trunk_offset(&self, plot: i64, random: u8) -> i64 {
+        plot * PLOT + i64::from(random) % (PLOT - 1) - self.origin
+    }
+
+    fn nearest_sample(&self, offset: i64) -> Option<i64> {
+        let sample = (offset + self.spacing / 2).div_euclid(self.spacing);
+        (0..self.count).contains(&sample).then_some(sample)
+    }
+
+    fn samples_in_reach(&self, offset: i64) -> RangeInclusive<i64> {
+        let first = (offset - REACH as i64 + self.spacing - 1).div_euclid(self.spacing);
+        let last = (offset + REACH as i64).div_euclid(self.spacing);
+        first.max(0)..=last.min(self.count - 1)
+    }
+}
+
+/// A grid of samples, with all that decides its trees.
+struct TreeGrid<'a> {
+    seed: u64,
+    x: GridAxis,
+    z: GridAxis,
+    surface: &'a SurfaceMap,
+    vegetation: &'a Vegetation,
+}
+
+impl TreeGrid<'_> {
+    fn index(&self, x: i64, z: i64) -> usize {
+        (z * self.x.count + x) as usize
+    }
+
+    /// A plot's tree, if it has one and that stands on the grid.
+    fn tree_in(&self, plot_x: i64, plot_z: i64) -> Option<Tree> {
+        let random = hash(self.seed.rotate_left(41) ^ position_key([plot_x, plot_z]));
+        let [for_x, for_z, for_tree, for_cold, for_dry, for_species, for_size, shape_seed] =
+            random.to_le_bytes();
+        let x = self.x.trunk_offset(plot_x, for_x);
+        let z = self.z.trunk_offset(plot_z, for_z);
+        let index = self.index(self.x.nearest_sample(x)?, self.z.nearest_sample(z)?);
+        if f32::from(for_tree) + 0.5 >= 256.0 * self.vegetation.forest[index] {
+            return None;
+        }
+        let species = if happens(self.vegetation.cold[index], for_cold) {
+            Species::Pine
+        } else if happens(self.vegetation.dry[index], for_dry) {
+            Species::Acacia
+        } else if happens(MAPLE_CHANCE, for_species) {
+            Species::Maple
+        } else if for_species % 4 == 3 {
+            Species::Birch
+        } else {
+            Species::Oak
+        };
+        let ground = Span::round(self.surface.heights[index]);
+        let scale = 1.0 + f32::from(for_size) / 512.0;
+        Some(Tree { x, z, ground, species, scale, shape_seed })
+    }
+
+    fn add_crown(&self, tree: &Tree, crowns: &mut [Crown]) {
+        for z in self.z.samples_in_reach(tree.z) {
+            for x in self.x.samples_in_reach(tree.x) {
+                let dx = x * self.x.spacing - tree.x;
+                let dz = z * self.z.spacing - tree.z;
+                if let Some(crown) = tree.crown_at(dx, dz) {
+                    crowns[self.index(x, z)].merge(crown);
+                }
+            }
+        }
+    }
+}
+
+struct Tree {
+    /// The trunk's offsets from the grid's first sample.
+    x: i64,
+    z: i64,
+    ground: i32,
+    species: Species,
+    /// From 1 to 1.5.
+    scale: f32,
+    shape_seed: u8,
+}
+
+impl Tree {
+    /// Its leaves at so many blocks from the trunk.
+    fn crown_at(&self, dx: i64, dz: i64) -> Option<Crown> {
+        let traits = self.species.traits();
+        // From 0 to 1, to make the outline ragged.
+        let key = (9 * dx + dz) as u64 ^ (u64::from(self.shape_seed) << 20);
+        let jitter = (hash(key) >> 56) as f32 / 256.0;
+        let radius = traits.crown_radius * self.scale - 0.5 * jitter;
+        // 0 at the trunk, and 1 at the rim.
+        let distance = ((dx * dx + dz * dz) as f32).sqrt() / radius;
+        if distance >= 1.0 {
+            return None;
+        }
+        // As fractions of the crown's height.
+        let (bottom, top) = if traits.is_cone {
+            (0.0, (1.0 - distance).min(0.86))
+        } else {
+            let dome = (1.0 - distance * distance).sqrt();
+            (0.4 - 0.4 * dome, 0.4 + 0.6 * dome)
+        };
+        let height_of = |fraction: f32| {
+            let unscaled = traits.bare_trunk + traits.crown_height * fraction;
+            self.ground + (unscaled * self.scale + jitter) as i32
+        };
+        Some(Crown {
+            bottom: height_of(bottom),
+            top: height_of(top),
+            species: self.species,
+            has_trunk: dx == 0 && dz == 0,
+        })
+    }
 }

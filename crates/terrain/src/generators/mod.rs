@@ -1,0 +1,8 @@
+//! The built-in generators, in one folder for each released version.
+//!
+//! A save holds only its edits, so a version must give the same blocks for ever. A better landscape
+//! is a new folder beside the old ones.
+
+mod v1;
+
+pub use v1::{Blockland, Hills, Landscape, Relief};
