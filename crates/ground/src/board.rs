@@ -14,6 +14,7 @@ pub struct Board {
     bounds: Option<BlockBox>,
     grass: BlockId,
     soil: BlockId,
+    /// How any part of the board looks from far away.
     far: Span,
     /// All columns within the edges are this one, and share its memory.
     inner: Column,
@@ -28,9 +29,11 @@ impl Board {
     /// # Errors
     /// If the registry lacks `grass` or `soil`.
     pub fn new(layout: Layout, registry: &Registry) -> Result<Self, GroundError> {
-        let [grass, soil] = ["grass", "soil"].map(|name| registry.clone().resolve(name));
-        let (grass, soil, [low, high]) = (grass?, soil?, layout.grid().corners());
-        let top = layout.grid().cells().and_then(|_| layout.blocks(low, high));
+        let grass = registry.clone().resolve("grass")?;
+        let soil = registry.clone().resolve("soil")?;
+        let [first_cell, last_cell] = layout.grid().corners();
+        let is_finite = layout.grid().cells().is_some();
+        let top = if is_finite { layout.blocks(first_cell, last_cell) } else { None };
         let bounds = top.map(|top| {
             BlockBox::new(top.min().offset([0, -Self::DEPTH, 0]), top.max().offset([0, -1, 0]))
         });
@@ -41,8 +44,8 @@ impl Board {
     }
 
     fn covers(&self, x: i64, z: i64) -> bool {
-        let along = |at: i64| at.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
-        self.bounds.is_none_or(|bounds| bounds.contains([along(x), -1, along(z)]))
+        let saturate = |coordinate: i64| coordinate.clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+        self.bounds.is_none_or(|bounds| bounds.contains([saturate(x), -1, saturate(z)]))
     }
 
     fn column(&self, covers: impl Fn(i64, i64) -> bool) -> Column {

@@ -2,24 +2,25 @@
 
 use cuesta_world::{ChunkPos, EditError, ModelError, RegistryError, StoreError};
 
-use crate::{Blueprint, Footprint, Grid, Layout};
+use crate::{
+    catalog,
+    limits::{MAX_BOARD_SIDE, MAX_CELL_SIZE, MAX_FOOTPRINT_SIDE, MAX_GRID_CELLS},
+};
 
 /// Why a grid or a footprint was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GridError {
-    /// A [`Grid`]'s size or number of cells is out of range.
-    #[error("a grid needs a finite size above 0, and 1 to {} cells a side", Grid::MAX_CELLS)]
+    /// A [`Grid`](crate::Grid)'s size or number of cells is out of range.
+    #[error("a grid needs a finite size above 0, and 1 to {MAX_GRID_CELLS} cells a side")]
     Size,
-    /// A [`Layout`]'s cells or board are too small or too large.
+    /// A [`Layout`](crate::Layout)'s cells or board are too small or too large.
     #[error(
-        "cells must be 1 to {} blocks wide, and a board 1 to {} blocks",
-        Layout::MAX_CELL_SIZE,
-        Layout::MAX_BOARD
+        "cells must be 1 to {MAX_CELL_SIZE} blocks wide, and a board 1 to {MAX_BOARD_SIDE} blocks"
     )]
     Layout,
-    /// A [`Footprint`] is empty, too large or not finite.
-    #[error("a footprint needs finite bounds, and 1 to {} cells a side", Footprint::MAX_SIDE)]
+    /// A [`Footprint`](crate::Footprint) is empty, too large or not finite.
+    #[error("a footprint needs finite bounds, and 1 to {MAX_FOOTPRINT_SIDE} cells a side")]
     Footprint,
 }
 
@@ -28,7 +29,7 @@ pub enum GridError {
 #[non_exhaustive]
 pub enum Refusal {
     /// The buildings of these ids are in the way.
-    #[error("it would overlap building {}", ids(.0))]
+    #[error("it would overlap building {}", list_ids(.0))]
     Overlap(Vec<u64>),
     /// Some of it is off the board, or outside the world.
     #[error("it would be off the board")]
@@ -59,9 +60,15 @@ pub enum Refusal {
     DamagedBuilding(u64),
 }
 
-fn ids(ids: &[u64]) -> String {
-    let more = if ids.len() > 8 { " and more" } else { "" };
-    ids.iter().take(8).map(u64::to_string).collect::<Vec<_>>().join(", ") + more
+fn list_ids(ids: &[u64]) -> String {
+    const MAX_LISTED: usize = 8;
+    let listed: Vec<String> = ids.iter().take(MAX_LISTED).map(u64::to_string).collect();
+    let more = if ids.len() > MAX_LISTED { " and more" } else { "" };
+    listed.join(", ") + more
+}
+
+fn built_in_names() -> String {
+    catalog::names().collect::<Vec<_>>().join(", ")
 }
 
 /// Why a [`Ground`](crate::Ground) did not do something. Nothing has then changed.
@@ -75,7 +82,7 @@ pub enum GroundError {
     #[error("there is no building {0}")]
     NoBuilding(u64),
     /// No built-in building has this name.
-    #[error("there is no built-in building {0:?}; there are {names}", names = Blueprint::built_in_names().collect::<Vec<_>>().join(", "))]
+    #[error("there is no built-in building {0:?}; there are {names}", names = built_in_names())]
     NoBlueprint(String),
     /// What is saved of a building is damaged.
     #[error("what is saved of building {id} is damaged: {cause}")]

@@ -34,25 +34,14 @@
 //! ```
 
 mod board;
-mod building;
+mod buildings;
 mod catalog;
 mod error;
-mod felling;
-mod footprint;
 mod grid;
-mod ground;
-mod layout;
-mod occupancy;
-mod paint;
-mod site;
+mod limits;
 
 pub use board::Board;
-pub use building::{Blueprint, Building};
+pub use buildings::{Blueprint, Building, Ground, Site, SiteRule};
 pub use error::{GridError, GroundError, Refusal};
-pub use footprint::Footprint;
 pub use glam;
-pub use grid::{Cell, Grid};
-pub use ground::Ground;
-pub use layout::Layout;
-pub use occupancy::{Obstacles, Occupancy};
-pub use site::{Site, SiteRule};
+pub use grid::{Cell, Footprint, Grid, Layout, Obstacles, Occupancy};

@@ -1,6 +1,6 @@
 //! Buildings with rooms in them.
 
-use super::plan::Plan;
+use super::plan::{Plan, Ridge, Roofing};
 
 const RED: &str = "#a8402f";
 const CANVAS: &str = "#efe6d0";
@@ -15,7 +15,7 @@ pub(super) fn house(plan: &mut Plan) {
         plan.fill([2, 2, z], [3, 2, z], "window");
         plan.fill([8, 2, z], [9, 2, z], "window");
     }
-    plan.gable([0, 4, 0], [11, 7], 0, ["tiles", "plaster"]);
+    plan.gable([0, 4, 0], [11, 7], Ridge::AlongX, Roofing::Tiles, "plaster");
     for x in [1, 10] {
         plan.fill([x, 2, 3], [x, 2, 4], "window");
         plan.fill([x, 5, 3], [x, 5, 4], "window");
@@ -25,7 +25,7 @@ pub(super) fn house(plan: &mut Plan) {
     // A dormer over the door, and a chimney.
     plan.fill([5, 5, 5], [6, 6, 6], "plaster");
     plan.fill([5, 5, 6], [6, 5, 6], "window");
-    plan.gable([4, 6, 4], [7, 7], 2, ["tiles", "plaster"]);
+    plan.gable([4, 6, 4], [7, 7], Ridge::AlongZ, Roofing::Tiles, "plaster");
     plan.fill([8, 5, 2], [8, 9, 2], "masonry");
     for x in [2, 8] {
         plan.fill([x, 0, 7], [x + 1, 0, 7], "leaves");
@@ -34,7 +34,7 @@ pub(super) fn house(plan: &mut Plan) {
 
 pub(super) fn cottage(plan: &mut Plan) {
     plan.storey([1, 0, 1], [6, 3, 6]);
-    plan.gable([0, 3, 0], [7, 7], 2, ["thatch", "plaster"]);
+    plan.gable([0, 3, 0], [7, 7], Ridge::AlongZ, Roofing::Thatch, "plaster");
     plan.fill([2, 0, 6], [2, 1, 6], "planks");
     for (low, high) in [([4, 1, 6], [5, 1, 6]), ([3, 4, 6], [4, 4, 6]), ([1, 1, 3], [1, 1, 4])] {
         plan.fill(low, high, "window");
@@ -59,7 +59,7 @@ pub(super) fn hall(plan: &mut Plan) {
             }
         }
     }
-    plan.gable([0, 8, 0], [19, 11], 0, ["slate", "plaster"]);
+    plan.gable([0, 8, 0], [19, 11], Ridge::AlongX, Roofing::Slate, "plaster");
     for x in [1, 18] {
         for (y, z) in [(6, 3), (6, 7), (10, 5)] {
             plan.fill([x, y, z], [x, y, z + 1], "window");
@@ -88,12 +88,15 @@ pub(super) fn barn(plan: &mut Plan) {
     plan.shape([0, 0, 0], [11, 9, 11], |[x, y, z]| {
         let (inset, from_end) = (x.min(11 - x) as usize, z.min(11 - z));
         let lowest = if inset == 0 { 3 } else { (ROOF[inset - 1] + 1).min(ROOF[inset]) };
-        match () {
-            () if y > ROOF[inset] => None,
-            () if y >= lowest => Some(if from_end == 0 { CANVAS } else { "slate" }),
-            () => {
-                (inset.min(from_end as usize) == 1).then_some(if y == 0 { "masonry" } else { RED })
-            }
+        let is_wall = inset.min(from_end as usize) == 1;
+        if y > ROOF[inset] {
+            None
+        } else if y >= lowest {
+            Some(if from_end == 0 { CANVAS } else { "slate" })
+        } else if is_wall {
+            Some(if y == 0 { "masonry" } else { RED })
+        } else {
+            None
         }
     });
     plan.posts([1, 0, 1], [10, 3, 10], CANVAS);
@@ -128,7 +131,10 @@ pub(super) fn windmill(plan: &mut Plan) {
         for along in 1..=9 {
             let at = |aside: i32| [9 + dx * along - dy * aside, 13 + dy * along + dx * aside, 10];
             plan.set(at(0), "timber");
-            (1..=2).filter(|_| along > 2).for_each(|aside| plan.set(at(aside), CANVAS));
+            if along > 2 {
+                plan.set(at(1), CANVAS);
+                plan.set(at(2), CANVAS);
+            }
         }
     }
 }

@@ -1,18 +1,17 @@
 //! The built-in buildings. Each is a short program that lays blocks, with its front to the south.
+//!
+//! `plan` has the shapes that they are drawn with. The other files have the buildings, by kind.
 
 mod defences;
 mod dwellings;
 mod plan;
 mod yards;
 
-use cuesta_world::{Model, Registry};
-
 use self::plan::Plan;
-use crate::GroundError;
 
-pub(crate) type Design = fn(&mut Plan);
+type Draw = fn(&mut Plan);
 
-pub(crate) const ALL: [(&str, Design); 14] = [
+const ALL: [(&str, Draw); 14] = [
     ("house", dwellings::house),
     ("cottage", dwellings::cottage),
     ("hall", dwellings::hall),
@@ -29,9 +28,20 @@ pub(crate) const ALL: [(&str, Design); 14] = [
     ("pine", yards::pine),
 ];
 
-pub(crate) fn build(design: Design, registry: &mut Registry) -> Result<Model, GroundError> {
+/// A built-in building.
+pub(crate) struct Design {
+    pub(crate) name: &'static str,
+    pub(crate) plan: Plan,
+}
+
+pub(crate) fn names() -> impl ExactSizeIterator<Item = &'static str> {
+    ALL.iter().map(|&(name, _)| name)
+}
+
+/// Draws the building of a name, in any letter case.
+pub(crate) fn find(name: &str) -> Option<Design> {
+    let &(name, draw) = ALL.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
     let mut plan = Plan::default();
-    design(&mut plan);
-    let blocks = plan.blocks().map(|(pos, name)| Ok((pos.into(), registry.resolve(name)?)));
-    Ok(Model::new(blocks.collect::<Result<Vec<_>, GroundError>>()?)?)
+    draw(&mut plan);
+    Some(Design { name, plan })
 }

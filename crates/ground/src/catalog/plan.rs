@@ -3,26 +3,53 @@
 use std::collections::BTreeMap;
 
 type Point = [i32; 3];
+/// A block's name.
 type Name = &'static str;
+
+/// The direction of a roof's ridge.
+#[derive(Clone, Copy)]
+pub(super) enum Ridge {
+    AlongX,
+    AlongZ,
+}
+
+/// What a gabled roof is covered with.
+#[derive(Clone, Copy)]
+pub(super) enum Roofing {
+    Tiles,
+    Slate,
+    Thatch,
+}
 
 /// Blocks by name. Later ones replace earlier ones, and `air` takes them away.
 #[derive(Default)]
-pub(crate) struct Plan(BTreeMap<Point, Name>);
+pub(crate) struct Plan {
+    blocks: BTreeMap<Point, Name>,
+}
 
 impl Plan {
-    pub(super) fn blocks(self) -> impl Iterator<Item = (Point, Name)> {
-        self.0.into_iter().filter(|(_, name)| *name != "air")
+    pub(crate) fn blocks(self) -> impl Iterator<Item = (Point, Name)> {
+        self.blocks.into_iter().filter(|(_, name)| *name != "air")
     }
 
     pub(super) fn set(&mut self, point: Point, name: Name) {
-        self.0.insert(point, name);
+        self.blocks.insert(point, name);
     }
 
     /// Gives each block of a box what a function says, if it says anything.
-    pub(super) fn shape(&mut self, low: Point, high: Point, at: impl Fn(Point) -> Option<Name>) {
+    pub(super) fn shape(
+        &mut self,
+        low: Point,
+        high: Point,
+        block_at: impl Fn(Point) -> Option<Name>,
+    ) {
         for y in low[1]..=high[1] {
             for z in low[2]..=high[2] {
-                self.0.extend((low[0]..=high[0]).filter_map(|x| Some(([x, y, z], at([x, y, z])?))));
+                for x in low[0]..=high[0] {
+                    if let Some(name) = block_at([x, y, z]) {
+                        self.set([x, y, z], name);
+                    }
+                }
             }
         }
     }
@@ -52,26 +79,31 @@ impl Plan {
         self.walls([low[0], high[1], low[2]], high, "timber");
     }
 
-    /// A roof over a rectangle that includes its eaves, with its ridge along x or along z. The
-    /// gables stand one block in from its ends.
+    /// A roof over a rectangle that includes its eaves. The gable walls stand one block in from its
+    /// ends.
     pub(super) fn gable(
         &mut self,
         low: Point,
         [x1, z1]: [i32; 2],
-        ridge: usize,
-        [roof, wall]: [Name; 2],
+        ridge: Ridge,
+        roofing: Roofing,
+        wall: Name,
     ) {
         let high = [x1, low[1] + 16, z1];
+        let (along, across) = match ridge {
+            Ridge::AlongX => (0, 2),
+            Ridge::AlongZ => (2, 0),
+        };
         self.shape(low, high, |point| {
             let inset = |axis: usize| (point[axis] - low[axis]).min(high[axis] - point[axis]);
-            match (inset(2 - ridge) - (point[1] - low[1]), inset(ridge)) {
-                (0, _) => Some(stairs(
-                    roof,
-                    2 - ridge,
-                    2 * point[2 - ridge] < low[2 - ridge] + high[2 - ridge],
-                )),
-                (1.., 1) if point[1] > low[1] => Some(wall),
-                _ => None,
+            let rise = point[1] - low[1];
+            if rise == inset(across) {
+                let is_before_ridge = 2 * point[across] < low[across] + high[across];
+                Some(stairs(roofing, ridge, is_before_ridge))
+            } else if rise > 0 && rise < inset(across) && inset(along) == 1 {
+                Some(wall)
+            } else {
+                None
             }
         });
     }
@@ -95,28 +127,27 @@ impl Plan {
     }
 }
 
-/// A roof's stairs, going up towards the positive or the negative end of an axis.
-fn stairs(roof: Name, axis: usize, is_positive: bool) -> Name {
-    macro_rules! facings {
-        ($stem:literal) => {
-            [
-                concat!($stem, "[facing=west]"),
-                concat!($stem, "[facing=east]"),
-                concat!($stem, "[facing=north]"),
-                concat!($stem, "[facing=south]"),
-            ]
+/// The stairs that climb towards a ridge, from its side with the lower coordinates or from the other.
+fn stairs(roofing: Roofing, ridge: Ridge, is_before_ridge: bool) -> Name {
+    macro_rules! facing_the_ridge {
+        ($stairs:literal) => {
+            match (ridge, is_before_ridge) {
+                (Ridge::AlongZ, false) => concat!($stairs, "[facing=west]"),
+                (Ridge::AlongZ, true) => concat!($stairs, "[facing=east]"),
+                (Ridge::AlongX, false) => concat!($stairs, "[facing=north]"),
+                (Ridge::AlongX, true) => concat!($stairs, "[facing=south]"),
+            }
         };
     }
-    let facings = match roof {
-        "tiles" => facings!("tile_stairs"),
-        "slate" => facings!("slate_stairs"),
-        _ => facings!("thatch_stairs"),
-    };
-    facings[axis + usize::from(is_positive)]
+    match roofing {
+        Roofing::Tiles => facing_the_ridge!("tile_stairs"),
+        Roofing::Slate => facing_the_ridge!("slate_stairs"),
+        Roofing::Thatch => facing_the_ridge!("thatch_stairs"),
+    }
 }
 
-/// From 0 to 1, the same for a point every time.
-pub(super) fn scatter([x, y, z]: Point) -> f32 {
+/// A random number from 0 to 1, the same for a point every time.
+pub(super) fn random_at([x, y, z]: Point) -> f32 {
     let mixed = ((x * 73 + y * 179 + z * 283) as u32).wrapping_mul(0x9e37_79b1);
     ((mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca77) >> 24) as f32 / 256.0
 }

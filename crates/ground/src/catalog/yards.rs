@@ -1,11 +1,13 @@
 //! What stands in the open.
 
-use super::plan::{Plan, scatter};
+use super::plan::{Plan, Ridge, Roofing, random_at};
 
 pub(super) fn farm(plan: &mut Plan) {
     plan.shape([1, 0, 1], [10, 0, 10], |[x, y, z]| match x {
         ..=7 => (z % 4 != 3).then_some("crop"),
-        9.. if z % 3 != 0 => Some(if scatter([x, y, z]) < 0.4 { "#e08a1e" } else { "tall_grass" }),
+        9.. if z % 3 != 0 => {
+            Some(if random_at([x, y, z]) < 0.4 { "#e08a1e" } else { "tall_grass" })
+        }
         _ => None,
     });
     // A low wall, with a gap at the front.
@@ -37,7 +39,7 @@ pub(super) fn well(plan: &mut Plan) {
     plan.fill([0, 0, 0], [3, 0, 3], "masonry");
     plan.fill([1, 0, 1], [2, 0, 2], "water");
     plan.posts([0, 1, 0], [3, 3, 3], "timber");
-    plan.gable([0, 4, 0], [3, 3], 0, ["tiles", "timber"]);
+    plan.gable([0, 4, 0], [3, 3], Ridge::AlongX, Roofing::Tiles, "timber");
     plan.set([1, 3, 1], "wood");
 }
 
@@ -51,7 +53,7 @@ pub(super) fn lantern(plan: &mut Plan) {
 pub(super) fn oak(plan: &mut Plan) {
     plan.shape([0, 3, 0], [7, 11, 7], |[x, y, z]| {
         let [dx, dy, dz] = [x as f32 - 3.5, 1.1 * (y as f32 - 6.6), z as f32 - 3.5];
-        (dx * dx + dy * dy + dz * dz < 12.0 + 8.0 * scatter([x, y, z])).then_some("leaves")
+        (dx * dx + dy * dy + dz * dz < 12.0 + 8.0 * random_at([x, y, z])).then_some("leaves")
     });
     plan.fill([3, 0, 4], [3, 6, 4], "wood");
 }

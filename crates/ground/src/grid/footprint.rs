@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::{Cell, GridError};
+use super::Cell;
+use crate::{GridError, limits};
 
 /// The cells that something covers: a rectangle, or any mask within one, such as an L.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -15,19 +16,17 @@ pub struct Footprint {
 
 impl Footprint {
     /// The most cells along a side.
-    pub const MAX_SIDE: u32 = 4096;
+    pub const MAX_SIDE: u32 = limits::MAX_FOOTPRINT_SIDE;
 
     /// So many cells along x and z, from cell (0, 0).
     ///
     /// # Errors
     /// If a count is 0 or too large.
     pub fn rect(size: [u32; 2]) -> Result<Self, GridError> {
-        match size.iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
-            true => {
-                Ok(Self { low: Cell::default(), size: size.map(|side| side as u16), mask: None })
-            }
-            false => Err(GridError::Footprint),
+        if size.iter().any(|side| !(1..=Self::MAX_SIDE).contains(side)) {
+            return Err(GridError::Footprint);
         }
+        Ok(Self { low: Cell::default(), size: size.map(|side| side as u16), mask: None })
     }
 
     /// Exactly these cells.
@@ -36,16 +35,22 @@ impl Footprint {
     /// If there are none, or they are too far apart.
     pub fn from_cells(cells: impl IntoIterator<Item = Cell>) -> Result<Self, GridError> {
         let cells: Vec<Cell> = cells.into_iter().collect();
-        let extent = |along: fn(&Cell) -> i32| {
-            let (low, high) = (cells.iter().map(along).min()?, cells.iter().map(along).max()?);
-            Some((low, high.abs_diff(low).saturating_add(1)))
-        };
-        let ((x, across), (z, down)) =
-            extent(|cell| cell.x).zip(extent(|cell| cell.z)).ok_or(GridError::Footprint)?;
-        let rect = Self::rect([across, down])?.at(Cell::new(x, z));
-        let mut mask = vec![false; (across * down) as usize];
-        cells.iter().filter_map(|&cell| rect.index(cell)).for_each(|index| mask[index] = true);
-        Ok(Self { mask: mask.contains(&false).then(|| Arc::new(mask)), ..rect })
+        let mut low = *cells.first().ok_or(GridError::Footprint)?;
+        let mut high = low;
+        for cell in &cells {
+            low = Cell::new(low.x.min(cell.x), low.z.min(cell.z));
+            high = Cell::new(high.x.max(cell.x), high.z.max(cell.z));
+        }
+        let width = high.x.abs_diff(low.x).saturating_add(1);
+        let depth = high.z.abs_diff(low.z).saturating_add(1);
+        let rect = Self::rect([width, depth])?.at(low);
+
+        let mut mask = vec![false; (width * depth) as usize];
+        for index in cells.iter().filter_map(|&cell| rect.index(cell)) {
+            mask[index] = true;
+        }
+        let has_gaps = mask.contains(&false);
+        Ok(Self { mask: has_gaps.then(|| Arc::new(mask)), ..rect })
     }
 
     /// The footprint moved so that its cell (0, 0) becomes `base`, stopping at the ends of `i32`.
@@ -59,16 +64,23 @@ impl Footprint {
     /// The footprint after quarter turns about cell (0, 0), counter-clockwise from above.
     #[must_use]
     pub fn turned(&self, turns: i32) -> Self {
-        (0..turns & 3).fold(self.clone(), |old, _| {
-            let [across, down] = old.size.map(usize::from);
-            let turn = |mask: &Arc<Vec<bool>>| {
-                let was = |i: usize| mask[i % down * across + across - 1 - i / down];
-                Arc::new((0..mask.len()).map(was).collect())
-            };
-            let (size, mask) = ([old.size[1], old.size[0]], old.mask.as_ref().map(turn));
-            Self { low: Cell::default(), size, mask }
-                .at(Cell::new(old.low.z, old.max().x.saturating_neg()))
-        })
+        (0..turns & 3).fold(self.clone(), |footprint, _| footprint.turned_once())
+    }
+
+    /// A quarter turn, which takes cell (x, z) to (z, −x).
+    fn turned_once(&self) -> Self {
+        let [width, depth] = self.size;
+        let mask = self.mask.as_ref().map(|mask| {
+            let [width, depth] = self.size.map(usize::from);
+            // Each new row is an old column, from the last to the first.
+            let mut turned = Vec::with_capacity(mask.len());
+            for x in (0..width).rev() {
+                turned.extend((0..depth).map(|z| mask[z * width + x]));
+            }
+            Arc::new(turned)
+        });
+        let low = Cell::new(self.low.z, self.max().x.saturating_neg());
+        Self { low: Cell::default(), size: [depth, width], mask }.at(low)
     }
 
     /// The lowest corner of its rectangle.
@@ -86,12 +98,15 @@ impl Footprint {
         self.size.map(u32::from)
     }
 
+    /// Where a cell is in the mask, if it is in the rectangle.
     fn index(&self, cell: Cell) -> Option<usize> {
-        let along = |at: i32, low: i32, side: u16| {
-            Some(at.abs_diff(low) as usize).filter(|&steps| at >= low && steps < side.into())
-        };
-        let x = along(cell.x, self.low.x, self.size[0])?;
-        Some(along(cell.z, self.low.z, self.size[1])? * usize::from(self.size[0]) + x)
+        if cell.x < self.low.x || cell.z < self.low.z {
+            return None;
+        }
+        let [width, depth] = self.size.map(usize::from);
+        let x = cell.x.abs_diff(self.low.x) as usize;
+        let z = cell.z.abs_diff(self.low.z) as usize;
+        (x < width && z < depth).then(|| z * width + x)
     }
 
     /// Whether it covers a cell.
@@ -107,7 +122,7 @@ impl Footprint {
             .filter(|&cell| self.contains(cell))
     }
 
-    pub(crate) fn is_rect(&self) -> bool {
+    pub(super) fn is_rect(&self) -> bool {
         self.mask.is_none()
     }
 }

@@ -1,64 +1,22 @@
 //! The geometry of a grid: which cell a point is in, and which cells a model covers.
 
-use std::fmt;
-
 use glam::DVec2;
 
-use crate::{Footprint, GridError};
-
-/// A square of a [`Grid`]. On a board, cell (0, 0) has the lowest x and z.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Cell {
-    /// East.
-    pub x: i32,
-    /// South.
-    pub z: i32,
-}
-
-impl Cell {
-    /// The cell with these coordinates.
-    pub const fn new(x: i32, z: i32) -> Self {
-        Self { x, z }
-    }
-
-    /// This cell moved along x and z, stopping at the ends of `i32`.
-    #[must_use]
-    pub const fn offset(self, [x, z]: [i32; 2]) -> Self {
-        Self::new(self.x.saturating_add(x), self.z.saturating_add(z))
-    }
-
-    /// The cells from this one to another, each sharing a side with the one before.
-    pub fn path_to(self, end: Self) -> impl Iterator<Item = Self> {
-        let [dx, dz] =
-            [(self.x, end.x), (self.z, end.z)].map(|(a, b)| i128::from(b) - i128::from(a));
-        std::iter::successors(Some(self), move |&at| {
-            // Step along the axis whose next border the straight line meets first.
-            let (x, z) = (i128::from(at.x.abs_diff(self.x)), i128::from(at.z.abs_diff(self.z)));
-            let along_x = (2 * x + 1) * dz.abs() < (2 * z + 1) * dx.abs();
-            let step = if along_x { [dx.signum(), 0] } else { [0, dz.signum()] };
-            (at != end).then(|| at.offset(step.map(|c| c as i32)))
-        })
-    }
-}
-
-impl fmt::Display for Cell {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "({}, {})", self.x, self.z)
-    }
-}
+use super::{Cell, Footprint};
+use crate::{GridError, limits};
 
 /// Equal cells on the level: a board, or without end. Points are `[x, z]`, in any unit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grid {
     /// The low corner of cell (0, 0).
-    pub(crate) origin: DVec2,
+    pub(super) origin: DVec2,
     cell_size: DVec2,
     cells: Option<[u32; 2]>,
 }
 
 impl Grid {
     /// The most cells along a side of a board.
-    pub const MAX_CELLS: u32 = 1 << 30;
+    pub const MAX_CELLS: u32 = limits::MAX_GRID_CELLS;
 
     /// A board of this width and depth, centred on the origin, with so many cells along each.
     ///
@@ -79,10 +37,10 @@ impl Grid {
     /// If a size is not a positive number.
     pub fn endless(cell_size: impl Into<DVec2>) -> Result<Self, GridError> {
         let cell_size = cell_size.into();
-        let is_sound = cell_size.is_finite() && cell_size.min_element() >= f64::MIN_POSITIVE;
-        is_sound
-            .then_some(Self { origin: DVec2::ZERO, cell_size, cells: None })
-            .ok_or(GridError::Size)
+        if !cell_size.is_finite() || cell_size.min_element() < f64::MIN_POSITIVE {
+            return Err(GridError::Size);
+        }
+        Ok(Self { origin: DVec2::ZERO, cell_size, cells: None })
     }
 
     /// The width and depth of a cell.
@@ -116,9 +74,12 @@ impl Grid {
 
     /// The cell that holds a point, unless that is off the grid.
     pub fn cell_at(&self, point: impl Into<DVec2>) -> Option<Cell> {
-        let place = ((point.into() - self.origin) / self.cell_size).floor();
-        let cell = place.as_ivec2();
-        Some(Cell::new(cell.x, cell.y)).filter(|&at| cell.as_dvec2() == place && self.contains(at))
+        let exact = ((point.into() - self.origin) / self.cell_size).floor();
+        let integers = exact.as_ivec2();
+        // The cast saturates, and turns NaN into 0.
+        let fits = integers.as_dvec2() == exact;
+        let cell = Cell::new(integers.x, integers.y);
+        (fits && self.contains(cell)).then_some(cell)
     }
 
     /// The cell of a model at `position`, which stands half a cell further in x and z so that its
@@ -144,14 +105,17 @@ impl Grid {
         scale: impl Into<DVec2>,
         turns: i32,
     ) -> Result<Footprint, GridError> {
-        let (scale, mut low, mut high) = (scale.into(), DVec2::INFINITY, DVec2::NEG_INFINITY);
+        let scale = scale.into();
+        let mut low = DVec2::INFINITY;
+        let mut high = DVec2::NEG_INFINITY;
         for corner in boxes.into_iter().flatten() {
             let turned = (0..turns & 3).fold(corner.into() * scale, |point, _| -point.perp());
             let cells = turned / self.cell_size + 0.5;
             if !cells.abs().cmplt(DVec2::splat(Self::MAX_CELLS.into())).all() {
                 return Err(GridError::Footprint);
             }
-            (low, high) = (low.min(cells), high.max(cells));
+            low = low.min(cells);
+            high = high.max(cells);
         }
         if !low.is_finite() {
             return Err(GridError::Footprint);
