@@ -1,8 +1,8 @@
-//! Files that appear whole or not at all.
+//! Reading a file up to a limit, and writing one so that it appears whole or not at all.
 
 use std::{
     fs::File,
-    io::{self, Write},
+    io::{self, Read, Write},
     path::Path,
 };
 
@@ -10,10 +10,28 @@ use tempfile::NamedTempFile;
 
 use crate::FileError;
 
+/// Reads a whole file, unless it has more than `limit` bytes.
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+    let unreadable = |cause| FileError::io(path, cause);
+    let too_large = || FileError::TooLarge { path: path.to_owned(), limit };
+    let file = File::open(path).map_err(unreadable)?;
+    if file.metadata().map_err(unreadable)?.len() > limit {
+        return Err(too_large());
+    }
+    // A pipe has no length to check beforehand, so the read is capped as well.
+    let mut bytes = Vec::new();
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > limit {
+        return Err(too_large());
+    }
+    Ok(bytes)
+}
+
 fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// A new, empty file in the same folder, from which it can be renamed to `path` in one step.
 pub(crate) fn temporary_beside(path: &Path) -> Result<NamedTempFile, FileError> {
     if path.is_dir() {
         return Err(FileError::unwritable(path, io::Error::other("it is a folder")));
@@ -43,11 +61,12 @@ pub fn check_writable(path: impl AsRef<Path>) -> Result<(), FileError> {
 /// # Errors
 /// If it cannot be written. A file that had the name is then untouched.
 pub fn write_whole(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), FileError> {
-    let (path, mut file) = (path.as_ref(), temporary_beside(path.as_ref())?);
-    let written = file.as_file_mut().write_all(bytes).and_then(|()| file.as_file().sync_all());
-    written
-        .and_then(|()| Ok(file.persist(path)?))
-        .map_err(|cause| FileError::unwritable(path, cause))?;
+    let path = path.as_ref();
+    let unwritable = |cause| FileError::unwritable(path, cause);
+    let mut file = temporary_beside(path)?;
+    file.as_file_mut().write_all(bytes).map_err(unwritable)?;
+    file.as_file().sync_all().map_err(unwritable)?;
+    file.persist(path).map_err(|failure| unwritable(failure.error))?;
     sync_folder(path);
     Ok(())
 }

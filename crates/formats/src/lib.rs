@@ -12,24 +12,21 @@
 //! ```
 
 mod error;
+mod files;
 mod gltf;
 mod heightmap;
 mod pack;
-mod recipe;
-mod recipe_records;
+mod saved;
 mod text;
 mod vox;
-mod whole;
-#[cfg(feature = "sqlite")]
-mod world_file;
 
-pub use error::{ExportError, FileError};
+pub use error::{ExportError, FileError, HeightmapError, RecipeError, VoxError};
+pub use files::{check_writable, write_whole};
 pub use gltf::{export_glb, export_smooth_glb};
-pub use heightmap::{Encoding, Heightmap, HeightmapError, HeightmapOptions, HeightmapSummary};
+pub use heightmap::{Encoding, Heightmap, HeightmapOptions, HeightmapSummary};
 pub use pack::BlockPack;
-pub use recipe::{Recipe, RecipeError, Source};
-pub use text::decode_text;
-pub use vox::{VoxError, VoxScene, export_vox};
-pub use whole::{check_writable, write_whole};
 #[cfg(feature = "sqlite")]
-pub use world_file::WorldFile;
+pub use saved::WorldFile;
+pub use saved::{Recipe, Source};
+pub use text::{decode_text, parse_number};
+pub use vox::{VoxScene, export_vox};

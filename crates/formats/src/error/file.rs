@@ -1,14 +1,13 @@
 //! A failure to read or write a file, with the file's name.
 
 use std::{
-    fs::File,
-    io::{self, Read},
+    io,
     path::{Path, PathBuf},
 };
 
-use cuesta_world::{BlockBox, ChunkPos, PackError, World};
+use cuesta_world::PackError;
 
-use crate::{HeightmapError, RecipeError, VoxError};
+use super::{HeightmapError, RecipeError, VoxError};
 
 /// A file could not be read or written. The message names the file and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -111,56 +110,4 @@ impl FileError {
     pub(crate) fn world(path: &Path, cause: impl Into<RecipeError>) -> Self {
         Self::World { path: path.to_owned(), cause: cause.into() }
     }
-}
-
-/// Why a world could not be exported.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ExportError {
-    /// There is no block or face.
-    #[error("there is nothing to export")]
-    Empty,
-    /// It is past a limit.
-    #[error("it is too large to export: the limit is {limit} {what}")]
-    TooLarge {
-        /// What there is too much of.
-        what: &'static str,
-        /// The most that is allowed.
-        limit: u64,
-    },
-    /// A `.vox` palette cannot hold the colours.
-    #[error(
-        "it has more than the 255 colours that a .vox file can hold; a .glb file has no such limit"
-    )]
-    TooManyColors,
-    /// The world has no smooth surface.
-    #[error("only land that is made of heights can be smooth")]
-    NotLand,
-    /// This chunk's saved blocks are [damaged](World::damage_at).
-    #[error("the saved blocks from {} are damaged", .0.blocks())]
-    Damaged(ChunkPos),
-    /// The world's store has failed for now.
-    #[error("its saved edits cannot be read just now")]
-    Unreadable,
-}
-
-impl ExportError {
-    /// A damaged chunk has its generated blocks, which would be a wrong answer.
-    pub(crate) fn unless_intact(world: &World, region: BlockBox) -> Result<(), Self> {
-        world.damage_in(region).map_or(Ok(()), |it| Err(Self::Damaged(it.region.min().chunk())))
-    }
-}
-
-/// Reads a whole file, unless it has more than `limit` bytes.
-pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
-    let io = |cause| FileError::io(path, cause);
-    let file = File::open(path).map_err(io)?;
-    let mut bytes = Vec::new();
-    // A pipe has no length to check beforehand, so the read is capped as well.
-    if file.metadata().map_err(io)?.len() > limit
-        || file.take(limit + 1).read_to_end(&mut bytes).map_err(io)? as u64 > limit
-    {
-        return Err(FileError::TooLarge { path: path.to_owned(), limit });
-    }
-    Ok(bytes)
 }

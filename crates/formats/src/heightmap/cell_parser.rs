@@ -1,74 +1,89 @@
-//! Numbers, as any locale or spreadsheet writes them.
+//! The numbers in a text file, as any locale or spreadsheet writes them.
 
-use super::HeightmapError;
+use crate::{
+    HeightmapError,
+    text::{could_be_thousands, parse_decimal, without_grouping},
+};
 
-/// Reads the numbers of one file, and watches that they agree on what a comma means.
-#[derive(Default)]
-pub(super) struct Numbers {
-    /// The first value such as `1,234`, whose comma could be either kind, and its line.
-    doubtful: Option<(u64, String)>,
-    has_decimal_comma: bool,
-    /// The first value with a decimal point, and its line.
-    first_point: Option<(u64, String)>,
+const NO_DATA: [&str; 9] = ["", "na", "n/a", "#n/a", "nan", "null", "none", "nodata", "-"];
+/// Marks between thousands that no locale uses for decimals.
+const GROUPING_MARKS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
+
+/// A cell that a message can quote.
+pub(super) struct QuotedCell {
+    pub(super) line: u64,
+    pub(super) text: String,
 }
 
-impl Numbers {
-    /// A cell's value, which is NaN if it says that there is no data, or `None` if it is other text.
-    pub(super) fn read(&mut self, cell: &str, line: u64) -> Option<f32> {
-        const NO_DATA: [&str; 9] = ["", "na", "n/a", "#n/a", "nan", "null", "none", "nodata", "-"];
+impl QuotedCell {
+    pub(super) fn new(line: u64, text: &str) -> Self {
+        Self { line, text: text.to_owned() }
+    }
+}
 
+/// Reads the numbers of one file, and checks that they agree on what a comma means.
+#[derive(Default)]
+pub(super) struct CellParser {
+    /// Whether some comma could only be a decimal one.
+    has_decimal_comma: bool,
+    /// The first value such as `1,234`, whose comma could be of either kind.
+    first_ambiguous_comma: Option<QuotedCell>,
+    /// The first value with a decimal point.
+    first_point: Option<QuotedCell>,
+}
+
+impl CellParser {
+    /// A cell's value, which is NaN if it says that there is no data, or `None` if it is other text.
+    pub(super) fn parse(&mut self, cell: &str, line: u64) -> Option<f32> {
+        // A spreadsheet marks a number that is kept as text with an apostrophe.
         let cell = cell.trim().trim_start_matches('\'');
-        if let Some(value) = cell.parse::<f64>().ok().filter(|value| value.is_finite()) {
+        if let Ok(value) = cell.parse::<f64>()
+            && value.is_finite()
+        {
             if self.first_point.is_none() && cell.contains('.') {
-                self.first_point = Some((line, cell.to_owned()));
+                self.first_point = Some(QuotedCell::new(line, cell));
             }
             return Some(value as f32);
         }
         if NO_DATA.iter().any(|word| word.eq_ignore_ascii_case(cell)) {
             return Some(f32::NAN);
         }
+        let number = self.ungrouped(cell, line)?;
+        parse_decimal(&number).filter(|value: &f32| value.is_finite())
+    }
 
-        let plain =
-            without_grouping(&cell.replace('−', "-"), &[' ', '\u{a0}', '\u{202f}', '\'', '’'])?;
-        let plain = match (plain.rfind(','), plain.rfind('.')) {
-            (None, _) => plain,
-            (Some(comma), Some(point)) if comma < point => without_grouping(&plain, &[','])?,
-            (Some(_), None) if plain.matches(',').count() > 1 => without_grouping(&plain, &[','])?,
-            (Some(_), point) => {
-                let could_group = without_grouping(&plain, &[',']).is_some()
-                    && !plain.trim_start_matches('-').starts_with('0');
-                if could_group && point.is_none() {
-                    self.doubtful.get_or_insert_with(|| (line, cell.to_owned()));
-                } else {
-                    self.has_decimal_comma = true;
-                }
-                without_grouping(&plain, &['.'])?.replace(',', ".")
-            }
+    /// A number without its marks between thousands. A comma that is left is a decimal one.
+    fn ungrouped(&mut self, cell: &str, line: u64) -> Option<String> {
+        let number = without_grouping(&cell.replace('−', "-"), &GROUPING_MARKS)?;
+        let Some(last_comma) = number.rfind(',') else { return Some(number) };
+        let last_point = number.rfind('.');
+        let commas_separate_thousands = match last_point {
+            Some(last_point) => last_comma < last_point,
+            None => number.matches(',').count() > 1,
         };
-        plain.parse().ok().filter(|value: &f32| value.is_finite())
+        if commas_separate_thousands {
+            return without_grouping(&number, &[',']);
+        }
+        if last_point.is_none() && could_be_thousands(&number) {
+            self.first_ambiguous_comma.get_or_insert_with(|| QuotedCell::new(line, cell));
+        } else {
+            self.has_decimal_comma = true;
+        }
+        without_grouping(&number, &['.'])
     }
 
     /// Fails if nothing in the file bears out a comma that was read as a decimal one, or something
     /// in it speaks against a point that was.
     pub(super) fn finish(self) -> Result<(), HeightmapError> {
-        let (mark, doubt) = if self.has_decimal_comma {
+        let (mark, ambiguous) = if self.has_decimal_comma {
             ("point", self.first_point)
         } else {
-            ("comma", self.doubtful)
+            ("comma", self.first_ambiguous_comma)
         };
-        let Some((line, cell)) = doubt else { return Ok(()) };
+        let Some(QuotedCell { line, text }) = ambiguous else { return Ok(()) };
         let problem = format!(
-            "the {mark} in {cell:?} could mark decimals or thousands; save the numbers with a decimal point and no grouping"
+            "the {mark} in {text:?} could mark decimals or thousands; save the numbers with a decimal point and no grouping"
         );
         Err(HeightmapError::Line { line, problem })
     }
-}
-
-/// Drops marks between thousands, if each has one to three digits before it and three after.
-fn without_grouping(number: &str, marks: &[char]) -> Option<String> {
-    let digits = |part: &str| part.bytes().take_while(u8::is_ascii_digit).count();
-    let mut parts = number.split(marks);
-    let first = parts.next()?.trim_start_matches(['-', '+']);
-    let grouped = parts.all(|part| digits(part) == 3 && (1..=3).contains(&first.len()));
-    grouped.then(|| number.replace(marks, ""))
 }

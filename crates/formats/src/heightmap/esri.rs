@@ -1,67 +1,88 @@
 //! ESRI ASCII grids: a few lines of keys and values, then the heights.
 
-use super::{Heightmap, HeightmapError, check_size, numbers::Numbers};
+use std::iter::Peekable;
 
-/// Each word with its line's number, without comments.
-fn words(text: &str) -> impl Iterator<Item = (u64, &str)> {
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim_start().starts_with('#'));
-    lines.flat_map(|(number, line)| line.split_whitespace().map(move |word| (number, word)))
+use super::{Heightmap, cell_parser::CellParser, check_size};
+use crate::{HeightmapError, error::excerpt};
+
+struct Word<'a> {
+    line: u64,
+    text: &'a str,
 }
 
+/// The words of a file, without its comments.
+fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
+    let lines = (1..).zip(text.lines()).filter(|(_, text)| !text.trim_start().starts_with('#'));
+    lines.flat_map(|(line, text)| text.split_whitespace().map(move |text| Word { line, text }))
+}
+
+/// Whether `ncols` is among the first seven keys.
 pub(super) fn is_esri(text: &str) -> bool {
-    words(text).take(14).any(|(_, word)| word.eq_ignore_ascii_case("ncols"))
+    words(text).take(14).any(|word| word.text.eq_ignore_ascii_case("ncols"))
+}
+
+#[derive(Default)]
+struct Header {
+    columns: Option<f32>,
+    rows: Option<f32>,
+    no_data: Option<f32>,
+}
+
+impl Header {
+    /// Takes keys and their values, up to the first word that is not a key.
+    fn read<'a>(words: &mut Peekable<impl Iterator<Item = Word<'a>>>) -> Self {
+        let mut header = Self::default();
+        let mut ignored = None;
+        while let Some(key) = words.peek() {
+            let field = match key.text.to_ascii_lowercase().as_str() {
+                "ncols" => &mut header.columns,
+                "nrows" => &mut header.rows,
+                "nodata_value" => &mut header.no_data,
+                "xllcorner" | "yllcorner" | "xllcenter" | "yllcenter" => &mut ignored,
+                "cellsize" | "dx" | "dy" => &mut ignored,
+                _ => break,
+            };
+            words.next();
+            *field =
+                words.next().and_then(|value| CellParser::default().parse(value.text, value.line));
+        }
+        header
+    }
+}
+
+fn whole_number(value: Option<f32>, key: &str) -> Result<u64, HeightmapError> {
+    match value {
+        Some(value) if value.fract() == 0.0 && value >= 0.0 => Ok(value as u64),
+        _ => Err(HeightmapError::Damaged(format!("its header has no whole number for {key}"))),
+    }
 }
 
 pub(super) fn read(text: &str) -> Result<Heightmap, HeightmapError> {
-    const KEYS: [&str; 10] = [
-        "ncols",
-        "nrows",
-        "nodata_value",
-        "xllcorner",
-        "yllcorner",
-        "xllcenter",
-        "yllcenter",
-        "cellsize",
-        "dx",
-        "dy",
-    ];
+    let mut words = words(text).peekable();
+    let header = Header::read(&mut words);
+    let columns = whole_number(header.columns, "ncols")?;
+    let rows = whole_number(header.rows, "nrows")?;
+    let width = check_size(columns, rows)?;
+    let count = (columns * rows) as usize;
 
-    let (mut words, mut header) = (words(text).peekable(), [None; KEYS.len()]);
-    while let Some(key) = words
-        .peek()
-        .and_then(|(_, word)| KEYS.iter().position(|key| key.eq_ignore_ascii_case(word)))
-    {
-        header[key] = words.nth(1).and_then(|(line, value)| Numbers::default().read(value, line));
-    }
-    let side = |key: usize| {
-        let count = header[key].filter(|count| count.fract() == 0.0 && *count >= 0.0);
-        count.map(|count| count as u64).ok_or_else(|| {
-            HeightmapError::Damaged(format!("its header has no whole number for {}", KEYS[key]))
-        })
-    };
-    let (columns, rows) = (side(0)?, side(1)?);
-    let (width, count) = (check_size(columns, rows)?, (columns * rows) as usize);
-
-    let (mut numbers, mut values) = (Numbers::default(), Vec::new());
-    for (line, word) in words {
-        let problem = match numbers.read(word, line) {
-            Some(value) if values.len() < count => {
-                values.push(value);
-                continue;
-            }
-            Some(_) => {
-                format!("there are more values than the {columns}×{rows} that the header gives")
-            }
-            None => format!("{:?} is not a number", word.chars().take(40).collect::<String>()),
+    let mut parser = CellParser::default();
+    let mut values = Vec::new();
+    for Word { line, text } in words {
+        let Some(value) = parser.parse(text, line) else {
+            let problem = format!("{:?} is not a number", excerpt(text));
+            return Err(HeightmapError::Line { line, problem });
         };
-        return Err(HeightmapError::Line { line, problem });
+        if values.len() == count {
+            let problem =
+                format!("there are more values than the {columns}×{rows} that the header gives");
+            return Err(HeightmapError::Line { line, problem });
+        }
+        values.push(value);
     }
     if values.len() < count {
-        return Err(HeightmapError::Damaged(format!(
-            "it ends in row {} of {rows}",
-            values.len() / width + 1
-        )));
+        let last_row = values.len() / width + 1;
+        return Err(HeightmapError::Damaged(format!("it ends in row {last_row} of {rows}")));
     }
-    numbers.finish()?;
-    Ok(Heightmap::of_numbers(width, values, header[2]))
+    parser.finish()?;
+    Ok(Heightmap::from_elevations(width, values, header.no_data))
 }

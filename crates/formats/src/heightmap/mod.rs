@@ -1,66 +1,24 @@
 //! Heightmaps, in the formats that terrain tools, GIS and spreadsheets write.
+//!
+//! ```text
+//! picture       PNG, JPEG and BMP
+//! geotiff       TIFF, as an elevation model or as a picture
+//! raw           files that are only samples
+//! esri          ESRI ASCII grids
+//! table         CSV and other tables, with their headers and indices
+//! cell_parser   the numbers in the last two
+//! ```
 
+mod cell_parser;
 mod esri;
 mod geotiff;
-mod labels;
-mod numbers;
 mod picture;
 mod raw;
 mod table;
 
 use std::path::Path;
 
-use crate::{FileError, error, text};
-
-/// Why bytes are not a heightmap that can be loaded.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum HeightmapError {
-    /// It is another format, or a kind of this one that is not read.
-    #[error("not a heightmap of a supported kind: {0}")]
-    Unsupported(String),
-    /// It is cut short, or contradicts itself.
-    #[error("the file is damaged: {0}")]
-    Damaged(String),
-    /// A line of text is wrong or ambiguous.
-    #[error("line {line}: {problem}")]
-    Line {
-        /// Lines count from 1.
-        line: u64,
-        /// What is wrong, and what to do about it.
-        problem: String,
-    },
-    /// A side is over [`Heightmap::MAX_SIDE`].
-    #[error("the map is {width}×{height} samples or more, but the limit is {max} a side", max = Heightmap::MAX_SIDE)]
-    TooLarge {
-        /// In samples.
-        width: u64,
-        /// In samples.
-        height: u64,
-    },
-    /// Every sample is missing.
-    #[error("the map has no heights")]
-    Empty,
-    /// Set [`HeightmapOptions::encoding`].
-    #[error("the picture is in colour, not grey, so its encoding must be given")]
-    NeedsEncoding,
-    /// Set [`HeightmapOptions::raw_size`].
-    #[error("{bytes} bytes are not a square of samples, so the size must be given")]
-    NeedsSize {
-        /// The file's length.
-        bytes: u64,
-    },
-    /// Set [`HeightmapOptions::header`].
-    #[error(
-        "the first row counts up like a header, but could be heights, so which it is must be given"
-    )]
-    NeedsHeader,
-    /// Set [`HeightmapOptions::index_column`].
-    #[error(
-        "the first column counts up like an index, but could be heights, so which it is must be given"
-    )]
-    NeedsIndex,
-}
+use crate::{FileError, HeightmapError, error::MAX_HEIGHTMAP_SIDE, files, text};
 
 /// How the colours of a picture stand for heights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,7 +80,7 @@ fn extension(path: &Path) -> String {
 
 impl Heightmap {
     /// The most samples along a side.
-    pub const MAX_SIDE: u64 = 16_384;
+    pub const MAX_SIDE: u64 = MAX_HEIGHTMAP_SIDE;
     /// The largest file, in bytes.
     pub const MAX_FILE: u64 = 3 << 30;
 
@@ -137,7 +95,7 @@ impl Heightmap {
     /// If it cannot be read, or [`Heightmap::from_bytes`] refuses it.
     pub fn open(path: impl AsRef<Path>, options: HeightmapOptions) -> Result<Self, FileError> {
         let path = path.as_ref();
-        let bytes = error::read(path, Self::MAX_FILE)?;
+        let bytes = files::read(path, Self::MAX_FILE)?;
         Self::from_bytes(&bytes, &extension(path), options)
             .map_err(|cause| FileError::Heightmap { path: path.to_owned(), cause })
     }
@@ -153,34 +111,27 @@ impl Heightmap {
         options: HeightmapOptions,
     ) -> Result<Self, HeightmapError> {
         let extension = extension.to_lowercase();
-        let is_tiff =
-            [b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"].iter().any(|magic| bytes.starts_with(*magic));
-        let map = match extension.as_str() {
-            kind if RAW.contains(&kind) => raw::read(bytes, kind, options.raw_size),
-            _ if is_tiff => geotiff::read(bytes, options.encoding),
-            kind if PICTURES.contains(&kind) || kind.starts_with("tif") => {
-                picture::read(bytes, options.encoding)
-            }
-            _ => match text::decode_file(bytes)
-                .ok_or_else(|| HeightmapError::Unsupported(text::NOT_TEXT.to_owned()))?
-            {
-                text if esri::is_esri(&text) => esri::read(&text),
-                text => table::read(&text, options),
-            },
-        }?;
-        if map.values.iter().all(|value| value.is_nan()) {
-            Err(HeightmapError::Empty)
+        let extension = extension.as_str();
+        let map = if RAW.contains(&extension) {
+            raw::read(bytes, extension, options.raw_size)?
+        } else if geotiff::is_tiff(bytes) {
+            geotiff::read(bytes, options.encoding)?
+        } else if PICTURES.contains(&extension) || extension.starts_with("tif") {
+            picture::read(bytes, options.encoding)?
         } else {
-            Ok(map)
+            read_text(bytes, options)?
+        };
+        if map.values.iter().all(|value| value.is_nan()) {
+            return Err(HeightmapError::Empty);
         }
+        Ok(map)
     }
 
     /// Elevations. The usual marks of no data are taken as that, whether or not the file says so.
-    fn of_numbers(width: usize, mut values: Vec<f32>, no_data: Option<f32>) -> Self {
+    fn from_elevations(width: usize, mut values: Vec<f32>, no_data: Option<f32>) -> Self {
+        const USUAL_NO_DATA: [f32; 3] = [-9999.0, -32767.0, -32768.0];
         for value in &mut values {
-            if [Some(-9999.0), Some(-32767.0), Some(-32768.0), no_data].contains(&Some(*value))
-                || value.abs() > 1e30
-            {
+            if USUAL_NO_DATA.contains(value) || no_data == Some(*value) || value.abs() > 1e30 {
                 *value = f32::NAN;
             }
         }
@@ -204,11 +155,16 @@ impl Heightmap {
 
     /// Their range and mean.
     pub fn summary(&self) -> HeightmapSummary {
-        let (mut min, mut max, mut sum, mut known) = (f64::INFINITY, f64::NEG_INFINITY, 0.0, 0);
-        for value in
-            self.values.iter().filter(|value| !value.is_nan()).map(|&value| f64::from(value))
-        {
-            (min, max, sum, known) = (min.min(value), max.max(value), sum + value, known + 1);
+        let mut min = f64::INFINITY;
+        let mut max = f64::NEG_INFINITY;
+        let mut sum = 0.0;
+        let mut known = 0;
+        for &value in self.values.iter().filter(|value| !value.is_nan()) {
+            let value = f64::from(value);
+            min = min.min(value);
+            max = max.max(value);
+            sum += value;
+            known += 1;
         }
         HeightmapSummary {
             min,
@@ -221,30 +177,44 @@ impl Heightmap {
     /// The values as heights in blocks. Numbers are multiplied by `scale`. In a plain picture, black
     /// is 0 and white is `range`, whatever its bit depth.
     pub fn into_heights(mut self, scale: f64, range: f64) -> Vec<f32> {
-        let (times, over) = self.white.map_or((scale, 1.0), |white| (range, white.into()));
-        self.values.iter_mut().for_each(|value| *value = (f64::from(*value) * times / over) as f32);
+        let (multiplier, divisor) = match self.white {
+            Some(white) => (range, white.into()),
+            None => (scale, 1.0),
+        };
+        for value in &mut self.values {
+            *value = (f64::from(*value) * multiplier / divisor) as f32;
+        }
         self.values
     }
 }
 
+fn read_text(bytes: &[u8], options: HeightmapOptions) -> Result<Heightmap, HeightmapError> {
+    let Some(text) = text::decode_file(bytes) else {
+        return Err(HeightmapError::Unsupported(text::NOT_TEXT.to_owned()));
+    };
+    if esri::is_esri(&text) { esri::read(&text) } else { table::read(&text, options) }
+}
+
 /// Refuses a size before anything is allocated for it. Returns the width.
 fn check_size(width: u64, height: u64) -> Result<usize, HeightmapError> {
-    match width.max(height) {
-        side if side > Heightmap::MAX_SIDE => Err(HeightmapError::TooLarge { width, height }),
-        _ if width == 0 || height == 0 => Err(HeightmapError::Empty),
-        _ => Ok(width as usize),
+    if width.max(height) > Heightmap::MAX_SIDE {
+        return Err(HeightmapError::TooLarge { width, height });
     }
+    if width == 0 || height == 0 {
+        return Err(HeightmapError::Empty);
+    }
+    Ok(width as usize)
 }
 
 /// The same for a compressed picture, which must also be long enough to hold that many pixels.
-fn check_picture((width, height): (u32, u32), file: &[u8]) -> Result<usize, HeightmapError> {
+fn check_picture_size(width: u32, height: u32, file: &[u8]) -> Result<usize, HeightmapError> {
     // One bit a pixel, deflated as far as it goes, is 8,256 to a byte.
-    const MOST_PER_BYTE: u64 = 9000;
-    let row = check_size(width.into(), height.into())?;
-    match u64::from(width) * u64::from(height) > MOST_PER_BYTE * file.len() as u64 {
-        true => {
-            Err(HeightmapError::Damaged(format!("it is too short to hold {width}×{height} pixels")))
-        }
-        false => Ok(row),
+    const MAX_PIXELS_PER_BYTE: u64 = 9000;
+    let checked_width = check_size(width.into(), height.into())?;
+    if u64::from(width) * u64::from(height) > MAX_PIXELS_PER_BYTE * file.len() as u64 {
+        return Err(HeightmapError::Damaged(format!(
+            "it is too short to hold {width}×{height} pixels"
+        )));
     }
+    Ok(checked_width)
 }

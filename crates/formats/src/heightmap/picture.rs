@@ -4,7 +4,8 @@ use std::io::Cursor;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
 
-use super::{Encoding, Heightmap, HeightmapError, check_picture};
+use super::{Encoding, Heightmap, check_picture_size};
+use crate::HeightmapError;
 
 pub(super) fn read(bytes: &[u8], encoding: Option<Encoding>) -> Result<Heightmap, HeightmapError> {
     let failed = |error: ImageError| match error {
@@ -18,7 +19,8 @@ pub(super) fn read(bytes: &[u8], encoding: Option<Encoding>) -> Result<Heightmap
         .map_err(|error| failed(error.into()))?;
     reader.no_limits();
     let decoder = reader.into_decoder().map_err(failed)?;
-    let width = check_picture(decoder.dimensions(), bytes)?;
+    let (width, height) = decoder.dimensions();
+    let width = check_picture_size(width, height, bytes)?;
     let image = DynamicImage::from_decoder(decoder).map_err(failed)?;
     let channels = image.color().channel_count().into();
     match image.as_flat_samples_u16() {
@@ -35,29 +37,54 @@ pub(super) fn from_pixels<T: Copy + Into<f64>>(
     white: f64,
     encoding: Option<Encoding>,
 ) -> Result<Heightmap, HeightmapError> {
-    let pixels = samples.chunks_exact(channels).map(|pixel| {
-        let is_clear = channels.is_multiple_of(2) && pixel[channels - 1].into() == 0.0;
-        (!is_clear).then(|| [0, 1, 2].map(|c| pixel[if channels < 3 { 0 } else { c }].into()))
-    });
-    // JPEG leaves a little colour in a grey picture.
-    let spread = |[r, g, b]: [f64; 3]| r.max(g).max(b) - r.min(g).min(b);
-    let is_grey =
-        || pixels.clone().flatten().map(spread).sum::<f64>() <= 0.02 * white * pixels.len() as f64;
-    let encoding = encoding
-        .or_else(|| is_grey().then_some(Encoding::Brightness))
-        .ok_or(HeightmapError::NeedsEncoding)?;
-
-    let value = |rgb: [f64; 3]| {
-        let [r, g, b] = rgb.map(|channel| (channel * 255.0 / white).round());
-        match encoding {
-            Encoding::Brightness => (2126.0 * rgb[0] + 7152.0 * rgb[1] + 722.0 * rgb[2]) / 10_000.0,
-            Encoding::Terrarium => r * 256.0 + g + b / 256.0 - 32_768.0,
-            Encoding::Mapbox => (r * 65_536.0 + g * 256.0 + b) / 10.0 - 10_000.0,
-        }
+    let pixels = samples.chunks_exact(channels).map(opaque_rgb);
+    let encoding = match encoding {
+        Some(given) => given,
+        None if is_grey(pixels.clone(), white) => Encoding::Brightness,
+        None => return Err(HeightmapError::NeedsEncoding),
     };
-    let values = pixels.map(|pixel| pixel.map_or(f32::NAN, |rgb| value(rgb) as f32)).collect();
+    let values = pixels
+        .map(|pixel| pixel.map_or(f32::NAN, |rgb| decode(rgb, white, encoding) as f32))
+        .collect();
     Ok(match encoding {
         Encoding::Brightness => Heightmap { width, values, white: Some(white as f32) },
-        _ => Heightmap::of_numbers(width, values, None),
+        Encoding::Terrarium | Encoding::Mapbox => Heightmap::from_elevations(width, values, None),
     })
+}
+
+/// A pixel's colour, unless it is wholly clear.
+fn opaque_rgb<T: Copy + Into<f64>>(pixel: &[T]) -> Option<[f64; 3]> {
+    match *pixel {
+        [_, alpha] | [_, _, _, alpha] if alpha.into() == 0.0 => None,
+        [r, g, b, ..] => Some([r.into(), g.into(), b.into()]),
+        [grey, ..] => Some([grey.into(); 3]),
+        [] => None,
+    }
+}
+
+/// JPEG leaves a little colour in a grey picture, so the channels may differ by 2% on average.
+fn is_grey(pixels: impl ExactSizeIterator<Item = Option<[f64; 3]>>, white: f64) -> bool {
+    let allowed = 0.02 * white * pixels.len() as f64;
+    let chroma = |[r, g, b]: [f64; 3]| r.max(g).max(b) - r.min(g).min(b);
+    pixels.flatten().map(chroma).sum::<f64>() <= allowed
+}
+
+/// The value that a colour stands for.
+fn decode(rgb: [f64; 3], white: f64, encoding: Encoding) -> f64 {
+    let as_bytes = || rgb.map(|channel| (channel * 255.0 / white).round());
+    match encoding {
+        Encoding::Brightness => {
+            // The weights of Rec. 709, as whole numbers so that a grey keeps its exact value.
+            let [r, g, b] = rgb;
+            (2126.0 * r + 7152.0 * g + 722.0 * b) / 10_000.0
+        }
+        Encoding::Terrarium => {
+            let [r, g, b] = as_bytes();
+            r * 256.0 + g + b / 256.0 - 32_768.0
+        }
+        Encoding::Mapbox => {
+            let [r, g, b] = as_bytes();
+            (r * 65_536.0 + g * 256.0 + b) / 10.0 - 10_000.0
+        }
+    }
 }

@@ -1,15 +1,18 @@
 //! A block pack's files: finding them, and keeping them so that a world can carry them.
+//!
+//! `cuesta-world` reads the TOML itself. `lookup` finds the pictures that it names.
+
+mod lookup;
 
 use std::{
     collections::BTreeMap,
-    fs,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
     sync::Arc,
 };
 
 use cuesta_world::{PackError, Registry};
 
-use crate::{FileError, error, text};
+use crate::{FileError, files, text};
 
 /// A pack's TOML and every picture that it names. Its blocks lie over those of the default pack.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,27 +35,32 @@ impl BlockPack {
     /// With the file, the line and what to do.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
-        let bytes = error::read(path, Self::MAX_TEXT)?;
+        let bytes = files::read(path, Self::MAX_TEXT)?;
         let not_text = || {
             let cause = format!("a block pack is a TOML file, and {}", text::NOT_TEXT);
             FileError::io(path, std::io::Error::other(cause))
         };
         let toml = text::decode_file(&bytes).ok_or_else(not_text)?.into_owned();
-        let (mut pictures, mut paths, mut room) =
-            (BTreeMap::new(), vec![path.to_owned()], Self::MAX_PICTURES);
-        let read = |name: &str| {
-            let bytes = match find(path.parent().unwrap_or(Path::new("")), name) {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let mut pictures = BTreeMap::new();
+        let mut paths = vec![path.to_owned()];
+        let mut bytes_left = Self::MAX_PICTURES;
+        let read_picture = |name: &str| {
+            let bytes = match lookup::find_file(folder, name) {
                 Ok(found) => {
-                    error::read(paths.push_mut(found), room).map_err(|error| error.to_string())?
+                    let bytes =
+                        files::read(&found, bytes_left).map_err(|error| error.to_string())?;
+                    paths.push(found);
+                    bytes
                 }
                 Err(advice) => cuesta_assets::file(name).ok_or(advice)?.to_vec(),
             };
             if pictures.insert(name.to_owned(), bytes.as_slice().into()).is_none() {
-                room = room.saturating_sub(bytes.len() as u64);
+                bytes_left = bytes_left.saturating_sub(bytes.len() as u64);
             }
             Ok(bytes)
         };
-        let added = Registry::standard().add_pack(&toml, read);
+        let added = Registry::standard().add_pack(&toml, read_picture);
         added.map_err(|cause| FileError::Pack { path: path.to_owned(), cause })?;
         Ok(Self { toml, pictures, paths })
     }
@@ -68,41 +76,11 @@ impl BlockPack {
     /// Only for a pack from a saved world that has been tampered with.
     pub fn registry(&self) -> Result<Registry, PackError> {
         let mut registry = Registry::standard();
-        let read = |name: &str| {
-            self.pictures
-                .get(name)
-                .map(|bytes| bytes.to_vec())
-                .ok_or_else(|| format!("{name:?} is missing"))
+        let read_picture = |name: &str| match self.pictures.get(name) {
+            Some(bytes) => Ok(bytes.to_vec()),
+            None => Err(format!("{name:?} is missing")),
         };
-        registry.add_pack(&self.toml, read).map(|()| registry)
+        registry.add_pack(&self.toml, read_picture)?;
+        Ok(registry)
     }
-}
-
-/// The file that a name means, with either kind of slash, or else advice.
-fn find(folder: &Path, name: &str) -> Result<PathBuf, String> {
-    let mut path = folder.to_owned();
-    for part in Path::new(&name.replace('\\', "/")).components() {
-        let (Component::Normal(wanted), false) = (part, path.join(part).exists()) else {
-            path.push(part);
-            continue;
-        };
-        let wanted = wanted.to_string_lossy().to_lowercase();
-        let entries = fs::read_dir(path.join(".")).into_iter().flatten().flatten();
-        let mut scored: Vec<(f64, String)> = entries
-            .map(|entry| entry.file_name().to_string_lossy().into_owned())
-            .map(|other| (strsim::normalized_levenshtein(&wanted, &other.to_lowercase()), other))
-            .collect();
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        match scored.as_slice() {
-            [(1.0, a), (1.0, b), ..] => {
-                return Err(format!("{name:?} could be {a:?} or {b:?}; write one exactly"));
-            }
-            [(1.0, same), ..] => path.push(same),
-            [(0.6.., near), ..] => {
-                return Err(format!("there is no {name:?}; did you mean {near:?}?"));
-            }
-            _ => return Err(format!("there is no {name:?}; give its path from the pack's folder")),
-        }
-    }
-    Ok(path)
 }

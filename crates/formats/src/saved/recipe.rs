@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use cuesta_ground::{Board, GridError, GroundError, Layout};
+use cuesta_ground::{Board, GridError, Layout};
 use cuesta_mesher::Simd;
-use cuesta_terrain::{Blockland, HeightField, Hills, Landscape, Relief, TerrainError};
+use cuesta_terrain::{Blockland, HeightField, Hills, Landscape, Relief};
 use cuesta_world::{
     BlockBox, Column, ColumnPos, Edges, FarGenerator, Generator, GeneratorId, PackError, Registry,
-    RegistryError, StoreError, World,
+    World,
 };
 
-use crate::{BlockPack, VoxError, VoxScene};
+use crate::{BlockPack, RecipeError, VoxScene};
 
 /// Where a world's blocks come from.
 #[derive(Clone, Debug)]
@@ -45,52 +45,16 @@ pub struct Recipe {
     pub generator: u32,
 }
 
-/// Why a recipe could not be read, or makes no world.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RecipeError {
-    /// It needs this, which a later release has.
-    #[error("it was made by a newer Cuesta, with {0}; upgrade to open it")]
-    Newer(String),
-    /// Its records are missing or make no sense.
-    #[error("what it was made from is damaged: {0}")]
-    Damaged(String),
-    /// The world is made by this generator of another program's, and has no recipe.
-    #[error("it is made by the generator {0}, which only its own program has")]
-    Foreign(GeneratorId),
-    /// The store failed.
-    #[error(transparent)]
-    Store(#[from] StoreError),
-    /// Its block pack is wrong.
-    #[error("its block pack, {0}")]
-    Pack(#[from] PackError),
-    /// Its scene cannot be loaded.
-    #[error(transparent)]
-    Vox(#[from] VoxError),
-    /// A setting of its terrain is out of range.
-    #[error(transparent)]
-    Terrain(#[from] TerrainError),
-    /// Its cells are out of range.
-    #[error(transparent)]
-    Grid(#[from] GridError),
-    /// Its board cannot be made.
-    #[error(transparent)]
-    Ground(#[from] GroundError),
-    /// There is no room for its blocks.
-    #[error(transparent)]
-    Registry(#[from] RegistryError),
-}
-
 /// The newest version of the generators.
-pub(crate) const GENERATOR: u32 = 1;
+pub(super) const NEWEST_GENERATOR: u32 = 1;
 
 /// A generator, under the name of its recipe.
-struct Named {
+struct NamedGenerator {
     generator: Box<dyn Generator>,
     identity: GeneratorId,
 }
 
-impl Generator for Named {
+impl Generator for NamedGenerator {
     fn generate(&self, column: ColumnPos) -> Column {
         self.generator.generate(column)
     }
@@ -111,7 +75,7 @@ impl Generator for Named {
 impl Recipe {
     /// A source with open edges, cells of 4 blocks, and the default pack.
     pub fn new(source: Source) -> Self {
-        Self { source, edges: Edges::Open, cell_size: 4, pack: None, generator: GENERATOR }
+        Self { source, edges: Edges::Open, cell_size: 4, pack: None, generator: NEWEST_GENERATOR }
     }
 
     /// How the ground's cells lie.
@@ -126,15 +90,19 @@ impl Recipe {
     }
 
     fn registry(&self) -> Result<Registry, PackError> {
-        self.pack.as_ref().map_or_else(|| Ok(Registry::standard()), BlockPack::registry)
+        match &self.pack {
+            Some(pack) => pack.registry(),
+            None => Ok(Registry::standard()),
+        }
     }
 
+    /// The source's generator, or `None` for a scene, whose blocks are all there from the start.
     fn generator(
         &self,
         registry: &Registry,
         simd: Simd,
     ) -> Result<Option<Arc<dyn Generator>>, RecipeError> {
-        if self.generator > GENERATOR {
+        if self.generator > NEWEST_GENERATOR {
             return Err(RecipeError::Newer(format!("generator {}", self.generator)));
         }
         // Saves hold these names, so they never change.
@@ -155,7 +123,10 @@ impl Recipe {
             }
             Source::Vox(_) => return Ok(None),
         };
-        Ok(Some(Arc::new(Named { generator, identity: GeneratorId::new(name, self.generator) })))
+        Ok(Some(Arc::new(NamedGenerator {
+            generator,
+            identity: GeneratorId::new(name, self.generator),
+        })))
     }
 
     /// The world, with no edits. It is the same whichever kernels run.

@@ -7,30 +7,37 @@
 //! picture/NAME   each file that it names
 //! ```
 
+use std::collections::BTreeMap;
+
 use cuesta_terrain::{HeightField, Relief};
 use cuesta_world::{Edges, GeneratorId, Store, StoreError};
 use miniz_oxide::{deflate::compress_to_vec_zlib, inflate::decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
-use crate::{BlockPack, Heightmap, Recipe, RecipeError, Source, VoxScene, recipe::GENERATOR};
+use super::{Recipe, Source, recipe::NEWEST_GENERATOR};
+use crate::{BlockPack, Heightmap, RecipeError, VoxScene};
 
-const PIECE: usize = 4 << 20;
-const PICTURES: &str = "picture/";
+const PIECE_BYTES: usize = 4 << 20;
+const RECIPE: &str = "recipe";
+const PACK: &str = "pack";
+const PICTURE_PREFIX: &str = "picture/";
 
-type Records = Vec<(String, Option<Vec<u8>>)>;
+/// A key with its bytes, or with `None` to delete it, as [`Store::write`] takes them.
+type Record = (String, Option<Vec<u8>>);
 
+/// The JSON of the `recipe` record.
 #[derive(Serialize, Deserialize)]
 struct Settings {
     generator: u32,
     #[serde(flatten)]
-    source: Stored,
+    source: StoredSource,
     closed_edges: bool,
     cell_size: u32,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "source", rename_all = "lowercase")]
-enum Stored {
+enum StoredSource {
     Hills {
         seed: u64,
         width: f32,
@@ -66,26 +73,6 @@ fn unreadable(error: StoreError) -> RecipeError {
     if error.is_transient() { error.into() } else { damaged(error) }
 }
 
-fn piece((number, bytes): (usize, impl AsRef<[u8]>)) -> (String, Option<Vec<u8>>) {
-    (format!("source/{number}"), Some(compress_to_vec_zlib(bytes.as_ref(), 3)))
-}
-
-/// Memory is taken only as pieces are found, whatever length was promised.
-fn read_pieces(
-    store: &dyn Store,
-    length: u64,
-    mut add: impl FnMut(&[u8]),
-) -> Result<(), RecipeError> {
-    for (number, start) in (0..length).step_by(PIECE).enumerate() {
-        let record =
-            store.read(&format!("source/{number}")).map_err(unreadable)?.unwrap_or_default();
-        let bytes = decompress_to_vec_zlib_with_limit(&record, PIECE).ok();
-        let whole = bytes.filter(|bytes| bytes.len() as u64 == (length - start).min(PIECE as u64));
-        add(&whole.ok_or_else(|| damaged(format!("piece {number} is missing or cut short")))?);
-    }
-    Ok(())
-}
-
 impl Recipe {
     /// Writes all of it to a store that has no recipe yet, as one transaction.
     ///
@@ -93,42 +80,25 @@ impl Recipe {
     /// If the store fails.
     pub fn write(&self, store: &dyn Store) -> Result<(), StoreError> {
         let mut records = self.pack_records();
-        let source = match &self.source {
-            &Source::Hills(seed, Relief { width, height, octaves, gain, .. }) => {
-                Stored::Hills { seed, width, height, octaves, gain }
-            }
-            Source::Blockland(seed) => Stored::Blockland { seed: *seed },
-            Source::Board(cells) => Stored::Ground { cells: *cells },
-            Source::Vox(bytes) => {
-                records.extend(bytes.chunks(PIECE).enumerate().map(piece));
-                Stored::Vox { bytes: bytes.len() as u64 }
-            }
-            Source::Heights(field, sea_level) => {
-                let (width, heights, spacing) = field.parts();
-                let bytes =
-                    |run: &[f32]| run.iter().flat_map(|h| h.to_le_bytes()).collect::<Vec<u8>>();
-                records.extend(heights.chunks(PIECE / 4).map(bytes).enumerate().map(piece));
-                let size = [width, heights.len() / width].map(|side| side as u64);
-                Stored::Heightmap { size, spacing: spacing.to_string(), sea_level: *sea_level }
-            }
+        let settings = Settings {
+            generator: self.generator,
+            source: store_source(&self.source, &mut records),
+            closed_edges: self.edges == Edges::Closed,
+            cell_size: self.cell_size,
         };
-        let closed_edges = self.edges == Edges::Closed;
-        let settings =
-            Settings { generator: self.generator, source, closed_edges, cell_size: self.cell_size };
-        records.push((
-            "recipe".to_owned(),
-            Some(serde_json::to_vec(&settings).map_err(StoreError::new)?),
-        ));
+        let json = serde_json::to_vec(&settings).map_err(StoreError::new)?;
+        records.push((RECIPE.to_owned(), Some(json)));
         store.write(&records)
     }
 
-    fn pack_records(&self) -> Records {
-        let pictures = self.pack.iter().flat_map(|pack| &pack.pictures);
-        let toml = ("pack".to_owned(), self.pack.as_ref().map(|pack| pack.toml.clone().into()));
-        pictures
-            .map(|(name, bytes)| (format!("{PICTURES}{name}"), Some(bytes.to_vec())))
-            .chain([toml])
-            .collect()
+    fn pack_records(&self) -> Vec<Record> {
+        let Some(pack) = &self.pack else { return vec![(PACK.to_owned(), None)] };
+        let mut records = Vec::new();
+        for (name, bytes) in &pack.pictures {
+            records.push((format!("{PICTURE_PREFIX}{name}"), Some(bytes.to_vec())));
+        }
+        records.push((PACK.to_owned(), Some(pack.toml.clone().into_bytes())));
+        records
     }
 
     /// Replaces the pack in a store with this recipe's, as one transaction.
@@ -137,7 +107,7 @@ impl Recipe {
     /// If the store fails.
     pub fn write_pack(&self, store: &dyn Store) -> Result<(), StoreError> {
         let mut records = self.pack_records();
-        for old in store.keys(PICTURES)? {
+        for old in store.keys(PICTURE_PREFIX)? {
             if records.iter().all(|(key, _)| *key != old) {
                 records.push((old, None));
             }
@@ -150,68 +120,142 @@ impl Recipe {
     /// # Errors
     /// If there is none, it is damaged, the store fails for now, or it needs a newer generator or source.
     pub fn read(store: &dyn Store) -> Result<Self, RecipeError> {
-        let read = |key: &str| store.read(key).map_err(unreadable);
-        let Some(json) = read("recipe")? else {
-            let foreign = GeneratorId::read(store).map_err(unreadable)?;
-            return Err(
-                foreign.map_or_else(|| damaged("there is no record of it"), RecipeError::Foreign)
-            );
-        };
-        let json: serde_json::Value = serde_json::from_slice(&json).map_err(damaged)?;
-        if let Some(version) =
-            json["generator"].as_u64().filter(|&version| version > GENERATOR.into())
+        let json = read_json(store)?;
+        // A newer generator may have settings that would look like damage.
+        if let Some(version) = json["generator"].as_u64()
+            && version > NEWEST_GENERATOR.into()
         {
             return Err(RecipeError::Newer(format!("generator {version}")));
         }
         let settings = Settings::deserialize(&json).map_err(damaged)?;
-        let source = match settings.source {
-            Stored::Hills { seed, width, height, octaves, gain } => {
-                let mut relief = Relief::default();
-                (relief.width, relief.height, relief.octaves, relief.gain) =
-                    (width, height, octaves, gain);
-                Source::Hills(seed, relief)
-            }
-            Stored::Blockland { seed } => Source::Blockland(seed),
-            Stored::Ground { cells } => Source::Board(cells),
-            Stored::Vox { bytes } if bytes <= VoxScene::MAX_FILE => {
-                let mut file = Vec::new();
-                read_pieces(store, bytes, |piece| file.extend(piece))?;
-                Source::Vox(file.into())
-            }
-            Stored::Heightmap { size: [width, rows], spacing, sea_level }
-                if width.max(rows) <= Heightmap::MAX_SIDE =>
-            {
-                let mut heights = Vec::new();
-                let add = |piece: &[u8]| {
-                    heights.extend(piece.as_chunks().0.iter().map(|&h| f32::from_le_bytes(h)))
-                };
-                read_pieces(store, 4 * width * rows, add)?;
-                let field =
-                    HeightField::new(width as usize, heights, spacing.parse().map_err(damaged)?)?;
-                Source::Heights(field, sea_level)
-            }
-            Stored::OfALaterRelease => {
-                return Err(RecipeError::Newer(format!("the source {}", json["source"])));
-            }
-            _ => return Err(damaged("it is larger than the limit")),
-        };
-        let mut pack = None;
-        if let Some(toml) = read("pack")? {
-            let toml = String::from_utf8(toml).map_err(damaged)?;
-            let pack =
-                pack.insert(BlockPack { toml, pictures: Default::default(), paths: Vec::new() });
-            for key in store.keys(PICTURES)? {
-                let name = key.strip_prefix(PICTURES).unwrap_or_default().to_owned();
-                pack.pictures.insert(name, read(&key)?.unwrap_or_default().into());
-            }
-        }
-        let edges = if settings.closed_edges { Edges::Closed } else { Edges::Open };
         Ok(Self {
-            source,
-            edges,
+            source: read_source(store, settings.source, &json["source"])?,
+            edges: if settings.closed_edges { Edges::Closed } else { Edges::Open },
             cell_size: settings.cell_size,
-            pack,
+            pack: read_pack(store)?,
             generator: settings.generator,
         })
     }
+}
+
+/// Returns a source's settings, and adds the pieces of its data to `records`.
+fn store_source(source: &Source, records: &mut Vec<Record>) -> StoredSource {
+    match source {
+        &Source::Hills(seed, Relief { width, height, octaves, gain, .. }) => {
+            StoredSource::Hills { seed, width, height, octaves, gain }
+        }
+        Source::Blockland(seed) => StoredSource::Blockland { seed: *seed },
+        Source::Board(cells) => StoredSource::Ground { cells: *cells },
+        Source::Vox(file) => {
+            for (number, piece) in file.chunks(PIECE_BYTES).enumerate() {
+                records.push(piece_record(number, piece));
+            }
+            StoredSource::Vox { bytes: file.len() as u64 }
+        }
+        Source::Heights(field, sea_level) => {
+            let (width, heights, spacing) = field.parts();
+            for (number, heights) in heights.chunks(PIECE_BYTES / size_of::<f32>()).enumerate() {
+                let piece: Vec<u8> =
+                    heights.iter().flat_map(|height| height.to_le_bytes()).collect();
+                records.push(piece_record(number, &piece));
+            }
+            let size = [width as u64, (heights.len() / width) as u64];
+            StoredSource::Heightmap { size, spacing: spacing.to_string(), sea_level: *sea_level }
+        }
+    }
+}
+
+fn piece_key(number: usize) -> String {
+    format!("source/{number}")
+}
+
+fn piece_record(number: usize, piece: &[u8]) -> Record {
+    (piece_key(number), Some(compress_to_vec_zlib(piece, 3)))
+}
+
+fn read_json(store: &dyn Store) -> Result<serde_json::Value, RecipeError> {
+    if let Some(json) = store.read(RECIPE).map_err(unreadable)? {
+        return serde_json::from_slice(&json).map_err(damaged);
+    }
+    match GeneratorId::read(store).map_err(unreadable)? {
+        Some(generator) => Err(RecipeError::Foreign(generator)),
+        None => Err(damaged("there is no record of it")),
+    }
+}
+
+/// `name` is what the JSON calls the source, for when this release does not know it.
+fn read_source(
+    store: &dyn Store,
+    stored: StoredSource,
+    name: &serde_json::Value,
+) -> Result<Source, RecipeError> {
+    let too_large = || damaged("it is larger than the limit");
+    match stored {
+        StoredSource::Hills { seed, width, height, octaves, gain } => {
+            let mut relief = Relief::default();
+            relief.width = width;
+            relief.height = height;
+            relief.octaves = octaves;
+            relief.gain = gain;
+            Ok(Source::Hills(seed, relief))
+        }
+        StoredSource::Blockland { seed } => Ok(Source::Blockland(seed)),
+        StoredSource::Ground { cells } => Ok(Source::Board(cells)),
+        StoredSource::Vox { bytes } => {
+            if bytes > VoxScene::MAX_FILE {
+                return Err(too_large());
+            }
+            let mut file = Vec::new();
+            read_pieces(store, bytes, |piece| file.extend(piece))?;
+            Ok(Source::Vox(file.into()))
+        }
+        StoredSource::Heightmap { size: [width, rows], spacing, sea_level } => {
+            if width.max(rows) > Heightmap::MAX_SIDE {
+                return Err(too_large());
+            }
+            let heights = read_heights(store, width * rows)?;
+            let spacing = spacing.parse().map_err(damaged)?;
+            Ok(Source::Heights(HeightField::new(width as usize, heights, spacing)?, sea_level))
+        }
+        StoredSource::OfALaterRelease => Err(RecipeError::Newer(format!("the source {name}"))),
+    }
+}
+
+fn read_heights(store: &dyn Store, count: u64) -> Result<Vec<f32>, RecipeError> {
+    let mut heights = Vec::new();
+    read_pieces(store, 4 * count, |piece| {
+        let (values, _) = piece.as_chunks();
+        heights.extend(values.iter().map(|&bytes| f32::from_le_bytes(bytes)));
+    })?;
+    Ok(heights)
+}
+
+/// Hands each piece of `length` bytes of data to `add`. Memory is taken only as pieces are found,
+/// whatever length was promised.
+fn read_pieces(
+    store: &dyn Store,
+    length: u64,
+    mut add: impl FnMut(&[u8]),
+) -> Result<(), RecipeError> {
+    for (number, start) in (0..length).step_by(PIECE_BYTES).enumerate() {
+        let expected_length = (length - start).min(PIECE_BYTES as u64);
+        let record = store.read(&piece_key(number)).map_err(unreadable)?.unwrap_or_default();
+        match decompress_to_vec_zlib_with_limit(&record, PIECE_BYTES) {
+            Ok(piece) if piece.len() as u64 == expected_length => add(&piece),
+            _ => return Err(damaged(format!("piece {number} is missing or cut short"))),
+        }
+    }
+    Ok(())
+}
+
+fn read_pack(store: &dyn Store) -> Result<Option<BlockPack>, RecipeError> {
+    let Some(toml) = store.read(PACK).map_err(unreadable)? else { return Ok(None) };
+    let toml = String::from_utf8(toml).map_err(damaged)?;
+    let mut pictures = BTreeMap::new();
+    for key in store.keys(PICTURE_PREFIX)? {
+        let name = key.strip_prefix(PICTURE_PREFIX).unwrap_or_default();
+        let bytes = store.read(&key).map_err(unreadable)?.unwrap_or_default();
+        pictures.insert(name.to_owned(), bytes.into());
+    }
+    Ok(Some(BlockPack { toml, pictures, paths: Vec::new() }))
 }

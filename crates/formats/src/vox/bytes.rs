@@ -2,19 +2,19 @@
 
 use std::str::FromStr;
 
-use super::VoxError;
+use crate::{VoxError, error::excerpt, text::parse_decimal};
 
-/// An item takes ten times as much memory as it does file.
+/// The most items in a list. Each takes ten times as much memory as it does file.
 const MAX_LIST: u64 = 1 << 20;
 
 /// What is left of a file or of one chunk in it.
-pub(super) struct Bytes<'a> {
+pub(super) struct Reader<'a> {
     rest: &'a [u8],
-    /// Of `rest`, in the file.
+    /// Where `rest` starts in the file.
     offset: usize,
 }
 
-impl<'a> Bytes<'a> {
+impl<'a> Reader<'a> {
     pub(super) fn new(file: &'a [u8]) -> Self {
         Self { rest: file, offset: 0 }
     }
@@ -32,34 +32,37 @@ impl<'a> Bytes<'a> {
         let (taken, rest) = split.ok_or_else(|| {
             self.damaged(format!("{count} bytes should follow, but only {} do", self.rest.len()))
         })?;
-        (self.rest, self.offset) = (rest, self.offset + taken.len());
+        self.rest = rest;
+        self.offset += taken.len();
         Ok(taken)
     }
 
+    /// Takes bytes, to be read on their own.
     pub(super) fn section(&mut self, count: u32) -> Result<Self, VoxError> {
         let offset = self.offset;
         Ok(Self { rest: self.take(count.into())?, offset })
     }
 
-    pub(super) fn word(&mut self) -> Result<[u8; 4], VoxError> {
-        Ok(self.take(4)?.as_chunks().0[0])
+    pub(super) fn four_bytes(&mut self) -> Result<[u8; 4], VoxError> {
+        Ok(self.take(4)?.try_into().expect("four bytes were taken"))
     }
 
     pub(super) fn u32(&mut self) -> Result<u32, VoxError> {
-        self.word().map(u32::from_le_bytes)
+        self.four_bytes().map(u32::from_le_bytes)
     }
 
-    /// A count, then that many items. Nothing is reserved on the count's word alone.
+    /// A count, then that many items. Nothing is reserved until the items are there.
     pub(super) fn list<T>(
         &mut self,
         mut item: impl FnMut(&mut Self) -> Result<T, VoxError>,
     ) -> Result<Vec<T>, VoxError> {
-        match u64::from(self.u32()?) {
-            count @ ..=MAX_LIST => (0..count).map(|_| item(self)).collect(),
-            count => {
-                Err(self.damaged(format!("a list has {count} items, and the limit is {MAX_LIST}")))
-            }
+        let count = u64::from(self.u32()?);
+        if count > MAX_LIST {
+            return Err(
+                self.damaged(format!("a list has {count} items, and the limit is {MAX_LIST}"))
+            );
         }
+        (0..count).map(|_| item(self)).collect()
     }
 
     fn string(&mut self) -> Result<&'a [u8], VoxError> {
@@ -69,19 +72,26 @@ impl<'a> Bytes<'a> {
 
     pub(super) fn dict(&mut self) -> Result<Dict<'a>, VoxError> {
         let offset = self.offset;
-        Ok(Dict { pairs: self.list(|bytes| Ok((bytes.string()?, bytes.string()?)))?, offset })
+        let entries =
+            self.list(|reader| Ok(Entry { key: reader.string()?, value: reader.string()? }))?;
+        Ok(Dict { entries, offset })
     }
 }
 
 /// Strings stay bytes, since names may be in any encoding and are never needed.
 pub(super) struct Dict<'a> {
-    pairs: Vec<(&'a [u8], &'a [u8])>,
+    entries: Vec<Entry<'a>>,
     offset: usize,
+}
+
+struct Entry<'a> {
+    key: &'a [u8],
+    value: &'a [u8],
 }
 
 impl Dict<'_> {
     pub(super) fn get(&self, key: &str) -> Option<&[u8]> {
-        self.pairs.iter().find(|pair| pair.0 == key.as_bytes()).map(|pair| pair.1)
+        self.entries.iter().find(|entry| entry.key == key.as_bytes()).map(|entry| entry.value)
     }
 
     pub(super) fn is_hidden(&self) -> bool {
@@ -96,16 +106,21 @@ impl Dict<'_> {
     ) -> Result<Option<[T; N]>, VoxError> {
         let Some(text) = self.get(key).map(String::from_utf8_lossy) else { return Ok(None) };
         let numbers: Option<Vec<T>> =
-            text.split_whitespace().take(N + 1).map(|n| n.replace(',', ".").parse().ok()).collect();
+            text.split_whitespace().take(N + 1).map(parse_decimal).collect();
         match numbers.and_then(|numbers| numbers.try_into().ok()) {
             Some(numbers) => Ok(Some(numbers)),
             None => Err(self.invalid(key)),
         }
     }
 
+    /// The same for one number.
+    pub(super) fn number<T: FromStr>(&self, key: &str) -> Result<Option<T>, VoxError> {
+        Ok(self.numbers(key)?.map(|[number]| number))
+    }
+
     pub(super) fn invalid(&self, key: &str) -> VoxError {
         let value = String::from_utf8_lossy(self.get(key).unwrap_or_default());
-        let value: String = value.chars().take(40).collect();
+        let value = excerpt(&value);
         VoxError::Damaged { offset: self.offset, problem: format!("{key} cannot be {value:?}") }
     }
 }

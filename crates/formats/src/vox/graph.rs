@@ -1,19 +1,19 @@
 //! The scene graph, flattened into models and where they stand.
 
+use std::fmt::Display;
+
 use cuesta_world::{BlockBox, BlockPos};
 use glam::{I64Vec3, IVec3};
 
-use super::{
-    VoxError,
-    parse::{File, Model},
-};
+use super::parse::{VoxFile, VoxModel};
+use crate::VoxError;
 
 /// The most nodes that a walk of the graph may visit. A node that is shared counts each time.
 const MAX_VISITS: u64 = 1 << 20;
 /// The most nodes above one another.
 const MAX_DEPTH: u64 = 1024;
 /// How far from the file's origin a model may stand.
-const MAX_SHIFT: u64 = 1 << 29;
+const MAX_TRANSLATION: u64 = 1 << 29;
 
 pub(super) enum Node {
     Transform { child: u32, layer: u32, transform: Transform },
@@ -21,29 +21,40 @@ pub(super) enum Node {
     Shape(usize),
 }
 
-/// A signed permutation of the axes, then a shift.
+/// A signed permutation of the axes, then a translation.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Transform {
     /// Output axis `i` is `signs[i]` times input axis `axes[i]`.
     axes: [u8; 3],
     signs: [i8; 3],
-    shift: I64Vec3,
+    translation: I64Vec3,
 }
 
 impl Transform {
-    pub(super) const NONE: Self = Self { axes: [0, 1, 2], signs: [1; 3], shift: I64Vec3::ZERO };
+    pub(super) const IDENTITY: Self =
+        Self { axes: [0, 1, 2], signs: [1; 3], translation: I64Vec3::ZERO };
 
-    /// From the file's rotation byte, `·zyx bbaa`: the first two input axes, then three signs.
-    pub(super) fn new(rotation: u8, shift: [i32; 3]) -> Option<Self> {
-        let (a, b) = (rotation & 3, rotation >> 2 & 3);
-        (a != b && a < 3 && b < 3).then(|| Self {
-            axes: [a, b, 3 - a - b],
-            signs: [4, 5, 6].map(|bit| if rotation >> bit & 1 == 1 { -1 } else { 1 }),
-            shift: IVec3::from(shift).as_i64vec3(),
+    /// From the file's rotation byte, unless that names no permutation.
+    ///
+    /// ```text
+    /// bits 0 and 1   the input axis of x
+    /// bits 2 and 3   the input axis of y; z has the one that is left
+    /// bits 4, 5, 6   set if x, y or z is negated
+    /// ```
+    pub(super) fn new(rotation: u8, translation: [i32; 3]) -> Option<Self> {
+        let for_x = rotation & 3;
+        let for_y = (rotation >> 2) & 3;
+        if for_x == for_y || for_x == 3 || for_y == 3 {
+            return None;
+        }
+        Some(Self {
+            axes: [for_x, for_y, 3 - for_x - for_y],
+            signs: [4, 5, 6].map(|bit| if (rotation >> bit) & 1 == 1 { -1 } else { 1 }),
+            translation: IVec3::from(translation).as_i64vec3(),
         })
     }
 
-    fn turn(&self, v: I64Vec3) -> I64Vec3 {
+    fn rotate(&self, v: I64Vec3) -> I64Vec3 {
         [0, 1, 2].map(|i| i64::from(self.signs[i]) * v[self.axes[i].into()]).into()
     }
 
@@ -53,11 +64,12 @@ impl Transform {
         Self {
             axes: from.map(|axis| inner.axes[axis]),
             signs: [0, 1, 2].map(|i| self.signs[i] * inner.signs[from[i]]),
-            shift: self.turn(inner.shift) + self.shift,
+            translation: self.rotate(inner.translation) + self.translation,
         }
     }
 }
 
+/// One appearance of a model in the scene.
 #[derive(Clone, Debug)]
 pub(super) struct Instance {
     pub(super) model: usize,
@@ -69,56 +81,87 @@ impl Instance {
     ///
     /// It is the voxel's centre that turns, about the model's middle rounded down. Working in half
     /// voxels keeps that centre an integer, and is why a mirrored cell c lands on −c − 1.
-    pub(super) fn place(&self, model: &Model, voxel: [u8; 3]) -> BlockPos {
+    pub(super) fn place(&self, model: &VoxModel, voxel: [u8; 3]) -> BlockPos {
         let centre = 2 * (IVec3::from(voxel.map(i32::from)) - model.size / 2) + 1;
-        let moved = self.transform.turn(centre.as_i64vec3()) + 2 * self.transform.shift;
+        let moved = self.transform.rotate(centre.as_i64vec3()) + 2 * self.transform.translation;
         [moved.x, moved.z, -moved.y].map(|half_voxels| (half_voxels >> 1) as i32).into()
     }
 
-    pub(super) fn bounds(&self, model: &Model) -> BlockBox {
-        BlockBox::new(self.place(model, model.corners[0]), self.place(model, model.corners[1]))
+    pub(super) fn bounds(&self, model: &VoxModel) -> BlockBox {
+        BlockBox::new(self.place(model, model.min), self.place(model, model.max))
     }
 }
 
+/// A node that a walk of the graph has yet to visit.
+struct Visit {
+    node: u32,
+    /// Of all the nodes above it together.
+    transform: Transform,
+    depth: u64,
+}
+
 /// Every visible model, in the order of the graph.
-pub(super) fn flatten(file: &File) -> Result<Vec<Instance>, VoxError> {
+pub(super) fn flatten(file: &VoxFile) -> Result<Vec<Instance>, VoxError> {
+    let mut instances = Vec::new();
     if file.nodes.is_empty() {
         // Before there were graphs, further models were frames of an animation.
-        let first = Instance { model: 0, transform: Transform::NONE };
-        return Ok(file.models.first().map(|_| first).into_iter().collect());
-    }
-    let too_large = |what, limit| Err(VoxError::TooLarge { what, limit });
-    let (mut instances, mut stack, mut visits) = (Vec::new(), vec![(0, Transform::NONE, 0)], 1);
-    while let Some((number, above, depth)) = stack.pop() {
-        if depth > MAX_DEPTH {
-            return match depth > file.nodes.len() as u64 {
-                true => Err(VoxError::Graph(format!("node {number} is in or under a loop"))),
-                false => too_large("levels of nesting", MAX_DEPTH),
-            };
+        if !file.models.is_empty() {
+            instances.push(Instance { model: 0, transform: Transform::IDENTITY });
         }
-        let missing =
-            |what: String| VoxError::Graph(format!("{what} is used, but is not in the file"));
-        let (children, transform) = match file.nodes.get(&number) {
-            None => return Err(missing(format!("node {number}"))),
-            Some(Node::Transform { layer, .. }) if file.hidden_layers.contains(layer) => continue,
-            Some(Node::Transform { child, transform, .. }) => {
-                (std::slice::from_ref(child), above.after(transform))
+        return Ok(instances);
+    }
+
+    let mut stack = vec![Visit { node: 0, transform: Transform::IDENTITY, depth: 0 }];
+    let mut visits = 1;
+    while let Some(visit) = stack.pop() {
+        check_depth(file, &visit)?;
+        let node = file.nodes.get(&visit.node).ok_or_else(|| missing("node", visit.node))?;
+        let (children, transform) = match node {
+            Node::Transform { layer, .. } if file.hidden_layers.contains(layer) => continue,
+            Node::Transform { child, transform, .. } => {
+                (std::slice::from_ref(child), visit.transform.after(transform))
             }
-            Some(Node::Group(children)) => (children.as_slice(), above),
-            Some(&Node::Shape(model)) => {
-                file.models.get(model).ok_or_else(|| missing(format!("model {model}")))?;
-                if above.shift.abs().max_element() as u64 > MAX_SHIFT {
-                    return too_large("voxels from the origin", MAX_SHIFT);
-                }
-                instances.push(Instance { model, transform: above });
+            Node::Group(children) => (children.as_slice(), visit.transform),
+            Node::Shape(model) => {
+                instances.push(checked_instance(file, *model, visit.transform)?);
                 continue;
             }
         };
         visits += children.len() as u64;
         if visits > MAX_VISITS {
-            return too_large("nodes, counting shared ones each time", MAX_VISITS);
+            let what = "nodes, counting shared ones each time";
+            return Err(VoxError::TooLarge { what, limit: MAX_VISITS });
         }
-        stack.extend(children.iter().rev().map(|&child| (child, transform, depth + 1)));
+        let depth = visit.depth + 1;
+        stack.extend(children.iter().rev().map(|&node| Visit { node, transform, depth }));
     }
     Ok(instances)
+}
+
+fn check_depth(file: &VoxFile, visit: &Visit) -> Result<(), VoxError> {
+    if visit.depth <= MAX_DEPTH {
+        Ok(())
+    } else if visit.depth > file.nodes.len() as u64 {
+        Err(VoxError::Graph(format!("node {} is in or under a loop", visit.node)))
+    } else {
+        Err(VoxError::TooLarge { what: "levels of nesting", limit: MAX_DEPTH })
+    }
+}
+
+fn checked_instance(
+    file: &VoxFile,
+    model: usize,
+    transform: Transform,
+) -> Result<Instance, VoxError> {
+    if model >= file.models.len() {
+        return Err(missing("model", model));
+    }
+    if transform.translation.abs().max_element() as u64 > MAX_TRANSLATION {
+        return Err(VoxError::TooLarge { what: "voxels from the origin", limit: MAX_TRANSLATION });
+    }
+    Ok(Instance { model, transform })
+}
+
+fn missing(kind: &str, number: impl Display) -> VoxError {
+    VoxError::Graph(format!("{kind} {number} is used, but is not in the file"))
 }

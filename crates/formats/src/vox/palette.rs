@@ -1,10 +1,11 @@
-//! The colours of a file that has none of its own, and how materials make them translucent.
+//! The colours of a file that has none of its own, and how materials make colours translucent or glow.
 
-use super::{VoxError, bytes::Dict};
+use super::bytes::Dict;
+use crate::VoxError;
 
 /// MagicaVoxel's default palette, by colour index: the web-safe cube from white down, without
 /// black, then ten shades each of red, green, blue and grey.
-pub(super) fn default() -> [[u8; 4]; 256] {
+pub(super) fn default_colors() -> [[u8; 4]; 256] {
     const SHADES: [u8; 10] = [0xee, 0xdd, 0xbb, 0xaa, 0x88, 0x77, 0x55, 0x44, 0x22, 0x11];
     let step = |n: usize| 255 - 0x33 * (n % 6) as u8;
     std::array::from_fn(|index| match index {
@@ -27,27 +28,31 @@ pub(super) fn alpha(material: &Dict) -> Result<u8, VoxError> {
         Some(b"_blend") => (&["_trans", "_alpha"], 0.0),
         _ => return Ok(255),
     };
-    let key = keys.iter().find(|key| material.get(key).is_some());
-    let clear = key.map_or(Ok(None), |key| material.numbers::<f32, 1>(key))?;
-    Ok(alpha_of(clear.map_or(default, |[clear]| clear)))
+    for key in keys {
+        if let Some(transparency) = material.number(key)? {
+            return Ok(alpha_of(transparency));
+        }
+    }
+    Ok(alpha_of(default))
 }
 
 /// Perfectly clear glass shows only by refraction, which is not drawn, so a little always stays.
-pub(super) fn alpha_of(clearness: f32) -> u8 {
-    255 - (clearness.clamp(0.0, 0.85) * 255.0).round() as u8
+pub(super) fn alpha_of(transparency: f32) -> u8 {
+    255 - (transparency.clamp(0.0, 0.85) * 255.0).round() as u8
 }
 
 /// The level of the light that a material gives. Each step of its power adds two.
-pub(super) fn level(material: &Dict) -> Result<u8, VoxError> {
+pub(super) fn light_level(material: &Dict) -> Result<u8, VoxError> {
     if material.get("_type") != Some(b"_emit") {
         return Ok(0);
     }
-    let number = |key| Ok(material.numbers::<f32, 1>(key)?.map(|[value]| value));
-    let (strength, power) =
-        (number("_emit")?.or(number("_weight")?).unwrap_or(0.0), number("_flux")?.unwrap_or(0.0));
-    Ok(if strength > 0.0 {
-        (15.0 * strength + 2.0 * power).round().clamp(1.0, 15.0) as u8
+    let emit = material.number::<f32>("_emit")?;
+    let weight = material.number::<f32>("_weight")?;
+    let strength = emit.or(weight).unwrap_or(0.0);
+    let power = material.number::<f32>("_flux")?.unwrap_or(0.0);
+    if strength > 0.0 {
+        Ok((15.0 * strength + 2.0 * power).round().clamp(1.0, 15.0) as u8)
     } else {
-        0
-    })
+        Ok(0)
+    }
 }

@@ -1,54 +1,18 @@
-//! MagicaVoxel scenes.
-//!
-//! The `dot_vox` crate is not used, because it skips damaged chunks in silence and forgets the ids
-//! of nodes and layers: a broken or reordered file would load as another scene.
-
-mod bytes;
-mod graph;
-mod palette;
-mod parse;
-mod write;
+//! A scene that has been read and checked, and its voxels as blocks.
 
 use std::path::Path;
 
-use cuesta_world::{BlockBox, BlockId, BlockPos, Chunk, ChunkPos, Registry, RegistryError, World};
+use cuesta_world::{
+    BlockBox, BlockId, BlockPos, Chunk, ChunkPos, Model, Registry, RegistryError, World,
+};
 use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::write::export_vox;
-use self::{graph::Instance, parse::Model};
-use crate::{FileError, error};
-
-/// Why bytes are not a scene that can be loaded.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum VoxError {
-    /// It is another format.
-    #[error("not a MagicaVoxel file of a supported kind: {0}")]
-    Unsupported(&'static str),
-    /// It is cut short, or a value makes no sense.
-    #[error("the file is damaged at byte {offset}: {problem}")]
-    Damaged {
-        /// In bytes from the start of the file.
-        offset: usize,
-        /// What is wrong there.
-        problem: String,
-    },
-    /// Its nodes loop, repeat or are missing.
-    #[error("the scene graph is damaged: {0}")]
-    Graph(String),
-    /// Nothing in it can be seen.
-    #[error("the scene has no visible voxels")]
-    Empty,
-    /// It is past a limit.
-    #[error("the scene is too large: the limit is {limit} {what}")]
-    TooLarge {
-        /// What there is too much of.
-        what: &'static str,
-        /// The most that is allowed.
-        limit: u64,
-    },
-}
+use super::{
+    graph::{self, Instance},
+    parse::{self, VoxModel},
+};
+use crate::{FileError, VoxError, files};
 
 /// The visible voxels of a `.vox` file, with every model where the scene graph puts it.
 ///
@@ -56,11 +20,12 @@ pub enum VoxError {
 /// animation gives its first key frame. Glass, blend and cloud materials are translucent, and emissive ones glow.
 #[derive(Clone, Debug)]
 pub struct VoxScene {
-    models: Vec<Model>,
+    models: Vec<VoxModel>,
     instances: Vec<Instance>,
     palette: [[u8; 4]; 256],
-    levels: [u8; 256],
-    used: [bool; 256],
+    /// The level of the light that each colour gives.
+    light_levels: [u8; 256],
+    is_color_used: [bool; 256],
     /// The box round the voxels, before it is moved to the origin.
     bounds: BlockBox,
 }
@@ -81,7 +46,7 @@ impl VoxScene {
     /// If it cannot be read, or [`VoxScene::from_bytes`] refuses it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
-        let bytes = error::read(path, Self::MAX_FILE)?;
+        let bytes = files::read(path, Self::MAX_FILE)?;
         Self::from_bytes(&bytes).map_err(|cause| FileError::Vox { path: path.to_owned(), cause })
     }
 
@@ -90,7 +55,7 @@ impl VoxScene {
     /// # Errors
     /// If it cannot be read, or is too large.
     pub fn read_file(path: impl AsRef<Path>) -> Result<Vec<u8>, FileError> {
-        error::read(path.as_ref(), Self::MAX_FILE)
+        files::read(path.as_ref(), Self::MAX_FILE)
     }
 
     /// Reads the contents of a file.
@@ -99,33 +64,22 @@ impl VoxScene {
     /// If they are of another format, damaged, past a limit, or hold no visible voxel.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, VoxError> {
         let file = parse::parse(bytes)?;
-        let (mut instances, models) = (graph::flatten(&file)?, file.models);
+        let mut instances = graph::flatten(&file)?;
+        let models = file.models;
         instances.retain(|instance| !models[instance.model].voxels.is_empty());
-
-        let too_large = |what, limit| Err(VoxError::TooLarge { what, limit });
-        let voxels: u64 = instances.iter().map(|i| models[i.model].voxels.len() as u64).sum();
-        if voxels > Self::MAX_VOXELS {
-            return too_large("voxels", Self::MAX_VOXELS);
+        if count_voxels(&instances, &models) > Self::MAX_VOXELS {
+            return Err(too_large("voxels", Self::MAX_VOXELS));
         }
-        let boxes = instances.iter().map(|instance| instance.bounds(&models[instance.model]));
-        let bounds = boxes.clone().reduce(BlockBox::union).ok_or(VoxError::Empty)?;
-        if bounds.size().iter().any(|&side| side > Self::MAX_SIDE) {
-            return too_large("voxels along each axis", Self::MAX_SIDE);
-        }
-        let (shift, mut chunks) = (-IVec3::from(bounds.min()), FxHashSet::default());
-        for part in boxes {
-            chunks
-                .extend(BlockBox::new(part.min().offset(shift), part.max().offset(shift)).chunks());
-            if chunks.len() as u64 > Self::MAX_CHUNKS {
-                return too_large("occupied chunks of 64×64×64", Self::MAX_CHUNKS);
-            }
-        }
-
-        let mut used = [false; 256];
-        for model in instances.iter().map(|instance| instance.model).collect::<FxHashSet<_>>() {
-            models[model].voxels.iter().for_each(|voxel| used[usize::from(voxel[3])] = true);
-        }
-        Ok(Self { models, instances, palette: file.palette, levels: file.levels, used, bounds })
+        let bounds = checked_bounds(&instances, &models)?;
+        let is_color_used = used_colors(&instances, &models);
+        Ok(Self {
+            models,
+            instances,
+            palette: file.palette,
+            light_levels: file.light_levels,
+            is_color_used,
+            bounds,
+        })
     }
 
     /// The size of the box round the voxels, with y up.
@@ -135,25 +89,22 @@ impl VoxScene {
 
     /// How many palette entries the visible models use.
     pub fn colors(&self) -> usize {
-        self.used.iter().filter(|&&used| used).count()
+        self.is_color_used.iter().filter(|&&used| used).count()
     }
 
     /// The scene as loose blocks, in plain colours added to `registry`.
     ///
     /// # Errors
     /// If it is larger than a model can be, or the registry has no room for the colours.
-    pub fn to_model(&self, registry: &mut Registry) -> Result<cuesta_world::Model, VoxError> {
-        let too_large = |what, limit| VoxError::TooLarge { what, limit };
-        let limit = cuesta_world::Model::MAX_BLOCKS as u64;
-        if self.instances.iter().map(|i| self.models[i.model].voxels.len() as u64).sum::<u64>()
-            > limit
-        {
+    pub fn to_model(&self, registry: &mut Registry) -> Result<Model, VoxError> {
+        let limit = Model::MAX_BLOCKS as u64;
+        if count_voxels(&self.instances, &self.models) > limit {
             return Err(too_large("voxels in a model", limit));
         }
         let world = self
             .to_world(registry.clone())
             .map_err(|_| too_large("kinds of block in a world", u16::MAX.into()))?;
-        let model = cuesta_world::Model::from_world(&world)
+        let model = Model::from_world(&world)
             .map_err(|_| too_large("voxels along each axis of a model", World::MAX_REGION))?;
         *registry = world.registry().clone();
         Ok(model)
@@ -166,8 +117,8 @@ impl VoxScene {
     /// If the registry has no room for the colours.
     pub fn to_world(&self, mut registry: Registry) -> Result<World, RegistryError> {
         let mut blocks = [BlockId::AIR; 256];
-        for index in (0..256).filter(|&index| self.used[index]) {
-            blocks[index] = registry.glowing(self.palette[index], self.levels[index])?;
+        for index in (0..256).filter(|&index| self.is_color_used[index]) {
+            blocks[index] = registry.glowing(self.palette[index], self.light_levels[index])?;
         }
         let shift = -IVec3::from(self.bounds.min());
         let mut chunks: FxHashMap<ChunkPos, Chunk> = FxHashMap::default();
@@ -181,4 +132,43 @@ impl VoxScene {
         let bounds = BlockBox::new([0; 3], self.bounds.max().offset(shift));
         Ok(World::from_chunks(registry, bounds, chunks))
     }
+}
+
+fn too_large(what: &'static str, limit: u64) -> VoxError {
+    VoxError::TooLarge { what, limit }
+}
+
+fn count_voxels(instances: &[Instance], models: &[VoxModel]) -> u64 {
+    instances.iter().map(|instance| models[instance.model].voxels.len() as u64).sum()
+}
+
+/// The box round all instances, if it and the chunks that they reach into are within the limits.
+fn checked_bounds(instances: &[Instance], models: &[VoxModel]) -> Result<BlockBox, VoxError> {
+    let boxes = instances.iter().map(|instance| instance.bounds(&models[instance.model]));
+    let bounds = boxes.clone().reduce(BlockBox::union).ok_or(VoxError::Empty)?;
+    if bounds.size().iter().any(|&side| side > VoxScene::MAX_SIDE) {
+        return Err(too_large("voxels along each axis", VoxScene::MAX_SIDE));
+    }
+    let shift = -IVec3::from(bounds.min());
+    let mut chunks = FxHashSet::default();
+    for placed in boxes {
+        chunks
+            .extend(BlockBox::new(placed.min().offset(shift), placed.max().offset(shift)).chunks());
+        if chunks.len() as u64 > VoxScene::MAX_CHUNKS {
+            return Err(too_large("occupied chunks of 64×64×64", VoxScene::MAX_CHUNKS));
+        }
+    }
+    Ok(bounds)
+}
+
+fn used_colors(instances: &[Instance], models: &[VoxModel]) -> [bool; 256] {
+    let visible_models: FxHashSet<usize> =
+        instances.iter().map(|instance| instance.model).collect();
+    let mut is_used = [false; 256];
+    for model in visible_models {
+        for &[.., color] in &models[model].voxels {
+            is_used[usize::from(color)] = true;
+        }
+    }
+    is_used
 }

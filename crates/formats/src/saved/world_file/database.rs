@@ -1,79 +1,16 @@
-//! The SQLite table under a world file: its statements, and what SQLite's errors mean.
+//! The SQLite table under a world file, and the statements on it.
 
-use std::{io, path::Path, time::Duration};
+use std::{path::Path, time::Duration};
 
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, OpenFlags};
 
-pub(super) const TABLE: &str = "CREATE TABLE records (key TEXT PRIMARY KEY NOT NULL, checksum INTEGER NOT NULL, data BLOB NOT NULL)";
+use super::{fault::Fault, header::APPLICATION_ID};
+
+const TABLE: &str = "CREATE TABLE records (key TEXT PRIMARY KEY NOT NULL, checksum INTEGER NOT NULL, data BLOB NOT NULL)";
 /// No checksum covers an index, so damage to one would make a record seem never to have been written.
 /// Keys are therefore indexed twice, and one that is in only one index is damaged.
-pub(super) const MIRROR: &str = "CREATE INDEX mirror ON records (key)";
+const MIRROR: &str = "CREATE INDEX mirror ON records (key)";
 const INDICES: [&str; 2] = ["sqlite_autoindex_records_1", "mirror"];
-
-/// Why a call on the file failed.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
-    #[error("{0}")]
-    Damaged(String),
-    #[error("it is open only for reading")]
-    ReadOnly,
-    #[error("it is busy: another program has locked it")]
-    Busy,
-    #[error("it has been moved or renamed since it was opened")]
-    #[cfg_attr(not(unix), allow(dead_code))]
-    Moved,
-    #[error("it has been deleted since it was opened")]
-    #[cfg_attr(not(unix), allow(dead_code))]
-    Deleted,
-    #[error("it has been replaced by another file since it was opened")]
-    Replaced,
-    #[error("it has reached the file-size limit")]
-    TooLarge,
-    #[error("the disk is full")]
-    DiskFull,
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error(transparent)]
-    Sqlite(rusqlite::Error),
-}
-
-/// Only what SQLite says of the file's contents is damage. All else may pass.
-impl From<rusqlite::Error> for Fault {
-    fn from(error: rusqlite::Error) -> Self {
-        match error.sqlite_error_code() {
-            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Busy,
-            Some(ErrorCode::DiskFull) => Self::DiskFull,
-            // With no code, a value is of the wrong type. `Unknown` is a statement that no longer fits
-            // the table.
-            None
-            | Some(
-                ErrorCode::DatabaseCorrupt
-                | ErrorCode::NotADatabase
-                | ErrorCode::TooBig
-                | ErrorCode::Unknown,
-            ) => Self::Damaged(error.to_string()),
-            Some(_) => Self::Sqlite(error),
-        }
-    }
-}
-
-impl Fault {
-    /// In place of SQLite's "disk I/O error", what the system said.
-    #[allow(unsafe_code, reason = "a call of SQLite's C interface")]
-    pub(super) fn explained(self, connection: &Connection) -> Self {
-        let Self::Sqlite(error) = &self else { return self };
-        if error.sqlite_error_code() != Some(ErrorCode::SystemIoFailure) {
-            return self;
-        }
-        // SAFETY: the handle is of a connection that is open, and that no other thread is using.
-        let code = unsafe { rusqlite::ffi::sqlite3_system_errno(connection.handle()) };
-        match io::Error::from_raw_os_error(code) {
-            _ if code == 0 => self,
-            cause if cause.kind() == io::ErrorKind::FileTooLarge => Self::TooLarge,
-            cause => Self::Io(cause),
-        }
-    }
-}
 
 /// Even a reader may have to roll back a save that was killed, so it too asks to write.
 pub(super) fn connect(path: &Path) -> Result<Connection, Fault> {
@@ -89,6 +26,14 @@ pub(super) fn configure(connection: &Connection) -> Result<(), Fault> {
     // On macOS, a sync reaches the disk itself only with `fullfsync`.
     let pragmas = "PRAGMA trusted_schema = OFF; PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON";
     Ok(connection.execute_batch(pragmas)?)
+}
+
+/// Marks an empty database as a world of a format, and gives it its table.
+pub(super) fn create_schema(connection: &Connection, format: u32) -> Result<(), Fault> {
+    let schema = format!(
+        "BEGIN; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {format}; {TABLE}; {MIRROR}; COMMIT"
+    );
+    connection.execute_batch(&schema).map_err(|error| Fault::from(error).explained(connection))
 }
 
 /// Checks that the table is ours. A view or a trigger could run for ever.
@@ -112,23 +57,27 @@ fn checksum(key: &str, data: &[u8]) -> u32 {
 }
 
 pub(super) fn read(connection: &Connection, key: &str) -> Result<Option<Vec<u8>>, Fault> {
-    let [first, second] = INDICES;
+    let [primary, mirror] = INDICES;
     // One statement sees one moment, whatever is being saved.
     let query = format!(
-        "SELECT checksum, data, EXISTS (SELECT 1 FROM records INDEXED BY {second} WHERE key = ?1) \
-         FROM (SELECT 1) LEFT JOIN records INDEXED BY {first} ON key = ?1"
+        "SELECT checksum, data, EXISTS (SELECT 1 FROM records INDEXED BY {mirror} WHERE key = ?1) \
+         FROM (SELECT 1) LEFT JOIN records INDEXED BY {primary} ON key = ?1"
     );
-    let row = connection
-        .prepare_cached(&query)?
-        .query_row([key], |row| <(Option<u32>, Option<Vec<u8>>, bool)>::try_from(row))?;
-    match row {
-        (None, None, false) => Ok(None),
-        (Some(sum), Some(data), true) if sum == checksum(key, &data) => Ok(Some(data)),
-        (Some(_), Some(_), true) => Err(Fault::Damaged("the checksum does not match".to_owned())),
+    let (stored_checksum, data, is_in_mirror): (Option<u32>, Option<Vec<u8>>, bool) =
+        connection.prepare_cached(&query)?.query_row([key], |row| row.try_into())?;
+    match (stored_checksum, data) {
+        (None, None) if !is_in_mirror => Ok(None),
+        (Some(stored_checksum), Some(data)) if is_in_mirror => {
+            if stored_checksum != checksum(key, &data) {
+                return Err(Fault::Damaged("the checksum does not match".to_owned()));
+            }
+            Ok(Some(data))
+        }
         _ => Err(Fault::Damaged("the file's indices disagree about it".to_owned())),
     }
 }
 
+/// The keys that start with a prefix, in either index.
 pub(super) fn keys(connection: &Connection, prefix: &str) -> Result<Vec<String>, Fault> {
     // No UTF-8 has the byte FF, so that is past every key with the prefix.
     let within = |index| {

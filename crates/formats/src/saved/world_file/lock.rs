@@ -16,12 +16,12 @@ use std::{
 };
 
 /// Just past the 512 bytes that SQLite locks, in the page that it leaves empty for them.
-const BYTE: u32 = 0x4000_0200;
+const LOCKED_BYTE: u32 = 0x4000_0200;
 
 #[derive(Debug)]
 pub(super) struct Lock {
     path: PathBuf,
-    _beside: File,
+    _lock_file: File,
     _world: Arc<File>,
 }
 
@@ -30,7 +30,7 @@ impl Lock {
     pub(super) fn take(path: &Path, world: Arc<File>) -> io::Result<Option<Self>> {
         let mut path = path.canonicalize()?.into_os_string();
         path.push("-lock");
-        let beside = loop {
+        let lock_file = loop {
             let file = File::options().create(true).truncate(false).write(true).open(&path)?;
             match file.try_lock() {
                 Err(TryLockError::WouldBlock) => return Ok(None),
@@ -39,8 +39,10 @@ impl Lock {
                 Ok(()) => break file,
             }
         };
-        let is_free = lock_byte(&world);
-        Ok(Some(Self { path: path.into(), _beside: beside, _world: world }).filter(|_| is_free))
+        let has_byte = lock_byte(&world);
+        // Made either way, so that dropping it deletes the lock file.
+        let lock = Self { path: path.into(), _lock_file: lock_file, _world: world };
+        Ok(has_byte.then_some(lock))
     }
 }
 
@@ -55,7 +57,7 @@ fn lock_byte(file: &File) -> bool {
         let mut range: libc::flock = std::mem::zeroed();
         range.l_type = libc::F_WRLCK as _;
         range.l_whence = libc::SEEK_SET as _;
-        range.l_start = BYTE as _;
+        range.l_start = LOCKED_BYTE as _;
         range.l_len = 1;
         libc::fcntl(file.as_raw_fd(), libc::F_OFD_SETLK, &raw const range)
     };
@@ -70,7 +72,7 @@ fn lock_byte(file: &File) -> bool {
     use windows_sys::Win32::{Foundation::ERROR_LOCK_VIOLATION, Storage::FileSystem::LockFile};
 
     // SAFETY: the handle is open.
-    let is_locked = unsafe { LockFile(file.as_raw_handle(), BYTE, 0, 1, 0) != 0 };
+    let is_locked = unsafe { LockFile(file.as_raw_handle(), LOCKED_BYTE, 0, 1, 0) != 0 };
     is_locked || io::Error::last_os_error().raw_os_error() != Some(ERROR_LOCK_VIOLATION as i32)
 }
 

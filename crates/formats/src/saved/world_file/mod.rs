@@ -1,13 +1,26 @@
 //! A `.cuesta` file: one SQLite table of checksummed records.
+//!
+//! ```text
+//! create     making a new file
+//! header     telling a world from other files, before SQLite touches it
+//! database   the table, and the statements on it
+//! fault      why a call failed, and whether that is damage
+//! lock       one writer at a time
+//! watch      noticing that the file has been moved or replaced
+//! rescue     a file of only the unsaved edits
+//! ```
 
+mod create;
 mod database;
+mod fault;
+mod header;
 mod lock;
 mod rescue;
 mod watch;
 
 use std::{
     fs::File,
-    io::{self, Read},
+    io,
     path::{Path, PathBuf},
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
@@ -19,16 +32,11 @@ use std::{
 use cuesta_world::{Store, StoreError};
 use rusqlite::{Connection, TransactionBehavior};
 
-use self::{
-    database::{Fault, MIRROR, TABLE},
-    lock::Lock,
-    watch::Watch,
-};
-use crate::{FileError, Recipe, whole};
+use self::{fault::Fault, lock::Lock, watch::Watch};
+use crate::FileError;
 
-const APPLICATION_ID: [u8; 4] = *b"CUES";
 /// How long to sleep between tries at a file that is locked.
-const POLL: Duration = Duration::from_millis(2);
+const RETRY_INTERVAL: Duration = Duration::from_millis(2);
 
 /// A saved world, as a [`Store`].
 ///
@@ -52,44 +60,18 @@ const POLL: Duration = Duration::from_millis(2);
 #[derive(Debug)]
 pub struct WorldFile {
     path: PathBuf,
-    open: Mutex<Open>,
+    state: Mutex<State>,
     timeout_ms: AtomicU64,
 }
 
 /// Fields are dropped in order: the connection goes before the lock does.
 #[derive(Debug)]
-struct Open {
+struct State {
     connection: Connection,
     format: u32,
     /// Only a writer has these.
     watch: Option<Watch>,
     lock: Option<Lock>,
-}
-
-impl From<Fault> for StoreError {
-    fn from(fault: Fault) -> Self {
-        if matches!(fault, Fault::Damaged(_) | Fault::ReadOnly) {
-            Self::new(fault)
-        } else {
-            Self::transient(fault)
-        }
-    }
-}
-
-/// Looks at the header by hand, so that SQLite never touches a file that is not ours.
-fn check_header(path: &Path) -> Result<(), FileError> {
-    let (mut header, path) = (Vec::new(), path.to_owned());
-    let read = File::open(&path).and_then(|file| file.take(100).read_to_end(&mut header));
-    read.map_err(|cause| FileError::io(&path, cause))?;
-    let word = |at: usize| header.get(at..)?.first_chunk::<4>().copied();
-    if !header.starts_with(b"SQLite format 3\0") || word(68) != Some(APPLICATION_ID) {
-        return Err(FileError::NotAWorld { path });
-    }
-    match word(60).map_or(0, u32::from_be_bytes) {
-        0 => Err(FileError::NotAWorld { path }),
-        1..=WorldFile::FORMAT => Ok(()),
-        format => Err(FileError::NewerFormat { path, format }),
-    }
 }
 
 impl WorldFile {
@@ -98,47 +80,6 @@ impl WorldFile {
     pub const FORMAT: u32 = 2;
     /// How long a call waits at first for a file that another program has locked.
     pub const TIMEOUT: Duration = Duration::from_secs(30);
-
-    /// Makes a world with no edits. The file appears whole or not at all, and never replaces one.
-    ///
-    /// # Errors
-    /// If the name is taken, or the file cannot be written.
-    pub fn create(path: impl AsRef<Path>, recipe: &Recipe) -> Result<(), FileError> {
-        Self::create_with(path.as_ref(), |file| recipe.write(file))
-    }
-
-    /// The same with no recipe, for a world whose generator is the host's own. Let that
-    /// [name itself](cuesta_world::Generator::identity), and the file opens over no other.
-    ///
-    /// # Errors
-    /// If the name is taken, or the file cannot be written.
-    pub fn create_empty(path: impl AsRef<Path>) -> Result<(), FileError> {
-        Self::create_with(path.as_ref(), |_| Ok(()))
-    }
-
-    fn create_with(
-        path: &Path,
-        fill: impl FnOnce(&Self) -> Result<(), StoreError>,
-    ) -> Result<(), FileError> {
-        if path.symlink_metadata().is_ok() {
-            return Err(FileError::Exists { path: path.to_owned() });
-        }
-        let temporary = whole::temporary_beside(path)?.into_temp_path();
-        let make = || -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
-            create_table(&temporary)?;
-            Ok(fill(&Self::open(&temporary)?)?)
-        };
-        make().map_err(|cause| FileError::unwritable(path, io::Error::other(cause)))?;
-        // SQLite would play the journal of a deleted world of this name back into the new one.
-        let mut journal = path.as_os_str().to_owned();
-        journal.push("-journal");
-        let _ = std::fs::remove_file(journal);
-        temporary
-            .persist_noclobber(path)
-            .map_err(|error| FileError::unwritable(path, error.error))?;
-        whole::sync_folder(path);
-        Ok(())
-    }
 
     /// Opens a world to be changed. Until it is dropped, nobody else can, by any name of the file.
     ///
@@ -149,18 +90,23 @@ impl WorldFile {
         let path = path.as_ref();
         let file = Self::open_read_only(path)?;
         let unwritable = |cause| FileError::unwritable(path, cause);
-        if file.locked().connection.is_readonly("main") == Ok(true) {
+        if file.state().connection.is_readonly("main") == Ok(true) {
             return Err(unwritable(io::ErrorKind::PermissionDenied.into()));
         }
-        let handle =
-            Arc::new(File::options().read(true).write(true).open(path).map_err(unwritable)?);
-        let lock = Lock::take(path, handle.clone()).map_err(unwritable)?;
-        file.locked().lock = Some(lock.ok_or_else(|| FileError::InUse { path: path.to_owned() })?);
-        let watch = file.patiently(|open| {
-            Watch::new(std::path::absolute(path)?, handle.clone(), &open.connection)
-        });
-        file.locked().watch =
-            Some(watch.map_err(|fault| FileError::world(path, StoreError::from(fault)))?);
+        let handle = File::options().read(true).write(true).open(path).map_err(unwritable)?;
+        let handle = Arc::new(handle);
+        let Some(lock) = Lock::take(path, handle.clone()).map_err(unwritable)? else {
+            return Err(FileError::InUse { path: path.to_owned() });
+        };
+        file.state().lock = Some(lock);
+
+        let start_watching = |state: &mut State| {
+            Watch::new(std::path::absolute(path)?, handle.clone(), &state.connection)
+        };
+        let watch = file
+            .retry_while_busy(start_watching)
+            .map_err(|fault| FileError::world(path, StoreError::from(fault)))?;
+        file.state().watch = Some(watch);
         Ok(file)
     }
 
@@ -171,20 +117,20 @@ impl WorldFile {
     /// If the file is of another kind or a newer format, is busy, or its table is damaged.
     pub fn open_read_only(path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
-        check_header(path)?;
+        header::check(path)?;
         let failed = |fault: Fault| FileError::world(path, StoreError::from(fault));
         let connection = database::connect(path).map_err(failed)?;
         let file = Self {
             path: path.to_owned(),
-            open: Mutex::new(Open { connection, format: Self::FORMAT, watch: None, lock: None }),
+            state: Mutex::new(State { connection, format: Self::FORMAT, watch: None, lock: None }),
             timeout_ms: AtomicU64::new(Self::TIMEOUT.as_millis() as u64),
         };
-        let prepare = |open: &mut Open| {
-            database::configure(&open.connection)?;
-            open.format = database::format(&open.connection)?;
-            database::check_schema(&open.connection)
+        let prepare = |state: &mut State| {
+            database::configure(&state.connection)?;
+            state.format = database::format(&state.connection)?;
+            database::check_schema(&state.connection)
         };
-        file.patiently(prepare).map_err(failed)?;
+        file.retry_while_busy(prepare).map_err(failed)?;
         Ok(file)
     }
 
@@ -195,7 +141,7 @@ impl WorldFile {
 
     /// The version of the format that the file is in.
     pub fn format(&self) -> u32 {
-        self.locked().format
+        self.state().format
     }
 
     /// Sets how long a call waits for a file that another program has locked, before it fails as
@@ -212,19 +158,19 @@ impl WorldFile {
     /// # Errors
     /// If the file is busy, or cannot be read.
     pub fn begin_snapshot(&self) -> Result<(), StoreError> {
-        Ok(self.patiently(|open| {
-            if open.lock.is_none() && open.connection.is_autocommit() {
-                open.connection.execute_batch("BEGIN")?;
+        Ok(self.retry_while_busy(|state| {
+            if state.lock.is_none() && state.connection.is_autocommit() {
+                state.connection.execute_batch("BEGIN")?;
             }
             // The snapshot starts with its first read.
-            database::format(&open.connection).map(drop)
+            database::format(&state.connection).map(drop)
         })?)
     }
 
     /// Lets reads see later saves again, and writers make them.
     pub fn end_snapshot(&self) {
         // It fails only if there is none.
-        let _ = self.locked().connection.execute_batch("ROLLBACK");
+        let _ = self.state().connection.execute_batch("ROLLBACK");
     }
 
     /// Copies every record of another file, as one transaction. One that is damaged there is damaged
@@ -251,33 +197,36 @@ impl WorldFile {
         })
     }
 
-    fn locked(&self) -> MutexGuard<'_, Open> {
-        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Makes a call, again and again while another program has the file locked.
-    fn patiently<T>(
+    fn retry_while_busy<T>(
         &self,
-        mut call: impl FnMut(&mut Open) -> Result<T, Fault>,
+        mut call: impl FnMut(&mut State) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let mut busy_since = None;
         loop {
-            let mut open = self.locked();
-            let result = call(&mut open).map_err(|fault| fault.explained(&open.connection));
-            drop(open);
+            let mut state = self.state();
+            let result = call(&mut state).map_err(|fault| fault.explained(&state.connection));
+            drop(state);
             let Err(Fault::Busy) = result else { return result };
             let timeout = Duration::from_millis(self.timeout_ms.load(Ordering::Relaxed));
             if busy_since.get_or_insert_with(Instant::now).elapsed() >= timeout {
                 return result;
             }
-            std::thread::sleep(POLL);
+            std::thread::sleep(RETRY_INTERVAL);
         }
     }
 
-    /// Whoever caused a read may not know that it was of this file, so a passing fault names it.
+    /// Makes a read. Whoever caused it may not know that it was of this file, so a transient error
+    /// names the file.
     fn query<T>(&self, query: impl Fn(&Connection) -> Result<T, Fault>) -> Result<T, StoreError> {
-        let result = self.patiently(|Open { connection, watch, .. }| {
-            watch.iter_mut().try_for_each(|watch| watch.check_contents(connection))?;
+        let result = self.retry_while_busy(|State { connection, watch, .. }| {
+            if let Some(watch) = watch {
+                watch.check_contents(connection)?;
+            }
             query(connection)
         });
         result.map_err(|fault| match fault {
@@ -286,11 +235,12 @@ impl WorldFile {
         })
     }
 
+    /// Makes writes as one transaction, which also brings the file up to the newest format.
     fn transaction(
         &self,
         writes: impl Fn(&Connection) -> Result<(), Fault>,
     ) -> Result<(), StoreError> {
-        let write = |Open { connection, format, watch, .. }: &mut Open| {
+        let write = |State { connection, format, watch, .. }: &mut State| {
             let watch = watch.as_mut().ok_or(Fault::ReadOnly)?;
             watch.check_name()?;
             watch.check_contents(connection)?;
@@ -302,25 +252,14 @@ impl WorldFile {
                 // Format 2 only adds kinds of record.
                 transaction.pragma_update(None, "user_version", Self::FORMAT)?;
             }
-            watch.expect(&transaction)?;
+            watch.before_commit(&transaction)?;
             transaction.commit()?;
-            watch.committed();
+            watch.after_commit();
             *format = Self::FORMAT;
             Ok(())
         };
-        Ok(self.patiently(write)?)
+        Ok(self.retry_while_busy(write)?)
     }
-}
-
-fn create_table(path: &Path) -> Result<(), Fault> {
-    let connection = database::connect(path)?;
-    database::configure(&connection)?;
-    let id = u32::from_be_bytes(APPLICATION_ID);
-    let format = WorldFile::FORMAT;
-    let schema = format!(
-        "BEGIN; PRAGMA application_id = {id}; PRAGMA user_version = {format}; {TABLE}; {MIRROR}; COMMIT"
-    );
-    connection.execute_batch(&schema).map_err(|error| Fault::from(error).explained(&connection))
 }
 
 impl Store for WorldFile {

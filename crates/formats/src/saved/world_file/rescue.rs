@@ -26,10 +26,12 @@ impl WorldFile {
         let keys: Vec<&str> = records.iter().map(|(key, _)| key.as_str()).collect();
         let keys = serde_json::Value::from(keys).to_string();
         records.push((RESCUED.to_owned(), Some(keys.into_bytes())));
-        records.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        records.sort_unstable_by(|(key, _), (other, _)| key.cmp(other));
         Self::create_with(path.as_ref(), |file| {
             file.write(&records)?;
-            if let Some(Err(error)) = recipe.map(|recipe| recipe.write(file)) {
+            if let Some(recipe) = recipe
+                && let Err(error) = recipe.write(file)
+            {
                 tracing::warn!(%error, "a rescue file has no room for the world's source");
             }
             Ok(())
@@ -42,8 +44,9 @@ impl WorldFile {
     /// If this is not such a file, or it cannot be read.
     #[expect(clippy::type_complexity, reason = "the records of `Store::write`")]
     pub fn rescued(&self) -> Result<Vec<(String, Option<Vec<u8>>)>, StoreError> {
-        let whole = || StoreError::new("it is a whole world, which needs no recovering; open it");
-        let keys = self.read(RESCUED)?.ok_or_else(whole)?;
+        let not_a_rescue =
+            || StoreError::new("it is a whole world, which needs no recovering; open it");
+        let keys = self.read(RESCUED)?.ok_or_else(not_a_rescue)?;
         let keys: Vec<String> = serde_json::from_slice(&keys).map_err(StoreError::new)?;
         keys.into_iter().map(|key| self.read(&key).map(|record| (key, record))).collect()
     }

@@ -10,10 +10,10 @@ use std::{
 
 use rusqlite::{Connection, OptionalExtension};
 
-use super::database::Fault;
+use super::{fault::Fault, header::CHANGE_COUNTER_OFFSET};
 
 /// The checksums of the records that say which world a file holds.
-type Marks = [Option<i64>; 3];
+type Identity = [Option<i64>; 3];
 
 #[derive(Debug)]
 pub(super) struct Watch {
@@ -22,25 +22,25 @@ pub(super) struct Watch {
     path: PathBuf,
     /// Kept open, because closing any handle of a file drops SQLite's locks on it.
     file: Arc<File>,
-    seen: Seen,
+    stamp: FileStamp,
     /// The file has one of these. A commit that reports a failure may have happened all the same.
-    marks: Vec<Marks>,
+    identities: Vec<Identity>,
 }
 
 /// The file as it was when it was last known to be ours.
 #[derive(Debug)]
-struct Seen {
+struct FileStamp {
     modified: SystemTime,
     length: u64,
     /// SQLite's count of commits.
     commits: u32,
 }
 
-impl Seen {
+impl FileStamp {
     fn now(mut file: &File) -> Result<Self, Fault> {
         let metadata = file.metadata()?;
         let mut commits = [0; 4];
-        file.seek(SeekFrom::Start(24))?;
+        file.seek(SeekFrom::Start(CHANGE_COUNTER_OFFSET))?;
         // A file that has been cut short has had none.
         let _ = file.read(&mut commits)?;
         let commits = u32::from_be_bytes(commits);
@@ -48,13 +48,13 @@ impl Seen {
     }
 }
 
-fn marks(connection: &Connection) -> Result<Marks, Fault> {
+fn read_identity(connection: &Connection) -> Result<Identity, Fault> {
     let mut statement = connection.prepare_cached("SELECT checksum FROM records WHERE key = ?")?;
-    let mut marks = [None; 3];
-    for (mark, key) in marks.iter_mut().zip(["recipe", "generator", "world"]) {
-        *mark = statement.query_row([key], |row| row.get(0)).optional()?;
+    let mut identity = [None; 3];
+    for (checksum, key) in identity.iter_mut().zip(["recipe", "generator", "world"]) {
+        *checksum = statement.query_row([key], |row| row.get(0)).optional()?;
     }
-    Ok(marks)
+    Ok(identity)
 }
 
 impl Watch {
@@ -63,8 +63,8 @@ impl Watch {
         file: Arc<File>,
         connection: &Connection,
     ) -> Result<Self, Fault> {
-        let marks = vec![marks(connection)?];
-        Ok(Self { path, seen: Seen::now(&file)?, file, marks })
+        let identities = vec![read_identity(connection)?];
+        Ok(Self { path, stamp: FileStamp::now(&file)?, file, identities })
     }
 
     /// Checks that the name still leads to the file. If not, the file can be read but not written.
@@ -92,35 +92,36 @@ impl Watch {
     /// Touching or vacuuming it does no harm.
     pub(super) fn check_contents(&mut self, connection: &Connection) -> Result<(), Fault> {
         let metadata = self.file.metadata()?;
-        if (metadata.modified()?, metadata.len()) == (self.seen.modified, self.seen.length) {
+        if metadata.modified()? == self.stamp.modified && metadata.len() == self.stamp.length {
             return Ok(());
         }
         // SQLite would trust its cache, if the other file had had as many commits.
         connection.execute_batch("PRAGMA shrink_memory")?;
-        let marks = match marks(connection) {
+        let identity = match read_identity(connection) {
             Err(Fault::Damaged(_)) => return Err(Fault::Replaced),
             found => found?,
         };
-        let now = Seen::now(&self.file)?;
-        if now.commits < self.seen.commits || !self.marks.contains(&marks) {
+        let now = FileStamp::now(&self.file)?;
+        if now.commits < self.stamp.commits || !self.identities.contains(&identity) {
             return Err(Fault::Replaced);
         }
-        self.seen = now;
-        self.marks = vec![marks];
+        self.stamp = now;
+        self.identities = vec![identity];
         Ok(())
     }
 
     /// Takes note of what a transaction is about to commit. The next check finds out whether it did.
-    pub(super) fn expect(&mut self, transaction: &Connection) -> Result<(), Fault> {
-        self.marks.push(marks(transaction)?);
+    pub(super) fn before_commit(&mut self, transaction: &Connection) -> Result<(), Fault> {
+        self.identities.push(read_identity(transaction)?);
         Ok(())
     }
 
-    pub(super) fn committed(&mut self) {
-        self.marks.drain(..self.marks.len() - 1);
+    /// Keeps only the identity that has just been committed.
+    pub(super) fn after_commit(&mut self) {
+        self.identities.drain(..self.identities.len() - 1);
         // Should this fail, the next check looks at the contents instead.
-        if let Ok(now) = Seen::now(&self.file) {
-            self.seen = now;
+        if let Ok(now) = FileStamp::now(&self.file) {
+            self.stamp = now;
         }
     }
 }

@@ -1,0 +1,16 @@
+//! Saved worlds: what a world is made from, and the file that keeps that with its edits.
+//!
+//! ```text
+//! recipe       a world's source and settings, and the world that they make
+//! records      a recipe as the records of any store
+//! world_file   the store that is a `.cuesta` file
+//! ```
+
+mod recipe;
+mod records;
+#[cfg(feature = "sqlite")]
+mod world_file;
+
+pub use recipe::{Recipe, Source};
+#[cfg(feature = "sqlite")]
+pub use world_file::WorldFile;
