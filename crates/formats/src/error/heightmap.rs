@@ -22,7 +22,9 @@ pub enum HeightmapError {
         problem: String,
     },
     /// A side is over [`Heightmap::MAX_SIDE`](crate::Heightmap::MAX_SIDE).
-    #[error("the map is {width}×{height} samples or more, but the limit is {max} a side", max = MAX_HEIGHTMAP_SIDE)]
+    #[error(
+        "the map is {width}×{height} samples or more, but the limit is {MAX_HEIGHTMAP_SIDE} a side"
+    )]
     TooLarge {
         /// In samples.
         width: u64,

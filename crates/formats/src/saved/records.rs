@@ -118,7 +118,8 @@ impl Recipe {
     /// The recipe in a store.
     ///
     /// # Errors
-    /// If there is none, it is damaged, the store fails for now, or it needs a newer generator or source.
+    /// If there is none, it is damaged, the store fails for now, or it needs a newer generator or
+    /// source.
     pub fn read(store: &dyn Store) -> Result<Self, RecipeError> {
         let json = read_json(store)?;
         // A newer generator may have settings that would look like damage.

@@ -17,7 +17,8 @@ use crate::{FileError, VoxError, files};
 /// The visible voxels of a `.vox` file, with every model where the scene graph puts it.
 ///
 /// The file's (x, y, z) becomes (x, z, −y), and the box round the voxels starts at (0, 0, 0). An
-/// animation gives its first key frame. Glass, blend and cloud materials are translucent, and emissive ones glow.
+/// animation gives its first key frame. Glass, blend and cloud materials are translucent, and
+/// emissive ones glow.
 #[derive(Clone, Debug)]
 pub struct VoxScene {
     models: Vec<VoxModel>,

@@ -15,7 +15,7 @@ use crate::{Cell, GroundError, Refusal};
 impl Ground {
     /// Builds a blueprint, turned counter-clockwise from above, so that the box round its blocks
     /// starts at the low corner of `cell`. It generates the ground that it needs, and levels it by
-    /// the [rule](SiteRule). Returns the building's id.
+    /// the [rule](crate::SiteRule). Returns the building's id.
     ///
     /// # Errors
     /// If the site is [refused](Refusal), or the world refuses the edit.

@@ -7,7 +7,8 @@ use cuesta_world::Samples;
 pub(super) const HASH_U: u32 = 0x9e37_79b1;
 pub(super) const HASH_V: u32 = 0x85eb_ca77;
 pub(super) const HASH_CORNER: u32 = 0x27d4_eb2d;
-/// The fraction of a lattice coordinate has this many bits, so that its offset from any corner fits an `i16`.
+/// The fraction of a lattice coordinate has this many bits, so that its offset from any corner
+/// fits an `i16`.
 pub(super) const CELL_BITS: u32 = 14;
 
 /// The fade's coefficients, for a fraction that is not yet divided by the size of the cell.
