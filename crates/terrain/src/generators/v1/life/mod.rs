@@ -1,4 +1,4 @@
-//! What grows on a [`Landscape`](crate::Landscape), and what is hollowed out under it.
+//! What grows on a [`Landscape`], and what is hollowed out under it.
 //!
 //! All of it is a pure function of the seed and the place, so it is whole across chunk borders, and
 //! far tiles show the same trees without a chunk being made.
