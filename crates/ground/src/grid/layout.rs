@@ -7,9 +7,7 @@ use crate::{GridError, limits};
 
 /// How cells lie on a world's blocks.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Layout {
-    grid: Grid,
-}
+pub struct Layout(Grid);
 
 impl Layout {
     /// The widest cell, in blocks.
@@ -30,7 +28,7 @@ impl Layout {
         }
         let mut grid = Grid::board(blocks.map(f64::from), cells)?;
         grid.origin = grid.origin.ceil();
-        Ok(Self { grid })
+        Ok(Self(grid))
     }
 
     /// Cells everywhere, with cell (0, 0) starting at block (0, 0).
@@ -39,7 +37,7 @@ impl Layout {
     /// If the size is 0 or past its limit.
     pub fn endless(cell_size: u32) -> Result<Self, GridError> {
         Self::check_cell_size(cell_size)?;
-        Ok(Self { grid: Grid::endless([f64::from(cell_size); 2])? })
+        Ok(Self(Grid::endless([f64::from(cell_size); 2])?))
     }
 
     fn check_cell_size(cell_size: u32) -> Result<(), GridError> {
@@ -51,23 +49,24 @@ impl Layout {
 
     /// The same as a grid, in blocks.
     pub fn grid(&self) -> &Grid {
-        &self.grid
+        &self.0
     }
 
     /// The width of a cell, in blocks.
     pub fn cell_size(&self) -> u32 {
-        self.grid.cell_size().x as u32
+        self.grid().cell_size().x as u32
     }
 
     /// The cell that holds the blocks at an x and z. It may be off the board.
     pub fn cell_of(&self, x: i32, z: i32) -> Cell {
-        let place = (glam::dvec2(x.into(), z.into()) - self.grid.origin) / self.grid.cell_size();
+        let place =
+            (glam::dvec2(x.into(), z.into()) - self.grid().origin) / self.grid().cell_size();
         Cell::new(place.x.floor() as i32, place.y.floor() as i32)
     }
 
     /// The x and z of a cell's low corner, stopping at the ends of `i32`.
     pub fn corner(&self, cell: Cell) -> [i32; 2] {
-        self.grid.corner(cell).as_ivec2().into()
+        self.grid().corner(cell).as_ivec2().into()
     }
 
     /// The cells that a model of this size covers from `cell`, once it is turned.
@@ -92,6 +91,6 @@ impl Layout {
         let ([x0, z0], [x1, z1]) = (self.corner(low), self.corner(high.offset([1, 1])));
         let blocks = BlockBox::new([x0, 0, z0], [x1.saturating_sub(1), 0, z1.saturating_sub(1)]);
         let is_inside = BlockBox::WORLD.union(blocks) == BlockBox::WORLD;
-        (is_inside && self.grid.contains(low) && self.grid.contains(high)).then_some(blocks)
+        (is_inside && self.grid().contains(low) && self.grid().contains(high)).then_some(blocks)
     }
 }
