@@ -1,0 +1,111 @@
+//! What GPU culling reads and writes.
+
+/// A small group of quads that is culled as one. Word 0 is its header, and word 1 its bounds.
+pub mod meshlet {
+    fields! {
+        /// A bit for each direction that any of its quads looks in.
+        FACES = word 0, bits 0..6;
+        /// Its submesh's slot in the table of submeshes.
+        SUBMESH = word 0, bits 6..32;
+        /// The lowest x of its box, in its tile's columns.
+        LOW_X = word 1, bits 0..8;
+        /// The lowest z.
+        LOW_Z = word 1, bits 8..16;
+        /// The highest x.
+        HIGH_X = word 1, bits 16..24;
+        /// The highest z.
+        HIGH_Z = word 1, bits 24..32;
+    }
+    constants! {
+        /// The most quads in a meshlet.
+        QUADS = 64;
+    }
+}
+
+/// The tag of a submesh, which culling copies to the instance of each meshlet that it keeps.
+pub mod instance {
+    fields! {
+        /// The level of its tile: a column is `1 << level` blocks wide.
+        LEVEL = word 0, bits 0..8;
+        /// Set if it is blended.
+        IS_TRANSLUCENT = word 0, bits 8..9;
+    }
+}
+
+/// The indirect draws. Number `kind * PAGES + page` draws one kind of geometry from one page.
+pub mod draw {
+    constants! {
+        /// The most kinds of geometry.
+        KINDS = 8;
+        /// The most pages in an arena.
+        PAGES = 16;
+        /// Where the index buffer's quads end, and one strip of a height grid starts.
+        STRIP_INDICES = 6 << 14;
+        /// The words in a `VkDrawIndexedIndirectCommand`.
+        COMMAND_WORDS = 5;
+        /// The word of a command that is its `indexCount`.
+        INDEX_COUNT = 0;
+        /// Its `instanceCount`.
+        INSTANCE_COUNT = 1;
+        /// Its `firstIndex`.
+        FIRST_INDEX = 2;
+        /// Its `firstInstance`.
+        FIRST_INSTANCE = 4;
+    }
+}
+
+/// The culling dispatches, and the flags that choose their tests.
+pub mod cull {
+    constants! {
+        /// The threads in a workgroup.
+        GROUP_SIZE = 64;
+        /// Leave out what is outside the view.
+        FRUSTUM = 1;
+        /// Leave out what looks away.
+        FACING = 2;
+        /// Leave out what is behind the Hi-Z.
+        OCCLUSION = 4;
+    }
+}
+
+/// Culling's scratch buffer. Places and sizes are in words.
+///
+/// ```text
+/// draw commands │ counters │ arrays with a word for each submesh │ a bit for each meshlet │ Hi-Z
+/// ```
+pub mod work {
+    use crate::draw;
+
+    constants! {
+        /// Where the counters start.
+        COUNTERS = draw::COMMAND_WORDS * draw::KINDS * draw::PAGES;
+        /// The counter of quads that pass the frustum test.
+        QUADS_IN_FRUSTUM = COUNTERS;
+        /// That of those which also pass the facing test.
+        QUADS_FACING = COUNTERS + 1;
+        /// That of those which pass every test.
+        QUADS_DRAWN = COUNTERS + 2;
+        /// The counter of submeshes that have a visible meshlet.
+        LIST_LENGTH = COUNTERS + 3;
+        /// Where the arrays with a word for each submesh start.
+        ARRAYS = COUNTERS + 4;
+        /// How many of them there are. `work.wgsl` says what each holds.
+        ARRAY_COUNT = 4;
+    }
+}
+
+/// The hierarchical depth buffer. A cell holds the farthest occluder in 4², 16² or 64² pixels.
+pub mod hi_z {
+    constants! {
+        /// How many sizes of cell there are.
+        LEVELS = 3;
+        /// The width in pixels of the finest cells.
+        FINEST = 4;
+        /// That of the coarsest.
+        COARSEST = 64;
+        /// The cells of all levels that one of the coarsest covers, itself included.
+        CELLS_PER_COARSEST = 256 + 16 + 1;
+        /// The width of a workgroup that builds it, in the finest cells.
+        GROUP_SIDE = 8;
+    }
+}

@@ -1,0 +1,85 @@
+//! The packed quads that the mesher writes and vertex shaders read.
+
+/// A rectangle of equal block faces in a chunk. u and v are the two axes in its plane.
+///
+/// ```text
+/// word 0   ·· vvvvvv uuuuuu yyyyyy zzzzzz xxxxxx
+/// word 1   ·· F LL fff 33221100 bbbbbbbbbbbbbbbb      is a facet, layer, face, occlusion, block
+/// ```
+pub mod quad {
+    fields! {
+        /// The x of its lowest block.
+        X = word 0, bits 0..6;
+        /// The z of that block.
+        Z = word 0, bits 6..12;
+        /// The y of that block.
+        Y = word 0, bits 12..18;
+        /// Its length along u in blocks, less one.
+        EXTENT_U = word 0, bits 18..24;
+        /// The same along v.
+        EXTENT_V = word 0, bits 24..30;
+        /// Its block's id.
+        BLOCK = word 1, bits 0..16;
+        /// Ambient occlusion: two bits for each corner, in the order `u + 2 * v`.
+        OCCLUSION = word 1, bits 16..24;
+        /// Its direction: −x, +x, −y, +y, −z or +z.
+        FACE = word 1, bits 24..27;
+        /// Opaque, cut-out or [`LAYER_TRANSLUCENT`].
+        LAYER = word 1, bits 27..29;
+        /// Set if the [`facet`](crate::facet) fields take the place of [`OCCLUSION`].
+        IS_FACET = word 1, bits 29..30;
+    }
+    constants! {
+        /// The [`LAYER`] of a quad that is blended.
+        LAYER_TRANSLUCENT = 2;
+    }
+}
+
+/// A face of a slab, stair or plant: a [`quad`] of one block, with these in place of its occlusion.
+pub mod facet {
+    fields! {
+        /// The octant of the block that it starts in, as `x | y << 1 | z << 2`.
+        OCTANT = word 1, bits 16..19;
+        /// Set if it is half a block long along u.
+        IS_HALF_U = word 1, bits 19..20;
+        /// The same along v.
+        IS_HALF_V = word 1, bits 20..21;
+        /// Set if it is a plant's, and lies along a diagonal of the block.
+        IS_CROSSED = word 1, bits 21..22;
+    }
+}
+
+/// A face of a far tile's column, or the tops of several in a row along x.
+///
+/// ```text
+/// word 0   yyyyyyyyyyyyyyyyy fff zzzzzz xxxxxx
+/// word 1   eeeeeeee dddddddd rrrrrggggggbbbbb       extent, detail, colour
+/// ```
+pub mod far_quad {
+    fields! {
+        /// The x of its first column in the tile.
+        X = word 0, bits 0..6;
+        /// The z of that column.
+        Z = word 0, bits 6..12;
+        /// Its direction, as for a [`quad`](crate::quad).
+        FACE = word 0, bits 12..15;
+        /// Its lower edge, in blocks over the base of its mesh.
+        Y = word 0, bits 15..32;
+        /// sRGB blue.
+        BLUE = word 1, bits 0..5;
+        /// sRGB green.
+        GREEN = word 1, bits 5..11;
+        /// sRGB red.
+        RED = word 1, bits 11..16;
+        /// Of a solid: the x of the ground's normal in sevenths, plus 8.
+        SLOPE_X = word 1, bits 16..20;
+        /// The same for z.
+        SLOPE_Z = word 1, bits 20..24;
+        /// Of a liquid, in place of [`SLOPE_X`]: its depth in blocks.
+        DEPTH = word 1, bits 16..20;
+        /// Of a liquid, in place of [`SLOPE_Z`]: its alpha in fifteenths.
+        ALPHA = word 1, bits 20..24;
+        /// A side's height in blocks, or a top's or bottom's length in columns, less one.
+        EXTENT = word 1, bits 24..32;
+    }
+}

@@ -1,0 +1,58 @@
+//! The same definitions as shader source.
+
+use crate::{
+    Field, block, block_face, cull, draw, facet, far_quad, hi_z, instance, light, meshlet, output,
+    quad, view, work,
+};
+
+const CONSTANTS: &[(&str, &[(&str, u32)])] = &[
+    ("BLOCK", block::CONSTANTS),
+    ("BLOCK_FACE", block_face::CONSTANTS),
+    ("CULL", cull::CONSTANTS),
+    ("DRAW", draw::CONSTANTS),
+    ("HI_Z", hi_z::CONSTANTS),
+    ("LIGHT", light::CONSTANTS),
+    ("MESHLET", meshlet::CONSTANTS),
+    ("OUTPUT", output::CONSTANTS),
+    ("QUAD", quad::CONSTANTS),
+    ("VIEW", view::CONSTANTS),
+    ("WORK", work::CONSTANTS),
+];
+
+const FIELDS: &[(&str, &[(&str, Field)])] = &[
+    ("block_face", block_face::FIELDS),
+    ("facet", facet::FIELDS),
+    ("far_quad", far_quad::FIELDS),
+    ("instance", instance::FIELDS),
+    ("meshlet", meshlet::FIELDS),
+    ("quad", quad::FIELDS),
+];
+
+/// WGSL with a `const` for every constant, and a function that reads every field.
+pub fn wgsl() -> String {
+    let mut source = String::new();
+    for (module, constants) in CONSTANTS {
+        for (name, value) in *constants {
+            source += &format!("const {module}_{name} = {value}u;\n");
+        }
+    }
+    for (module, fields) in FIELDS {
+        let has_two_words = fields.iter().any(|(_, field)| field.word > 0);
+        for &(name, field) in *fields {
+            source += &accessor(&format!("{module}_{}", name.to_lowercase()), field, has_two_words);
+        }
+    }
+    source
+}
+
+/// A field of one bit is read as a `bool`, and any other as a `u32`.
+fn accessor(name: &str, field: Field, has_two_words: bool) -> String {
+    let packed = if has_two_words { "vec2u" } else { "u32" };
+    let word = if has_two_words { format!("packed[{}]", field.word) } else { "packed".into() };
+    let value = format!("({word} >> {}u) & {}u", field.shift, field.max);
+    if field.max == 1 {
+        format!("fn {name}(packed: {packed}) -> bool {{ return ({value}) != 0u; }}\n")
+    } else {
+        format!("fn {name}(packed: {packed}) -> u32 {{ return {value}; }}\n")
+    }
+}
