@@ -1,8 +1,8 @@
 //! The unit of change in what is drawn.
 
-use cuesta_world::{ChunkLight, ChunkPos, Model, Registry, TilePos};
+use cuesta_world::{ChunkLight, ChunkPos, Face, Model, Registry, TilePos};
 
-use crate::{FarMesh, Mesh, MeshOptions, Mesher, SmoothMesh};
+use crate::{FarMesh, Mesh, MeshOptions, Mesher, Rim, SmoothMesh, lod::Seam};
 
 /// What a mesh is of. A new mesh replaces the old one with the same id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,6 +51,24 @@ impl MeshData {
     }
 }
 
+// This is not with the rest of `Rim`, since `lod` knows nothing of batches.
+impl Rim {
+    /// The skirts that close the cracks round this tile: walls from its ground down to exactly that
+    /// of the tiles beyond its sides.
+    ///
+    /// Give every tile that touches it, each with the side of this tile that it is on. Several finer
+    /// ones can share a side. Those of its own level need no skirt, and are passed over.
+    ///
+    /// The result may be empty, so put it in a batch with [`Batch::set`], as [`MeshId::Seam`]. That
+    /// should be the batch that changes the neighbours, so that no frame shows a crack.
+    pub fn seam<'a>(&self, neighbors: impl IntoIterator<Item = (Face, &'a Self)>) -> MeshData {
+        match self.skirts(neighbors) {
+            Seam::Far(mesh) => MeshData::Far(mesh),
+            Seam::Smooth(mesh) => MeshData::Smooth(mesh),
+        }
+    }
+}
+
 /// Meshes to add and to remove, which must be shown in the same frame or not at all.
 ///
 /// Batches must be applied in the order in which they were made.
@@ -72,11 +90,11 @@ impl Batch {
         registry: &Registry,
         options: MeshOptions,
     ) -> Self {
-        let (world, mut mesher, mut batch) =
-            (model.to_world(registry.clone()), Mesher::new(), Self::default());
-        for (pos, snapshot) in
-            world.chunks().filter_map(|(pos, _)| Some((pos, world.snapshot(pos)?)))
-        {
+        let world = model.to_world(registry.clone());
+        let mut mesher = Mesher::new();
+        let mut batch = Self::default();
+        for (pos, _) in world.chunks() {
+            let Some(snapshot) = world.snapshot(pos) else { continue };
             let mut mesh = Mesh::new();
             mesher.mesh(&snapshot, options, &mut mesh);
             batch.set(MeshId::Model(number, pos), MeshData::Blocks(mesh));

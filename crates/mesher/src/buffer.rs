@@ -11,17 +11,24 @@ pub(crate) struct Buffer<T> {
     home: Option<Sender<Vec<T>>>,
 }
 
-pub(crate) struct Spares<T>(Sender<Vec<T>>, Receiver<Vec<T>>);
+/// The memory of dropped buffers, waiting to be filled again.
+pub(crate) struct Spares<T> {
+    sender: Sender<Vec<T>>,
+    receiver: Receiver<Vec<T>>,
+}
 
 impl<T> Spares<T> {
     pub(crate) fn new() -> Self {
         let (sender, receiver) = crossbeam_channel::bounded(8);
-        Self(sender, receiver)
+        Self { sender, receiver }
     }
 
     /// An empty buffer, with the capacity of a dropped one if there is any.
     pub(crate) fn take(&self) -> Buffer<T> {
-        Buffer { items: self.1.try_recv().unwrap_or_default(), home: Some(self.0.clone()) }
+        Buffer {
+            items: self.receiver.try_recv().unwrap_or_default(),
+            home: Some(self.sender.clone()),
+        }
     }
 }
 

@@ -4,9 +4,10 @@
 
 use std::fmt;
 
+use cuesta_layout::{facet as layout, quad::IS_FACET};
 use cuesta_world::{BlockId, BlockKind, BlockPos, Face, LocalPos, Snapshot, glam::Vec3};
 
-use crate::{
+use super::{
     Layer, Quad,
     quad::{self, tangents},
 };
@@ -14,22 +15,22 @@ use crate::{
 /// A rectangle within one block, in eight bytes. It is drawn without its clear texels.
 ///
 /// The bits are private and may change between releases; `cuesta-renderer` reads them directly.
-//
-// As a `Quad` of one face, with bit 29 of the high word set, and in place of the occlusion:
-//     ·· c vu zyx       crossed; half as long along v and u; which eighth of the block it starts in
 #[derive(Clone, Copy, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 pub struct Facet(Quad);
 
-const CROSSED: u8 = 1 << 5;
+/// A corner of a facet, within its block.
+pub(crate) struct FacetCorner {
+    pub(crate) position: Vec3,
+    /// Where it would be if it lay on its face, as a plant's does not. This places its texture.
+    pub(crate) on_face: Vec3,
+}
 
 impl Facet {
-    fn new(pos: LocalPos, block: BlockId, face: Face, detail: u8) -> Self {
-        let [x, y, z] = pos.to_array().map(u32::from);
-        let high = quad::material(block, Layer::Cutout)
-            | quad::direction(face)
-            | u32::from(detail) << quad::OCCLUSION_SHIFT;
-        Self(Quad::from_words(x | z << 6 | y << 12, high | 1 << 29))
+    /// `shape` is made of the fields of [`layout`].
+    fn new(pos: LocalPos, block: BlockId, face: Face, shape: u32) -> Self {
+        let high = quad::material(block, Layer::Cutout) | quad::direction(face) | IS_FACET.put(1);
+        Self(Quad::from_words(quad::position(pos), high | shape))
     }
 
     /// The block that it is in.
@@ -47,30 +48,41 @@ impl Facet {
         self.0.face()
     }
 
-    /// Its corners within its block, counter-clockwise from the front. Each comes twice: where it is,
-    /// and where it would be on that face, which is what places its texture.
-    pub(crate) fn points(self) -> [[Vec3; 2]; 4] {
-        let (detail, face) = ((self.0.0 >> (32 + quad::OCCLUSION_SHIFT)) as u8, self.face());
+    /// Its corners, counter-clockwise from the front.
+    pub(crate) fn corners_in_block(self) -> [FacetCorner; 4] {
+        let words = self.0.words();
+        let face = self.face();
+        let octant = layout::OCTANT.get(words);
+        let mut start = Vec3::from([0, 1, 2].map(|axis| (octant >> axis & 1) as f32 / 2.0));
+        if face.is_positive() {
+            start[face.axis()] += 0.5;
+        }
+        let size = [layout::IS_HALF_U, layout::IS_HALF_V]
+            .map(|is_half| if is_half.get(words) == 1 { 0.5 } else { 1.0 });
+
         self.0.winding().map(|sides| {
-            let mut flat = Vec3::from([0, 1, 2].map(|axis| f32::from(detail >> axis & 1) / 2.0));
-            flat[face.axis()] += f32::from(u8::from(face.is_positive())) / 2.0;
+            let mut on_face = start;
             for (i, axis) in tangents(face).into_iter().enumerate() {
-                flat[axis] += f32::from(sides[i]) / f32::from(1 + (detail >> (3 + i) & 1));
+                on_face[axis] += f32::from(sides[i]) * size[i];
             }
-            let diagonal =
-                if face.axis() == 0 { flat.with_x(flat.z) } else { flat.with_z(1.0 - flat.x) };
-            [
-                if detail & CROSSED == 0 { flat } else { (diagonal * 0.7 + 0.15).with_y(flat.y) },
-                flat,
-            ]
+            let is_crossed = layout::IS_CROSSED.get(words) == 1;
+            let position = if is_crossed { onto_diagonal(face, on_face) } else { on_face };
+            FacetCorner { position, on_face }
         })
     }
 
     /// Its corners from the chunk's origin, counter-clockwise from the front.
     pub fn corners(self) -> [[f32; 3]; 4] {
-        self.points()
-            .map(|[point, _]| (point + Vec3::from(self.pos().to_array().map(f32::from))).into())
+        let block = Vec3::from(self.pos().to_array().map(f32::from));
+        self.corners_in_block().map(|corner| (corner.position + block).into())
     }
+}
+
+/// Turns a point on a block's side onto one of a plant's two diagonals, a little in from the edges.
+fn onto_diagonal(face: Face, point: Vec3) -> Vec3 {
+    let diagonal =
+        if face.axis() == 0 { point.with_x(point.z) } else { point.with_z(1.0 - point.x) };
+    (diagonal * 0.7 + 0.15).with_y(point.y)
 }
 
 impl fmt::Debug for Facet {
@@ -80,62 +92,112 @@ impl fmt::Debug for Facet {
 }
 
 /// Adds the facets of a snapshot's middle chunk.
-pub(crate) fn find(snapshot: &Snapshot, facets: &mut Vec<Facet>) {
+pub(crate) fn find_facets(snapshot: &Snapshot, facets: &mut Vec<Facet>) {
     let chunk = snapshot.chunk([0; 3]);
     for &block in chunk.raw_parts().0 {
         match snapshot.registry().kind(block) {
             BlockKind::Cross => {
-                let sides = [Face::NegX, Face::PosX, Face::NegZ, Face::PosZ];
-                facets.extend(
-                    chunk
-                        .places_of(block)
-                        .flat_map(|pos| sides.map(|face| Facet::new(pos, block, face, CROSSED))),
-                );
+                chunk.places_of(block).for_each(|pos| add_plant(pos, block, facets))
             }
-            BlockKind::Partial(eighths) => chunk
+            BlockKind::Partial(octants) => chunk
                 .places_of(block)
-                .for_each(|pos| partial(snapshot, pos, block, eighths, facets)),
+                .for_each(|pos| add_partial(snapshot, pos, block, Octants(octants), facets)),
             _ => {}
         }
     }
 }
 
-/// The faces of a block's eighths that no eighth hides, of its own or of a neighbour, joined up.
-fn partial(
+/// Two crossed rectangles, each seen from both sides.
+fn add_plant(pos: LocalPos, block: BlockId, facets: &mut Vec<Facet>) {
+    let sides = [Face::NegX, Face::PosX, Face::NegZ, Face::PosZ];
+    facets.extend(sides.map(|face| Facet::new(pos, block, face, layout::IS_CROSSED.put(1))));
+}
+
+/// One of the eight half-size cubes of a block, as `x | y << 1 | z << 2`.
+#[derive(Clone, Copy)]
+struct Octant(u8);
+
+impl Octant {
+    /// The octant behind quarter `u | v << 1` of a face, in the lower or upper half of its axis.
+    fn behind(face: Face, is_upper: bool, quarter: u8) -> Self {
+        let [u, v] = tangents(face);
+        Self(u8::from(is_upper) << face.axis() | (quarter & 1) << u | (quarter >> 1) << v)
+    }
+
+    /// The one that it touches along an axis, whether in its own block or in the next.
+    fn across(self, axis: usize) -> Self {
+        Self(self.0 ^ 1 << axis)
+    }
+}
+
+/// The solid octants of a block, a bit each.
+#[derive(Clone, Copy)]
+struct Octants(u8);
+
+impl Octants {
+    const NONE: Self = Self(0);
+    const ALL: Self = Self(u8::MAX);
+
+    fn contains(self, octant: Octant) -> bool {
+        self.0 >> octant.0 & 1 == 1
+    }
+}
+
+/// The rectangles that quarters of a face can be joined into, largest first: the whole, its four
+/// halves, and the quarters themselves. Bit `u | v << 1` is a quarter.
+const RECTANGLES: [u8; 9] =
+    [0b1111, 0b0011, 0b1100, 0b0101, 0b1010, 0b0001, 0b0010, 0b0100, 0b1000];
+
+/// Adds the faces of a block's octants that no other octant hides, its own or a neighbour's.
+fn add_partial(
     snapshot: &Snapshot,
     pos: LocalPos,
     block: BlockId,
-    eighths: u8,
+    own: Octants,
     facets: &mut Vec<Facet>,
 ) {
     for face in Face::ALL {
-        let next = BlockPos::from(pos.to_array().map(i32::from)).offset(face.normal());
-        let beyond = match snapshot
-            .registry()
-            .kind(snapshot.chunk(next.chunk().to_array()).get(next.local()))
-        {
-            _ if snapshot.wall(face) == Some(pos.to_array()[face.axis()]) => u8::MAX,
-            BlockKind::Opaque => u8::MAX,
-            BlockKind::Partial(theirs) => theirs,
-            _ => 0,
-        };
-        let (normal, [u, v]) = (1u8 << face.axis(), tangents(face).map(|axis| 1u8 << axis));
-        for half in [0, normal] {
-            let in_front = if (half != 0) == face.is_positive() { beyond } else { eighths };
-            let shows = |eighth: u8| eighths >> eighth & !(in_front >> (eighth ^ normal)) & 1;
-            let mut left: u8 = (0..4).map(|i| shows(half + (i & 1) * u + (i >> 1) * v) << i).sum();
-            // The whole face, its four halves and its four quarters, as bits u | v << 1.
-            for piece in [0b1111u8, 0b0011, 0b1100, 0b0101, 0b1010, 1, 2, 4, 8] {
-                if left & piece == piece {
-                    left &= !piece;
-                    let first = piece.trailing_zeros() as u8;
-                    let is_short = [1, 2].map(|step| u8::from(piece >> (first ^ step) & 1 == 0));
-                    let detail = (half + (first & 1) * u + (first >> 1) * v)
-                        | is_short[0] << 3
-                        | is_short[1] << 4;
-                    facets.push(Facet::new(pos, block, face, detail));
+        let neighbor = octants_beyond(snapshot, pos, face);
+        for is_upper in [false, true] {
+            let is_on_surface = is_upper == face.is_positive();
+            let in_front = if is_on_surface { neighbor } else { own };
+
+            let mut exposed = 0;
+            for quarter in 0..4 {
+                let octant = Octant::behind(face, is_upper, quarter);
+                if own.contains(octant) && !in_front.contains(octant.across(face.axis())) {
+                    exposed |= 1 << quarter;
+                }
+            }
+            for rectangle in RECTANGLES {
+                if exposed & rectangle == rectangle {
+                    exposed &= !rectangle;
+                    facets.push(Facet::new(pos, block, face, shape_of(rectangle, face, is_upper)));
                 }
             }
         }
     }
+}
+
+/// The octants that can hide something in the block beyond a face.
+fn octants_beyond(snapshot: &Snapshot, pos: LocalPos, face: Face) -> Octants {
+    if snapshot.wall(face) == Some(pos.to_array()[face.axis()]) {
+        return Octants::ALL;
+    }
+    let next = BlockPos::from(pos.to_array().map(i32::from)).offset(face.normal());
+    let block = snapshot.chunk(next.chunk().to_array()).get(next.local());
+    match snapshot.registry().kind(block) {
+        BlockKind::Opaque => Octants::ALL,
+        BlockKind::Partial(octants) => Octants(octants),
+        _ => Octants::NONE,
+    }
+}
+
+/// A facet's fields for one of [`RECTANGLES`].
+fn shape_of(rectangle: u8, face: Face, is_upper: bool) -> u32 {
+    let first = rectangle.trailing_zeros() as u8;
+    let lacks = |quarter: u8| u32::from(rectangle >> quarter & 1 == 0);
+    layout::OCTANT.put(Octant::behind(face, is_upper, first).0.into())
+        | layout::IS_HALF_U.put(lacks(first ^ 1))
+        | layout::IS_HALF_V.put(lacks(first ^ 2))
 }

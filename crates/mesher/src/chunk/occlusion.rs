@@ -6,17 +6,17 @@ pub(crate) const fn corner(side: bool, other_side: bool, between: bool) -> u8 {
     if side && other_side { 3 } else { side as u8 + other_side as u8 + between as u8 }
 }
 
-/// A face's four corners, two bits each, for every 3×3 patch of blocks in front of it. The block
+/// A face's four corners, two bits each, for every 3×3 square of blocks in front of it. The block
 /// at `(u, v)` is bit `u * u_stride + v * v_stride` of the index.
 pub(crate) const fn table(u_stride: usize, v_stride: usize) -> [u8; 512] {
     let mut table = [0; 512];
     let mut i = 0;
     while i < 512 * 4 {
-        let (patch, which) = (i / 4, i % 4);
+        let (neighbors, which) = (i / 4, i % 4);
         let (u, v) = (which % 2 * 2 * u_stride, which / 2 * 2 * v_stride);
-        let side = patch >> (u + v_stride) & 1 == 1;
-        let other_side = patch >> (u_stride + v) & 1 == 1;
-        table[patch] |= corner(side, other_side, patch >> (u + v) & 1 == 1) << (2 * which);
+        let side = neighbors >> (u + v_stride) & 1 == 1;
+        let other_side = neighbors >> (u_stride + v) & 1 == 1;
+        table[neighbors] |= corner(side, other_side, neighbors >> (u + v) & 1 == 1) << (2 * which);
         i += 1;
     }
     table

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use cuesta_layout::quad as layout;
 use cuesta_world::{BlockId, Face, LocalPos};
 
 /// The groups of quads that need different drawing.
@@ -23,34 +24,37 @@ impl Layer {
 /// Equal faces of neighbouring blocks, as one rectangle. Coordinates are within the chunk.
 ///
 /// The bits are private and may change between releases; `cuesta-renderer` reads them directly.
-//
-// low word    ·· vvvvvv uuuuuu yyyyyy zzzzzz xxxxxx       the lowest block; the size less one
-// high word   ··· LL fff 33221100 bbbbbbbbbbbbbbbb        layer, face, occlusion, block
 #[derive(Clone, Copy, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 pub struct Quad(pub(crate) u64);
 
-pub(crate) const U_SHIFT: u32 = 18;
-pub(crate) const V_SHIFT: u32 = 24;
-pub(crate) const OCCLUSION_SHIFT: u32 = 16;
-const FACE_SHIFT: u32 = 24;
-const LAYER_SHIFT: u32 = 27;
+pub(crate) const U_SHIFT: u32 = layout::EXTENT_U.shift;
+pub(crate) const V_SHIFT: u32 = layout::EXTENT_V.shift;
+pub(crate) const OCCLUSION_SHIFT: u32 = layout::OCCLUSION.shift;
+const _: () = assert!(Layer::Translucent as u32 == layout::LAYER_TRANSLUCENT);
 
 /// The two axes in a face's plane, called u and v.
 pub(crate) const fn tangents(face: Face) -> [usize; 2] {
     [[1, 2], [0, 2], [0, 1]][face.axis()]
 }
 
+/// The low word of a quad that covers one block's face.
+#[inline]
+pub(crate) fn position(pos: LocalPos) -> u32 {
+    let [x, y, z] = pos.to_array().map(u32::from);
+    layout::X.put(x) | layout::Y.put(y) | layout::Z.put(z)
+}
+
 /// The bits of a quad's high word that say what it is made of.
 #[inline]
 pub(crate) const fn material(block: BlockId, layer: Layer) -> u32 {
-    block.0 as u32 | (layer as u32) << LAYER_SHIFT
+    layout::BLOCK.put(block.0 as u32) | layout::LAYER.put(layer as u32)
 }
 
 /// The bits of a quad's high word that say where it looks.
 #[inline]
 pub(crate) const fn direction(face: Face) -> u32 {
-    (face as u32) << FACE_SHIFT
+    layout::FACE.put(face as u32)
 }
 
 impl Quad {
@@ -60,14 +64,19 @@ impl Quad {
     }
 
     #[inline]
-    fn high(self) -> u32 {
-        (self.0 >> 32) as u32
+    pub(crate) fn words(self) -> [u32; 2] {
+        [self.0 as u32, (self.0 >> 32) as u32]
     }
 
     /// The lowest of the blocks whose faces the quad covers.
     #[inline]
     pub fn min(self) -> LocalPos {
-        LocalPos::new(self.0 as u8, (self.0 >> 12) as u8, (self.0 >> 6) as u8)
+        let words = self.words();
+        LocalPos::new(
+            layout::X.get(words) as u8,
+            layout::Y.get(words) as u8,
+            layout::Z.get(words) as u8,
+        )
     }
 
     /// How many blocks the quad covers along x, y and z. Along its normal that is 1.
@@ -80,7 +89,7 @@ impl Quad {
 
     #[inline]
     fn extent(self) -> [u8; 2] {
-        [U_SHIFT, V_SHIFT].map(|shift| ((self.0 >> shift) as u8 & 63) + 1)
+        [layout::EXTENT_U, layout::EXTENT_V].map(|field| field.get(self.words()) as u8 + 1)
     }
 
     /// How many unit faces the quad covers.
@@ -92,24 +101,25 @@ impl Quad {
     /// The direction that the quad looks in.
     #[inline]
     pub fn face(self) -> Face {
-        Face::ALL[(self.high() >> FACE_SHIFT & 7) as usize % 6]
+        Face::ALL[layout::FACE.get(self.words()) as usize % 6]
     }
 
     /// The kind of block.
     #[inline]
     pub fn block(self) -> BlockId {
-        BlockId(self.high() as u16)
+        BlockId(layout::BLOCK.get(self.words()) as u16)
     }
 
     /// The layer that the quad is drawn in.
     #[inline]
     pub fn layer(self) -> Layer {
-        Layer::ALL[((self.high() >> LAYER_SHIFT & 3) as usize).min(2)]
+        Layer::ALL[(layout::LAYER.get(self.words()) as usize).min(2)]
     }
 
     #[inline]
     pub(crate) fn is_in(self, layer: Layer) -> bool {
-        self.high() >> LAYER_SHIFT == layer as u32
+        // The kernel makes no facets, so the bits above the layer are clear.
+        (self.0 >> 32) as u32 >> layout::LAYER.shift == layer as u32
     }
 
     /// The corners as (u, v) steps, counter-clockwise from the front.
@@ -136,27 +146,34 @@ impl Quad {
 
     /// The ambient occlusion at each of [`Quad::corners`], from 0 in the open to 3 in a nook.
     pub fn occlusion(self) -> [u8; 4] {
-        let all = (self.high() >> OCCLUSION_SHIFT) as u8;
+        let all = layout::OCCLUSION.get(self.words()) as u8;
         self.winding().map(|[u, v]| all >> (2 * (u + 2 * v)) & 3)
     }
 
     /// The quad's unit faces. They have its occlusion, since only equal faces merge.
     pub fn unit_faces(self) -> impl Iterator<Item = Self> {
-        self.slices(&[0, 1, 2])
+        self.slices([true; 3])
     }
 
-    /// The quad cut into pieces that are one block long along some axes: 0 for x, 1 for y, 2 for z.
-    #[doc(hidden)]
-    pub fn slices(self, axes: &[usize]) -> impl Iterator<Item = Self> + use<> {
-        let (mut first, mut counts, tangents) = (self.0, [1; 2], tangents(self.face()));
-        for (i, shift) in
-            [U_SHIFT, V_SHIFT].into_iter().enumerate().filter(|(i, _)| axes.contains(&tangents[*i]))
-        {
-            (first, counts[i]) = (first & !(63 << shift), self.extent()[i].into());
+    /// The quad cut into pieces that are one block long along each of x, y and z for which
+    /// `is_cut` is true. Sorting translucent quads needs this. The pieces have its occlusion.
+    pub fn slices(self, is_cut: [bool; 3]) -> impl Iterator<Item = Self> {
+        let [mut low, high] = self.words();
+        let axes = tangents(self.face());
+        let mut counts = [1; 2];
+        for (i, extent) in [layout::EXTENT_U, layout::EXTENT_V].into_iter().enumerate() {
+            if is_cut[axes[i]] {
+                counts[i] = extent.get(self.words()) + 1;
+                low &= !extent.mask();
+            }
         }
-        let ([width, height], [u, v]) = (counts, tangents.map(|axis| [1, 1 << 12, 1 << 6][axis]));
-        (0..width * height)
-            .map(move |i: u64| Self(first.wrapping_add(i % width * u + i / width * v)))
+        let [width, height] = counts;
+        let [step_u, step_v] = axes.map(|axis| [layout::X, layout::Y, layout::Z][axis].put(1));
+        let first = Self::from_words(low, high).0;
+        (0..width * height).map(move |i| {
+            let offset = i % width * step_u + i / width * step_v;
+            Self(first.wrapping_add(offset.into()))
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use cuesta_world::{BlockId, BlockPos, Face, LocalPos, Snapshot, glam::IVec3};
 
-use crate::{Layer, Mesh, MeshOptions, Quad, occlusion, quad};
+use super::{Layer, Mesh, MeshOptions, Quad, occlusion, quad};
 
 /// Every exposed face of a chunk as a quad of its own, found the plain, slow way.
 ///
@@ -37,7 +37,7 @@ pub fn mesh_reference(snapshot: &Snapshot, options: MeshOptions) -> Mesh {
                     high |= u32::from(darkness) << (quad::OCCLUSION_SHIFT + 2 * i);
                 }
             }
-            let low = (pos.x | pos.z << 6 | pos.y << 12) as u32;
+            let low = quad::position(local);
             groups[6 * layer as usize + face.index()].push(Quad::from_words(low, high));
         }
     }

@@ -3,25 +3,26 @@
 use cuesta_world::{BlockBox, Face, FarGenerator, Samples, Span, Spans};
 
 use super::{
-    far_mesh::{Paint, pack_color},
-    rim::{Footing, Stump},
+    far_mesh::{Material, pack_color, pack_liquid, pack_slope},
+    rim::{GroundSkirt, OverhangSkirt},
 };
 
 pub(super) const FLOOR: i32 = BlockBox::WORLD.min().y;
 const CEILING: i32 = BlockBox::WORLD.max().y + 1;
 /// The slope of level ground.
-pub(super) const LEVEL: u8 = 0x88;
+pub(super) const FLAT: u8 = pack_slope(8, 8);
 
 /// A span in whole blocks.
 #[derive(Clone, Copy)]
-pub(super) struct Piece {
+pub(super) struct BlockSpan {
     pub(super) bottom: i32,
     pub(super) top: i32,
-    colors: [u16; 2],
+    top_color: u16,
+    side_color: u16,
     alpha: u8,
 }
 
-impl Piece {
+impl BlockSpan {
     fn is_liquid(self) -> bool {
         self.alpha < 255
     }
@@ -32,15 +33,15 @@ impl Piece {
     }
 
     #[inline]
-    pub(super) fn paint(self, face: Face, slope: u8) -> Paint {
+    pub(super) fn material(self, face: Face, slope: u8) -> Material {
         let depth = (self.top - self.bottom).min(15) as u8;
         let detail = if self.is_liquid() {
-            (self.alpha.saturating_add(8) / 17).clamp(1, 14) << 4 | depth
+            pack_liquid((self.alpha.saturating_add(8) / 17).clamp(1, 14), depth)
         } else {
             slope
         };
-        Paint {
-            color: self.colors[usize::from(face != Face::PosY)],
+        Material {
+            color: if face == Face::PosY { self.top_color } else { self.side_color },
             detail,
             liquid: self.is_liquid(),
         }
@@ -50,9 +51,9 @@ impl Piece {
 #[derive(Default)]
 pub(super) struct Columns {
     pub(super) width: usize,
-    pieces: Vec<Piece>,
+    spans: Vec<BlockSpan>,
     starts: Vec<u32>,
-    /// The top of each column's first piece, or [`FLOOR`] if it has none.
+    /// The top of each column's first span, or [`FLOOR`] if it has none.
     pub(super) grounds: Vec<i32>,
     /// The ground's normal, as x and z in sevenths. Far columns are about a pixel wide, so they are
     /// lit partly by this: lit only by their own faces, they would shimmer.
@@ -60,18 +61,23 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub(super) fn survey(&mut self, far: &dyn FarGenerator, samples: Samples, spans: &mut Spans) {
-        spans.clear();
-        far.survey(samples, spans);
+    pub(super) fn survey(
+        &mut self,
+        far: &dyn FarGenerator,
+        samples: Samples,
+        surveyed: &mut Spans,
+    ) {
+        surveyed.clear();
+        far.survey(samples, surveyed);
         self.width = samples.size[0];
-        self.pieces.clear();
+        self.spans.clear();
         self.starts.resize(samples.count() + 1, 0);
         self.grounds.resize(samples.count(), FLOOR);
         self.slopes.clear();
-        self.slopes.resize(samples.count(), LEVEL);
+        self.slopes.resize(samples.count(), FLAT);
 
         let whole = |y: f32| Span::round(y.clamp(FLOOR as f32, CEILING as f32));
-        let columns = spans.columns().chain(std::iter::repeat(&[][..]));
+        let columns = surveyed.columns().chain(std::iter::repeat(&[][..]));
         for ((ground, end), column) in
             self.grounds.iter_mut().zip(&mut self.starts[1..]).zip(columns)
         {
@@ -81,15 +87,16 @@ impl Columns {
                     (span.color, whole(span.bottom), whole(span.top));
                 if bottom < top {
                     *ground = if *ground == FLOOR { top } else { *ground };
-                    self.pieces.push(Piece {
+                    self.spans.push(BlockSpan {
                         bottom,
                         top,
-                        colors: [pack_color([r, g, b]), pack_color(span.side_color)],
+                        top_color: pack_color([r, g, b]),
+                        side_color: pack_color(span.side_color),
                         alpha,
                     });
                 }
             }
-            *end = self.pieces.len() as u32;
+            *end = self.spans.len() as u32;
         }
     }
 
@@ -109,16 +116,15 @@ impl Columns {
                 (ground(north[i]) - ground(south[i])) as f32,
             );
             let scale = 7.0 / (x * x + y * y + z * z).sqrt();
-            slopes[i] = nibble(x * scale) | nibble(z * scale) << 4;
+            slopes[i] = pack_slope(nibble(x * scale), nibble(z * scale));
         }
     }
 
     /// Whether every column is ground on the same floor, under a level sea or clear of it.
     pub(super) fn is_plain(&self) -> bool {
-        let floor = self.pieces.first().map(|piece| piece.bottom);
-        let sea =
-            self.pieces.iter().find(|piece| piece.is_liquid()).map_or(FLOOR, |piece| piece.top);
-        let is_ground = |piece: &Piece| !piece.is_liquid() && Some(piece.bottom) == floor;
+        let floor = self.spans.first().map(|span| span.bottom);
+        let sea = self.spans.iter().find(|span| span.is_liquid()).map_or(FLOOR, |span| span.top);
+        let is_ground = |span: &BlockSpan| !span.is_liquid() && Some(span.bottom) == floor;
         (0..self.grounds.len()).all(|index| match self.at(index) {
             [ground] => is_ground(ground) && ground.top >= sea,
             [ground, water] => {
@@ -131,33 +137,41 @@ impl Columns {
     }
 
     #[inline]
-    pub(super) fn at(&self, index: usize) -> &[Piece] {
-        &self.pieces[self.starts[index] as usize..self.starts[index + 1] as usize]
+    pub(super) fn at(&self, index: usize) -> &[BlockSpan] {
+        &self.spans[self.starts[index] as usize..self.starts[index + 1] as usize]
     }
 
     #[inline]
-    pub(super) fn beside(&self, index: usize, side: Face) -> &[Piece] {
+    pub(super) fn beside(&self, index: usize, side: Face) -> &[BlockSpan] {
         let [x, _, z] = side.normal();
         self.at(index.wrapping_add_signed(x as isize + z as isize * self.width as isize))
     }
 
-    /// What a seam needs to know of a column on a tile's side.
-    pub(super) fn footing(&self, index: usize, side: Face, add: &mut dyn FnMut(Stump)) -> Footing {
+    /// The skirt of the ground in a column on a tile's side. Those of what is above it go to `add`.
+    pub(super) fn skirt(
+        &self,
+        index: usize,
+        side: Face,
+        add: &mut dyn FnMut(OverhangSkirt),
+    ) -> GroundSkirt {
         for (n, own) in self.at(index).iter().enumerate() {
             for other in self.beside(index, side).iter().skip(usize::from(n == 0)) {
                 let heights = own.bottom.max(other.bottom)..own.top.min(other.top);
                 if !own.is_liquid() && !other.is_liquid() && !heights.is_empty() {
-                    add(Stump { heights, paint: own.paint(side, self.slopes[index]) });
+                    add(OverhangSkirt {
+                        heights,
+                        material: own.material(side, self.slopes[index]),
+                    });
                 }
             }
         }
-        let ground = |pieces: &[Piece]| pieces.first().copied().filter(|piece| !piece.is_liquid());
-        ground(self.at(index)).map_or(Footing::NONE, |own| Footing {
+        let ground = |spans: &[BlockSpan]| spans.first().copied().filter(|span| !span.is_liquid());
+        ground(self.at(index)).map_or(GroundSkirt::NONE, |own| GroundSkirt {
             top: own.top,
             unwalled: own.bottom
                 ..ground(self.beside(index, side))
                     .map_or(own.bottom, |other| other.top.min(own.top)),
-            paint: own.paint(side, self.slopes[index]),
+            material: own.material(side, self.slopes[index]),
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::{fmt, ops::Range};
 
+use cuesta_layout::far_quad as layout;
 use cuesta_world::Face;
 
 use crate::{Layer, buffer::Buffer};
@@ -9,43 +10,42 @@ use crate::{Layer, buffer::Buffer};
 /// A face of one far column, or the level top of several in a row along x.
 ///
 /// The bits are private and may change between releases; `cuesta-renderer` reads them directly.
-//
-// low word    yyyyyyyyyyyyyyyyy fff zzzzzz xxxxxx       height over the mesh's base; face; column
-// high word   eeeeeeee ssssssss rrrrrggggggbbbbb        length less one; slope, or alpha and depth
 #[derive(Clone, Copy, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct FarQuad([u32; 2]);
 
 /// The most blocks that one quad rises.
-const TALLEST: i32 = 256;
+const TALLEST: i32 = layout::EXTENT.max as i32 + 1;
 /// How far above its mesh's base a quad can start.
-const RANGE: i32 = (1 << 17) - 1;
+const RANGE: i32 = layout::Y.max as i32;
+/// Where a [`Material`]'s `detail` is in a quad's second word.
+const DETAIL_SHIFT: u32 = layout::SLOPE_X.shift;
 
 impl FarQuad {
     /// Its first column in the tile, as x and z.
     pub fn column(self) -> [u8; 2] {
-        [self.0[0] as u8 & 63, (self.0[0] >> 6) as u8 & 63]
+        [layout::X.get(self.0) as u8, layout::Z.get(self.0) as u8]
     }
 
     /// The direction that it looks in.
     pub fn face(self) -> Face {
-        Face::ALL[(self.0[0] >> 12 & 7) as usize % 6]
+        Face::ALL[layout::FACE.get(self.0) as usize % 6]
     }
 
     /// The height of its lower edge over [`FarMesh::heights`]' start, in blocks.
     pub fn y(self) -> u32 {
-        self.0[0] >> 15
+        layout::Y.get(self.0)
     }
 
     /// For a side, its height in blocks. For a top or bottom, the columns that it covers along x.
     pub fn length(self) -> u32 {
-        (self.0[1] >> 24) + 1
+        layout::EXTENT.get(self.0) + 1
     }
 
     /// Its colour as sRGB bytes, to within 4 of the colour that it was given.
     pub fn color(self) -> [u8; 3] {
-        [(11, 31), (5, 63), (0, 31)]
-            .map(|(shift, most)| (((self.0[1] >> shift & most) * 255 + most / 2) / most) as u8)
+        [layout::RED, layout::GREEN, layout::BLUE]
+            .map(|field| ((field.get(self.0) * 255 + field.max / 2) / field.max) as u8)
     }
 }
 
@@ -67,7 +67,20 @@ impl fmt::Debug for FarQuad {
 pub(super) fn pack_color([r, g, b]: [u8; 3]) -> u16 {
     // Rounds `byte * 31 / 255` and `byte * 63 / 255` to the nearest, without dividing.
     let five = |byte: u8| (u16::from(byte) * 249 + 1014) >> 11;
-    five(r) << 11 | (u16::from(g) * 253 + 505) >> 10 << 5 | five(b)
+    let six = |byte: u8| (u16::from(byte) * 253 + 505) >> 10;
+    five(r) << layout::RED.shift | six(g) << layout::GREEN.shift | five(b) << layout::BLUE.shift
+}
+
+/// The `detail` of a solid's [`Material`].
+#[inline]
+pub(super) const fn pack_slope(x: u8, z: u8) -> u8 {
+    x << (layout::SLOPE_X.shift - DETAIL_SHIFT) | z << (layout::SLOPE_Z.shift - DETAIL_SHIFT)
+}
+
+/// The `detail` of a liquid's [`Material`].
+#[inline]
+pub(super) const fn pack_liquid(alpha: u8, depth: u8) -> u8 {
+    alpha << (layout::ALPHA.shift - DETAIL_SHIFT) | depth << (layout::DEPTH.shift - DETAIL_SHIFT)
 }
 
 /// The faces of a far tile or of a seam, sorted by layer and then by direction.
@@ -100,7 +113,7 @@ impl FarMesh {
 
 /// How a face looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Paint {
+pub(super) struct Material {
     pub(super) color: u16,
     /// For a solid, the lie of the land as two signed nibbles. For a liquid, its alpha and depth.
     pub(super) detail: u8,
@@ -115,43 +128,53 @@ pub(super) struct Builder {
 
 impl Builder {
     #[inline]
-    fn group(&mut self, face: Face, paint: Paint) -> &mut Vec<(i32, FarQuad)> {
-        &mut self.groups[6 * usize::from(paint.liquid) + face.index()]
+    fn group(&mut self, face: Face, material: Material) -> &mut Vec<(i32, FarQuad)> {
+        &mut self.groups[6 * usize::from(material.liquid) + face.index()]
     }
 
     #[inline]
-    fn quad(face: Face, [x, z]: [usize; 2], length: i32, paint: Paint) -> FarQuad {
-        let looks = u32::from(paint.color) | u32::from(paint.detail) << 16;
-        FarQuad([(x | z << 6 | face.index() << 12) as u32, looks | ((length - 1) as u32) << 24])
+    fn quad(face: Face, [x, z]: [usize; 2], length: i32, material: Material) -> FarQuad {
+        let place =
+            layout::X.put(x as u32) | layout::Z.put(z as u32) | layout::FACE.put(face as u32);
+        let looks = u32::from(material.color) | u32::from(material.detail) << DETAIL_SHIFT;
+        FarQuad([place, looks | layout::EXTENT.put((length - 1) as u32)])
     }
 
     /// Adds a top or a bottom. It lengthens the last one if that is just before it, and the same.
     #[inline(always)]
-    pub(super) fn level(&mut self, face: Face, column: [usize; 2], y: i32, paint: Paint) {
-        let (quad, group) = (Self::quad(face, column, 1, paint), self.group(face, paint));
+    pub(super) fn horizontal(
+        &mut self,
+        face: Face,
+        column: [usize; 2],
+        y: i32,
+        material: Material,
+    ) {
+        let (quad, group) = (Self::quad(face, column, 1, material), self.group(face, material));
         if let Some((last_y, last)) = group.last_mut() {
             // In one comparison, since on a slope each part of it is a coin toss.
-            let continued = [last.0[0] + last.length(), last.0[1] & 0xff_ffff];
+            let continued =
+                [last.0[0] + layout::X.put(last.length()), last.0[1] & !layout::EXTENT.mask()];
             if (*last_y == y) & (continued == quad.0) & (column[0] > 0) {
-                last.0[1] += 1 << 24;
+                last.0[1] += layout::EXTENT.put(1);
                 return;
             }
         }
         group.push((y, quad));
     }
 
+    /// Adds a side, as several quads if it is too tall for one.
     #[inline(always)]
     pub(super) fn wall(
         &mut self,
         face: Face,
         column: [usize; 2],
         heights: Range<i32>,
-        paint: Paint,
+        material: Material,
     ) {
         let mut y = heights.start.max(heights.end - RANGE);
         while y < heights.end {
             let length = TALLEST.min(heights.end - y);
-            self.group(face, paint).push((y, Self::quad(face, column, length, paint)));
+            self.group(face, material).push((y, Self::quad(face, column, length, material)));
             y += length;
         }
     }
@@ -162,19 +185,19 @@ impl Builder {
         for (index, group) in self.groups.iter().enumerate() {
             let is_side = Face::ALL[index % 6].axis() != 1;
             for &(y, quad) in group {
-                (low, high) =
-                    (low.min(y), high.max(y + if is_side { quad.length() as i32 } else { 0 }));
+                let rise = if is_side { quad.length() as i32 } else { 0 };
+                low = low.min(y);
+                high = high.max(y + rise);
             }
         }
         let base = low.max(high.saturating_sub(RANGE));
         quads.reserve_exact(self.groups.iter().map(Vec::len).sum());
-        let ends =
-            self.groups.each_mut().map(|group| {
-                quads.extend(group.drain(..).map(|(y, FarQuad([a, b]))| {
-                    FarQuad([a | ((y - base).max(0) as u32) << 15, b])
-                }));
-                quads.len() as u32
-            });
+        let ends = self.groups.each_mut().map(|group| {
+            quads.extend(group.drain(..).map(|(y, FarQuad([place, looks]))| {
+                FarQuad([place | layout::Y.put((y - base).max(0) as u32), looks])
+            }));
+            quads.len() as u32
+        });
         FarMesh { quads, ends, heights: base.min(high)..high }
     }
 }

@@ -1,4 +1,8 @@
-//! Meshes of the quadtree's tiles: blocky far tiles, smooth tiles, and the seams between levels.
+//! Levels of detail: the meshes of the quadtree's tiles, and the seams between levels.
+//!
+//! `columns` rounds a survey's spans to whole blocks, and `blocky` turns those into the packed quads
+//! of `far_mesh`. `smooth` makes a height grid instead. `rim` keeps a tile's border, and makes the
+//! skirts that close the gaps towards other levels.
 
 mod blocky;
 mod columns;
@@ -8,6 +12,7 @@ mod smooth;
 
 use cuesta_world::{Face, Samples, Spans, TilePos};
 
+pub(crate) use self::rim::Seam;
 pub use self::{
     far_mesh::{FarMesh, FarQuad},
     rim::Rim,
@@ -16,7 +21,7 @@ pub use self::{
 use crate::{GridVertex, buffer::Spares};
 
 /// A mesher's memory for tiles.
-pub(crate) struct TileScratch {
+pub(crate) struct TileMesher {
     spans: Spans,
     columns: columns::Columns,
     builder: far_mesh::Builder,
@@ -24,10 +29,15 @@ pub(crate) struct TileScratch {
     vertices: Spares<GridVertex>,
 }
 
-impl TileScratch {
+impl TileMesher {
     pub(crate) fn new() -> Self {
-        let (spans, columns, builder) = Default::default();
-        Self { spans, columns, builder, quads: Spares::new(), vertices: Spares::new() }
+        Self {
+            spans: Spans::default(),
+            columns: columns::Columns::default(),
+            builder: far_mesh::Builder::default(),
+            quads: Spares::new(),
+            vertices: Spares::new(),
+        }
     }
 }
 

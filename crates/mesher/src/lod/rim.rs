@@ -10,75 +10,104 @@ use std::ops::Range;
 use cuesta_world::{Face, Span, TilePos};
 
 use super::{
-    SmoothMesh, along,
-    far_mesh::{Builder, Paint},
+    FarMesh, SmoothMesh, along,
+    far_mesh::{Builder, Material},
 };
-use crate::{GridVertex, MeshData, buffer::Buffer};
+use crate::{GridVertex, buffer::Buffer};
 
-/// The ground of one column on a blocky tile's side.
+/// What a seam needs to hang a skirt from the ground of one column on a blocky tile's side.
 #[derive(Clone, Debug)]
-pub(super) struct Footing {
+pub(super) struct GroundSkirt {
     pub(super) top: i32,
     /// The part of its outer face that the tile's mesh left out, as hidden at its own level.
     pub(super) unwalled: Range<i32>,
-    pub(super) paint: Paint,
+    pub(super) material: Material,
 }
 
-impl Footing {
-    pub(super) const NONE: Self =
-        Self { top: i32::MIN, unwalled: 0..0, paint: Paint { color: 0, detail: 0, liquid: false } };
+impl GroundSkirt {
+    pub(super) const NONE: Self = Self {
+        top: i32::MIN,
+        unwalled: 0..0,
+        material: Material { color: 0, detail: 0, liquid: false },
+    };
 }
 
 /// A part of a bridge, a roof or the like whose outer face the tile's mesh left out. Another level
 /// draws such things at another width, so a seam always closes them.
 #[derive(Clone, Debug)]
-pub(super) struct Stump {
+pub(super) struct OverhangSkirt {
     pub(super) heights: Range<i32>,
-    pub(super) paint: Paint,
+    pub(super) material: Material,
 }
 
-/// The ground along a tile's four sides.
+/// The ground along a tile's four sides, from which [`Rim::seam`] makes its skirts.
+///
+/// Tiles of different levels of detail disagree about the height of their common border, which would
+/// leave cracks. A streamer keeps the rim that comes with each tile from
+/// [`Mesher::far_tile`](crate::Mesher::far_tile), [`smooth_tile`](crate::Mesher::smooth_tile) or
+/// [`chunk_rim`](crate::Mesher::chunk_rim), and makes a tile's seam again whenever its neighbours change.
 #[derive(Clone, Debug)]
-#[doc(hidden)]
 pub struct Rim {
     tile: TilePos,
     sides: Sides,
-    /// Each with its side, and its place along that.
-    stumps: Vec<(Face, usize, Stump)>,
+    overhangs: Vec<Overhang>,
 }
+
+/// A [`OverhangSkirt`], and where on the rim it is.
+#[derive(Clone, Debug)]
+struct Overhang {
+    side: Face,
+    /// Its column, counted along that side.
+    place: usize,
+    skirt: OverhangSkirt,
+}
+
+/// A tile's skirts, in the form of the tile's own mesh.
+pub(crate) enum Seam {
+    Far(FarMesh),
+    Smooth(SmoothMesh),
+}
+
+/// For each side that has a neighbour of another level: how low its ground gets beyond each column.
+type Lows = [Option<[i32; 64]>; 4];
 
 /// In the order of [`TilePos::SIDES`].
 #[derive(Clone, Debug)]
 enum Sides {
-    Blocky(Box<[[Footing; 64]; 4]>),
+    Blocky(Box<[[GroundSkirt; 64]; 4]>),
     Smooth(Box<[[GridVertex; 65]; 4]>),
 }
 
-fn number(side: Face) -> usize {
+/// Where a side is in [`TilePos::SIDES`].
+fn side_index(side: Face) -> usize {
     side.axis() + side.index() % 2
 }
 
 impl Rim {
     pub(super) fn blocky(
         tile: TilePos,
-        mut footing: impl FnMut(Face, usize, &mut dyn FnMut(Stump)) -> Footing,
+        mut ground_skirt: impl FnMut(Face, usize, &mut dyn FnMut(OverhangSkirt)) -> GroundSkirt,
     ) -> Self {
-        let mut stumps = Vec::new();
+        let mut overhangs = Vec::new();
         let sides = TilePos::SIDES.map(|side| {
-            std::array::from_fn(|i| footing(side, i, &mut |stump| stumps.push((side, i, stump))))
+            std::array::from_fn(|i| {
+                ground_skirt(side, i, &mut |skirt| {
+                    overhangs.push(Overhang { side, place: i, skirt })
+                })
+            })
         });
-        Self { tile, sides: Sides::Blocky(Box::new(sides)), stumps }
+        Self { tile, sides: Sides::Blocky(Box::new(sides)), overhangs }
     }
 
     pub(super) fn smooth(tile: TilePos, vertex: impl Fn(Face, usize) -> GridVertex) -> Self {
         let sides = TilePos::SIDES.map(|side| std::array::from_fn(|i| vertex(side, i)));
-        Self { tile, sides: Sides::Smooth(Box::new(sides)), stumps: Vec::new() }
+        Self { tile, sides: Sides::Smooth(Box::new(sides)), overhangs: Vec::new() }
     }
 
-    /// The memory that it holds.
+    /// The memory that it holds, for a streamer's budget: a few kilobytes.
     pub fn bytes(&self) -> usize {
         match &self.sides {
-            Sides::Blocky(sides) => size_of_val(&**sides) + size_of_val(&*self.stumps),
+            Sides::Blocky(sides) => size_of_val(&**sides) + size_of_val(&*self.overhangs),
             Sides::Smooth(sides) => size_of_val(&**sides),
         }
     }
@@ -86,18 +115,24 @@ impl Rim {
     /// How low the ground gets along the `i`th 64th of a side.
     fn lowest(&self, side: Face, i: usize) -> i32 {
         match &self.sides {
-            Sides::Blocky(sides) => sides[number(side)][i].top,
+            Sides::Blocky(sides) => sides[side_index(side)][i].top,
             Sides::Smooth(sides) => {
-                let ends = &sides[number(side)][i..=i + 1];
+                let ends = &sides[side_index(side)][i..=i + 1];
                 Span::round(ends[0].position[1].min(ends[1].position[1])).saturating_sub(1)
             }
         }
     }
 
-    /// The walls from this tile's ground down to that of the tiles beyond its sides. Neighbours of
-    /// its own level need none, and are passed over.
-    pub fn seam<'a>(&self, neighbors: impl IntoIterator<Item = (Face, &'a Self)>) -> MeshData {
-        let mut lows: [Option<[i32; 64]>; 4] = [None; 4];
+    pub(crate) fn skirts<'a>(&self, neighbors: impl IntoIterator<Item = (Face, &'a Self)>) -> Seam {
+        let lows = self.lows(neighbors);
+        match &self.sides {
+            Sides::Blocky(sides) => Seam::Far(self.blocky_skirts(sides, &lows)),
+            Sides::Smooth(sides) => Seam::Smooth(self.smooth_skirts(sides, &lows)),
+        }
+    }
+
+    fn lows<'a>(&self, neighbors: impl IntoIterator<Item = (Face, &'a Self)>) -> Lows {
+        let mut lows: Lows = [None; 4];
         for (side, other) in neighbors {
             if side.axis() == 1 || other.tile.level() == self.tile.level() {
                 continue;
@@ -105,61 +140,55 @@ impl Rim {
             // Walk the shared stretch in steps of the finer tile.
             let axis = 1 - side.axis() / 2;
             let finer = if other.tile.level() < self.tile.level() { other.tile } else { self.tile };
-            let lows = lows[number(side)].get_or_insert([i32::MAX; 64]);
+            let lows = lows[side_index(side)].get_or_insert([i32::MAX; 64]);
             for at in (0..64).map(|step| finer.origin()[axis] + step * i64::from(finer.spacing())) {
                 let [ours, theirs] = [self, other]
                     .map(|rim| ((at - rim.tile.origin()[axis]) >> rim.tile.level()) as usize & 63);
                 lows[ours] = lows[ours].min(other.lowest(side.opposite(), theirs));
             }
         }
+        lows
+    }
 
-        let open = TilePos::SIDES
-            .into_iter()
-            .zip(&lows)
-            .filter_map(|(side, lows)| Some((side, lows.as_ref()?)));
-        match &self.sides {
-            Sides::Blocky(sides) => {
-                let mut builder = Builder::default();
-                for (side, lows) in open {
-                    for (i, (Footing { unwalled, paint, .. }, &low)) in
-                        sides[number(side)].iter().zip(lows).enumerate()
-                    {
-                        // One block further, so that no light shows where the two grounds are level.
-                        builder.wall(
-                            side,
-                            along(side, i, 63),
-                            unwalled.start.max(low.saturating_sub(1))..unwalled.end,
-                            *paint,
-                        );
-                    }
-                }
-                for (side, i, Stump { heights, paint }) in &self.stumps {
-                    if lows[number(*side)].is_some() {
-                        builder.wall(*side, along(*side, *i, 63), heights.clone(), *paint);
-                    }
-                }
-                MeshData::Far(builder.finish(Buffer::default()))
-            }
-            Sides::Smooth(sides) => {
-                let mut vertices = Buffer::default();
-                for (side, lows) in open {
-                    let edge = sides[number(side)];
-                    let mut hem = edge;
-                    for (i, vertex) in hem.iter_mut().enumerate() {
-                        let low = lows[i.saturating_sub(1)].min(lows[i.min(63)]) as f32;
-                        vertex.position[1] =
-                            vertex.position[1].min(low) - 1.0 - self.tile.spacing() as f32 / 8.0;
-                    }
-                    // A grid faces up when its rows go along x and follow one another along z.
-                    let rows = if matches!(side, Face::PosZ | Face::NegX) {
-                        [edge, hem]
-                    } else {
-                        [hem, edge]
-                    };
-                    vertices.extend(rows.as_flattened());
-                }
-                MeshData::Smooth(SmoothMesh { vertices, rows: 2 })
+    fn blocky_skirts(&self, sides: &[[GroundSkirt; 64]; 4], lows: &Lows) -> FarMesh {
+        let mut builder = Builder::default();
+        for side in TilePos::SIDES {
+            let Some(lows) = &lows[side_index(side)] else { continue };
+            for (i, skirt) in sides[side_index(side)].iter().enumerate() {
+                // One block further, so that no light shows where the two grounds are level.
+                let bottom = skirt.unwalled.start.max(lows[i].saturating_sub(1));
+                builder.wall(side, along(side, i, 63), bottom..skirt.unwalled.end, skirt.material);
             }
         }
+        for Overhang { side, place, skirt } in &self.overhangs {
+            if lows[side_index(*side)].is_some() {
+                builder.wall(
+                    *side,
+                    along(*side, *place, 63),
+                    skirt.heights.clone(),
+                    skirt.material,
+                );
+            }
+        }
+        builder.finish(Buffer::default())
+    }
+
+    fn smooth_skirts(&self, sides: &[[GridVertex; 65]; 4], lows: &Lows) -> SmoothMesh {
+        let mut vertices = Buffer::default();
+        for side in TilePos::SIDES {
+            let Some(lows) = &lows[side_index(side)] else { continue };
+            let top = sides[side_index(side)];
+            let mut bottom = top;
+            for (i, vertex) in bottom.iter_mut().enumerate() {
+                let low = lows[i.saturating_sub(1)].min(lows[i.min(63)]) as f32;
+                vertex.position[1] =
+                    vertex.position[1].min(low) - 1.0 - self.tile.spacing() as f32 / 8.0;
+            }
+            // A grid faces up when its rows go along x and follow one another along z.
+            let rows =
+                if matches!(side, Face::PosZ | Face::NegX) { [top, bottom] } else { [bottom, top] };
+            vertices.extend(rows.as_flattened());
+        }
+        SmoothMesh { vertices, rows: 2 }
     }
 }

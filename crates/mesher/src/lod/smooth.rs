@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use cuesta_world::{FarGenerator, Samples, Span, TilePos};
 
-use super::{Rim, along};
-use crate::{GridVertex, HeightGrid, Mesher, buffer::Buffer};
+use super::{Rim, TileMesher, along};
+use crate::{GridVertex, HeightGrid, buffer::Buffer};
 
 /// Up to four [`HeightGrid`]s, each 64 cells across: one for a tile, or a strip for each side of a
 /// seam. Heights are absolute. There is no ground in a cell that has a vertex of alpha 0.
@@ -43,17 +43,20 @@ fn color(spans: &[Span]) -> [u8; 4] {
     })
 }
 
-impl Mesher {
+impl TileMesher {
     /// Meshes the top of a tile as one smooth, coloured surface.
-    #[doc(hidden)]
-    pub fn smooth_tile(&mut self, tile: TilePos, far: &dyn FarGenerator) -> (SmoothMesh, Rim) {
-        let (spans, spacing) = (&mut self.tiles.spans, tile.spacing());
+    pub(crate) fn smooth_tile(
+        &mut self,
+        tile: TilePos,
+        far: &dyn FarGenerator,
+    ) -> (SmoothMesh, Rim) {
+        let (spans, spacing) = (&mut self.spans, tile.spacing());
         spans.clear();
         far.survey_smooth(Samples { origin: tile.origin(), spacing, size: [65; 2] }.grown(), spans);
 
         let column = |x: i32, z: i32| spans.column((67 * (z + 1) + x + 1) as usize);
         let top = |x, z| column(x, z).last().map(|span| span.top).filter(|top| top.is_finite());
-        let mut vertices = self.tiles.vertices.take();
+        let mut vertices = self.vertices.take();
         if let Some(lowest) = (0..65 * 65).filter_map(|i| top(i % 65, i / 65)).reduce(f32::min) {
             // Where there is no ground, a neighbour's height keeps the normals at the edge level.
             let near = |x: i32, z: i32| {

@@ -11,11 +11,11 @@ use super::lanes::{Lanes, Vector};
 use crate::Simd;
 
 #[derive(Clone, Copy)]
-pub(super) struct Avx2(());
+pub(crate) struct Avx2(());
 
 /// Only an [`Avx2`] can make one of these, so it too is proof that the instructions exist.
 #[derive(Clone, Copy)]
-pub(super) struct Ymm(__m256i);
+pub(crate) struct Ymm(__m256i);
 
 /// Runs intrinsics that touch no memory, given a value that proves the processor has them.
 macro_rules! proven {
@@ -27,7 +27,7 @@ macro_rules! proven {
 }
 
 impl Avx2 {
-    pub(super) fn new(simd: Simd) -> Option<Self> {
+    pub(crate) fn new(simd: Simd) -> Option<Self> {
         simd.is_avx2().then_some(Self(()))
     }
 }

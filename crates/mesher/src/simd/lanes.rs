@@ -3,7 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 /// An instruction set. Holding a value is proof that the processor has it.
-pub(super) trait Lanes: Copy {
+pub(crate) trait Lanes: Copy {
     /// Four rows of 64 blocks.
     type Vector: Vector;
 
@@ -25,7 +25,7 @@ pub(super) trait Lanes: Copy {
     }
 }
 
-pub(super) trait Vector:
+pub(crate) trait Vector:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     fn to_array(self) -> [u64; 4];
@@ -68,17 +68,17 @@ pub(super) trait Vector:
 }
 
 /// A word of a chunk's x side, which has a bit for each z, dealt out to four rows at a time.
-pub(super) struct Side<V>(V);
+pub(crate) struct Side<V>(V);
 
 impl<V: Vector> Side<V> {
     #[inline(always)]
-    pub(super) fn new(simd: impl Lanes<Vector = V>, word: u64) -> Self {
+    pub(crate) fn new(simd: impl Lanes<Vector = V>, word: u64) -> Self {
         Self(simd.load(&[word, word >> 1, word >> 2, word >> 3]))
     }
 
     /// The next four rows, each with its bit at x = 63 if `east`, otherwise at x = 0.
     #[inline(always)]
-    pub(super) fn deal(&mut self, east: bool) -> V {
+    pub(crate) fn deal(&mut self, east: bool) -> V {
         let on_top = self.0.shl::<63>();
         self.0 = self.0.shr::<4>();
         if east { on_top } else { on_top.shr::<63>() }
@@ -87,10 +87,10 @@ impl<V: Vector> Side<V> {
 
 /// Plain arrays, which the compiler turns into whatever vectors the target always has.
 #[derive(Clone, Copy)]
-pub(super) struct Portable;
+pub(crate) struct Portable;
 
 #[derive(Clone, Copy)]
-pub(super) struct Array([u64; 4]);
+pub(crate) struct Array([u64; 4]);
 
 impl Lanes for Portable {
     type Vector = Array;

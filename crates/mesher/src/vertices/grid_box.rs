@@ -2,7 +2,7 @@
 
 use cuesta_world::{Face, glam::Vec3};
 
-use crate::{GridSizeError, quad::tangents};
+use crate::{GridSizeError, chunk::tangents};
 
 /// A corner of a [`GridBox`]'s cell.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -38,9 +38,10 @@ impl GridBox {
     pub fn new(size: impl Into<Vec3>, subdivisions: [u32; 3]) -> Result<Self, GridSizeError> {
         let size = size.into();
         let is_counted = subdivisions.iter().all(|&cuts| cuts < crate::HeightGrid::MAX_CELLS);
-        (is_counted && size.is_finite() && size.min_element() > 0.0)
-            .then(|| Self { size, cells: subdivisions.map(|cuts| cuts + 1) })
-            .ok_or(GridSizeError)
+        if !(is_counted && size.is_finite() && size.min_element() > 0.0) {
+            return Err(GridSizeError);
+        }
+        Ok(Self { size, cells: subdivisions.map(|cuts| cuts + 1) })
     }
 
     /// Its width, height and depth.

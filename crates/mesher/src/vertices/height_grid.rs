@@ -46,9 +46,10 @@ impl HeightGrid {
     /// If a count or the size is out of range.
     pub fn new(cells: [u32; 2], cell_size: f32) -> Result<Self, GridSizeError> {
         let counted = cells.iter().all(|count| (1..=Self::MAX_CELLS).contains(count));
-        (counted && cell_size > 0.0 && cell_size.is_finite())
-            .then_some(Self { cells, cell_size })
-            .ok_or(GridSizeError)
+        if !(counted && cell_size > 0.0 && cell_size.is_finite()) {
+            return Err(GridSizeError);
+        }
+        Ok(Self { cells, cell_size })
     }
 
     /// The vertices, row by row with x running fastest. Both functions take a vertex's column and

@@ -66,9 +66,9 @@ impl Triangles {
             let [a, b, c, _] = corners.map(Vec3::from);
             let normal = (b - a).cross(c - a).normalize().into();
             self.indices.extend([0, 1, 2, 2, 3, 0].map(|corner| first + corner));
-            self.vertices.extend(corners.into_iter().zip(facet.points()).map(
-                |(position, [_, flat])| {
-                    let uv = in_atlas(tile, texture_position(face, flat, Vec3::ONE));
+            self.vertices.extend(corners.into_iter().zip(facet.corners_in_block()).map(
+                |(position, corner)| {
+                    let uv = in_atlas(tile, texture_position(face, corner.on_face, Vec3::ONE));
                     Vertex { position, normal, uv, tile, color, occlusion: 0.0 }
                 },
             ));

@@ -2,9 +2,13 @@
 //!
 //! A cell is `x | z << 6 | y << 12`, which is also the start of a quad's low word.
 
-use super::{
-    exposure::Groups,
-    lanes::{Lanes, Vector},
+use super::exposure::Groups;
+use crate::simd::{Lanes, Vector};
+
+// The kernel's number for a block, `4096 * y + 64 * z + x`, is used as it is for a quad's position.
+const _: () = {
+    use cuesta_layout::quad::{X, Y, Z};
+    assert!(X.shift == 0 && Z.shift == 6 && Y.shift == 12);
 };
 
 /// Rows that each have at least one bit set.

@@ -8,9 +8,9 @@ use cuesta_world::{Face, Plane};
 
 use super::{
     grid::{slot, step},
-    lanes::{Lanes, Side, Vector},
     occupancy::Occupancy,
 };
+use crate::simd::{Lanes, Side, Vector};
 
 /// Groups of four rows, in the order of their rows.
 #[derive(bytemuck::Zeroable)]

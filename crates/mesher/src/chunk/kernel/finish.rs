@@ -9,13 +9,16 @@ use cuesta_world::{Face, Plane, Snapshot};
 use super::{
     cells,
     grid::{slot, step},
-    lanes::{Lanes, Vector},
     occupancy::{Masks, Occupancy},
     select,
 };
-use crate::{Layer, Mesh, MeshOptions, Quad, occlusion, quad};
+use crate::{
+    Layer, Mesh, MeshOptions, Quad,
+    chunk::{occlusion, quad},
+    simd::{Lanes, Vector},
+};
 
-/// For y and z faces a patch is gathered as three lines along u; for x faces, along v.
+/// For y and z faces the 3×3 blocks in front are gathered as three lines along u; for x faces, along v.
 static LINES_ALONG_U: [u8; 512] = occlusion::table(1, 3);
 static LINES_ALONG_V: [u8; 512] = occlusion::table(3, 1);
 
@@ -62,8 +65,8 @@ impl Finisher {
         let start = mesh.quads.len();
         mesh.quads.reserve(lows.len());
         let quads = &mut mesh.quads.spare_capacity_mut()[..lows.len()];
-        self.paint(simd, Face::ALL[FACE], lows, planes, quads);
-        // SAFETY: `paint` wrote one quad for each low word, into capacity that was just reserved.
+        self.write_materials(simd, Face::ALL[FACE], lows, planes, quads);
+        // SAFETY: `write_materials` wrote one quad for each low word, into capacity that was just reserved.
         unsafe { mesh.quads.set_len(start + lows.len()) };
 
         if self.occlusion {
@@ -79,7 +82,7 @@ impl Finisher {
     }
 
     /// Writes every one of `quads`, which must be as many as `lows`.
-    fn paint(
+    fn write_materials(
         &self,
         simd: impl Lanes,
         face: Face,
@@ -159,7 +162,7 @@ fn shade<L: Lanes, const FACE: usize>(simd: L, quads: &mut [Quad], masks: &Masks
             let [dx, dy, dz] = face.normal();
             for quad in quads {
                 let (row, x) = cells::row_and_bit(quad.0 as u32);
-                let mut patch = 0;
+                let mut neighbors = 0;
                 for line in [1, 0, -1] {
                     let three = if face.axis() == 0 {
                         simd.at(&masks.opaque[(dx + 1) as usize], step(slot(row), line, -1))
@@ -171,10 +174,10 @@ fn shade<L: Lanes, const FACE: usize>(simd: L, quads: &mut [Quad], masks: &Masks
                         (masks.opaque[shifted][step(slot(row), y, z)] >> (x - shifted as u32))
                             as u32
                     };
-                    patch = patch << 3 | three as usize & 7;
+                    neighbors = neighbors << 3 | three as usize & 7;
                 }
                 let table = if face.axis() == 0 { &LINES_ALONG_V } else { &LINES_ALONG_U };
-                quad.0 |= u64::from(table[patch]) << (32 + quad::OCCLUSION_SHIFT);
+                quad.0 |= u64::from(table[neighbors]) << (32 + quad::OCCLUSION_SHIFT);
             }
         },
     );

@@ -19,10 +19,12 @@ use super::{
     cells::{self, Rows},
     exposure::Groups,
     grid::{Grid, LAYER, slot, step},
-    lanes::{Lanes, Vector},
     occupancy::Occupancy,
 };
-use crate::quad::{self, U_SHIFT, V_SHIFT};
+use crate::{
+    chunk::quad::{self, U_SHIFT, V_SHIFT},
+    simd::{Lanes, Vector},
+};
 
 /// What the faces of one direction are linked to. Between directions, all of it is zero.
 #[derive(bytemuck::Zeroable)]

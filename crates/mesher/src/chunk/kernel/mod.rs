@@ -11,33 +11,30 @@
 //!
 //! Every stage is written once, over [`Lanes`], and compiled twice: for AVX2 and for any processor.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod cells;
 mod exposure;
 mod finish;
 mod grid;
-mod lanes;
 mod merge;
 mod occupancy;
 mod select;
 
-use std::fmt;
-
-use cuesta_world::{BlockId, Face, Snapshot};
+use cuesta_world::{Face, Snapshot};
 
 use self::{
     cells::{Cells, Rows},
     exposure::Groups,
     finish::Finisher,
-    lanes::{Lanes, Portable},
     merge::Links,
     occupancy::Occupancy,
 };
-use crate::{Mesh, MeshOptions, Mode, Quad, buffer::Spares, tiles::TileScratch};
+use crate::{
+    Mesh, MeshOptions, Mode,
+    simd::{Lanes, Portable},
+};
 
-/// The scratch memory for meshing. Keep one for each thread: once warm, it allocates nothing.
-pub struct Mesher {
+/// The scratch memory of the five stages.
+pub(crate) struct Kernel {
     occupancy: Occupancy,
     groups: Box<Groups>,
     links: Box<Links>,
@@ -46,13 +43,10 @@ pub struct Mesher {
     merged: Box<Rows>,
     cells: Box<Cells>,
     finisher: Finisher,
-    spares: Spares<Quad>,
-    pub(crate) tiles: TileScratch,
 }
 
-impl Mesher {
-    /// Reserves about 2 MiB, most of which only a freak chunk touches.
-    pub fn new() -> Self {
+impl Kernel {
+    pub(crate) fn new() -> Self {
         Self {
             occupancy: Occupancy::new(),
             groups: bytemuck::zeroed_box(),
@@ -61,34 +55,16 @@ impl Mesher {
             merged: bytemuck::zeroed_box(),
             cells: bytemuck::zeroed_box(),
             finisher: Finisher::new(),
-            spares: Spares::new(),
-            tiles: TileScratch::new(),
         }
     }
 
-    /// Replaces the contents of `mesh` with the quads of the snapshot's middle chunk.
-    pub fn mesh(&mut self, snapshot: &Snapshot, options: MeshOptions, mesh: &mut Mesh) {
-        mesh.quads.clear();
-        mesh.facets.clear();
-        mesh.ends = [0; 18];
-        if snapshot.chunk([0; 3]).as_uniform() == Some(BlockId::AIR) {
-            return;
-        }
-        if !options.all_opaque {
-            crate::facet::find(snapshot, &mut mesh.facets);
-        }
+    /// Puts the quads of the snapshot's middle chunk in a mesh that has none.
+    pub(crate) fn mesh(&mut self, snapshot: &Snapshot, options: MeshOptions, mesh: &mut Mesh) {
         #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = avx2::Avx2::new(options.simd) {
+        if let Some(avx2) = crate::simd::Avx2::new(options.simd) {
             return self.run(avx2, snapshot, options, mesh);
         }
         self.run(Portable, snapshot, options, mesh);
-    }
-
-    /// Meshes into a buffer that goes back to this mesher when it is dropped.
-    pub(crate) fn recycled(&mut self, snapshot: &Snapshot, options: MeshOptions) -> Mesh {
-        let mut mesh = Mesh { quads: self.spares.take(), ..Mesh::new() };
-        self.mesh(snapshot, options, &mut mesh);
-        mesh
     }
 
     fn run<L: Lanes>(
@@ -142,17 +118,5 @@ impl Mesher {
         }
         cells.append(simd, single);
         finisher.finish::<L, FACE>(simd, cells.as_mut_slice(), occupancy, planes, mesh);
-    }
-}
-
-impl Default for Mesher {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl fmt::Debug for Mesher {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Mesher").finish_non_exhaustive()
     }
 }

@@ -6,10 +6,12 @@ use cuesta_world::{BlockId, Chunk, Face, Plane, Snapshot, entry_bit, only_entry}
 
 use super::{
     grid::{Grid, slot, step},
-    lanes::{Lanes, Side, Vector},
     select::{self, ANY, Selection},
 };
-use crate::{Layer, MeshOptions};
+use crate::{
+    Layer, MeshOptions,
+    simd::{Lanes, Side, Vector},
+};
 
 /// A side of the chunk, laid out as [`Plane::side`] describes.
 type Sheet = [u64; 64];
