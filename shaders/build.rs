@@ -1,38 +1,80 @@
 //! Compiles the WGSL in `src/` to SPIR-V, so that building needs no Vulkan SDK.
 
-use std::{env, error::Error, fs, iter, path::PathBuf};
+use std::{env, error::Error, fs, io, iter, path::PathBuf};
 
 use naga::{
     back::spv,
     valid::{ValidationFlags, Validator},
 };
 
-/// WGSL has no imports. Each module is its constants, `view.wgsl`, `lighting.wgsl`, and the files listed for it.
-const MODULES: &[(&str, &str, &[&[&str]])] = &[
-    ("SKY", "", &[&["air", "sky"]]),
-    ("CHUNK", "const SORTED = false;", &[MESH, &["clusters", "quads", "order", "chunk"]]),
-    ("GLASS", "const SORTED = true;", &[MESH, &["clusters", "quads", "order", "chunk"]]),
-    ("PROP", "const SORTED = false;", &[MESH, &["transforms", "quads", "order", "prop"]]),
-    ("PROP_GLASS", "const SORTED = true;", &[MESH, &["transforms", "quads", "order", "prop"]]),
-    ("FAR", "", &[MESH, &["clusters", "far"]]),
-    ("SMOOTH", "", &[MESH, &["clusters", "smooth"]]),
-    ("GRID_BOX", "", &[MESH, &["transforms", "grid_box"]]),
-    ("CULL", "", &[&["work", "cull"]]),
-    ("PYRAMID", "", &[&["work", "one_sample", "pyramid"]]),
-    ("PYRAMID_MSAA", "", &[&["work", "many_samples", "pyramid"]]),
+/// One SPIR-V module. WGSL has no imports, so its source is joined from the definitions of
+/// `cuesta-layout`, [`COMMON`], and its own files.
+struct Module {
+    name: &'static str,
+    /// Lists of paths within `src/`, without `.wgsl`.
+    files: &'static [&'static [&'static str]],
+    /// The constant `SORTED`: whether quads are drawn from back to front.
+    is_sorted: bool,
+}
+
+const COMMON: &[&str] =
+    &["common/view", "common/meshlet", "common/bits", "common/noise", "shading/lighting"];
+/// What every kind of mesh needs.
+const MESH: &[&str] = &[
+    "shading/output",
+    "shading/grid",
+    "shading/light_bricks",
+    "shading/water",
+    "shading/surface",
+    "geometry/faces",
+    "geometry/entry_points",
 ];
-const MESH: &[&str] = &["air", "grid", "light", "water", "surface", "stages"];
+const QUADS: &[&str] = &["geometry/quads", "geometry/back_to_front"];
+const CHUNK: &[&str] = &["geometry/meshlet_instance", "geometry/chunk"];
+const PROP: &[&str] = &["geometry/prop_instance", "geometry/prop"];
+
+const MODULES: &[Module] = &[
+    Module::new("SKY", &[&["shading/output", "shading/sky"]]),
+    Module::new("CHUNK", &[MESH, QUADS, CHUNK]),
+    Module::new("CHUNK_TRANSLUCENT", &[MESH, QUADS, CHUNK]).sorted(),
+    Module::new("PROP", &[MESH, QUADS, PROP]),
+    Module::new("PROP_TRANSLUCENT", &[MESH, QUADS, PROP]).sorted(),
+    Module::new("FAR", &[MESH, &["geometry/meshlet_instance", "geometry/far"]]),
+    Module::new("SMOOTH", &[MESH, &["geometry/meshlet_instance", "geometry/smooth"]]),
+    Module::new("GRID_BOX", &[MESH, &["geometry/prop_instance", "geometry/grid_box"]]),
+    Module::new("CULL", &[&["culling/work", "culling/visibility", "culling/cull"]]),
+    Module::new("HI_Z", &[&["culling/work", "culling/one_sample", "culling/hi_z"]]),
+    Module::new("HI_Z_MSAA", &[&["culling/work", "culling/many_samples", "culling/hi_z"]]),
+];
+
+impl Module {
+    const fn new(name: &'static str, files: &'static [&'static [&'static str]]) -> Self {
+        Self { name, files, is_sorted: false }
+    }
+
+    const fn sorted(self) -> Self {
+        Self { is_sorted: true, ..self }
+    }
+
+    fn source(&self) -> io::Result<String> {
+        let mut source = cuesta_layout::wgsl();
+        source += &format!("const SORTED = {};\n", self.is_sorted);
+        for file in COMMON.iter().chain(&self.files.concat()) {
+            source += &fs::read_to_string(format!("src/{file}.wgsl"))?;
+        }
+        Ok(source)
+    }
+}
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=src");
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
-    for (name, constants, files) in MODULES {
-        let files = [&["view", "lighting"][..], &files.concat()].concat();
-        let read = |file: &&str| fs::read_to_string(format!("src/{file}.wgsl"));
-        let source = files.iter().map(read).collect::<Result<String, _>>()? + constants;
-        let words = compile(&source).unwrap_or_else(|report| panic!("in {files:?}:\n{report}"));
+    for module in MODULES {
+        let words = compile(&module.source()?).unwrap_or_else(|report| {
+            panic!("in {}, of {:?}:\n{report}", module.name, module.files)
+        });
         let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
-        fs::write(out.join(format!("{name}.spv")), bytes)?;
+        fs::write(out.join(format!("{}.spv", module.name)), bytes)?;
     }
     Ok(())
 }

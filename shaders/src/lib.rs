@@ -2,6 +2,16 @@
 //!
 //! This crate is a part of the renderer and has no stable interface of its own.
 //!
+//! | Folder | What is in it |
+//! |---|---|
+//! | `common/` | The structs and bindings that Rust fills, and small functions |
+//! | `geometry/` | Vertex pulling and materials for each kind of mesh, and their entry points |
+//! | `shading/` | Light, shadows, sky, water and tone mapping |
+//! | `culling/` | The compute shaders that choose and sort meshlets, and build the Hi-Z |
+//!
+//! `build.rs` lists the files of each module. Constants such as `MESHLET_QUADS`, and functions that
+//! read packed bits such as `quad_face`, are generated from `cuesta-layout`.
+//!
 //! ```
 //! assert!(cuesta_shaders::SKY.starts_with(&0x0723_0203_u32.to_le_bytes()));
 //! ```
@@ -19,11 +29,11 @@ modules! {
     /// The solid quads of chunks.
     CHUNK,
     /// Their translucent quads.
-    GLASS,
+    CHUNK_TRANSLUCENT,
     /// The solid quads of models.
     PROP,
     /// Their translucent quads.
-    PROP_GLASS,
+    PROP_TRANSLUCENT,
     /// The quads of far tiles.
     FAR,
     /// Smooth tiles.
@@ -32,13 +42,14 @@ modules! {
     GRID_BOX,
     /// Culling.
     CULL,
-    /// The pyramid of occluders, without MSAA.
-    PYRAMID,
+    /// Building the Hi-Z, without MSAA.
+    HI_Z,
     /// The same with MSAA.
-    PYRAMID_MSAA,
+    HI_Z_MSAA,
 }
 
 /// The WGSL that declares what the shaders share with Rust.
-pub const VIEW_SOURCE: &str = include_str!("view.wgsl");
+pub const VIEW_SOURCE: &str =
+    concat!(include_str!("common/view.wgsl"), include_str!("common/meshlet.wgsl"));
 /// The WGSL that a host can share.
-pub const LIGHTING_SOURCE: &str = include_str!("lighting.wgsl");
+pub const LIGHTING_SOURCE: &str = include_str!("shading/lighting.wgsl");

@@ -24,48 +24,19 @@
 //! # Ok(()) }
 //! ```
 
-mod arena;
-mod blocks;
-mod camera;
-mod clusters;
-mod culling;
-mod depth_pass;
-mod descriptors;
+// Each imports only those after it: renderer, frame, passes, scene, gpu, settings, error.
 mod error;
-mod grid;
-mod layouts;
-mod lighting;
-mod look;
-mod meshes;
-mod mipmaps;
-mod options;
-mod pipelines;
-mod prepare;
-mod props;
-mod queue;
-mod ranges;
+mod frame;
+mod gpu;
+mod passes;
 mod renderer;
-mod report;
-mod resources;
-mod shadows;
-mod shared;
-mod state;
-mod target;
-mod uniforms;
-mod upload;
-mod views;
+mod scene;
+mod settings;
 
-pub use camera::Camera;
-pub use culling::Culling;
 pub use error::RenderError;
-pub use grid::{GridStyle, Overlay, Table};
-pub use lighting::Lighting;
-pub use look::{Look, Shading};
-pub use options::RendererOptions;
-pub use props::Prop;
-pub use renderer::{Pass, Renderer, RendererStats};
-pub use report::{Report, Times};
-pub use shadows::{Cascade, ShadowMaps};
-pub use target::{Depth, Target};
-pub use views::View;
+pub use passes::{Cascade, Lighting, Pass, Report, ShadowMaps, Times, View};
+pub use renderer::{Renderer, RendererStats};
+pub use settings::{
+    Camera, Culling, Depth, GridStyle, Look, Overlay, Prop, RendererOptions, Shading, Table, Target,
+};
 pub use {ash, glam, gpu_allocator};

@@ -17,27 +17,12 @@ use gpu_allocator::{
 };
 
 use crate::{
-    Camera, Cascade, Culling, Lighting, Look, Overlay, Prop, RenderError, RendererOptions, Report,
-    ShadowMaps, Table, Target, View, error::Result, props, report::Timed, resources::Context,
-    state::State,
+    error::{RenderError, Result},
+    frame::State,
+    gpu::Context,
+    passes::{Cascade, Lighting, Pass, Report, ShadowMaps, Step, View},
+    settings::{Camera, Culling, Look, Overlay, Prop, RendererOptions, Table, Target},
 };
-
-/// A part of a view that the host can put its own drawing before or after.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Pass {
-    /// Opaque and cut-out blocks. It writes depth.
-    Opaque,
-    /// The sky, wherever depth is still clear.
-    Sky,
-    /// Glass and water, blended from far to near. It writes no depth.
-    Translucent,
-}
-
-impl Pass {
-    /// Every pass, in the order in which to draw them.
-    pub const ALL: [Self; 3] = [Self::Opaque, Self::Sky, Self::Translucent];
-}
 
 /// What the renderer holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -159,7 +144,7 @@ impl Renderer {
     pub fn forget_targets(&mut self) {
         let state = &mut *self.0;
         let old: Vec<_> = state.targets.drain(..state.targets.len() - 1).collect();
-        state.limbo.push(Box::new(old));
+        state.next_deletion_queue.push(old);
     }
 
     /// Says how blocks look, from the next upload on. It costs nothing unless the registry has
@@ -194,7 +179,7 @@ impl Renderer {
         let list = &mut self.0.settings.props;
         list.clear();
         list.extend(props);
-        list.sort_unstable_by_key(props::order);
+        list.sort_unstable_by_key(Prop::group);
     }
 
     /// Drops the batches that are waiting, and at the next upload every mesh, as for a new world.
@@ -306,7 +291,7 @@ impl Renderer {
     /// # Errors
     /// If the view is from another frame.
     pub fn lighting(&self, view: &View) -> Result<Lighting> {
-        Ok(self.0.painter(vk::CommandBuffer::null(), view, self.0.pipelines())?.view.lighting)
+        Ok(self.0.recorder(vk::CommandBuffer::null(), view, self.0.pipelines())?.view.lighting)
     }
 
     /// Draws one pass of a view, into the top left of the attachments. It changes the graphics
@@ -320,18 +305,18 @@ impl Renderer {
     /// `cmd` is recording as a part of the current frame, after the view's preparation, within a
     /// pass that matches the current target and is at least as large as the camera's picture.
     pub unsafe fn cmd_draw(&self, cmd: vk::CommandBuffer, view: &View, pass: Pass) -> Result<()> {
-        let painter = self.0.painter(cmd, view, self.0.pipelines())?;
-        let (then, now) = (painter.view.target, painter.pipelines.target);
-        if then.is_some_and(|then| (then.samples, then.depth) != (now.samples, now.depth)) {
+        let recorder = self.0.recorder(cmd, view, self.0.pipelines())?;
+        let target = recorder.pipelines.target;
+        if recorder.view.target.is_some_and(|prepared| !prepared.has_same_depth_samples(&target)) {
             return Err(RenderError::WrongTarget);
         }
         let step = match pass {
-            Pass::Opaque => Timed::Opaque,
-            Pass::Sky => Timed::Sky,
-            Pass::Translucent => Timed::Translucent,
+            Pass::Opaque => Step::Opaque,
+            Pass::Sky => Step::Sky,
+            Pass::Translucent => Step::Translucent,
         };
         // SAFETY: the caller's promise, and the view was just found to be this frame's.
-        unsafe { painter.view.meter.time(cmd, step, || painter.pass(pass)) };
+        unsafe { recorder.view.queries.time(cmd, step, || recorder.draw_pass(pass)) };
         Ok(())
     }
 

@@ -1,218 +1,233 @@
-// Chooses the clusters that a view draws, and puts them in order. Three dispatches:
+// Chooses the meshlets that a view draws, and sorts them.
 //
-//   test    each cluster: frustum, facing, occlusion. Sets its bit, and lists its part.
-//   place   each listed part: adds up the clusters of those that go before it. That one loop both
-//           sorts and scans, and gives the same answer in whatever order the list was filled.
-//   emit    each cluster whose bit is set: writes its instance.
+// The result is an instanced, indirect draw for each kind of geometry and page of its arena, with an
+// instance for each visible meshlet. In `instances` they are grouped by draw; within a draw, their
+// submeshes are sorted by distance; within a submesh, they keep their stored order. So the picture
+// never depends on which thread ran first. It takes three dispatches:
+//
+//   1. test_meshlets     a thread for each meshlet: marks it if it is visible, and lists its submesh
+//   2. sort_submeshes    a thread for each listed submesh: finds where its instances start
+//   3. write_instances   a thread for each meshlet: if it is marked, writes its instance
+//
+// They hand their results on through the buffer in `work.wgsl`. The tests are in `visibility.wgsl`.
 
-@group(1) @binding(0) var<storage> parts: array<Part>;
-@group(1) @binding(1) var<storage> clusters: array<Cluster>;
-@group(1) @binding(3) var<storage, read_write> instances: array<Drawn>;
+@group(1) @binding(0) var<storage> submeshes: array<Submesh>;
+@group(1) @binding(1) var<storage> meshlets: array<Meshlet>;
+@group(1) @binding(3) var<storage, read_write> instances: array<MeshletInstance>;
 
-// After the commands and counters, `work` has a few words for each part, and a bit for each cluster.
-fn count_of(part: u32) -> u32 {
-    return WORK_PARTS + part;
+fn origin_from_camera(submesh: Submesh) -> vec3i {
+    return submesh.origin - view.camera;
 }
 
-fn offset_of(part: u32) -> u32 {
-    return WORK_PARTS + view.parts + part;
+// The other sort of submesh is a height grid, whose meshlets are strips of MESHLET_QUADS cells.
+fn is_made_of_quads(submesh: Submesh) -> bool {
+    return submesh.stride == MESHLET_QUADS;
 }
 
-fn listed(place: u32) -> u32 {
-    return WORK_PARTS + 2u * view.parts + place;
-}
+// ---- 1. Test each meshlet ----
 
-fn distance_of(part: u32) -> u32 {
-    return WORK_PARTS + 3u * view.parts + part;
-}
-
-fn bits_of(cluster: u32) -> u32 {
-    return WORK_PARTS + 4u * view.parts + (cluster >> 5u);
-}
-
-fn from_camera(part: Part) -> vec3i {
-    return part.origin - view.camera;
-}
-
-// Bit n is set if a face in the box that looks in direction n may be seen from the front.
-fn facing(low: vec3f, high: vec3f) -> u32 {
-    var negative = high > vec3f(0.0);
-    var positive = low < vec3f(0.0);
-    if (view.flags & ORTHOGRAPHIC) != 0u {
-        negative = view.ahead > vec3f(-1e-4);
-        positive = view.ahead < vec3f(1e-4);
+@compute @workgroup_size(CULL_GROUP_SIZE)
+fn test_meshlets(@builtin(global_invocation_id) id: vec3u) {
+    let slot = id.x;
+    if slot >= view.meshlet_slots {
+        return;
     }
-    return dot(vec3u(negative), vec3u(1u, 4u, 16u)) + dot(vec3u(positive), vec3u(2u, 8u, 32u));
-}
+    let meshlet = meshlets[slot];
+    let submesh_slot = meshlet_submesh(meshlet.packed);
+    let submesh = submeshes[submesh_slot];
 
-fn outside(plane: vec4f, centre: vec3f, half: vec3f) -> bool {
-    return dot(plane.xyz, centre) + plane.w + dot(abs(plane.xyz), half) < 0.0;
-}
-
-fn is_in_frustum(centre: vec3f, half: vec3f) -> bool {
-    let rows = transpose(view.to_clip);
-    return !(outside(rows[3] + rows[0], centre, half) || outside(rows[3] - rows[0], centre, half)
-        || outside(rows[3] + rows[1], centre, half) || outside(rows[3] - rows[1], centre, half));
-}
-
-// Whether, at every sample that a box can touch, an occluder is nearer than all of the box.
-fn is_occluded(centre: vec3f, half: vec3f) -> bool {
-    var low = vec2f(1e9);
-    var high = vec2f(-1e9);
-    var nearest = 0xffffffffu;
-    for (var i = 0u; i < 8u; i++) {
-        let corner = centre + half * (vec3f((vec3u(i) >> vec3u(0u, 1u, 2u)) & vec3u(1u)) * 2.0 - 1.0);
-        let clip = view.to_clip * vec4f(corner, 1.0);
-        // A quad that is seen edge on grows a little towards the camera.
-        let early = view.to_clip * vec4f(corner - view.ahead * (4.0 * view.pixel * clip.w), 1.0);
-        if early.w <= 0.0 || early.z < 0.0 || early.z > early.w {
-            return false;
-        }
-        low = min(low, clip.xy / clip.w);
-        high = max(high, clip.xy / clip.w);
-        nearest = min(nearest, farness(early.z / early.w));
+    // Freed meshlets are not erased, so one is live only if the submesh that it names still has it.
+    // Before the submesh's first meshlet, the subtraction wraps round to a large number.
+    let number = slot - submesh.first_meshlet;
+    let is_live = number < submesh.meshlet_count;
+    let kind = submesh.draw / DRAW_PAGES;
+    if !is_live || !has_bit(push.kinds, kind) {
+        return;
     }
-    let last = vec2f(view.size - 1u);
-    var first = vec2u(clamp((low * 0.5 + 0.5) * vec2f(view.size) - 0.1, vec2f(0.0), last)) >> vec2u(2u);
-    var end = vec2u(clamp((high * 0.5 + 0.5) * vec2f(view.size) + 0.1, vec2f(0.0), last)) >> vec2u(2u);
-    var level = 0u;
-    for (; any(end - first > vec2u(7u)); level++) {
-        first >>= vec2u(2u);
-        end >>= vec2u(2u);
+    if !passes_tests(bounding_box(meshlet, submesh), meshlet_faces(meshlet.packed), quads_in(submesh, number)) {
+        return;
     }
-    if level >= PYRAMID_LEVELS {
+
+    atomicOr(&work[visible_bits_at(slot)], 1u << (slot % 32u));
+    let is_first_of_submesh = atomicAdd(&work[visible_count_at(submesh_slot)], 1u) == 0u;
+    if is_first_of_submesh {
+        let position = atomicAdd(&work[WORK_LIST_LENGTH], 1u);
+        atomicStore(&work[list_at(position)], submesh_slot);
+        atomicStore(&work[distance_at(submesh_slot)], bitcast<u32>(sort_distance(submesh)));
+    }
+}
+
+// It is a little too large, to allow for rounding and for `grow`.
+fn bounding_box(meshlet: Meshlet, submesh: Submesh) -> Box {
+    // x and z are stored in columns, which are wider at each level.
+    let level = vec2u(instance_level(submesh.tag));
+    let low_xz = vec2i(vec2u(meshlet_low_x(meshlet.packed), meshlet_low_z(meshlet.packed)) << level);
+    let high_xz = vec2i(vec2u(meshlet_high_x(meshlet.packed), meshlet_high_z(meshlet.packed)) << level);
+    let origin = origin_from_camera(submesh);
+    let low = vec3f(origin + vec3i(low_xz.x, meshlet.low_y, low_xz.y)) - view.eye;
+    let high = vec3f(origin + vec3i(high_xz.x, meshlet.high_y, high_xz.y)) - view.eye;
+    let centre = 0.5 * (low + high);
+    return Box(centre, 0.5 * (high - low) + 0.01 + 1e-4 * length(centre));
+}
+
+// Only a submesh's last meshlet can be less than full.
+fn quads_in(submesh: Submesh, number: u32) -> u32 {
+    let remaining = submesh.item_count - number * MESHLET_QUADS;
+    return select(MESHLET_QUADS, min(MESHLET_QUADS, remaining), is_made_of_quads(submesh));
+}
+
+fn is_enabled(test: u32) -> bool {
+    return (push.tests & test) != 0u;
+}
+
+// Runs the tests, cheapest first, and counts the quads that pass each for the host's report.
+fn passes_tests(box: Box, faces: u32, quads: u32) -> bool {
+    let is_too_near = length(abs(box.centre) + box.half_size) < push.min_distance;
+    if is_enabled(CULL_FRUSTUM) && (!is_in_frustum(box) || is_too_near) {
         return false;
     }
-    for (var y = first.y; y <= end.y; y++) {
-        for (var x = first.x; x <= end.x; x++) {
-            // A few steps of slack, for the rounding of depth across a triangle.
-            if atomicLoad(&work[pyramid_cell(level, vec2u(x, y))]) >= max(nearest, 4u) - 4u {
-                return false;
-            }
-        }
+    atomicAdd(&work[WORK_QUADS_IN_FRUSTUM], quads);
+    if is_enabled(CULL_FACING) && (front_faces(box) & faces) == 0u {
+        return false;
     }
+    atomicAdd(&work[WORK_QUADS_FACING], quads);
+    if is_enabled(CULL_OCCLUSION) && is_occluded(box) {
+        return false;
+    }
+    atomicAdd(&work[WORK_QUADS_DRAWN], quads);
     return true;
 }
 
-@compute @workgroup_size(GROUP)
-fn test(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= view.clusters {
-        return;
-    }
-    let cluster = clusters[id.x];
-    let index = cluster.part >> 6u;
-    let part = parts[index];
-    // A free slot may still name the part that once had it.
-    let number = id.x - part.first_cluster;
-    if number >= part.clusters || ((push.kinds >> (part.bucket / PAGES)) & 1u) == 0u {
-        return;
-    }
-    let columns = vec4i((vec4u(cluster.columns) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u)) << vec4u(part.level);
-    let low = vec3f(from_camera(part) + vec3i(columns.x, cluster.bottom, columns.y)) - view.eye;
-    let high = vec3f(from_camera(part) + vec3i(columns.z, cluster.top, columns.w)) - view.eye;
-    let centre = 0.5 * (low + high);
-    let half = 0.5 * (high - low) + 0.01 + 1e-4 * length(centre);
-    let quads = select(CLUSTER, min(CLUSTER, part.count - number * CLUSTER), part.stride == CLUSTER);
-
-    if (push.stages & BY_FRUSTUM) != 0u && (!is_in_frustum(centre, half) || length(abs(centre) + half) < push.beyond) {
-        return;
-    }
-    atomicAdd(&work[WORK_COUNTERS], quads);
-    if (push.stages & BY_FACING) != 0u && (facing(centre - half, centre + half) & cluster.part) == 0u {
-        return;
-    }
-    atomicAdd(&work[WORK_COUNTERS + 1u], quads);
-    if (push.stages & BY_OCCLUSION) != 0u && is_occluded(centre, half) {
-        return;
-    }
-    atomicAdd(&work[WORK_COUNTERS + 2u], quads);
-
-    atomicOr(&work[bits_of(id.x)], 1u << (id.x & 31u));
-    if atomicAdd(&work[count_of(index)], 1u) == 0u {
-        atomicStore(&work[listed(atomicAdd(&work[WORK_COUNTERS + 3u], 1u))], index);
-        let middle = vec3f(from_camera(part) + vec3i(32 << part.level, part.middle, 32 << part.level)) - view.eye;
-        let distance = select(dot(middle, middle), dot(middle, view.ahead), (view.flags & ORTHOGRAPHIC) != 0u);
-        atomicStore(&work[distance_of(index)], bitcast<u32>(distance));
-    }
+// Grows with the distance to the submesh's centre. Only its order matters, so it may be squared.
+fn sort_distance(submesh: Submesh) -> f32 {
+    let half_width = 32 << instance_level(submesh.tag);
+    let centre = vec3f(origin_from_camera(submesh) + vec3i(half_width, submesh.centre_y, half_width)) - view.eye;
+    return select(dot(centre, centre), dot(centre, view.ahead), is_orthographic());
 }
 
-struct Rival {
-    part: u32,
-    bucket: u32,
-    tie: u32,
-    clusters: u32,
+// ---- 2. Sort the listed submeshes ----
+//
+// Nothing is moved. Each submesh compares itself with every other, and adds up the visible meshlets
+// of those that are drawn before it: that sum is where its own instances start. This rank sort is
+// quadratic, but it is the sort and the prefix sum at once, with no further dispatch.
+
+struct SortEntry {
+    submesh: u32,
+    draw: u32,
+    tie_break: u32,
+    visible_meshlets: u32,
     distance: f32,
 }
 
-// A group fetches the list a stretch at a time, one entry for each thread, and all of them read that.
-var<workgroup> rivals: array<Rival, GROUP>;
-var<workgroup> list_length: u32;
-
-// A place past the end of the list has no clusters, so it adds nothing.
-fn rival_at(place: u32, length: u32) -> Rival {
-    if place >= length {
-        return Rival();
-    }
-    let part = atomicLoad(&work[listed(place)]);
-    let distance = bitcast<f32>(atomicLoad(&work[distance_of(part)]));
-    return Rival(part, parts[part].bucket, parts[part].tie, atomicLoad(&work[count_of(part)]), distance);
+// Sums of visible meshlets over the whole list, as one submesh sees them.
+struct Rank {
+    in_earlier_draws: u32,
+    earlier_in_own_draw: u32,
+    // In any draw.
+    nearer: u32,
+    total: u32,
 }
 
-@compute @workgroup_size(GROUP)
-fn place(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+// A workgroup reads the list a piece at a time: each thread fetches one entry, and all compare with all.
+var<workgroup> fetched: array<SortEntry, CULL_GROUP_SIZE>;
+var<workgroup> shared_list_length: u32;
+
+@compute @workgroup_size(CULL_GROUP_SIZE)
+fn sort_submeshes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    // The barriers below need a length that is known to be the same for the whole workgroup.
     if thread == 0u {
-        list_length = atomicLoad(&work[WORK_COUNTERS + 3u]);
+        shared_list_length = atomicLoad(&work[WORK_LIST_LENGTH]);
     }
-    let length = workgroupUniformLoad(&list_length);
-    if GROUP * group.x >= length {
+    let list_length = workgroupUniformLoad(&shared_list_length);
+    if CULL_GROUP_SIZE * group.x >= list_length {
         return;
     }
-    let own = rival_at(GROUP * group.x + thread, length);
-    // The clusters in earlier buckets; before this part in its own; nearer in any; and in all.
-    var sums = vec4u(0u);
-    for (var start = 0u; start < length; start += GROUP) {
-        rivals[thread] = rival_at(start + thread, length);
+    let own = sort_entry(CULL_GROUP_SIZE * group.x + thread, list_length);
+    let is_translucent = instance_is_translucent(submeshes[own.submesh].tag);
+
+    var rank = Rank();
+    for (var start = 0u; start < list_length; start += CULL_GROUP_SIZE) {
+        fetched[thread] = sort_entry(start + thread, list_length);
         workgroupBarrier();
-        for (var i = 0u; i < GROUP; i++) {
-            let other = rivals[i];
-            let wins_tie = other.tie < own.tie || (other.tie == own.tie && other.part < own.part);
-            let is_nearer = other.distance < own.distance || (other.distance == own.distance && wins_tie);
-            // Solids go from near to far, so that fewer pixels are shaded twice. Glass goes the other way.
-            let goes_first = other.part != own.part && is_nearer != (own.bucket >= FIRST_TRANSLUCENT * PAGES);
-            let counts = vec4<bool>(other.bucket < own.bucket, other.bucket == own.bucket && goes_first, is_nearer, true);
-            sums += vec4u(counts) * other.clusters;
+        for (var i = 0u; i < CULL_GROUP_SIZE; i++) {
+            let other = fetched[i];
+            let other_is_nearer = is_nearer(other, own);
+            // Solids go from near to far, so that fewer pixels are shaded twice. Blending needs far to near.
+            let other_goes_first = other.submesh != own.submesh && other_is_nearer != is_translucent;
+            rank.in_earlier_draws += select(0u, other.visible_meshlets, other.draw < own.draw);
+            rank.earlier_in_own_draw += select(0u, other.visible_meshlets, other.draw == own.draw && other_goes_first);
+            rank.nearer += select(0u, other.visible_meshlets, other_is_nearer);
+            rank.total += other.visible_meshlets;
         }
         workgroupBarrier();
     }
-    if own.clusters == 0u || f32(sums.z) > push.share * f32(sums.w) {
-        return;
+
+    // A view keeps everything. Its occluders are only the nearest share.
+    let is_too_far = f32(rank.nearer) > push.nearest_share * f32(rank.total);
+    if own.visible_meshlets > 0u && !is_too_far {
+        add_to_draw(own, rank);
     }
-    // Zero is a part that is left out.
-    atomicStore(&work[offset_of(own.part)], 1u + sums.x + sums.y);
-    let command = 5u * own.bucket;
-    atomicStore(&work[command], 6u * CLUSTER);
-    atomicAdd(&work[command + 1u], own.clusters);
-    atomicStore(&work[command + 2u], select(STRIP_INDICES, 0u, parts[own.part].stride == CLUSTER));
-    atomicStore(&work[command + 4u], sums.x);
 }
 
-@compute @workgroup_size(GROUP)
-fn emit(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= view.clusters || ((atomicLoad(&work[bits_of(id.x)]) >> (id.x & 31u)) & 1u) == 0u {
+// Past the end of the list, an entry has no meshlets, so it adds nothing to any sum.
+fn sort_entry(position: u32, list_length: u32) -> SortEntry {
+    if position >= list_length {
+        return SortEntry();
+    }
+    let slot = atomicLoad(&work[list_at(position)]);
+    let visible_meshlets = atomicLoad(&work[visible_count_at(slot)]);
+    let distance = bitcast<f32>(atomicLoad(&work[distance_at(slot)]));
+    return SortEntry(slot, submeshes[slot].draw, submeshes[slot].tie_break, visible_meshlets, distance);
+}
+
+// No two submeshes are equal in this order, or they would be given the same instances.
+fn is_nearer(a: SortEntry, b: SortEntry) -> bool {
+    let wins_tie = a.tie_break < b.tie_break || (a.tie_break == b.tie_break && a.submesh < b.submesh);
+    return a.distance < b.distance || (a.distance == b.distance && wins_tie);
+}
+
+fn add_to_draw(entry: SortEntry, rank: Rank) {
+    atomicStore(&work[first_instance_at(entry.submesh)], 1u + rank.in_earlier_draws + rank.earlier_in_own_draw);
+    atomicAdd(&work[command_at(entry.draw, DRAW_INSTANCE_COUNT)], entry.visible_meshlets);
+
+    // Every submesh of the draw stores the same three values.
+    let first_index = select(DRAW_STRIP_INDICES, 0u, is_made_of_quads(submeshes[entry.submesh]));
+    atomicStore(&work[command_at(entry.draw, DRAW_INDEX_COUNT)], 6u * MESHLET_QUADS);
+    atomicStore(&work[command_at(entry.draw, DRAW_FIRST_INDEX)], first_index);
+    atomicStore(&work[command_at(entry.draw, DRAW_FIRST_INSTANCE)], rank.in_earlier_draws);
+}
+
+// ---- 3. Write an instance for each visible meshlet ----
+
+@compute @workgroup_size(CULL_GROUP_SIZE)
+fn write_instances(@builtin(global_invocation_id) id: vec3u) {
+    let slot = id.x;
+    if slot >= view.meshlet_slots || !has_bit(atomicLoad(&work[visible_bits_at(slot)]), slot % 32u) {
         return;
     }
-    let index = clusters[id.x].part >> 6u;
-    let part = parts[index];
-    let offset = atomicLoad(&work[offset_of(index)]);
-    if offset == 0u {
+    let submesh_slot = meshlet_submesh(meshlets[slot].packed);
+    let submesh = submeshes[submesh_slot];
+    let first_plus_one = atomicLoad(&work[first_instance_at(submesh_slot)]);
+    if first_plus_one == 0u {
         return;
     }
-    // The part's clusters keep their order: count the bits from its first up to this one.
-    var before = 0u;
-    for (var start = part.first_cluster; start < id.x; start = (start | 31u) + 1u) {
-        before += countOneBits(extractBits(atomicLoad(&work[bits_of(start)]), start & 31u, min(id.x - start, 32u)));
+    instances[first_plus_one - 1u + count_visible(submesh.first_meshlet, slot)] = MeshletInstance(
+        origin_from_camera(submesh),
+        submesh.tag,
+        submesh.first_item,
+        submesh.item_count,
+        (slot - submesh.first_meshlet) * submesh.stride,
+        submesh.light,
+    );
+}
+
+// How many meshlets are visible from slot `first` up to, but not including, `end`.
+fn count_visible(first: u32, end: u32) -> u32 {
+    var count = 0u;
+    // Each step goes to the start of the next word. `extractBits` stops at the end of this one.
+    for (var slot = first; slot < end; slot = (slot | 31u) + 1u) {
+        let bits = atomicLoad(&work[visible_bits_at(slot)]);
+        count += countOneBits(extractBits(bits, slot % 32u, min(end - slot, 32u)));
     }
-    let level = i32(part.level | ((part.bucket / PAGES) << 8u));
-    let run = vec4u(part.first, part.count, (id.x - part.first_cluster) * part.stride, part.light);
-    instances[offset - 1u + before] = Drawn(vec4i(from_camera(part), level), run);
+    return count;
 }

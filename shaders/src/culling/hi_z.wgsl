@@ -1,15 +1,19 @@
-// From the occluders' depth to the pyramid. `farthest_at` comes from the file for one sample or several.
+// Builds every level of the Hi-Z from the occluders' depth, in one dispatch with a thread for each
+// of the finest cells. `farthest_at` is in `one_sample.wgsl` or `many_samples.wgsl`.
 
-@compute @workgroup_size(8, 8)
-fn reduce(@builtin(global_invocation_id) id: vec3u) {
-    if any(4u * id.xy >= view.size) {
+@compute @workgroup_size(HI_Z_GROUP_SIDE, HI_Z_GROUP_SIDE)
+fn build_hi_z(@builtin(global_invocation_id) id: vec3u) {
+    let first_pixel = HI_Z_FINEST * id.xy;
+    if any(first_pixel >= view.size) {
         return;
     }
     var farthest = 0u;
-    for (var i = 0u; i < 16u; i++) {
-        farthest = max(farthest, farthest_at(min(4u * id.xy + vec2u(i & 3u, i >> 2u), view.size - 1u)));
+    for (var i = 0u; i < HI_Z_FINEST * HI_Z_FINEST; i++) {
+        let pixel = first_pixel + vec2u(i % HI_Z_FINEST, i / HI_Z_FINEST);
+        farthest = max(farthest, farthest_at(min(pixel, view.size - 1u)));
     }
-    for (var level = 0u; level < PYRAMID_LEVELS; level++) {
-        atomicMax(&work[pyramid_cell(level, id.xy >> vec2u(2u * level))], farthest);
+    // Each level's cells are four times as wide as the last's.
+    for (var level = 0u; level < HI_Z_LEVELS; level++) {
+        atomicMax(&work[hi_z_at(level, id.xy >> vec2u(2u * level))], farthest);
     }
 }

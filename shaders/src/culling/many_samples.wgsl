@@ -5,7 +5,7 @@
 fn farthest_at(pixel: vec2u) -> u32 {
     var farthest = 0u;
     for (var sample = 0u; sample < view.samples; sample++) {
-        farthest = max(farthest, farness(textureLoad(occluders, pixel, i32(sample)).x));
+        farthest = max(farthest, depth_key(textureLoad(occluders, pixel, i32(sample)).x));
     }
     return farthest;
 }

@@ -3,5 +3,5 @@
 @group(1) @binding(4) var occluders: texture_2d<f32>;
 
 fn farthest_at(pixel: vec2u) -> u32 {
-    return farness(textureLoad(occluders, pixel, 0).x);
+    return depth_key(textureLoad(occluders, pixel, 0).x);
 }

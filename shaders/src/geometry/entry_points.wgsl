@@ -1,4 +1,8 @@
-// The entry points of every kind of mesh. Its own file has `Instance`, `Corner`, `corner` and `surface`.
+// The entry points of every kind of mesh. The mesh's own file defines:
+//
+//   Corner                    what a vertex hands to the fragment shader
+//   corner(index, instance)   the vertex shader's work
+//   surface(corner)           the material at a fragment
 
 @vertex
 fn color_vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Corner {
@@ -39,7 +43,7 @@ fn plain_cutout(in: Corner) -> @location(0) vec4f {
 
 @fragment
 fn translucent(in: Corner) -> @location(0) vec4f {
-    return shade(surface(in), in.clip.xy, WATER_TOO);
+    return shade(surface(in), in.clip.xy, EXTRAS_AND_WATER);
 }
 
 @fragment
@@ -53,8 +57,8 @@ struct GBuffer {
 }
 
 fn unshaded(point: Surface) -> GBuffer {
-    let normal = select(point.normal, 0.5 * point.normal + 0.5, (push.output & UNSIGNED_NORMALS) != 0u);
-    return GBuffer(vec4f(point.albedo.rgb, openness(point)), vec4f(normal, f32(point.flags & GLOWS)));
+    let normal = select(point.normal, 0.5 * point.normal + 0.5, (push.output & OUTPUT_UNSIGNED_NORMALS) != 0u);
+    return GBuffer(vec4f(point.albedo.rgb, openness(point)), vec4f(normal, f32(point.flags & BLOCK_GLOWS)));
 }
 
 @fragment

@@ -24,5 +24,5 @@ fn surface(in: Corner) -> Surface {
     let per_pixel = fwidth(in.uv);
     let albedo = vec4f(with_lines(in.color.rgb, in.uv, per_pixel, view.box_lines), 1.0);
     let edge = pixels_to_edge(min(in.uv, 1.0 - in.uv), per_pixel);
-    return Surface(albedo, in.position, in.normal, 0.0, LOOSE, 0.0, edge, vec2f(0.0), OPEN_SKY, 0.0);
+    return Surface(albedo, in.position, in.normal, 0.0, BLOCK_IN_PROP, 0.0, edge, vec2f(0.0), OPEN_SKY, 0.0);
 }

@@ -1,21 +1,26 @@
-// An instance is one cluster that culling has kept: a `Drawn`.
+// The instance of a draw that culling has filled: one visible meshlet.
 
+// A `MeshletInstance`, fetched as two vertex attributes.
 struct Instance {
-    @location(0) origin: vec4i,
-    @location(1) run: vec4u,
+    @location(0) head: vec4i,
+    @location(1) tail: vec4u,
 }
 
-fn level_of(instance: Instance) -> u32 {
-    return u32(instance.origin.w) & 255u;
+fn meshlet_of(instance: Instance) -> MeshletInstance {
+    let tail = instance.tail;
+    return MeshletInstance(instance.head.xyz, u32(instance.head.w), tail.x, tail.y, tail.z, tail.w);
 }
 
-fn is_translucent(instance: Instance) -> bool {
-    return u32(instance.origin.w) >> 8u >= FIRST_TRANSLUCENT;
+struct QuadVertex {
+    // Among the submesh's quads.
+    quad: u32,
+    corner: u32,
 }
 
-// Which of its part's quads a vertex is of, and which corner. Past the last quad, every vertex is
-// the same one, so nothing is drawn.
-fn quad_and_corner(index: u32, instance: Instance) -> vec2u {
-    let number = instance.run.z + (index >> 2u);
-    return select(vec2u(0u), vec2u(number, index & 3u), number < instance.run.y);
+// Every instance has the vertices of a full meshlet. Those past the submesh's last quad are all the
+// same one, so they draw nothing.
+fn quad_vertex(index: u32, meshlet: MeshletInstance) -> QuadVertex {
+    let quad = meshlet.start + index / 4u;
+    let exists = quad < meshlet.item_count;
+    return QuadVertex(select(0u, quad, exists), select(0u, index % 4u, exists));
 }

@@ -9,7 +9,7 @@ fn corner(index: u32, instance: Instance) -> Corner {
     let which = select(index, 4u - (index & 3u), instance.eye.w < 0.0);
     var out = quad_corner(quads[at], which, instance, push.origin & vec3i(PERIOD - 1));
     out.color *= instance.tint;
-    out.about.y |= LOOSE;
+    out.material[MATERIAL_FLAGS] |= BLOCK_IN_PROP;
     return out;
 }
 

@@ -1,4 +1,4 @@
-// An instance is a `Placed`: the rows of a transform to camera-relative positions, and more.
+// The renderer's `PropInstance`. x, y and z are the rows of a transform to camera-relative positions.
 
 struct Instance {
     @location(0) x: vec4f,

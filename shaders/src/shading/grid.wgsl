@@ -21,9 +21,9 @@ fn with_lines(base: vec3f, place: vec2f, per_pixel: vec2f, style: Lines) -> vec3
 fn with_overlay(albedo: vec3f, point: Surface) -> vec3f {
     // A wall belongs to the cell behind it.
     let place = ((point.position - 0.02 * point.normal).xz - view.overlay.xy) * view.overlay.z;
-    let is_marked = all(place >= vec2f(0.0)) && all(place < vec2f(f32(MARKS))) && view.overlay.w != 0.0;
-    let cell = min(vec2u(max(place, vec2f(0.0))), vec2u(MARKS - 1u));
-    let mark = select(0u, marks[MARKS * cell.y + cell.x], is_marked);
+    let is_marked = all(place >= vec2f(0.0)) && all(place < vec2f(f32(VIEW_MARKED_SIDE))) && view.overlay.w != 0.0;
+    let cell = min(vec2u(max(place, vec2f(0.0))), vec2u(VIEW_MARKED_SIDE - 1u));
+    let mark = select(0u, marks[VIEW_MARKED_SIDE * cell.y + cell.x], is_marked);
     if mark != 0u {
         let color = unpack4x8unorm(mark);
         return mix(albedo, decode_srgb(color.rgb), color.a);

@@ -1,16 +1,14 @@
-// Reads a chunk's light, as the world's `ChunkLight` lays it out from `start`:
-//
-//   512 words   for each brick of 8³ blocks: its one light, or where its corners are
-//   1 word      0 if there is no water, 1 if it is all deep, 2 if a map of depths follows
-//   4,096 bytes that map
-//   …           9³ corners for each brick that varies
+// Reads a chunk's light and the depth of its water. `cuesta_layout::light` describes the words.
 
-const KNOWN = 0x80000000u;
 // Sky, red, green and blue, from 0 to 1.
 const OPEN_SKY = vec4f(1.0, 0.0, 0.0, 0.0);
 
 fn levels(word: u32) -> vec4f {
-    return unpack4x8unorm(word & ~KNOWN) * (255.0 / 120.0);
+    return unpack4x8unorm(word & ~LIGHT_KNOWN) * (255.0 / f32(LIGHT_FULL));
+}
+
+fn index_in_cube(place: vec3u, side: u32) -> u32 {
+    return dot(place, vec3u(1u, side, side * side));
 }
 
 // `chunk` is one more than its start, or 0 if it has no light of its own.
@@ -19,32 +17,36 @@ fn light_at(chunk: u32, local: vec3f) -> vec4f {
         return OPEN_SKY;
     }
     let cell = vec3u(clamp(local, vec3f(0.0), vec3f(63.0)));
-    let entry = lights[chunk - 1u + dot(cell >> vec3u(3u), vec3u(1u, 8u, 64u))];
+    let start = chunk - 1u;
+    let entry = lights[start + index_in_cube(cell / LIGHT_BRICK_SIDE, LIGHT_BRICKS_PER_SIDE)];
+    // In a brick that is not evenly lit, blend the eight corners of the block.
+    let varies = entry < LIGHT_KNOWN;
     var sum = vec4f(0.0);
     var total = 1e-6;
-    for (var i = 0u; i < 8u && entry < KNOWN; i++) {
-        let side = (vec3u(i) >> vec3u(0u, 1u, 2u)) & vec3u(1u);
-        let word = lights[chunk - 1u + entry + dot((cell & vec3u(7u)) + side, vec3u(1u, 9u, 81u))];
+    for (var i = 0u; i < 8u && varies; i++) {
+        let side = cube_corner(i);
+        let word = lights[start + entry + index_in_cube(cell % LIGHT_BRICK_SIDE + side, LIGHT_CORNERS_PER_SIDE)];
         let shares = saturate(1.0 - abs(local - vec3f(cell + side)));
         // A corner within solid blocks knows nothing.
-        let weight = shares.x * shares.y * shares.z * f32(word >> 31u);
+        let weight = shares.x * shares.y * shares.z * f32(word >= LIGHT_KNOWN);
         sum += weight * levels(word);
         total += weight;
     }
-    return select(levels(entry), sum / total, entry < KNOWN);
+    return select(levels(entry), sum / total, varies);
 }
 
+// The depth of water in blocks, blended between the four nearest places on the map.
 fn depth_at(chunk: u32, local: vec2f) -> f32 {
-    var kind = 0u;
+    var water = LIGHT_WATER_NONE;
     if chunk != 0u {
-        kind = lights[chunk + 511u];
+        water = lights[chunk - 1u + LIGHT_WATER_AT];
     }
-    var depth = array(4.0, 15.0, 0.0)[kind];
-    for (var i = 0u; i < 4u && kind == 2u; i++) {
+    var depth = select(select(0.0, 15.0, water == LIGHT_WATER_DEEP), 4.0, water == LIGHT_WATER_NONE);
+    for (var i = 0u; i < 4u && water == LIGHT_WATER_MAPPED; i++) {
         let cell = floor(local - 0.5) + vec2f(vec2u(i & 1u, i >> 1u));
         let at = dot(vec2u(clamp(cell, vec2f(0.0), vec2f(63.0))), vec2u(1u, 64u));
         let shares = 1.0 - abs(local - 0.5 - cell);
-        depth += shares.x * shares.y * f32((lights[chunk + 512u + (at >> 2u)] >> (8u * (at & 3u))) & 255u);
+        depth += shares.x * shares.y * f32((lights[chunk - 1u + LIGHT_DEPTHS_AT + (at >> 2u)] >> (8u * (at & 3u))) & 255u);
     }
     return depth;
 }

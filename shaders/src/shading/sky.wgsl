@@ -24,10 +24,10 @@ fn stars(direction: vec3f) -> f32 {
 // A thin layer that curves down to the horizon. Its side towards the sun is the brighter.
 fn with_clouds(sky: vec3f, direction: vec3f) -> vec3f {
     let place = 150.0 * direction.xz / (max(direction.y, 0.0) + 0.09) + vec2f(4096.0 / 3600.0 * view.seconds, 700.0) + 900.0 * lighting.sun.xz;
-    let broad = 0.5 * patches(place, 256, 4096) + 0.3 * patches(place + 31.0, 64, 4096);
-    let thickness = broad + 0.16 * patches(place + 7.0, 32, 4096) + 0.08 * patches(place + 3.0, 16, 4096) + 0.035 * patches(place, 8, 4096);
+    let broad = 0.5 * value_noise(place, 256, 4096) + 0.3 * value_noise(place + 31.0, 64, 4096);
+    let thickness = broad + 0.16 * value_noise(place + 7.0, 32, 4096) + 0.08 * value_noise(place + 3.0, 16, 4096) + 0.035 * value_noise(place, 8, 4096);
     let sunward = place + 22.0 * normalize(lighting.to_sun.xz + 1e-4);
-    let shade = saturate(0.55 + 3.5 * (broad - 0.5 * patches(sunward, 256, 4096) - 0.3 * patches(sunward + 31.0, 64, 4096)));
+    let shade = saturate(0.55 + 3.5 * (broad - 0.5 * value_noise(sunward, 256, 4096) - 0.3 * value_noise(sunward + 31.0, 64, 4096)));
     let color = 0.75 * lighting.horizon + 0.2 * lighting.zenith + (0.42 * lighting.sunlight + 0.4 * lighting.glow) * (0.3 + shade);
     return mix(sky, color, 0.92 * smoothstep(0.1, 0.42, thickness) * smoothstep(0.015, 0.16, direction.y));
 }
@@ -40,5 +40,5 @@ fn opaque(in: SkyCorner) -> @location(0) vec4f {
     let heavens = (discs + 0.5 * lighting.night * stars(direction)) * smoothstep(0.0, 0.02, direction.y);
     let light = with_clouds(sky_light(direction) + heavens, direction);
     let seen = select(light, through_water(light, direction * 1e6), lighting.submerged > 0.0);
-    return vec4f(develop(with_marker(seen, direction), in.clip.xy), 1.0);
+    return vec4f(finish_pixel(with_marker(seen, direction), in.clip.xy), 1.0);
 }

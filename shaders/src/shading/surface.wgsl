@@ -31,26 +31,6 @@ fn block_color(block: u32) -> vec4f {
     return vec4f(decode_srgb(color.rgb), color.a);
 }
 
-fn axis_vector(axis: u32) -> vec3i {
-    return vec3i(vec3u(axis) == vec3u(0u, 1u, 2u));
-}
-
-// The two axes in the plane of a face that is square to `axis`.
-fn tangent_u(axis: u32) -> vec3i {
-    return axis_vector(select(0u, 1u, axis == 0u));
-}
-
-fn tangent_v(axis: u32) -> vec3i {
-    return axis_vector(select(2u, 1u, axis == 2u));
-}
-
-// Which end of u and of v a corner is at, going counter-clockwise from (0, 0). u × v is the normal
-// of faces 1, 2 and 5; the others go round the opposite way.
-fn corner_side(face: u32, corner: u32) -> vec2u {
-    let side = vec2u(corner ^ (corner >> 1u), corner >> 1u) & vec2u(1u);
-    return select(side.yx, side, ((0x26u >> face) & 1u) == 1u);
-}
-
 fn pixels_to_edge(gaps: vec2f, per_pixel: vec2f) -> f32 {
     let pixels = gaps / max(per_pixel, vec2f(1e-9));
     return min(pixels.x, pixels.y);
@@ -60,35 +40,6 @@ fn pixels_to_edge(gaps: vec2f, per_pixel: vec2f) -> f32 {
 fn level_color(level: f32) -> vec3f {
     let wave = 0.5 + 0.5 * cos(2.4 * level + vec3f(0.0, 4.19, 2.09));
     return 0.04 + 0.7 * wave * wave;
-}
-
-// Faces count −x, +x, −y, +y, −z, +z.
-fn face_normal(face: u32) -> vec3f {
-    return vec3f(axis_vector(face >> 1u)) * (f32(face & 1u) * 2.0 - 1.0);
-}
-
-// Where a corner of one quad lies on the edge of another, rounding can open a gap of a tiny part
-// of a pixel. This moves a corner outwards along `u` and `v` by just enough to close it: an edge
-// seen at a slant must move further in the world to move as far on the screen.
-fn grow(position: vec3f, normal: vec3f, u: vec3f, v: vec3f) -> vec3f {
-    const PIXELS = 1.0 / 100.0;
-    let along = vec2f(dot(position, u), dot(position, v));
-    let height = max(abs(dot(position, normal)), 1e-3);
-    var slant = min(sqrt(along * along + height * height) / height, vec2f(256.0));
-    var depth = length(position);
-    if (view.flags & ORTHOGRAPHIC) != 0u {
-        slant = vec2f(2.0);
-        depth = 1.0;
-    }
-    let amount = PIXELS * view.pixel * depth * slant;
-    return position + amount.x * u + amount.y * v;
-}
-
-// A quad that looks away goes nowhere. Left to the rasteriser, one that is nearly edge on could be
-// rounded into facing the camera, and then culling by direction would change the picture.
-fn to_clip_if_facing(position: vec3f, on_plane: vec3f, normal: vec3f) -> vec4f {
-    let away = dot(normal, select(on_plane, view.ahead, (view.flags & ORTHOGRAPHIC) != 0u)) > 0.0;
-    return select(view.to_clip * vec4f(position, 1.0), vec4f(2.0, 2.0, 0.5, 1.0), away);
 }
 
 // Whether a point is on an edge of the outlined block: near its walls along two axes.
@@ -105,40 +56,23 @@ fn wrapped_xz(position: vec3f) -> vec2f {
 // Real ground is never one colour. This fades out before its period could be seen.
 fn mottle(position: vec3f) -> vec3f {
     let xz = wrapped_xz(position);
-    let noise = 0.6 * patches(xz, 64, PERIOD) + 0.4 * patches(xz + 5.0, 16, PERIOD);
+    let noise = 0.6 * value_noise(xz, 64, PERIOD) + 0.4 * value_noise(xz + 5.0, 16, PERIOD);
     return 1.0 + noise * vec3f(0.26, 0.16, 0.1) * (1.0 - smoothstep(600.0, 2500.0, length(position)));
 }
 
-// What a pipeline has the code for. A software driver pays for every branch, taken or not.
-const PLAIN = 0u;
-// The other views, the overlay, the marker, and being under water.
-const EXTRAS = 1u;
-const WATER_TOO = 2u;
+struct Lit {
+    // What leaves the surface.
+    light: vec3f,
+    // The normal that it was lit by, and the shares of the sun and the sky that reach it.
+    normal: vec3f,
+    sun: f32,
+    sky: f32,
+}
 
-fn shade(surface: Surface, pixel: vec2f, code: u32) -> vec4f {
-    let extras = select(view.flags, 0u, code == PLAIN);
-    if (extras & ALBEDO) != 0u {
-        return vec4f(for_target(surface.albedo.rgb), surface.albedo.a);
-    }
-    var albedo = surface.albedo.rgb;
-    var alpha = surface.albedo.a;
-    if (extras & WIREFRAME) != 0u {
-        let line = saturate(1.0 - surface.edge);
-        let color = mix(vec3f(0.008), 0.2 + level_color(surface.level), line);
-        return vec4f(for_target(with_marker(color, surface.position)), select(1.0, line, alpha < 1.0));
-    }
-    if (surface.flags & (TEXTURED | LIQUID | LOOSE)) == TEXTURED {
-        albedo *= mottle(surface.position);
-    }
-    if (extras & OVERLAY) != 0u && (surface.flags & LOOSE) == 0u {
-        albedo = with_overlay(albedo, surface);
-    }
-    if (extras & LEVELS) != 0u {
-        albedo = level_color(surface.level) * (0.55 + 0.8 * albedo.g);
-    }
-
+// Lights a surface with the sun, the sky and lamps.
+fn illuminate(surface: Surface, albedo: vec3f) -> Lit {
     // Steps of a pixel or two would make moiré, so their light is drawn towards its mean.
-    let is_stepped = (surface.flags & (TEXTURED | LOOSE | THIN)) == TEXTURED && (view.flags & ORTHOGRAPHIC) == 0u;
+    let is_stepped = (surface.flags & (BLOCK_TEXTURED | BLOCK_IN_PROP | BLOCK_THIN)) == BLOCK_TEXTURED && !is_orthographic();
     let blur = select(0.0, smoothstep(0.15, 0.7, view.pixel * length(surface.position)) * saturate(1.5 - 0.5 * surface.level), is_stepped);
     let normal = normalize(surface.normal + vec3f(0.0, 0.7 * blur * (1.0 - abs(surface.normal.y)), 0.0));
     let open = mix(openness(surface), 0.9, 0.55 * blur);
@@ -152,16 +86,49 @@ fn shade(surface: Surface, pixel: vec2f, code: u32) -> vec4f {
     let sun = sun_reaches(surface.position, surface.normal, slack) * smoothstep(0.3, 0.8, surface.light.x);
     let facing = dot(normal, lighting.to_sun);
     // The sun shines through leaves, and they shade one another from the sky.
-    let is_thin = (surface.flags & THIN) != 0u;
+    let is_thin = (surface.flags & BLOCK_THIN) != 0u;
     let direct = lighting.sunlight * sun * select(max(facing, 0.0), 0.22 + 0.85 * saturate(facing), is_thin);
     let ambient = ambient_light(normal) * select(1.0, 0.92 + 0.4 * normal.y + 0.1 * normal.x, is_thin);
-    var light = albedo * ((ambient * sky + lamps + 0.003) * open + direct * mix(open, 1.0, 0.35));
-    if code == WATER_TOO && (surface.flags & LIQUID) != 0u && normal.y > 0.5 {
-        let water = liquid(surface, light, sun, sky);
+    let light = albedo * ((ambient * sky + lamps + 0.003) * open + direct * mix(open, 1.0, 0.35));
+    return Lit(light, normal, sun, sky);
+}
+
+// The variants of `shade`: what a pipeline has the code for. A software driver pays for every branch, taken or not.
+const PLAIN = 0u;
+// The other views, the overlay, the marker, and being under water.
+const EXTRAS = 1u;
+const EXTRAS_AND_WATER = 2u;
+
+fn shade(surface: Surface, pixel: vec2f, variant: u32) -> vec4f {
+    let extras = select(view.flags, 0u, variant == PLAIN);
+    if (extras & VIEW_ALBEDO) != 0u {
+        return vec4f(for_target(surface.albedo.rgb), surface.albedo.a);
+    }
+    var albedo = surface.albedo.rgb;
+    var alpha = surface.albedo.a;
+    if (extras & VIEW_WIREFRAME) != 0u {
+        let line = saturate(1.0 - surface.edge);
+        let color = mix(vec3f(0.008), 0.2 + level_color(surface.level), line);
+        return vec4f(for_target(with_marker(color, surface.position)), select(1.0, line, alpha < 1.0));
+    }
+    if (surface.flags & (BLOCK_TEXTURED | BLOCK_LIQUID | BLOCK_IN_PROP)) == BLOCK_TEXTURED {
+        albedo *= mottle(surface.position);
+    }
+    if (extras & VIEW_OVERLAY) != 0u && (surface.flags & BLOCK_IN_PROP) == 0u {
+        albedo = with_overlay(albedo, surface);
+    }
+    if (extras & VIEW_LEVELS) != 0u {
+        albedo = level_color(surface.level) * (0.55 + 0.8 * albedo.g);
+    }
+
+    let lit = illuminate(surface, albedo);
+    var light = lit.light;
+    if variant == EXTRAS_AND_WATER && (surface.flags & BLOCK_LIQUID) != 0u && lit.normal.y > 0.5 {
+        let water = liquid(surface, light, lit.sun, lit.sky);
         light = water.rgb;
         alpha = water.a;
     }
-    if (surface.flags & GLOWS) != 0u {
+    if (surface.flags & BLOCK_GLOWS) != 0u {
         light = albedo * 1.5;
     }
     if is_outlined(surface.position) {
@@ -169,10 +136,10 @@ fn shade(surface: Surface, pixel: vec2f, code: u32) -> vec4f {
         alpha = 1.0;
     }
     // The air of a cave has no daylight to scatter.
-    let daylit = max(sky, smoothstep(200.0, 500.0, length(surface.position)));
+    let daylit = max(lit.sky, smoothstep(200.0, 500.0, length(surface.position)));
     var seen = mix(light, through_haze(light, surface.position), daylit);
-    if code != PLAIN {
+    if variant != PLAIN {
         seen = with_marker(select(seen, through_water(light, surface.position), lighting.submerged > 0.0), surface.position);
     }
-    return vec4f(develop(seen, pixel), alpha);
+    return vec4f(finish_pixel(seen, pixel), alpha);
 }

@@ -19,7 +19,7 @@ fn ripples(xz: vec2f, per_pixel: f32) -> vec2f {
 
 // `light` is the liquid's own lit colour, `sun` and `sky` how much of each reaches it.
 fn liquid(surface: Surface, light: vec3f, sun: f32, sky: f32) -> vec4f {
-    let ray = select(normalize(surface.position), view.ahead, (view.flags & ORTHOGRAPHIC) != 0u);
+    let ray = select(normalize(surface.position), view.ahead, is_orthographic());
     let deep = 1.0 - exp(-0.2 * surface.depth);
     let body = light * mix(vec3f(2.6, 2.5, 1.5), vec3f(0.5, 0.55, 0.7), deep);
     // At a slant, the eye looks through more of it.
@@ -37,7 +37,7 @@ fn liquid(surface: Surface, light: vec3f, sun: f32, sky: f32) -> vec4f {
     let miss = bounced - lighting.to_sun;
     let aside = dot(miss.xz, vec2f(-ray.z, ray.x));
     let xz = wrapped_xz(surface.position);
-    let glitter = 1.0 + 0.9 * patches(xz, 2, PERIOD) * (1.0 - smoothstep(1.0, 4.0, per_pixel)) + 0.6 * patches(xz, 8, PERIOD) * (1.0 - smoothstep(4.0, 16.0, per_pixel));
+    let glitter = 1.0 + 0.9 * value_noise(xz, 2, PERIOD) * (1.0 - smoothstep(1.0, 4.0, per_pixel)) + 0.6 * value_noise(xz, 8, PERIOD) * (1.0 - smoothstep(4.0, 16.0, per_pixel));
     let glint = exp(-(dot(miss, miss) + 4.0 * rough * aside * aside) * mix(400.0, 22.0, sqrt(rough))) * mix(2.5, 0.3, sqrt(rough)) * max(glitter, 0.0) * sun;
     let alpha = mix(cover, 1.0, saturate(mirror + glint));
     return vec4f((body * cover * (1.0 - mirror) + sky_light(bounced) * mirror * sky + lighting.sunlight * glint) / alpha, alpha);

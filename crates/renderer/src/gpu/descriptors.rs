@@ -5,18 +5,16 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use crate::{
-    error::Result,
-    resources::{Buffer, Context, Owned},
-};
+use super::{Buffer, Context, Owned};
+use crate::error::Result;
 
 /// The type of each binding, and the stages that see it.
-type Shape = &'static [(vk::DescriptorType, vk::ShaderStageFlags)];
+type Bindings = &'static [(vk::DescriptorType, vk::ShaderStageFlags)];
 
 /// A descriptor set layout with one descriptor at each binding.
 pub(crate) struct SetLayout {
     pub(crate) layout: Owned<vk::DescriptorSetLayout>,
-    shape: Shape,
+    types: Bindings,
 }
 
 /// What a binding refers to.
@@ -29,10 +27,10 @@ pub(crate) enum Binding {
 
 impl Binding {
     pub(crate) fn whole(buffer: &Buffer) -> Self {
-        Self::part(buffer, 0, buffer.size)
+        Self::range(buffer, 0, buffer.size)
     }
 
-    pub(crate) fn part(buffer: &Buffer, offset: u64, range: u64) -> Self {
+    pub(crate) fn range(buffer: &Buffer, offset: u64, range: u64) -> Self {
         Self::Buffer(vk::DescriptorBufferInfo { buffer: buffer.handle(), offset, range })
     }
 }
@@ -41,7 +39,7 @@ impl Binding {
 pub(crate) struct DescriptorSet {
     pool: Owned<vk::DescriptorPool>,
     pub(crate) handle: vk::DescriptorSet,
-    shape: Shape,
+    types: Bindings,
 }
 
 impl SetLayout {
@@ -49,7 +47,7 @@ impl SetLayout {
     pub(crate) fn new(
         context: &Arc<Context>,
         name: &str,
-        shape: Shape,
+        types: Bindings,
         samplers: &[vk::Sampler],
     ) -> Result<Self> {
         let mut samplers = samplers.chunks(1);
@@ -59,17 +57,17 @@ impl SetLayout {
             let fixed = (kind == vk::DescriptorType::SAMPLER).then(|| samplers.next()).flatten();
             fixed.map_or(binding, |sampler| binding.immutable_samplers(sampler))
         };
-        let bindings: Vec<_> = (0..).zip(shape).map(binding).collect();
+        let bindings: Vec<_> = (0..).zip(types).map(binding).collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
         // SAFETY: the bindings are numbered without repeats.
         let layout = unsafe { context.device.create_descriptor_set_layout(&info, None)? };
-        Ok(Self { layout: context.own(layout, name), shape })
+        Ok(Self { layout: context.own(layout, name), types })
     }
 
     pub(crate) fn new_set(&self, name: &str) -> Result<DescriptorSet> {
         let (context, layouts) = (&self.layout.context, [self.layout.handle]);
         let size = |&(ty, _)| vk::DescriptorPoolSize { ty, descriptor_count: 1 };
-        let sizes: Vec<_> = self.shape.iter().map(size).collect();
+        let sizes: Vec<_> = self.types.iter().map(size).collect();
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
         // SAFETY: the pool is sized for exactly one set of this layout.
         unsafe {
@@ -77,28 +75,36 @@ impl SetLayout {
             let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool.handle);
             let handle = context.device.allocate_descriptor_sets(&info.set_layouts(&layouts))?[0];
             context.name(handle, name);
-            Ok(DescriptorSet { pool, handle, shape: self.shape })
+            Ok(DescriptorSet { pool, handle, types: self.types })
         }
     }
 }
 
 impl DescriptorSet {
+    /// Points every binding somewhere, in order. The GPU must not be using the set.
+    pub(crate) fn write_all(&mut self, bindings: impl IntoIterator<Item = Binding>) {
+        for (index, binding) in bindings.into_iter().enumerate() {
+            self.write(index, binding);
+        }
+    }
+
     /// Points one binding somewhere. The GPU must not be using the set.
     pub(crate) fn write(&mut self, index: usize, binding: Binding) {
-        let write =
-            vk::WriteDescriptorSet::default().dst_set(self.handle).dst_binding(index as u32);
-        let (write, image) =
-            (write.descriptor_type(self.shape[index].0), vk::DescriptorImageInfo::default());
-        let images = [match binding {
-            Binding::Buffer(_) => image,
+        let (descriptor_type, _) = self.types[index];
+        let write = vk::WriteDescriptorSet::default()
+            .dst_set(self.handle)
+            .dst_binding(index as u32)
+            .descriptor_type(descriptor_type);
+        let image;
+        let write = match &binding {
+            Binding::Buffer(buffer) => write.buffer_info(std::slice::from_ref(buffer)),
             Binding::Image(view) => {
-                image.image_view(view).image_layout(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)
+                image = [vk::DescriptorImageInfo::default()
+                    .image_view(*view)
+                    .image_layout(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)];
+                write.image_info(&image)
             }
             Binding::Fixed => return,
-        }];
-        let write = match binding {
-            Binding::Buffer(ref buffer) => write.buffer_info(std::slice::from_ref(buffer)),
-            _ => write.image_info(&images),
         };
         // SAFETY: the write is of the binding's own type, and the set is not in use.
         unsafe { self.pool.context.device.update_descriptor_sets(&[write], &[]) };

@@ -1,6 +1,14 @@
-//! The Rust side of the shaders' `view.wgsl`.
+//! The Rust twins of the structs in the shaders' `view.wgsl` and `meshlet.wgsl`, which say what
+//! each field means.
 
 use bytemuck::{Pod, Zeroable};
+use cuesta_layout::meshlet;
+use glam::IVec3;
+
+/// A flag's bit if it is on, and otherwise 0.
+pub(crate) fn flag(bit: u32, is_on: bool) -> u32 {
+    if is_on { bit } else { 0 }
+}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -17,9 +25,9 @@ pub(crate) struct ViewData {
     pub(crate) seconds: f32,
     pub(crate) size: [u32; 2],
     pub(crate) samples: u32,
-    pub(crate) parts: u32,
-    pub(crate) clusters: u32,
-    pub(crate) pyramid: u32,
+    pub(crate) submesh_slots: u32,
+    pub(crate) meshlet_slots: u32,
+    pub(crate) hi_z_start: u32,
     pub(crate) far_depth: f32,
     pub(crate) spare: u32,
     pub(crate) overlay: [f32; 4],
@@ -40,28 +48,48 @@ pub(crate) struct Lines {
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct PartData {
+pub(crate) struct SubmeshData {
     pub(crate) origin: [i32; 3],
-    pub(crate) level: u32,
-    pub(crate) first_cluster: u32,
-    pub(crate) clusters: u32,
-    pub(crate) first: u32,
-    pub(crate) count: u32,
+    pub(crate) tag: u32,
+    pub(crate) first_meshlet: u32,
+    pub(crate) meshlet_count: u32,
+    pub(crate) first_item: u32,
+    pub(crate) item_count: u32,
     pub(crate) stride: u32,
-    pub(crate) bucket: u32,
-    pub(crate) tie: u32,
-    pub(crate) middle: i32,
+    pub(crate) draw: u32,
+    pub(crate) tie_break: u32,
+    pub(crate) centre_y: i32,
     pub(crate) light: u32,
     pub(crate) spare: [u32; 3],
 }
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct ClusterData {
-    pub(crate) part: u32,
-    pub(crate) columns: [u8; 4],
-    pub(crate) bottom: i32,
-    pub(crate) top: i32,
+pub(crate) struct MeshletData {
+    packed: [u32; 2],
+    low_y: i32,
+    pub(crate) high_y: i32,
+}
+
+impl MeshletData {
+    /// `faces` has a bit for each direction. The box's x and z are in columns, and its y in blocks.
+    pub(crate) fn new(faces: u32, low: IVec3, high: IVec3) -> Self {
+        let byte = |column: i32| u32::from(column as u8);
+        let bounds = meshlet::LOW_X.put(byte(low.x))
+            | meshlet::LOW_Z.put(byte(low.z))
+            | meshlet::HIGH_X.put(byte(high.x))
+            | meshlet::HIGH_Z.put(byte(high.z));
+        Self { packed: [meshlet::FACES.put(faces), bounds], low_y: low.y, high_y: high.y }
+    }
+
+    pub(crate) fn add_faces(&mut self, faces: u32) {
+        self.packed[meshlet::FACES.word] |= meshlet::FACES.put(faces);
+    }
+
+    /// It must not have one yet.
+    pub(crate) fn set_submesh(&mut self, slot: u32) {
+        self.packed[meshlet::SUBMESH.word] |= meshlet::SUBMESH.put(slot);
+    }
 }
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -72,9 +100,9 @@ pub(crate) struct Push {
     pub(crate) count: u32,
     pub(crate) output: u32,
     pub(crate) kinds: u32,
-    pub(crate) stages: u32,
-    pub(crate) share: f32,
-    pub(crate) beyond: f32,
+    pub(crate) tests: u32,
+    pub(crate) nearest_share: f32,
+    pub(crate) min_distance: f32,
     pub(crate) spare: [u32; 2],
 }
 
@@ -86,33 +114,29 @@ pub(crate) struct BlockData {
     pub(crate) faces: [u32; 6],
 }
 
-macro_rules! constants {
-    ($($name:ident = $value:expr,)*) => {
-        $(pub(crate) const $name: u32 = $value;)*
-        #[cfg(test)]
-        const CONSTANTS: &[(&str, u32)] = &[$((stringify!($name), $name)),*];
+/// Panics unless a struct of the shaders has the size of a Rust type, and the same fields at the same
+/// offsets.
+#[cfg(test)]
+macro_rules! assert_same_layout {
+    ($name:literal, $type:ty: $($field:ident)*) => {
+        let fields = [$((stringify!($field), std::mem::offset_of!($type, $field))),*];
+        $crate::gpu::shader_data::tests::assert_layout($name, size_of::<$type>(), &fields);
     };
 }
-
-constants! {
-    ALBEDO = 1, OVERLAY = 2, ORTHOGRAPHIC = 4, WIREFRAME = 8, LEVELS = 16,
-    GLOWS = 1, LIQUID = 2, TEXTURED = 4, THIN = 16,
-    CLUSTER = 64, PAGES = 16, STRIP_INDICES = 6 << 14, GROUP = 64, MARKS = 256,
-    WORK_COUNTERS = 5 * 8 * PAGES, WORK_PARTS = WORK_COUNTERS + 4,
-    ENCODE_SRGB = 1, LINEAR_HDR = 2, UNSIGNED_NORMALS = 4,
-    BY_FRUSTUM = 1, BY_FACING = 2, BY_OCCLUSION = 4,
-}
+#[cfg(test)]
+pub(crate) use assert_same_layout;
 
 #[cfg(test)]
-mod tests {
-    use cuesta_shaders::VIEW_SOURCE;
+pub(crate) mod tests {
+    use cuesta_shaders::{LIGHTING_SOURCE, VIEW_SOURCE};
 
     use super::*;
 
-    fn assert_layout(name: &str, size: usize, fields: &[(&str, usize)]) {
-        let module =
-            naga::front::wgsl::parse_str(&[VIEW_SOURCE, crate::Lighting::WGSL].concat()).unwrap();
-        let (_, found) = module.types.iter().find(|t| t.1.name.as_deref() == Some(name)).unwrap();
+    pub(crate) fn assert_layout(name: &str, size: usize, fields: &[(&str, usize)]) {
+        let source = cuesta_layout::wgsl() + VIEW_SOURCE + LIGHTING_SOURCE;
+        let module = naga::front::wgsl::parse_str(&source).unwrap();
+        let (_, found) =
+            module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
         let naga::TypeInner::Struct { members, span } = &found.inner else {
             panic!("not a struct")
         };
@@ -121,28 +145,17 @@ mod tests {
         assert_eq!((theirs.as_slice(), *span as usize), (fields, size));
     }
 
-    macro_rules! assert_same {
-        ($name:literal, $type:ty: $($field:ident)*) => {
-            let fields = [$((stringify!($field), std::mem::offset_of!($type, $field))),*];
-            assert_layout($name, size_of::<$type>(), &fields);
-        };
-    }
-
     #[test]
-    fn rust_and_the_shaders_agree_on_every_field_and_constant() {
-        assert_same!("View", ViewData: to_clip from_clip eye pixel camera flags outline marker ahead seconds size samples
-            parts clusters pyramid far_depth spare overlay overlay_bounds overlay_lines box_lines);
-        assert_same!("Lines", Lines: color border inner per_cell spare);
-        assert_same!("Block", BlockData: color flags faces);
-        assert_same!("Part", PartData: origin level first_cluster clusters first count stride bucket
-            tie middle light spare);
-        assert_same!("Cluster", ClusterData: part columns bottom top);
-        assert_same!("Push", Push: origin first count output kinds stages share beyond);
-        assert_same!("Lighting", crate::Lighting: to_shadow to_sun fog_end sunlight haze zenith altitude
-            horizon submerged glow night sun cascades shadow_texel spare padding);
-        let first_translucent = ("FIRST_TRANSLUCENT", crate::clusters::Kind::FarTranslucent as u32);
-        for (name, value) in CONSTANTS.iter().chain([&first_translucent]) {
-            assert!(VIEW_SOURCE.contains(&format!("const {name} = {value}u;")), "{name}");
-        }
+    fn rust_and_the_shaders_agree_on_every_field() {
+        assert_same_layout!("View", ViewData: to_clip from_clip eye pixel camera flags outline marker
+            ahead seconds size samples submesh_slots meshlet_slots hi_z_start far_depth spare
+            overlay overlay_bounds overlay_lines box_lines);
+        assert_same_layout!("Lines", Lines: color border inner per_cell spare);
+        assert_same_layout!("Block", BlockData: color flags faces);
+        assert_same_layout!("Submesh", SubmeshData: origin tag first_meshlet meshlet_count
+            first_item item_count stride draw tie_break centre_y light spare);
+        assert_same_layout!("Meshlet", MeshletData: packed low_y high_y);
+        assert_same_layout!("Push", Push: origin first count output kinds tests nearest_share
+            min_distance);
     }
 }

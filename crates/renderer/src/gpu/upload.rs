@@ -7,14 +7,11 @@ use std::sync::Arc;
 
 use ash::vk::{self, AccessFlags as Access, ImageLayout as Layout, PipelineStageFlags as Stage};
 
-use crate::{
-    error::Result,
-    resources::{Buffer, Context, Image},
-    shared::PartData,
-};
+use super::{Buffer, Context, DeletionQueue, Image, SetLayout, shader_data::SubmeshData};
+use crate::error::Result;
 
 /// The size of an ordinary staging buffer. A larger copy gets one of its own.
-const BLOCK: u64 = 4 << 20;
+const STAGING_BYTES: u64 = 4 << 20;
 
 /// Bytes in staging memory.
 #[derive(Clone, Copy)]
@@ -24,46 +21,108 @@ pub(crate) struct Staged {
     size: u64,
 }
 
-/// Each mipmap level's edge, and the texels of all its layers.
-type Levels = Vec<(u32, Staged)>;
+pub(crate) struct BufferCopy {
+    pub(crate) from: Staged,
+    pub(crate) to: vk::Buffer,
+    pub(crate) offset: u64,
+}
 
-/// A new buffer that starts as a copy of a smaller one, of this size, and then zeros.
+/// The texels of one mipmap level, for every layer in turn.
+pub(crate) struct MipLevel {
+    /// Its width and height.
+    pub(crate) size: u32,
+    pub(crate) texels: Staged,
+}
+
+struct ImageCopy {
+    levels: Vec<MipLevel>,
+    to: vk::Image,
+    range: vk::ImageSubresourceRange,
+}
+
+/// A new buffer that starts as a copy of a smaller one, if there is one, and goes on with zeros.
 pub(crate) struct Growth {
-    pub(crate) from: Option<(vk::Buffer, u64)>,
+    pub(crate) from: Option<OldContents>,
     pub(crate) to: vk::Buffer,
 }
 
-/// One frame's staging memory. It is reused once that frame has finished.
+pub(crate) struct OldContents {
+    pub(crate) buffer: vk::Buffer,
+    pub(crate) size: u64,
+}
+
+/// An entry of the table of submeshes. It goes in the command buffer itself, which cannot fail.
+pub(crate) struct SubmeshUpdate {
+    pub(crate) table: vk::Buffer,
+    pub(crate) slot: u32,
+    pub(crate) data: SubmeshData,
+}
+
+/// One frame's staging memory and copies. It is reused once that frame has finished.
 #[derive(Default)]
 pub(crate) struct Uploads {
     /// The last is being filled, up to `used`.
     staging: Vec<Buffer>,
     used: u64,
     pub(crate) growths: Vec<Growth>,
-    /// Entries of the table of parts. They go in the command buffer itself, which cannot fail.
-    pub(crate) parts: Vec<(vk::Buffer, u32, PartData)>,
-    to_buffers: Vec<(Staged, vk::Buffer, u64)>,
-    to_images: Vec<(vk::Image, vk::ImageSubresourceRange, Levels)>,
+    pub(crate) buffer_copies: Vec<BufferCopy>,
+    pub(crate) submesh_updates: Vec<SubmeshUpdate>,
+    image_copies: Vec<ImageCopy>,
+}
+
+/// All that is needed to put something on the GPU in the current frame.
+pub(crate) struct UploadContext<'a> {
+    pub(crate) context: &'a Arc<Context>,
+    /// Of the descriptor set of a buffer that vertex shaders read.
+    pub(crate) page_layout: &'a SetLayout,
+    pub(crate) uploads: &'a mut Uploads,
+    pub(crate) deletion_queue: &'a mut DeletionQueue,
+}
+
+impl UploadContext<'_> {
+    pub(crate) fn stage<T: bytemuck::Pod>(&mut self, values: &[T]) -> Result<Staged> {
+        self.uploads.stage(self.context, values)
+    }
+
+    /// A new buffer on the device, with these contents. It must live until the copy has run.
+    pub(crate) fn new_buffer<T: bytemuck::Pod>(
+        &mut self,
+        name: &str,
+        values: &[T],
+        usage: vk::BufferUsageFlags,
+    ) -> Result<Buffer> {
+        let from = self.stage(values)?;
+        let buffer = Buffer::on_device(self.context, name, from.size, usage)?;
+        self.uploads.buffer_copies.push(BufferCopy { from, to: buffer.handle(), offset: 0 });
+        Ok(buffer)
+    }
+
+    /// Fills a new image, which must live until the copy has run.
+    pub(crate) fn fill_image(&mut self, image: &Image, levels: Vec<MipLevel>) {
+        let copy = ImageCopy { levels, to: image.image.handle, range: image.range };
+        self.uploads.image_copies.push(copy);
+    }
 }
 
 impl Uploads {
     /// Starts again, keeping one ordinary staging buffer.
     pub(crate) fn reset(&mut self) {
-        self.staging.retain(|buffer| buffer.size == BLOCK);
+        self.staging.retain(|buffer| buffer.size == STAGING_BYTES);
         self.staging.truncate(1);
         self.used = 0;
     }
 
-    pub(crate) fn stage<T: bytemuck::Pod>(
-        &mut self,
-        context: &Arc<Context>,
-        values: &[T],
-    ) -> Result<Staged> {
+    fn stage<T: bytemuck::Pod>(&mut self, context: &Arc<Context>, values: &[T]) -> Result<Staged> {
         // An image's source must be aligned to its texels; all sizes here are multiples of 4.
         let size = size_of_val(values) as u64;
         if self.staging.last().is_none_or(|buffer| self.used + size > buffer.size) {
             let usage = vk::BufferUsageFlags::TRANSFER_SRC;
-            self.staging.push(Buffer::mapped(context, "cuesta staging", size.max(BLOCK), usage)?);
+            self.staging.push(Buffer::mapped(
+                context,
+                "cuesta staging",
+                size.max(STAGING_BYTES),
+                usage,
+            )?);
             self.used = 0;
         }
         let (buffer, offset) = (self.staging.last_mut().expect("one was just made"), self.used);
@@ -71,27 +130,11 @@ impl Uploads {
         Ok(Staged { buffer: buffer.handle(), offset, size })
     }
 
-    pub(crate) fn copy_to_buffer(&mut self, from: Staged, to: vk::Buffer, offset: u64) {
-        self.to_buffers.push((from, to, offset));
-    }
-
-    /// A new buffer on the device, with these contents.
-    pub(crate) fn new_buffer<T: bytemuck::Pod>(
-        &mut self,
-        context: &Arc<Context>,
-        name: &str,
-        values: &[T],
-        usage: vk::BufferUsageFlags,
-    ) -> Result<Buffer> {
-        let staged = self.stage(context, values)?;
-        let buffer = Buffer::on_device(context, name, staged.size, usage)?;
-        self.copy_to_buffer(staged, buffer.handle(), 0);
-        Ok(buffer)
-    }
-
-    /// Fills a new image.
-    pub(crate) fn copy_to_image(&mut self, levels: Levels, to: &Image) {
-        self.to_images.push((to.image.handle, to.range, levels));
+    fn is_empty(&self) -> bool {
+        self.growths.is_empty()
+            && self.buffer_copies.is_empty()
+            && self.submesh_updates.is_empty()
+            && self.image_copies.is_empty()
     }
 
     /// Records the copies, and the barriers that put them between earlier and later draws.
@@ -99,8 +142,7 @@ impl Uploads {
     /// # Safety
     /// `cmd` is recording outside a pass, and every target is still alive.
     pub(crate) unsafe fn record(&mut self, context: &Context, cmd: vk::CommandBuffer) {
-        if self.to_buffers.len() + self.to_images.len() + self.growths.len() + self.parts.len() == 0
-        {
+        if self.is_empty() {
             return;
         }
         let device = &context.device;
@@ -108,59 +150,72 @@ impl Uploads {
             | Stage::VERTEX_INPUT
             | Stage::VERTEX_SHADER
             | Stage::FRAGMENT_SHADER;
-        let (copied, copying) = (
-            (Stage::TRANSFER, Access::TRANSFER_WRITE),
-            Access::TRANSFER_READ | Access::TRANSFER_WRITE,
-        );
+        let copied = (Stage::TRANSFER, Access::TRANSFER_WRITE);
+        let copying = (Stage::TRANSFER, Access::TRANSFER_READ | Access::TRANSFER_WRITE);
         // SAFETY: the caller's promise. Regions lie in ranges that were allocated for them.
         unsafe {
-            context.barrier(
-                cmd,
-                (readers | Stage::TRANSFER, Access::TRANSFER_WRITE),
-                (Stage::TRANSFER, copying),
-            );
-            for Growth { from, to } in &self.growths {
-                if let Some((from, size)) = *from {
-                    device.cmd_copy_buffer(cmd, from, *to, &[vk::BufferCopy::default().size(size)]);
-                }
-                device.cmd_fill_buffer(
-                    cmd,
-                    *to,
-                    from.map_or(0, |(_, size)| size),
-                    vk::WHOLE_SIZE,
-                    0,
-                );
+            context.barrier(cmd, (readers | Stage::TRANSFER, Access::TRANSFER_WRITE), copying);
+            if !self.growths.is_empty() {
+                self.growths.drain(..).for_each(|growth| growth.record(device, cmd));
+                context.barrier(cmd, copied, copying);
             }
-            if !std::mem::take(&mut self.growths).is_empty() {
-                context.barrier(cmd, copied, (Stage::TRANSFER, copying));
+            for BufferCopy { from, to, offset } in self.buffer_copies.drain(..) {
+                let region =
+                    vk::BufferCopy { src_offset: from.offset, dst_offset: offset, size: from.size };
+                device.cmd_copy_buffer(cmd, from.buffer, to, &[region]);
             }
-            for (Staged { buffer, offset, size }, to, dst_offset) in self.to_buffers.drain(..) {
-                device.cmd_copy_buffer(
-                    cmd,
-                    buffer,
-                    to,
-                    &[vk::BufferCopy { src_offset: offset, dst_offset, size }],
-                );
-            }
-            for (table, slot, data) in self.parts.drain(..) {
-                let offset = u64::from(slot) * size_of::<PartData>() as u64;
+            for SubmeshUpdate { table, slot, data } in self.submesh_updates.drain(..) {
+                let offset = u64::from(slot) * size_of::<SubmeshData>() as u64;
                 device.cmd_update_buffer(cmd, table, offset, bytemuck::bytes_of(&data));
             }
-            for (image, range, levels) in self.to_images.drain(..) {
-                let writable = Layout::TRANSFER_DST_OPTIMAL;
-                context.transition(cmd, image, range, [Layout::UNDEFINED, writable]);
-                for (level, (size, staged)) in (0..).zip(levels) {
-                    let layers =
-                        vk::ImageSubresourceLayers::default().aspect_mask(range.aspect_mask);
-                    let region = vk::BufferImageCopy::default()
-                        .buffer_offset(staged.offset)
-                        .image_subresource(layers.mip_level(level).layer_count(range.layer_count))
-                        .image_extent(vk::Extent3D { width: size, height: size, depth: 1 });
-                    device.cmd_copy_buffer_to_image(cmd, staged.buffer, image, writable, &[region]);
-                }
-                context.transition(cmd, image, range, [writable, Layout::SHADER_READ_ONLY_OPTIMAL]);
-            }
+            self.image_copies.drain(..).for_each(|copy| copy.record(context, cmd));
             context.barrier(cmd, copied, (readers, Access::SHADER_READ | Access::INDEX_READ));
+        }
+    }
+}
+
+impl Growth {
+    /// # Safety
+    /// As [`Uploads::record`].
+    unsafe fn record(self, device: &ash::Device, cmd: vk::CommandBuffer) {
+        let copied = self.from.as_ref().map_or(0, |old| old.size);
+        // SAFETY: the caller's promise, and the new buffer is the larger.
+        unsafe {
+            if let Some(old) = self.from {
+                let region = vk::BufferCopy::default().size(old.size);
+                device.cmd_copy_buffer(cmd, old.buffer, self.to, &[region]);
+            }
+            device.cmd_fill_buffer(cmd, self.to, copied, vk::WHOLE_SIZE, 0);
+        }
+    }
+}
+
+impl ImageCopy {
+    /// # Safety
+    /// As [`Uploads::record`].
+    unsafe fn record(self, context: &Context, cmd: vk::CommandBuffer) {
+        let Self { levels, to, range } = self;
+        let writable = Layout::TRANSFER_DST_OPTIMAL;
+        let layers = vk::ImageSubresourceLayers::default()
+            .aspect_mask(range.aspect_mask)
+            .layer_count(range.layer_count);
+        // SAFETY: the caller's promise, and the image is new and has these levels.
+        unsafe {
+            context.transition(cmd, to, range, [Layout::UNDEFINED, writable]);
+            for (level, MipLevel { size, texels }) in (0..).zip(levels) {
+                let region = vk::BufferImageCopy::default()
+                    .buffer_offset(texels.offset)
+                    .image_subresource(layers.mip_level(level))
+                    .image_extent(vk::Extent3D { width: size, height: size, depth: 1 });
+                context.device.cmd_copy_buffer_to_image(
+                    cmd,
+                    texels.buffer,
+                    to,
+                    writable,
+                    &[region],
+                );
+            }
+            context.transition(cmd, to, range, [writable, Layout::SHADER_READ_ONLY_OPTIMAL]);
         }
     }
 }

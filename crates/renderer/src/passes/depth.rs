@@ -5,27 +5,76 @@ use std::sync::Arc;
 
 use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
 
+use super::PipelineSet;
 use crate::{
-    Depth, Target,
     error::Result,
-    layouts::Layouts,
-    pipelines::Pipelines,
-    resources::{Context, Image, Owned},
+    gpu::{Context, Image, Layouts, Owned},
+    settings::{Depth, Target},
 };
 
 pub(crate) const FORMAT: vk::Format = vk::Format::D32_SFLOAT;
 
 pub(crate) struct DepthPass {
-    pub(crate) pipelines: Pipelines,
+    pub(crate) pipelines: PipelineSet,
     pub(crate) pass: Owned<vk::RenderPass>,
 }
 
 /// An image for a [`DepthPass`] to draw in.
 pub(crate) struct DepthImage {
-    layers: Vec<(Owned<vk::Framebuffer>, Owned<vk::ImageView>)>,
+    layers: Vec<Attachment>,
     pub(crate) image: Image,
     pub(crate) size: [u32; 2],
     pub(crate) samples: vk::SampleCountFlags,
+}
+
+/// One layer of a [`DepthImage`].
+struct Attachment {
+    framebuffer: Owned<vk::Framebuffer>,
+    _view: Owned<vk::ImageView>,
+}
+
+/// It clears depth, and leaves it ready for shaders to read.
+fn render_pass(
+    context: &Arc<Context>,
+    samples: vk::SampleCountFlags,
+) -> Result<Owned<vk::RenderPass>> {
+    let attachments = [vk::AttachmentDescription::default()
+        .format(FORMAT)
+        .samples(samples)
+        .load_op(vk::AttachmentLoadOp::CLEAR)
+        .stencil_load_op(vk::AttachmentLoadOp::DONT_CARE)
+        .stencil_store_op(vk::AttachmentStoreOp::DONT_CARE)
+        .final_layout(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)];
+    let reference = vk::AttachmentReference {
+        attachment: 0,
+        layout: vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+    };
+    let subpasses = [vk::SubpassDescription::default().depth_stencil_attachment(&reference)];
+    let (tests, readers) = (
+        Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS,
+        Stage::COMPUTE_SHADER | Stage::FRAGMENT_SHADER,
+    );
+    let written =
+        vk::SubpassDependency::default().src_access_mask(Access::DEPTH_STENCIL_ATTACHMENT_WRITE);
+    let dependencies = [
+        written
+            .src_subpass(vk::SUBPASS_EXTERNAL)
+            .src_stage_mask(tests | readers)
+            .dst_stage_mask(tests)
+            .dst_access_mask(
+                Access::DEPTH_STENCIL_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_WRITE,
+            ),
+        written
+            .dst_subpass(vk::SUBPASS_EXTERNAL)
+            .src_stage_mask(tests)
+            .dst_stage_mask(readers)
+            .dst_access_mask(Access::SHADER_READ),
+    ];
+    let info = vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses);
+    // SAFETY: the one reference is to the one attachment.
+    let pass =
+        unsafe { context.device.create_render_pass(&info.dependencies(&dependencies), None)? };
+    Ok(context.own(pass, "cuesta depth"))
 }
 
 impl DepthPass {
@@ -35,47 +84,10 @@ impl DepthPass {
         samples: vk::SampleCountFlags,
         depth: Depth,
     ) -> Result<Self> {
-        let attachments = [vk::AttachmentDescription::default()
-            .format(FORMAT)
-            .samples(samples)
-            .load_op(vk::AttachmentLoadOp::CLEAR)
-            .stencil_load_op(vk::AttachmentLoadOp::DONT_CARE)
-            .stencil_store_op(vk::AttachmentStoreOp::DONT_CARE)
-            .final_layout(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)];
-        let reference = vk::AttachmentReference {
-            attachment: 0,
-            layout: vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
-        };
-        let subpasses = [vk::SubpassDescription::default().depth_stencil_attachment(&reference)];
-        let (tests, readers) = (
-            Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS,
-            Stage::COMPUTE_SHADER | Stage::FRAGMENT_SHADER,
-        );
-        let written = vk::SubpassDependency::default()
-            .src_access_mask(Access::DEPTH_STENCIL_ATTACHMENT_WRITE);
-        let dependencies = [
-            written
-                .src_subpass(vk::SUBPASS_EXTERNAL)
-                .src_stage_mask(tests | readers)
-                .dst_stage_mask(tests)
-                .dst_access_mask(
-                    Access::DEPTH_STENCIL_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_WRITE,
-                ),
-            written
-                .dst_subpass(vk::SUBPASS_EXTERNAL)
-                .src_stage_mask(tests)
-                .dst_stage_mask(readers)
-                .dst_access_mask(Access::SHADER_READ),
-        ];
-        let info =
-            vk::RenderPassCreateInfo::default().attachments(&attachments).subpasses(&subpasses);
-        // SAFETY: the one reference is to the one attachment.
-        let pass =
-            unsafe { context.device.create_render_pass(&info.dependencies(&dependencies), None)? };
-        let pass = context.own(pass, "cuesta depth");
+        let pass = render_pass(context, samples)?;
         let target =
             Target::depth_only(FORMAT).samples(samples).depth(depth).subpass(pass.handle, 0);
-        Ok(Self { pipelines: Pipelines::new(context, layouts, target)?, pass })
+        Ok(Self { pipelines: PipelineSet::new(context, layouts, target)?, pass })
     }
 
     pub(crate) fn new_image(&self, name: &str, size: [u32; 2], layers: u32) -> Result<DepthImage> {
@@ -93,7 +105,7 @@ impl DepthPass {
                     .device
                     .create_framebuffer(&info.layers(1).attachments(&[view.handle]), None)?
             };
-            Ok((context.own(framebuffer, name), view))
+            Ok(Attachment { framebuffer: context.own(framebuffer, name), _view: view })
         };
         Ok(DepthImage {
             layers: (0..layers).map(layer).collect::<Result<_>>()?,
@@ -120,7 +132,7 @@ impl DepthPass {
             [vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil: 0 } }];
         let info = vk::RenderPassBeginInfo::default()
             .render_pass(self.pass.handle)
-            .framebuffer(image.layers[layer].0.handle)
+            .framebuffer(image.layers[layer].framebuffer.handle)
             .render_area(vk::Extent2D { width, height }.into())
             .clear_values(&clears);
         // SAFETY: the caller's promise.

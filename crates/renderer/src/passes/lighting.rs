@@ -2,10 +2,8 @@
 
 use glam::Mat4;
 
-use crate::{
-    Camera, Look,
-    shadows::{CASCADES, Shadows},
-};
+use super::{CASCADES, Shadows};
+use crate::settings::{Camera, Look};
 
 /// A view's sun, sky, haze and shadow cascades, as the bytes of a uniform buffer.
 ///
@@ -43,14 +41,13 @@ impl Lighting {
     }
 
     pub(crate) fn new(look: &Look, camera: &Camera, shadows: &Shadows, cascades: usize) -> Self {
-        let (daylight, cameras) = (
-            look.daylight(),
-            std::array::from_fn(|cascade| shadows.camera(cascade, camera.position())),
-        );
+        let daylight = look.daylight();
+        let to_shadow = std::array::from_fn(|cascade| {
+            let camera = shadows.camera(cascade, camera.position());
+            camera.map_or(Mat4::ZERO, |camera| camera.to_clip).to_cols_array()
+        });
         Self {
-            to_shadow: cameras.map(|camera: Option<Camera>| {
-                camera.map_or(Mat4::ZERO, |camera| camera.to_clip).to_cols_array()
-            }),
+            to_shadow,
             to_sun: look.to_light().into(),
             fog_end: look.fog_end,
             sunlight: daylight.sunlight.into(),
@@ -67,5 +64,17 @@ impl Lighting {
             spare: 0.0,
             padding: [0.0; 2],
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Lighting;
+    use crate::gpu::shader_data::assert_same_layout;
+
+    #[test]
+    fn rust_and_the_shaders_agree_on_every_field() {
+        assert_same_layout!("Lighting", Lighting: to_shadow to_sun fog_end sunlight haze zenith
+            altitude horizon submerged glow night sun cascades shadow_texel spare padding);
     }
 }

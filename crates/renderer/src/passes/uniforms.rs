@@ -1,29 +1,37 @@
 //! From a camera and the host's settings to what the shaders read.
 
+use cuesta_layout::view;
+use cuesta_world::srgb;
 use glam::IVec3;
 
+use super::TableSizes;
 use crate::{
-    Camera, Depth, GridStyle, Shading, Target,
-    culling::Sizes,
-    shared::{self, ViewData},
-    state::Settings,
+    gpu::shader_data::{Lines, ViewData, flag},
+    settings::{Camera, Depth, GridStyle, Settings, Shading, Target},
 };
 
-pub(crate) fn of(camera: &Camera, settings: &Settings, target: Target, sizes: Sizes) -> ViewData {
-    let (look, flag) = (&settings.look, |flag: u32, on: bool| if on { flag } else { 0 });
-    let overlay =
-        settings.overlay.as_ref().and_then(|overlay| overlay.seen_from(camera.position()));
+pub(crate) fn view_data(
+    camera: &Camera,
+    settings: &Settings,
+    target: Target,
+    sizes: TableSizes,
+) -> ViewData {
+    let look = &settings.look;
+    let overlay = settings.overlay.as_ref();
+    let placement = overlay.and_then(|overlay| overlay.seen_from(camera.position()));
+    let has_overlay = placement.is_some();
+    let placement = placement.unwrap_or_default();
     ViewData {
         to_clip: camera.to_clip.to_cols_array(),
         from_clip: camera.to_clip.inverse().to_cols_array(),
         eye: camera.eye().into(),
         pixel: camera.pixel(),
         far_depth: if target.depth == Depth::Reversed { 0.0 } else { 1.0 },
-        flags: flag(shared::ALBEDO, look.shading == Shading::Albedo)
-            | flag(shared::WIREFRAME, look.shading == Shading::Wireframe)
-            | flag(shared::LEVELS, look.shading == Shading::Levels)
-            | flag(shared::OVERLAY, overlay.is_some())
-            | flag(shared::ORTHOGRAPHIC, camera.is_orthographic()),
+        flags: flag(view::ALBEDO, look.shading == Shading::Albedo)
+            | flag(view::WIREFRAME, look.shading == Shading::Wireframe)
+            | flag(view::LEVELS, look.shading == Shading::Levels)
+            | flag(view::OVERLAY, has_overlay)
+            | flag(view::ORTHOGRAPHIC, camera.is_orthographic()),
         camera: camera.block().to_array(),
         outline: look.outline.map_or([0.0; 4], |block| {
             (IVec3::from(block).as_dvec3() - camera.position()).as_vec3().extend(1.0).into()
@@ -34,17 +42,25 @@ pub(crate) fn of(camera: &Camera, settings: &Settings, target: Target, sizes: Si
         seconds: look.seconds,
         size: camera.size,
         samples: target.samples.as_raw(),
-        parts: sizes.parts,
-        clusters: sizes.clusters,
-        pyramid: sizes.pyramid,
+        submesh_slots: sizes.submeshes,
+        meshlet_slots: sizes.meshlets,
+        hi_z_start: sizes.hi_z_start(),
         spare: 0,
-        overlay: overlay.unwrap_or_default()[0],
-        overlay_bounds: overlay.unwrap_or_default()[1],
-        overlay_lines: settings
-            .overlay
-            .as_ref()
-            .map_or_else(GridStyle::new, |overlay| overlay.style)
-            .lines(),
-        box_lines: settings.table.map_or_else(GridStyle::new, |table| table.style).lines(),
+        overlay: placement.grid,
+        overlay_bounds: placement.bounds,
+        overlay_lines: lines(overlay.map_or_else(GridStyle::new, |overlay| overlay.style)),
+        box_lines: lines(settings.table.map_or_else(GridStyle::new, |table| table.style)),
+    }
+}
+
+fn lines(style: GridStyle) -> Lines {
+    let per_cell = f32::from(style.per_cell);
+    let inner = if style.per_cell > 1 { style.inner_width.min(1.0 / per_cell) } else { 0.0 };
+    Lines {
+        color: srgb::decode(style.color).into(),
+        border: style.border_width,
+        inner,
+        per_cell,
+        spare: 0.0,
     }
 }

@@ -1,127 +1,73 @@
 //! The meshes that are on the GPU, and the batches that are waiting to get there.
 
-use std::{collections::BTreeMap, hash::BuildHasher};
+use std::collections::BTreeMap;
 
-use ash::vk;
-use cuesta_mesher::{Batch, GridVertex, MeshData, MeshId, Quad};
-use cuesta_world::{ChunkPos, TilePos};
-use glam::{I64Vec3, IVec3};
-use rustc_hash::FxBuildHasher;
+use cuesta_layout::draw;
+use cuesta_mesher::{Batch, MeshData, MeshId};
+use cuesta_world::ChunkPos;
 
-use crate::{
-    RenderError,
-    arena::{Arena, Page, Span, Supplies},
-    clusters::{Cut, Cutter, Kind},
-    error::Result,
+use super::{
+    ArenaId, Kind,
+    arena::Page,
+    arenas::Arenas,
+    meshlets::MeshletBuilder,
     queue::{self, BatchQueue, inserted_bytes},
-    resources::Trash,
-    shared::{CLUSTER, ClusterData, GROUP, PAGES, PartData},
-    upload::{Staged, Uploads},
+    resident::{MeshWriter, ResidentMesh, Submesh},
+};
+use crate::{
+    error::{RenderError, Result},
+    gpu::{DeletionQueue, SubmeshUpdate, UploadContext, Uploads, shader_data::SubmeshData},
 };
 
-/// The arenas. Translucent quads are in order only within a page, so they have one to themselves.
-const SOLID: usize = 0;
-const FAR: usize = 1;
-const TRANSLUCENT: usize = 2;
-const VERTICES: usize = 3;
-pub(crate) const LIGHTS: usize = 4;
-pub(crate) const CLUSTERS: usize = 5;
-pub(crate) const PARTS: usize = 6;
-
-fn arena_of(kind: Kind) -> usize {
-    match kind {
-        Kind::Opaque | Kind::Cutout => SOLID,
-        Kind::Far => FAR,
-        Kind::FarTranslucent | Kind::Translucent => TRANSLUCENT,
-        Kind::Smooth => VERTICES,
-    }
-}
-
-/// What one pipeline draws of a mesh.
-pub(crate) struct Part {
-    pub(crate) kind: Kind,
-    pub(crate) data: PartData,
-    /// Its slot in the table of parts. A model is not in it.
-    slot: Option<u32>,
-}
-
-impl Part {
-    pub(crate) fn page(&self) -> usize {
-        (self.data.bucket % PAGES) as usize
-    }
-
-    /// A cell of a height grid counts as a quad.
-    fn quads(&self) -> u64 {
-        (if self.kind == Kind::Smooth { self.data.clusters * CLUSTER } else { self.data.count })
-            .into()
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Resident {
-    pub(crate) parts: Vec<Part>,
-    /// All that it holds, each with its arena.
-    spans: Vec<(usize, Span)>,
-}
-
-/// Where a frame's uploads go, and what it puts aside until it has finished.
-pub(crate) struct Transfer<'a> {
-    pub(crate) supplies: Supplies<'a>,
-    pub(crate) uploads: &'a mut Uploads,
-    pub(crate) retired: &'a mut Vec<Resident>,
-}
-
 pub(crate) struct Meshes {
-    pub(crate) arenas: [Arena; 7],
-    pub(crate) resident: BTreeMap<MeshId, Resident>,
+    pub(crate) arenas: Arenas,
+    pub(crate) resident: BTreeMap<MeshId, ResidentMesh>,
     pub(crate) waiting: BatchQueue,
+    /// What this frame has replaced. Earlier frames may still be drawing it.
+    pub(crate) retired: Vec<ResidentMesh>,
     /// The id for which a batch has been dropped, until an upload has reported it.
     refused: Option<MeshId>,
     pub(crate) quads: u64,
     /// Goes up with every batch.
     pub(crate) revision: u64,
-    /// How many parts each draw call has.
-    buckets: [u32; Kind::ALL.len() * PAGES as usize],
-    cutter: Cutter,
-    /// This frame's copies. Pages may still grow, so they are found when the copies are recorded.
-    copies: Vec<(Staged, usize, Span)>,
-    changed_parts: BTreeMap<u32, PartData>,
+    submeshes_in_draw: [u32; (draw::KINDS * draw::PAGES) as usize],
+    builder: MeshletBuilder,
+    /// The slots in the table of submeshes that this frame must write.
+    changed_slots: BTreeMap<u32, SubmeshData>,
 }
 
 impl Meshes {
     pub(crate) fn new() -> Self {
         Self {
-            arenas: [
-                Arena::new("cuesta quads", size_of::<Quad>()),
-                Arena::new("cuesta far quads", size_of::<Quad>()),
-                Arena::new("cuesta translucent quads", size_of::<Quad>()),
-                Arena::new("cuesta vertices", size_of::<GridVertex>()),
-                Arena::table("cuesta light", 4, 32 << 20),
-                // As many as one dispatch can test on every device.
-                Arena::table("cuesta clusters", size_of::<ClusterData>(), 65_535 * GROUP),
-                Arena::table("cuesta parts", size_of::<PartData>(), 1 << 21),
-            ],
+            arenas: Arenas::new(),
             resident: BTreeMap::new(),
             waiting: BatchQueue::default(),
+            retired: Vec::new(),
             refused: None,
             quads: 0,
             revision: 0,
-            buckets: [0; _],
-            cutter: Cutter::default(),
-            copies: Vec::new(),
-            changed_parts: BTreeMap::new(),
+            submeshes_in_draw: [0; _],
+            builder: MeshletBuilder::default(),
+            changed_slots: BTreeMap::new(),
         }
     }
 
     pub(crate) fn page(&self, kind: Kind, page: usize) -> Option<&Page> {
-        self.arenas[arena_of(kind)].page(page)
+        self.arenas[kind.info().arena].page(page)
     }
 
-    /// The draw calls of one kind: each one's command, and its page.
-    pub(crate) fn calls(&self, kind: Kind) -> impl Iterator<Item = (u32, &Page)> {
-        let buckets = (0..PAGES).map(move |page| kind as u32 * PAGES + page);
-        let used = buckets.filter(|&bucket| self.buckets[bucket as usize] > 0);
-        used.filter_map(move |bucket| Some((bucket, self.page(kind, (bucket % PAGES) as usize)?)))
+    /// The indirect draws of one kind that have any submesh: each one's number, and its page.
+    pub(crate) fn draws(&self, kind: Kind) -> impl Iterator<Item = (u32, &Page)> {
+        (0..draw::PAGES as usize)
+            .filter(move |&page| self.submeshes_in_draw[kind.draw(page) as usize] > 0)
+            .filter_map(move |page| Some((kind.draw(page), self.page(kind, page)?)))
+    }
+
+    /// The submeshes of all the chunks of a model.
+    pub(super) fn model(&self, model: u32) -> impl Iterator<Item = &Submesh> + Clone {
+        let [first, last] =
+            [i32::MIN, i32::MAX].map(|end| MeshId::Model(model, ChunkPos::new(end, end, end)));
+        self.resident.range(first..=last).flat_map(|(_, mesh)| &mesh.submeshes)
     }
 
     /// Replaces all that is waiting by the removal of all that there is.
@@ -140,7 +86,7 @@ impl Meshes {
     }
 
     /// Applies waiting batches in order, each whole, until the next would go over the budget.
-    pub(crate) fn upload(&mut self, transfer: &mut Transfer, budget: u64) -> Result<()> {
+    pub(crate) fn upload(&mut self, upload: &mut UploadContext, budget: u64) -> Result<()> {
         let mut spent = 0;
         while let Some(batch) = self.waiting.pop() {
             let bytes = inserted_bytes(&batch);
@@ -148,54 +94,44 @@ impl Meshes {
                 self.waiting.put_back(batch);
                 break;
             }
-            match self.apply(transfer, &batch) {
-                Ok(()) => spent += bytes,
-                Err(error) => {
-                    self.waiting.put_back(batch);
-                    let mut waiting = std::mem::take(&mut self.waiting);
-                    waiting.overtake(|batch| {
-                        self.frees_memory(batch) && self.apply(transfer, batch).is_ok()
-                    });
-                    self.waiting = waiting;
-                    return Err(error);
-                }
+            if let Err(error) = self.apply(upload, &batch) {
+                self.waiting.put_back(batch);
+                self.apply_those_that_free_memory(upload);
+                return Err(error);
             }
+            spent += bytes;
         }
-        self.refused.take().map_or(Ok(()), |id| Err(RenderError::WrongMeshData(id)))
+        match self.refused.take() {
+            Some(id) => Err(RenderError::WrongMeshData(id)),
+            None => Ok(()),
+        }
+    }
+
+    /// Lets later batches make room for one that did not fit.
+    fn apply_those_that_free_memory(&mut self, upload: &mut UploadContext) {
+        let mut waiting = std::mem::take(&mut self.waiting);
+        waiting.overtake(|batch| self.frees_memory(batch) && self.apply(upload, batch).is_ok());
+        self.waiting = waiting;
     }
 
     /// Whether a batch takes away at least as much as it brings.
     fn frees_memory(&self, batch: &Batch) -> bool {
-        let spans =
-            queue::ids(batch).filter_map(|id| self.resident.get(&id)).flat_map(|it| &it.spans);
-        let freed = spans.map(|(arena, span)| span.range.len() as u64 * self.arenas[*arena].unit);
-        freed.sum::<u64>() >= inserted_bytes(batch)
+        let replaced = queue::ids(batch).filter_map(|id| self.resident.get(&id));
+        let allocations = replaced.flat_map(|mesh| &mesh.allocations);
+        let freed: u64 = allocations.map(|allocation| self.arenas.bytes_of(allocation)).sum();
+        freed >= inserted_bytes(batch)
     }
 
     /// All that can fail comes first, so that a batch is applied whole or not at all.
-    fn apply(&mut self, transfer: &mut Transfer, batch: &Batch) -> Result<()> {
-        let (mut placed, copies) = (Vec::with_capacity(batch.insert.len()), self.copies.len());
-        for (id, shape) in &batch.insert {
-            if let Err(error) =
-                self.stage(transfer, *id, shape, placed.push_mut(Resident::default()))
-            {
-                self.copies.truncate(copies);
-                placed.into_iter().for_each(|resident| self.free(resident));
-                return Err(error);
-            }
+    fn apply(&mut self, upload: &mut UploadContext, batch: &Batch) -> Result<()> {
+        let meshes = self.store_all(upload, batch)?;
+        batch.remove.iter().for_each(|&id| self.retire(id));
+        for (&(id, _), mesh) in batch.insert.iter().zip(meshes) {
+            self.retire(id);
+            self.insert(id, mesh);
         }
-        batch.remove.iter().for_each(|id| self.retire(transfer, id));
-        for ((id, _), resident) in batch.insert.iter().zip(placed) {
-            self.retire(transfer, id);
-            for (part, slot) in resident.parts.iter().filter_map(|part| Some((part, part.slot?))) {
-                self.quads += part.quads();
-                self.buckets[part.data.bucket as usize] += 1;
-                self.changed_parts.insert(slot, part.data);
-            }
-            self.resident.insert(*id, resident);
-        }
-        for id in batch.remove.iter().chain(batch.insert.iter().map(|(id, _)| id)) {
-            if let MeshId::Chunk(pos) | MeshId::Light(pos) = *id {
+        for id in queue::ids(batch) {
+            if let MeshId::Chunk(pos) | MeshId::Light(pos) = id {
                 self.link_light(pos);
             }
         }
@@ -203,111 +139,78 @@ impl Meshes {
         Ok(())
     }
 
-    /// Tells a chunk's parts where its light is.
-    fn link_light(&mut self, pos: ChunkPos) {
-        let span = self.resident.get(&MeshId::Light(pos)).and_then(|light| light.spans.first());
-        let light = span.map_or(0, |(_, span)| span.range.start + 1);
-        for part in
-            self.resident.get_mut(&MeshId::Chunk(pos)).into_iter().flat_map(|mesh| &mut mesh.parts)
-        {
-            if std::mem::replace(&mut part.data.light, light) != light {
-                self.changed_parts.extend(part.slot.map(|slot| (slot, part.data)));
-            }
-        }
-    }
-
-    fn stage(
+    /// Puts a batch's new meshes in the arenas. If any does not fit, none stays.
+    fn store_all(
         &mut self,
-        transfer: &mut Transfer,
-        id: MeshId,
-        shape: &MeshData,
-        resident: &mut Resident,
-    ) -> Result<()> {
-        let Self { arenas, cutter, copies, .. } = self;
-        let Resident { parts, spans } = resident;
-        let mut put = |arena: usize, items: u32, bytes: &[u8]| -> Result<Span> {
-            let span = arenas[arena].allocate(&mut transfer.supplies, items)?;
-            spans.push((arena, span.clone()));
-            if !bytes.is_empty() {
-                copies.push((
-                    transfer.uploads.stage(transfer.supplies.context, bytes)?,
-                    arena,
-                    span.clone(),
-                ));
+        upload: &mut UploadContext,
+        batch: &Batch,
+    ) -> Result<Vec<ResidentMesh>> {
+        let earlier_writes = self.arenas.writes();
+        let mut meshes = Vec::with_capacity(batch.insert.len());
+        for (id, data) in &batch.insert {
+            let mesh = meshes.push_mut(ResidentMesh::default());
+            let writer = MeshWriter { upload, arenas: &mut self.arenas, mesh, id: *id };
+            if let Err(error) = writer.write(data, &mut self.builder) {
+                self.arenas.keep_writes(earlier_writes);
+                meshes.into_iter().for_each(|mesh| self.free(mesh));
+                return Err(error);
             }
-            Ok(span)
-        };
-        if let MeshData::Light(light) = shape {
-            let mut words = Vec::new();
-            light.write_words(&mut words);
-            // A chunk that is too bright is better than terrain that stops.
-            return put(LIGHTS, words.len() as u32, bytemuck::cast_slice(&words))
-                .map(drop)
-                .or_else(|error| {
-                    tracing::warn!(?id, %error, "a chunk goes without its light");
-                    spans.is_empty().then_some(()).ok_or(error)
-                });
         }
-        cutter.cut(shape, |Cut { kind, bytes, count, stride, clusters }| {
-            let span = put(arena_of(kind), count, bytes)?;
-            let bucket = kind as u32 * PAGES + span.page as u32;
-            let mut data = PartData {
-                first: span.range.start,
-                count,
-                stride,
-                bucket,
-                ..placement(id, shape, clusters)
-            };
-            data.tie = data.tie.wrapping_add(parts.len() as u32);
-            let mut slot = None;
-            if !matches!(id, MeshId::Model(..)) {
-                let index = *slot.insert(put(PARTS, 1, &[])?.range.start);
-                clusters.iter_mut().for_each(|cluster| cluster.part |= index << 6);
-                data.clusters = clusters.len() as u32;
-                data.first_cluster =
-                    put(CLUSTERS, data.clusters, bytemuck::cast_slice(clusters))?.range.start;
-            }
-            parts.push(Part { kind, data, slot });
-            Ok(())
-        })
+        Ok(meshes)
     }
 
-    fn retire(&mut self, transfer: &mut Transfer, id: &MeshId) {
-        let Some(old) = self.resident.remove(id) else { return };
-        for (part, slot) in old.parts.iter().filter_map(|part| Some((part, part.slot?))) {
-            self.quads -= part.quads();
-            self.buckets[part.data.bucket as usize] -= 1;
-            self.changed_parts.insert(slot, bytemuck::Zeroable::zeroed());
+    fn insert(&mut self, id: MeshId, mesh: ResidentMesh) {
+        for submesh in &mesh.submeshes {
+            let Some(slot) = submesh.slot else { continue };
+            self.quads += submesh.quads();
+            self.submeshes_in_draw[submesh.data.draw as usize] += 1;
+            self.changed_slots.insert(slot, submesh.data);
         }
-        transfer.retired.push(old);
+        self.resident.insert(id, mesh);
+    }
+
+    /// Stops drawing a mesh. Its memory is freed once this frame has finished.
+    fn retire(&mut self, id: MeshId) {
+        let Some(mesh) = self.resident.remove(&id) else { return };
+        for submesh in &mesh.submeshes {
+            let Some(slot) = submesh.slot else { continue };
+            self.quads -= submesh.quads();
+            self.submeshes_in_draw[submesh.data.draw as usize] -= 1;
+            self.changed_slots.insert(slot, SubmeshData::default());
+        }
+        self.retired.push(mesh);
+    }
+
+    /// Tells a chunk's submeshes where its light is.
+    fn link_light(&mut self, pos: ChunkPos) {
+        let stored =
+            self.resident.get(&MeshId::Light(pos)).and_then(|light| light.allocations.first());
+        let light = stored.map_or(0, |allocation| allocation.start() + 1);
+        let Some(mesh) = self.resident.get_mut(&MeshId::Chunk(pos)) else { return };
+        for submesh in mesh.submeshes.iter_mut().filter(|submesh| submesh.data.light != light) {
+            submesh.data.light = light;
+            if let Some(slot) = submesh.slot {
+                self.changed_slots.insert(slot, submesh.data);
+            }
+        }
     }
 
     /// The GPU must have finished with the mesh.
-    pub(crate) fn free(&mut self, resident: Resident) {
-        resident.spans.into_iter().for_each(|(arena, span)| self.arenas[arena].free(span));
+    pub(crate) fn free(&mut self, mesh: ResidentMesh) {
+        mesh.allocations.into_iter().for_each(|allocation| self.arenas.free(allocation));
     }
 
-    pub(crate) fn trim(&mut self, trash: &mut Trash) {
-        // A cluster that is left in the table may name any part that there has been.
-        let kept = if self.resident.is_empty() { self.arenas.len() } else { CLUSTERS };
-        self.arenas[..kept].iter_mut().for_each(|arena| arena.trim(trash));
+    /// Gives back the pages that hold nothing.
+    pub(crate) fn trim(&mut self, deletion_queue: &mut DeletionQueue) {
+        self.arenas.trim(!self.resident.is_empty(), deletion_queue);
     }
 
-    /// Hands this frame's copies over, now that every page is in its last buffer.
+    /// Hands this frame's copies over. Nothing more may be allocated before they are recorded.
     pub(crate) fn flush(&mut self, uploads: &mut Uploads) {
-        uploads.growths.extend(self.arenas.iter_mut().flat_map(Arena::growths));
-        let buffer = |arena: usize, page: usize| {
-            self.arenas[arena].page(page).map_or(vk::Buffer::null(), |page| page.buffer.handle())
-        };
-        for (staged, arena, span) in self.copies.drain(..) {
-            uploads.copy_to_buffer(
-                staged,
-                buffer(arena, span.page),
-                u64::from(span.range.start) * self.arenas[arena].unit,
-            );
-        }
-        while let Some((slot, data)) = self.changed_parts.pop_first() {
-            uploads.parts.push((buffer(PARTS, 0), slot, data));
+        self.arenas.flush(uploads);
+        let table = self.arenas.buffer(ArenaId::Submeshes, 0);
+        while let Some((slot, data)) = self.changed_slots.pop_first() {
+            uploads.submesh_updates.push(SubmeshUpdate { table, slot, data });
         }
     }
 }
@@ -320,30 +223,4 @@ fn is_data_for(id: MeshId, data: &MeshData) -> bool {
             | (MeshId::Light(_), MeshData::Light(_))
             | (MeshId::Tile(_) | MeshId::Seam(_), MeshData::Far(_) | MeshData::Smooth(_))
     )
-}
-
-/// Where a mesh is in the world, or a model's chunk in the model.
-fn placement(id: MeshId, shape: &MeshData, clusters: &[ClusterData]) -> PartData {
-    let (tile, floor) = match id {
-        MeshId::Chunk(pos) | MeshId::Model(_, pos) => (pos.column().into(), pos.origin().y),
-        MeshId::Tile(tile) | MeshId::Seam(tile) => (tile, 0),
-        _ => (TilePos::new(0, 0, 0), 0),
-    };
-    let (y, middle) = match shape {
-        // Equal cubes are in the right order for blending by the distance to their centres.
-        MeshData::Blocks(_) => (floor, 32),
-        MeshData::Far(mesh) => (mesh.heights().start, mesh.heights().len() as i32 / 2),
-        _ => (0, clusters[clusters.len() / 2].top),
-    };
-    let [x, z] = tile.origin();
-    let origin =
-        I64Vec3::new(x, y.into(), z).clamp(IVec3::MIN.into(), IVec3::MAX.into()).as_ivec3();
-    let tie = FxBuildHasher.hash_one(id) as u32;
-    PartData {
-        origin: origin.into(),
-        level: tile.level().into(),
-        middle,
-        tie,
-        ..bytemuck::Zeroable::zeroed()
-    }
 }

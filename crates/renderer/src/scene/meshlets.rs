@@ -1,192 +1,207 @@
-//! Cuts a mesh into parts, one for each pipeline, and those into clusters, which are what is culled.
-//! This is arithmetic only: it makes no Vulkan call.
+//! Splits a mesh into submeshes, one for each kind of geometry, and those into meshlets, which are
+//! what is culled. This makes no Vulkan call.
 
+use cuesta_layout::meshlet;
 use cuesta_mesher::{FarMesh, FarQuad, Layer, Mesh, MeshData, Quad, SmoothMesh};
 use cuesta_world::Face;
 use glam::IVec3;
 
-use crate::shared::{CLUSTER, ClusterData};
+use super::Kind;
+use crate::gpu::shader_data::MeshletData;
 
-/// The pipelines that draw clusters, in the order in which they do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
-    Opaque,
-    Far,
-    Smooth,
-    Cutout,
-    FarTranslucent,
-    Translucent,
+const QUADS_PER_MESHLET: usize = meshlet::QUADS as usize;
+/// The directions of a meshlet that is never culled by its facing.
+const EVERY_FACE: u32 = meshlet::FACES.max;
+
+/// One submesh, ready to upload.
+pub(super) struct BuiltSubmesh<'a> {
+    pub(super) kind: Kind,
+    /// Its items: quads, or the vertices of a height grid.
+    pub(super) bytes: &'a [u8],
+    pub(super) item_count: u32,
+    /// The items from the start of one meshlet to the next.
+    pub(super) stride: u32,
+    /// They do not name their submesh yet.
+    pub(super) meshlets: &'a mut [MeshletData],
 }
 
-impl Kind {
-    pub(crate) const ALL: [Self; 6] = [
-        Self::Opaque,
-        Self::Far,
-        Self::Smooth,
-        Self::Cutout,
-        Self::FarTranslucent,
-        Self::Translucent,
-    ];
+/// A quad's direction and box: x and z in columns, y in blocks.
+struct Bounds {
+    face: Face,
+    low: IVec3,
+    high: IVec3,
+}
 
-    pub(crate) fn is_translucent(self) -> bool {
-        self >= Self::FarTranslucent
+/// A quad of a chunk or of a far tile. Both are eight bytes.
+trait AnyQuad: bytemuck::Pod {
+    fn bounds(self) -> Bounds;
+}
+
+impl AnyQuad for Quad {
+    #[inline]
+    fn bounds(self) -> Bounds {
+        let low = IVec3::from(self.min().to_array().map(i32::from));
+        let size = IVec3::from(self.size().map(i32::from));
+        Bounds { face: self.face(), low, high: low + size }
     }
 }
 
-/// One part, ready to upload.
-pub(crate) struct Cut<'a> {
-    pub(crate) kind: Kind,
-    pub(crate) bytes: &'a [u8],
-    /// Its quads or vertices, and how many of them there are from one cluster to the next.
-    pub(crate) count: u32,
-    pub(crate) stride: u32,
-    /// They do not name their part yet.
-    pub(crate) clusters: &'a mut [ClusterData],
-}
-
-/// A quad's box: x and z in columns, y in blocks.
-trait Boxed: bytemuck::Pod {
-    fn bounds(self) -> (Face, IVec3, IVec3);
-}
-
-impl Boxed for Quad {
+impl AnyQuad for FarQuad {
     #[inline]
-    fn bounds(self) -> (Face, IVec3, IVec3) {
-        let [low, size] =
-            [self.min().to_array(), self.size()].map(|v| IVec3::from(v.map(i32::from)));
-        (self.face(), low, low + size)
-    }
-}
-
-impl Boxed for FarQuad {
-    #[inline]
-    fn bounds(self) -> (Face, IVec3, IVec3) {
-        let ([x, z], length) = (self.column().map(i32::from), self.length() as i32);
+    fn bounds(self) -> Bounds {
+        let [x, z] = self.column().map(i32::from);
         let low = IVec3::new(x, self.y() as i32, z);
+        let length = self.length() as i32;
         let size = if self.face().axis() == 1 { [length, 0, 1] } else { [1, length, 1] };
-        (self.face(), low, low + IVec3::from(size))
+        Bounds { face: self.face(), low, high: low + IVec3::from(size) }
     }
 }
 
-fn cluster(faces: u32, low: IVec3, high: IVec3) -> ClusterData {
-    let columns = [low.x, low.z, high.x, high.z].map(|column| column as u8);
-    ClusterData { part: faces, columns, bottom: low.y, top: high.y }
-}
-
-fn cluster_of<T: Boxed>(quads: &[T]) -> ClusterData {
-    let (mut faces, mut low, mut high) = (0, IVec3::MAX, IVec3::MIN);
-    for (face, from, to) in quads.iter().map(|quad| quad.bounds()) {
-        (faces, low, high) = (faces | 1 << face.index(), low.min(from), high.max(to));
+fn meshlet_of(quads: &[impl AnyQuad]) -> MeshletData {
+    let mut faces = 0;
+    let mut low = IVec3::MAX;
+    let mut high = IVec3::MIN;
+    for bounds in quads.iter().map(|quad| quad.bounds()) {
+        faces |= 1 << bounds.face.index();
+        low = low.min(bounds.low);
+        high = high.max(bounds.high);
     }
-    cluster(faces, low, high)
+    MeshletData::new(faces, low, high)
 }
 
-/// Where a quad's square of 8×8 columns is on a path that snakes through the mesh.
+/// One for each direction and square of 8×8 columns.
+const BINS: usize = 6 * 64;
+
+/// A quad's bin. Squares are numbered along a path that snakes through the mesh.
 #[inline]
-fn square<T: Boxed>(quad: T) -> usize {
-    let (face, low, _) = quad.bounds();
-    let (x, z) = (low.x as usize / 8, low.z as usize / 8);
+fn bin_of(quad: impl AnyQuad) -> usize {
+    let Bounds { face, low, .. } = quad.bounds();
+    let x = low.x as usize / 8;
+    let z = low.z as usize / 8;
     // Bands of two rows, to and fro, so that consecutive squares are always neighbours.
     let along = if z & 2 == 0 { x } else { 7 - x };
     64 * face.index() + 16 * (z / 2) + 2 * along + z % 2
 }
 
-/// Even for a face on a plane of an axis, and odd for one between two. `order.wgsl` has the same.
+/// Even for a face on a plane of an axis, and odd for one between two. `back_to_front.wgsl` has the same.
 fn sort_key(quad: Quad, axis: usize) -> u8 {
     let step = if quad.face().axis() == axis { 2 * u8::from(quad.face().is_positive()) } else { 1 };
     2 * quad.min().to_array()[axis] + step
 }
 
+/// The scratch memory for one submesh at a time.
 #[derive(Default)]
-pub(crate) struct Cutter {
+pub(super) struct MeshletBuilder {
     quads: Vec<u64>,
-    clusters: Vec<ClusterData>,
+    meshlets: Vec<MeshletData>,
 }
 
-impl Cutter {
-    /// Gives each part of a shape that is not empty to `take`.
-    pub(crate) fn cut<E>(
+impl MeshletBuilder {
+    /// Gives each submesh that is not empty to `take`.
+    pub(super) fn build<E>(
         &mut self,
-        shape: &MeshData,
-        mut take: impl FnMut(Cut) -> Result<(), E>,
+        data: &MeshData,
+        mut take: impl FnMut(BuiltSubmesh) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut take = |cut: Cut| if cut.count > 0 { take(cut) } else { Ok(()) };
-        match shape {
+        let mut take =
+            |built: BuiltSubmesh| if built.item_count > 0 { take(built) } else { Ok(()) };
+        match data {
             MeshData::Blocks(mesh) => {
-                take(self.gather(Kind::Opaque, mesh.layer(Layer::Opaque)))?;
-                take(self.gather(Kind::Cutout, mesh.layer(Layer::Cutout)))?;
-                // A facet has a quad's place and face, but may lie along a diagonal.
-                let facets =
-                    self.gather(Kind::Cutout, bytemuck::cast_slice::<_, Quad>(mesh.facets()));
-                facets.clusters.iter_mut().for_each(|cluster| cluster.part = 63);
-                take(facets)?;
-                take(self.order(mesh))
+                take(self.binned(Kind::Opaque, mesh.layer(Layer::Opaque)))?;
+                take(self.binned(Kind::Cutout, mesh.layer(Layer::Cutout)))?;
+                take(self.facets(mesh))?;
+                take(self.translucent(mesh))
             }
             MeshData::Far(mesh) => {
-                take(self.gather(Kind::Far, far_layer(mesh, Layer::Opaque)))?;
-                take(self.gather(Kind::FarTranslucent, far_layer(mesh, Layer::Translucent)))
+                take(self.binned(Kind::Far, far_layer(mesh, Layer::Opaque)))?;
+                take(self.binned(Kind::FarTranslucent, far_layer(mesh, Layer::Translucent)))
             }
             MeshData::Smooth(mesh) => take(self.strips(mesh)),
             _ => Ok(()),
         }
     }
 
-    fn finish(&mut self, kind: Kind) -> Cut<'_> {
-        let (bytes, count) = (bytemuck::cast_slice(&self.quads), self.quads.len() as u32);
-        Cut { kind, bytes, count, stride: CLUSTER, clusters: &mut self.clusters }
-    }
-
-    /// A counting sort by direction and place, so that each cluster is small and looks one way.
-    fn gather<T: Boxed>(&mut self, kind: Kind, quads: &[T]) -> Cut<'_> {
-        let mut starts = [0; 6 * 64];
-        quads.iter().for_each(|&quad| starts[square(quad)] += 1);
-        starts.iter_mut().fold(0, |sum, start| sum + std::mem::replace(start, sum));
+    /// A counting sort by direction and place, so that each meshlet is small and looks one way.
+    fn binned<T: AnyQuad>(&mut self, kind: Kind, quads: &[T]) -> BuiltSubmesh<'_> {
+        let mut counts = [0; BINS];
+        for &quad in quads {
+            counts[bin_of(quad)] += 1;
+        }
+        let mut next = [0; BINS];
+        for bin in 1..BINS {
+            next[bin] = next[bin - 1] + counts[bin - 1];
+        }
         self.quads.resize(quads.len(), 0);
         let sorted: &mut [T] = bytemuck::cast_slice_mut(&mut self.quads);
         for &quad in quads {
-            let start = &mut starts[square(quad)];
-            sorted[*start] = quad;
-            *start += 1;
+            let place = &mut next[bin_of(quad)];
+            sorted[*place] = quad;
+            *place += 1;
         }
-        self.clusters.clear();
-        self.clusters.extend(sorted.chunks(CLUSTER as usize).map(cluster_of));
+        self.meshlets.clear();
+        self.meshlets.extend(sorted.chunks(QUADS_PER_MESHLET).map(meshlet_of));
         self.finish(kind)
     }
 
-    /// Translucent quads as `order.wgsl` needs them. Level ones, such as a sea's, stay whole.
-    fn order(&mut self, mesh: &Mesh) -> Cut<'_> {
+    /// A facet has a quad's place and face, but may lie along a diagonal and so look any way.
+    fn facets(&mut self, mesh: &Mesh) -> BuiltSubmesh<'_> {
+        let built = self.binned::<Quad>(Kind::Cutout, bytemuck::cast_slice(mesh.facets()));
+        built.meshlets.iter_mut().for_each(|meshlet| meshlet.add_faces(EVERY_FACE));
+        built
+    }
+
+    /// Translucent quads as `back_to_front.wgsl` needs them: sorted by y, then z, then x, and cut so
+    /// that none reaches across a plane that sorts it. Level ones, such as a sea's, stay whole.
+    fn translucent(&mut self, mesh: &Mesh) -> BuiltSubmesh<'_> {
         self.quads.clear();
         for &quad in mesh.layer(Layer::Translucent) {
-            let cuts: &[usize] = [&[1, 2][..], &[], &[1]][quad.face().axis()];
-            self.quads.extend(quad.slices(cuts).map(bytemuck::cast::<Quad, u64>));
+            // It is cut along the axes that are sorted before its own.
+            let is_cut = match quad.face().axis() {
+                0 => [false, true, true],
+                1 => [false; 3],
+                _ => [false, true, false],
+            };
+            self.quads.extend(quad.slices(is_cut).map(bytemuck::cast::<Quad, u64>));
         }
         let quads: &mut [Quad] = bytemuck::cast_slice_mut(&mut self.quads);
         quads.sort_by_key(|&quad| [1, 2, 0].map(|axis| sort_key(quad, axis)));
-        // Which quads a cluster draws depends on the eye, so they all stand or fall together.
-        self.clusters.clear();
-        self.clusters.resize(quads.len().div_ceil(CLUSTER as usize), cluster_of(quads));
+        // Which quads a meshlet draws depends on the eye, so each has the bounds of them all.
+        self.meshlets.clear();
+        self.meshlets.resize(quads.len().div_ceil(QUADS_PER_MESHLET), meshlet_of(quads));
         self.finish(Kind::Translucent)
     }
 
-    /// A cluster for each row of cells.
-    fn strips<'a>(&'a mut self, mesh: &'a SmoothMesh) -> Cut<'a> {
+    fn finish(&mut self, kind: Kind) -> BuiltSubmesh<'_> {
+        BuiltSubmesh {
+            kind,
+            bytes: bytemuck::cast_slice(&self.quads),
+            item_count: self.quads.len() as u32,
+            stride: meshlet::QUADS,
+            meshlets: &mut self.meshlets,
+        }
+    }
+
+    /// A meshlet for each strip of cells between two rows of vertices.
+    fn strips<'a>(&'a mut self, mesh: &'a SmoothMesh) -> BuiltSubmesh<'a> {
         const WIDTH: usize = SmoothMesh::WIDTH;
+        // A tile's strips share their rows. A seam's are apart, and may lie along any side.
         let is_seam = mesh.grids().next().is_some_and(|grid| grid.len() == 2 * WIDTH);
-        let (vertices, stride) = (mesh.vertices(), if is_seam { 2 * WIDTH } else { WIDTH });
-        self.clusters.clear();
+        let stride = if is_seam { 2 * WIDTH } else { WIDTH };
+        let vertices = mesh.vertices();
+        self.meshlets.clear();
         for (row, strip) in (0..).zip(vertices.windows(2 * WIDTH).step_by(stride)) {
             let heights = || strip.iter().map(|vertex| vertex.position[1].clamp(-1e9, 1e9) as i32);
-            let (low, high) = (heights().min().unwrap_or(0) - 1, heights().max().unwrap_or(0) + 1);
-            let zs = if is_seam { [0, 64] } else { [row, row + 1] };
-            self.clusters.push(cluster(63, IVec3::new(0, low, zs[0]), IVec3::new(64, high, zs[1])));
+            let z = if is_seam { 0..64 } else { row..row + 1 };
+            let low = IVec3::new(0, heights().min().unwrap_or(0) - 1, z.start);
+            let high = IVec3::new(64, heights().max().unwrap_or(0) + 1, z.end);
+            self.meshlets.push(MeshletData::new(EVERY_FACE, low, high));
         }
-        let (bytes, count) = (bytemuck::cast_slice(vertices), vertices.len() as u32);
-        Cut {
+        BuiltSubmesh {
             kind: Kind::Smooth,
-            bytes,
-            count,
+            bytes: bytemuck::cast_slice(vertices),
+            item_count: vertices.len() as u32,
             stride: stride as u32,
-            clusters: &mut self.clusters,
+            meshlets: &mut self.meshlets,
         }
     }
 }

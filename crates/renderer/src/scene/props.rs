@@ -1,154 +1,185 @@
-//! Meshed models that are drawn any number of times, each with a transform.
+//! Culls a view's props on the CPU, and turns those that are left into instanced draw calls.
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use cuesta_mesher::MeshId;
-use cuesta_world::{ChunkPos, srgb};
-use glam::{Affine3A, DVec3, IVec3, Mat3, Vec3, Vec4};
+use cuesta_world::srgb;
+use glam::{IVec3, Mat3, Vec3, Vec4};
 
-use crate::{
-    Camera,
-    clusters::Kind,
-    meshes::{Meshes, Part},
-    pipelines::Job,
-};
+use super::{Kind, Meshes, resident::Submesh};
+use crate::settings::{Camera, Prop};
 
-/// One appearance of a model whose meshes were given to the renderer as [`MeshId::Model`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use]
-pub struct Prop {
-    model: u32,
-    position: DVec3,
-    transform: Affine3A,
-    tint: [u8; 4],
-}
-
-impl Prop {
-    /// A model with its origin at a place in the world.
-    pub fn new(model: u32, position: impl Into<DVec3>) -> Self {
-        Self { model, position: position.into(), transform: Affine3A::IDENTITY, tint: [255; 4] }
-    }
-
-    /// Turns, scales, mirrors or shifts the model before it is placed. With a transform that has no
-    /// inverse, it is not drawn.
-    pub fn transform(self, transform: Affine3A) -> Self {
-        Self { transform, ..self }
-    }
-
-    /// Multiplies its colours: sRGB bytes, then alpha. With an alpha under 255 it is a ghost, which
-    /// is drawn last in the translucent pass and does write depth.
-    pub fn tint(self, tint: [u8; 4]) -> Self {
-        Self { tint, ..self }
-    }
-
-    /// `None` if it cannot be drawn.
-    pub(crate) fn placed(&self, camera: &Camera) -> Option<Placed> {
-        let matrix = Mat3::from(self.transform.matrix3);
-        let shift =
-            (self.position - camera.position()).as_vec3() + Vec3::from(self.transform.translation);
-        let eye = matrix.inverse() * (camera.viewpoint() - shift);
-        let rows = [0, 1, 2].map(|axis| matrix.row(axis).extend(shift[axis]).into());
-        let (tint, eye) = (srgb::decode(self.tint).into(), eye.extend(matrix.determinant()));
-        eye.is_finite().then(|| Placed { rows, tint, eye: eye.into() })
-    }
-}
-
-/// The `Instance` of `transforms.wgsl`.
+/// The `Instance` of `prop_instance.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Placed {
+pub(crate) struct PropInstance {
+    /// Of the transform to camera-relative positions.
     rows: [[f32; 4]; 3],
     tint: [f32; 4],
+    /// The camera in the model's own space, and the transform's determinant.
     eye: [f32; 4],
 }
 
-/// One part of a model, for a run of instances.
+impl PropInstance {
+    /// `None` if the prop cannot be drawn.
+    pub(crate) fn new(prop: &Prop, camera: &Camera) -> Option<Self> {
+        let matrix = Mat3::from(prop.transform.matrix3);
+        let shift =
+            (prop.position - camera.position()).as_vec3() + Vec3::from(prop.transform.translation);
+        let eye = (matrix.inverse() * (camera.viewpoint() - shift)).extend(matrix.determinant());
+        let rows = [0, 1, 2].map(|axis| matrix.row(axis).extend(shift[axis]).into());
+        eye.is_finite().then(|| Self {
+            rows,
+            tint: srgb::decode(prop.tint).into(),
+            eye: eye.into(),
+        })
+    }
+
+    /// The centre of one of the model's chunks, relative to the camera.
+    fn centre_of(&self, submesh: &Submesh) -> Vec3 {
+        let in_model = (IVec3::from(submesh.data.origin) + 32).as_vec3().extend(1.0);
+        Vec3::from(self.rows.map(|row| Vec4::from(row).dot(in_model)))
+    }
+
+    /// Whether one of the model's chunks may be in view, or within `margin` of the camera.
+    fn is_wanted(&self, submesh: &Submesh, camera: &Camera, margin: f32) -> bool {
+        let centre = self.centre_of(submesh);
+        let half_size =
+            Vec3::from(self.rows.map(|row| 32.1 * Vec3::from_slice(&row).abs().element_sum()));
+        camera.sees(centre, half_size) || (centre.abs() - half_size).max_element() < margin
+    }
+}
+
+/// The ways of drawing a prop's submesh, in the order in which they are drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum PropPipeline {
+    Solid,
+    Translucent,
+    /// A ghost is see-through as a whole. Its depth is drawn first, so that only its front shows.
+    GhostDepth,
+    Ghost,
+}
+
+impl PropPipeline {
+    pub(crate) const ALL: [Self; 4] =
+        [Self::Solid, Self::Translucent, Self::GhostDepth, Self::Ghost];
+
+    /// Those that blend a submesh of a prop: none, if it is solid.
+    fn blended(prop: &Prop, submesh: &Submesh) -> &'static [Self] {
+        if prop.is_ghost() {
+            &[Self::GhostDepth, Self::Ghost]
+        } else if submesh.kind.is_translucent() {
+            &[Self::Translucent]
+        } else {
+            &[]
+        }
+    }
+}
+
+/// One submesh of a model, for a run of instances.
 pub(crate) struct PropCall {
-    pub(crate) job: Job,
+    pub(crate) pipeline: PropPipeline,
     pub(crate) kind: Kind,
     pub(crate) page: usize,
+    /// Of its chunk in the model.
     pub(crate) origin: [i32; 3],
     pub(crate) quads: Range<u32>,
     pub(crate) instances: Range<u32>,
 }
 
+impl PropCall {
+    fn new(pipeline: PropPipeline, submesh: &Submesh, instances: Range<u32>) -> Self {
+        let data = &submesh.data;
+        let quads = data.first_item..data.first_item + data.item_count;
+        Self {
+            pipeline,
+            kind: submesh.kind,
+            page: submesh.page(),
+            origin: data.origin,
+            quads,
+            instances,
+        }
+    }
+}
+
+/// A call of one instance, which is waiting to be sorted.
+struct BlendedCall {
+    call: PropCall,
+    distance: f32,
+}
+
 /// The props of one view. It keeps its memory from frame to frame.
 #[derive(Default)]
 pub(crate) struct PropDraws {
-    pub(crate) instances: Vec<Placed>,
+    /// The first is the grid box.
+    pub(crate) instances: Vec<PropInstance>,
+    /// In the order in which to draw them.
     pub(crate) calls: Vec<PropCall>,
-    /// The translucent chunks of instances, each after its distance.
-    blended: Vec<((bool, f32, bool), PropCall)>,
-}
-
-fn parts_of(meshes: &Meshes, model: u32) -> impl Iterator<Item = &Part> + Clone {
-    let [first, last] =
-        [i32::MIN, i32::MAX].map(|end| MeshId::Model(model, ChunkPos::new(end, end, end)));
-    meshes.resident.range(first..=last).flat_map(|(_, mesh)| &mesh.parts)
+    blended: Vec<BlendedCall>,
 }
 
 impl PropDraws {
     pub(crate) fn cast_shadows(&self) -> bool {
-        self.calls.iter().any(|call| call.job == Job::Prop)
+        self.calls.iter().any(|call| call.pipeline == PropPipeline::Solid)
     }
 
-    /// `props` are sorted by model. Those within `margin` are kept even if they are out of sight.
-    /// Instance 0 is left for the grid box.
+    /// `props` are sorted by [`Prop::group`]. Those within `margin` are kept even if out of sight.
     pub(crate) fn build(
         &mut self,
         props: &[Prop],
         meshes: &Meshes,
-        (camera, margin): (&Camera, f32),
-        grid_box: Option<Placed>,
+        camera: &Camera,
+        margin: f32,
+        grid_box: Option<PropInstance>,
     ) {
         self.instances.clear();
         self.calls.clear();
-        self.instances.push(grid_box.unwrap_or(Placed::zeroed()));
-        for run in props.chunk_by(|a, b| order(a) == order(b)) {
-            let (parts, is_ghost) = (parts_of(meshes, run[0].model), run[0].tint[3] < 255);
-            let middle = |part: &Part| (IVec3::from(part.data.origin) + 32).as_vec3().extend(1.0);
-            let first = self.instances.len() as u32;
-            let call = |job, part: &Part, instances| {
-                let (origin, quads) =
-                    (part.data.origin, part.data.first..part.data.first + part.data.count);
-                PropCall { job, kind: part.kind, page: part.page(), origin, quads, instances }
-            };
-            for placed in run.iter().filter_map(|prop| prop.placed(camera)) {
-                let rows = placed.rows.map(Vec4::from);
-                let centre = |part: &Part| Vec3::from(rows.map(|row| row.dot(middle(part))));
-                let half = Vec3::from(rows.map(|row| 32.1 * row.truncate().abs().element_sum()));
-                if !parts.clone().any(|part| {
-                    camera.sees(centre(part), half)
-                        || (centre(part).abs() - half).max_element() < margin
-                }) {
-                    continue;
-                }
-                let index = self.instances.len() as u32;
-                self.instances.push(placed);
-                for part in parts.clone().filter(|part| is_ghost || part.kind.is_translucent()) {
-                    let nearness = -centre(part).distance(camera.viewpoint());
-                    let jobs: &[Job] =
-                        if is_ghost { &[Job::GhostDepth, Job::Ghost] } else { &[Job::PropGlass] };
-                    for &job in jobs {
-                        let key = (job == Job::Ghost, nearness, is_ghost);
-                        self.blended.push((key, call(job, part, index..index + 1)));
-                    }
-                }
-            }
-            let instances = first..self.instances.len() as u32;
-            let solid = parts
-                .filter(|part| !(is_ghost || part.kind.is_translucent() || instances.is_empty()));
-            self.calls.extend(solid.map(|part| call(Job::Prop, part, instances.clone())));
+        self.instances.push(grid_box.unwrap_or(PropInstance::zeroed()));
+        for group in props.chunk_by(|a, b| a.group() == b.group()) {
+            self.add_group(group, meshes, camera, margin);
         }
-        self.blended.sort_unstable_by(|(a, _), (b, _)| {
-            (a.2, a.0).cmp(&(b.2, b.0)).then(a.1.total_cmp(&b.1))
+        self.blended.sort_unstable_by(|a, b| {
+            let far_to_near = b.distance.total_cmp(&a.distance);
+            a.call.pipeline.cmp(&b.call.pipeline).then(far_to_near)
         });
-        self.calls.extend(self.blended.drain(..).map(|(_, call)| call));
+        self.calls.extend(self.blended.drain(..).map(|blended| blended.call));
     }
-}
 
-/// Props that agree on this are drawn together.
-pub(crate) fn order(prop: &Prop) -> (u32, bool) {
-    (prop.model, prop.tint[3] < 255)
+    /// Each solid submesh is one call for the whole group.
+    fn add_group(&mut self, group: &[Prop], meshes: &Meshes, camera: &Camera, margin: f32) {
+        let submeshes = meshes.model(group[0].model);
+        let first = self.instances.len() as u32;
+        for prop in group {
+            let Some(instance) = PropInstance::new(prop, camera) else { continue };
+            if submeshes.clone().any(|submesh| instance.is_wanted(submesh, camera, margin)) {
+                self.add_instance(prop, instance, submeshes.clone(), camera);
+            }
+        }
+        let instances = first..self.instances.len() as u32;
+        for submesh in submeshes {
+            let is_solid = PropPipeline::blended(&group[0], submesh).is_empty();
+            if is_solid && !instances.is_empty() {
+                self.calls.push(PropCall::new(PropPipeline::Solid, submesh, instances.clone()));
+            }
+        }
+    }
+
+    /// Each blended submesh is a call for this instance alone, so that it can be sorted.
+    fn add_instance<'a>(
+        &mut self,
+        prop: &Prop,
+        instance: PropInstance,
+        submeshes: impl Iterator<Item = &'a Submesh>,
+        camera: &Camera,
+    ) {
+        let index = self.instances.len() as u32;
+        self.instances.push(instance);
+        for submesh in submeshes {
+            for &pipeline in PropPipeline::blended(prop, submesh) {
+                let call = PropCall::new(pipeline, submesh, index..index + 1);
+                let distance = instance.centre_of(submesh).distance(camera.viewpoint());
+                self.blended.push(BlendedCall { call, distance });
+            }
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! Hands out ranges of a span that can grow. It knows nothing of Vulkan.
+//! Hands out ranges of a buffer that can grow. It knows nothing of Vulkan.
 
 use std::{
     collections::{BTreeMap, BTreeSet},

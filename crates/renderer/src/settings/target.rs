@@ -1,8 +1,7 @@
 //! The attachments that the renderer draws into.
 
 use ash::vk::{self, Format};
-
-use crate::shared;
+use cuesta_layout::output;
 
 /// Which end of the depth range is near.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,6 +88,11 @@ impl Target {
         &self.formats[..self.count]
     }
 
+    /// Whether occluders that were drawn for one target hold for the other.
+    pub(crate) fn has_same_depth_samples(&self, other: &Self) -> bool {
+        self.samples == other.samples && self.depth == other.depth
+    }
+
     /// The shaders' `push.output`.
     pub(crate) fn output(&self) -> u32 {
         let is_small_unorm = matches!(
@@ -101,10 +105,10 @@ impl Target {
         );
         match self.count {
             2 if is_small_unorm || self.formats[1] == Format::R16G16B16A16_UNORM => {
-                shared::UNSIGNED_NORMALS
+                output::UNSIGNED_NORMALS
             }
-            1 if self.is_hdr => shared::LINEAR_HDR,
-            1 if is_small_unorm => shared::ENCODE_SRGB,
+            1 if self.is_hdr => output::LINEAR_HDR,
+            1 if is_small_unorm => output::ENCODE_SRGB,
             _ => 0,
         }
     }

@@ -1,0 +1,31 @@
+//! What there is to draw, and where it is on the GPU.
+//!
+//! A batch waits in the `queue`. `meshlets` then splits each of its meshes into a submesh for each of
+//! the `kinds` of geometry, `resident` stores those in the `arenas`, and `meshes` keeps the books. An
+//! `arena` is a few large buffers, shared out by `ranges`.
+//!
+//! `blocks` and `mipmaps` are the textures. `props` and `grid_box` are drawn with transforms, and
+//! `indices` is the index buffer that all quads share.
+
+mod arena;
+mod arenas;
+mod blocks;
+mod grid_box;
+mod indices;
+mod kinds;
+mod meshes;
+mod meshlets;
+mod mipmaps;
+mod props;
+mod queue;
+mod ranges;
+mod resident;
+
+pub(crate) use arenas::ArenaId;
+pub(crate) use blocks::Blocks;
+pub(crate) use grid_box::GridBoxMesh;
+pub(crate) use indices::{MAX_QUADS, index_buffer};
+pub(crate) use kinds::{Kind, KindSet};
+pub(crate) use meshes::Meshes;
+pub(crate) use props::{PropCall, PropDraws, PropInstance, PropPipeline};
+pub(crate) use resident::ResidentMesh;

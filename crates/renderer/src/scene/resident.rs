@@ -1,0 +1,153 @@
+//! One mesh on the GPU, and how it is put there.
+
+use std::hash::BuildHasher;
+
+use cuesta_layout::{draw, instance, meshlet};
+use cuesta_mesher::{MeshData, MeshId};
+use cuesta_world::{ChunkLight, TilePos};
+use glam::{I64Vec3, IVec3};
+use rustc_hash::FxBuildHasher;
+
+use super::{
+    ArenaId, Kind,
+    arenas::{ArenaAllocation, Arenas},
+    meshlets::{BuiltSubmesh, MeshletBuilder},
+};
+use crate::{
+    error::Result,
+    gpu::{
+        UploadContext,
+        shader_data::{MeshletData, SubmeshData},
+    },
+};
+
+/// The geometry of one kind in a mesh: what one pipeline draws of it.
+pub(super) struct Submesh {
+    pub(super) kind: Kind,
+    pub(super) data: SubmeshData,
+    /// Its slot in the table that culling reads. A model's is not culled there, and has none.
+    pub(super) slot: Option<u32>,
+}
+
+impl Submesh {
+    pub(super) fn page(&self) -> usize {
+        (self.data.draw % draw::PAGES) as usize
+    }
+
+    /// A cell of a height grid counts as a quad.
+    pub(super) fn quads(&self) -> u64 {
+        match self.kind {
+            Kind::Smooth => (self.data.meshlet_count * meshlet::QUADS).into(),
+            _ => self.data.item_count.into(),
+        }
+    }
+}
+
+/// A mesh, or a chunk's light, on the GPU.
+#[derive(Default)]
+pub(crate) struct ResidentMesh {
+    pub(super) submeshes: Vec<Submesh>,
+    pub(super) allocations: Vec<ArenaAllocation>,
+}
+
+/// Fills a [`ResidentMesh`]. After an error that still lists all that was allocated, to be freed.
+pub(super) struct MeshWriter<'a, 'frame> {
+    pub(super) upload: &'a mut UploadContext<'frame>,
+    pub(super) arenas: &'a mut Arenas,
+    pub(super) mesh: &'a mut ResidentMesh,
+    pub(super) id: MeshId,
+}
+
+impl MeshWriter<'_, '_> {
+    pub(super) fn write(mut self, data: &MeshData, builder: &mut MeshletBuilder) -> Result<()> {
+        match data {
+            MeshData::Light(light) => self.write_light(light),
+            _ => builder.build(data, |submesh| self.write_submesh(data, submesh)),
+        }
+    }
+
+    fn write_light(&mut self, light: &ChunkLight) -> Result<()> {
+        let mut words = Vec::new();
+        light.write_words(&mut words);
+        let Err(error) =
+            self.store(ArenaId::Lights, words.len() as u32, bytemuck::cast_slice(&words))
+        else {
+            return Ok(());
+        };
+        tracing::warn!(id = ?self.id, %error, "a chunk goes without its light");
+        // A chunk that is too bright is better than terrain that stops. But room that was allocated
+        // and not filled must never be read.
+        if self.mesh.allocations.is_empty() { Ok(()) } else { Err(error) }
+    }
+
+    fn write_submesh(&mut self, source: &MeshData, built: BuiltSubmesh) -> Result<()> {
+        let BuiltSubmesh { kind, bytes, item_count, stride, meshlets } = built;
+        let items = self.store(kind.info().arena, item_count, bytes)?;
+        let place = Placement::of(self.id, source, meshlets);
+        let mut data = SubmeshData {
+            origin: place.origin.into(),
+            tag: instance::LEVEL.put(place.level.into())
+                | instance::IS_TRANSLUCENT.put(kind.is_translucent().into()),
+            first_item: items.start(),
+            item_count,
+            stride,
+            draw: kind.draw(items.page()),
+            tie_break: (FxBuildHasher.hash_one(self.id) as u32)
+                .wrapping_add(self.mesh.submeshes.len() as u32),
+            centre_y: place.centre_y,
+            ..SubmeshData::default()
+        };
+        let mut slot = None;
+        if !matches!(self.id, MeshId::Model(..)) {
+            // The slot is filled only once the whole batch is known to fit.
+            let index = self.allocate(ArenaId::Submeshes, 1)?.start();
+            meshlets.iter_mut().for_each(|meshlet| meshlet.set_submesh(index));
+            data.meshlet_count = meshlets.len() as u32;
+            data.first_meshlet = self
+                .store(ArenaId::Meshlets, data.meshlet_count, bytemuck::cast_slice(meshlets))?
+                .start();
+            slot = Some(index);
+        }
+        self.mesh.submeshes.push(Submesh { kind, data, slot });
+        Ok(())
+    }
+
+    fn allocate(&mut self, arena: ArenaId, items: u32) -> Result<ArenaAllocation> {
+        let allocation = self.arenas.allocate(self.upload, arena, items)?;
+        self.mesh.allocations.push(allocation.clone());
+        Ok(allocation)
+    }
+
+    fn store(&mut self, arena: ArenaId, items: u32, bytes: &[u8]) -> Result<ArenaAllocation> {
+        let allocation = self.allocate(arena, items)?;
+        self.arenas.write(self.upload, &allocation, bytes)?;
+        Ok(allocation)
+    }
+}
+
+/// Where a mesh is in the world, or a model's chunk in the model.
+struct Placement {
+    origin: IVec3,
+    level: u8,
+    /// Over the origin: the height that it is sorted by.
+    centre_y: i32,
+}
+
+impl Placement {
+    fn of(id: MeshId, data: &MeshData, meshlets: &[MeshletData]) -> Self {
+        let (tile, floor) = match id {
+            MeshId::Chunk(pos) | MeshId::Model(_, pos) => (pos.column().into(), pos.origin().y),
+            MeshId::Tile(tile) | MeshId::Seam(tile) => (tile, 0),
+            _ => (TilePos::new(0, 0, 0), 0),
+        };
+        let (y, centre_y) = match data {
+            // Equal cubes are in the right order for blending by the distance to their centres.
+            MeshData::Blocks(_) => (floor, 32),
+            MeshData::Far(mesh) => (mesh.heights().start, mesh.heights().len() as i32 / 2),
+            _ => (0, meshlets[meshlets.len() / 2].high_y),
+        };
+        let [x, z] = tile.origin();
+        let origin = I64Vec3::new(x, y.into(), z).clamp(IVec3::MIN.into(), IVec3::MAX.into());
+        Self { origin: origin.as_ivec3(), level: tile.level(), centre_y }
+    }
+}
