@@ -11,7 +11,7 @@ use cuesta_world::{
 /// Whether a half-size cell is solid.
 fn is_solid(world: &World, half: IVec3) -> bool {
     match world.registry().kind(world.get(half >> 1i32).unwrap()) {
-        BlockKind::Partial(eighths) => eighths >> (half & 1).dot(IVec3::new(1, 2, 4)) & 1 == 1,
+        BlockKind::Partial(octants) => octants >> (half & 1).dot(IVec3::new(1, 2, 4)) & 1 == 1,
         kind => kind == BlockKind::Opaque,
     }
 }

@@ -22,7 +22,8 @@ struct Corner {
     @location(5) @interpolate(flat) normal: vec3f,
     // Within the chunk.
     @location(6) local: vec3f,
-    // The chunk's light, and the quad's lowest and highest corner as bytes, in half blocks.
+    // x is the chunk's light. y and z are the quad's lowest and highest corner as bytes, in half
+    // blocks; the top byte of z is 1 if it looks along a positive axis.
     @location(7) @interpolate(flat) light: vec3u,
 }
 
@@ -78,7 +79,7 @@ fn texture_position(face: u32, p: vec3f) -> vec2f {
     return vec2f(select(s, -s, face == 1u || face == 4u), t);
 }
 
-// `wrapped` is the chunk's origin, modulo PERIOD.
+// One of a quad's four vertices. `wrapped` is the chunk's origin, modulo PERIOD.
 fn quad_corner(quad: vec2u, index: u32, instance: Instance, wrapped: vec3i) -> Corner {
     let rectangle = unpack_rectangle(quad);
     let block = min(quad_block(quad), arrayLength(&blocks) - 1u);

@@ -48,10 +48,12 @@ impl BlockSpan {
     }
 }
 
+/// The surveyed columns, row by row.
 #[derive(Default)]
 pub(super) struct Columns {
     pub(super) width: usize,
     spans: Vec<BlockSpan>,
+    /// Where each column's spans start, and then where the last one's end.
     starts: Vec<u32>,
     /// The top of each column's first span, or [`FLOOR`] if it has none.
     pub(super) grounds: Vec<i32>,

@@ -45,7 +45,8 @@ impl Finisher {
         {
             if let Some(layer) = options.layer(snapshot.registry(), block) {
                 *material = quad::material(block, layer);
-                (kinds, last) = (kinds + 1, *material);
+                kinds += 1;
+                last = *material;
             }
         }
         self.only_material = (kinds == 1).then_some(last);

@@ -245,8 +245,8 @@ fn occlusion_changes<L: Lanes>(
     occupancy: &Occupancy,
     here: usize,
 ) -> (L::Vector, L::Vector) {
-    let mut patch = [[simd.splat(0); 3]; 3];
-    for (u, line) in (-1..=1).zip(&mut patch) {
+    let mut neighbors = [[simd.splat(0); 3]; 3];
+    for (u, line) in (-1..=1).zip(&mut neighbors) {
         for (v, blocks) in (-1..=1).zip(line) {
             let (mut at, [u_axis, v_axis]) = (face.normal(), quad::tangents(face));
             (at[u_axis], at[v_axis]) = (u, v);
@@ -254,7 +254,7 @@ fn occlusion_changes<L: Lanes>(
                 simd.at(&occupancy.masks.opaque[(at[0] + 1) as usize], step(here, at[1], at[2]));
         }
     }
-    // The middle of the patch is never opaque, or there would be no face.
-    let [[a, b, c], [d, _, e], [f, g, h]] = patch;
+    // The middle one is never opaque, or there would be no face.
+    let [[a, b, c], [d, _, e], [f, g, h]] = neighbors;
     ((a ^ d) | (d ^ f) | b | g | (c ^ e) | (e ^ h), (a ^ b) | (b ^ c) | d | e | (f ^ g) | (g ^ h))
 }
