@@ -2,7 +2,7 @@
 //!
 //! This crate is a part of the mesher and the renderer, and has no stable interface of its own.
 //!
-//! [`wgsl`] gives the same definitions to the shaders, each with its module's name in front: the
+//! [`wgsl()`] gives the same definitions to the shaders, each with its module's name in front: the
 //! constant [`view::WIREFRAME`] is `VIEW_WIREFRAME`, and the field [`quad::FACE`] is read by the
 //! function `quad_face`.
 //!
@@ -14,7 +14,7 @@
 //! assert!(cuesta_layout::wgsl().contains("fn quad_face(packed: vec2u) -> u32"));
 //! ```
 
-/// Defines a module's constants, and lists them for [`wgsl`].
+/// Defines a module's constants, and lists them for [`wgsl()`].
 macro_rules! constants {
     ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
         $($(#[$doc])* pub const $name: u32 = $value;)*
@@ -22,7 +22,7 @@ macro_rules! constants {
     };
 }
 
-/// Defines a module's bit fields, and lists them for [`wgsl`].
+/// Defines a module's bit fields, and lists them for [`wgsl()`].
 macro_rules! fields {
     ($($(#[$doc:meta])* $name:ident = word $word:literal, bits $bits:expr;)*) => {
         $($(#[$doc])* pub const $name: crate::Field = crate::Field::new($word, $bits);)*

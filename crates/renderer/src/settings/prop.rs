@@ -2,7 +2,8 @@
 
 use glam::{Affine3A, DVec3};
 
-/// One appearance of a model whose meshes were given to the renderer as [`MeshId::Model`].
+/// One appearance of a model whose meshes were given to the renderer as
+/// [`MeshId::Model`](cuesta_mesher::MeshId::Model).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Prop {
