@@ -7,7 +7,7 @@ use std::{
 };
 
 use cuesta_formats::WorldFile;
-use cuesta_world::{Store, StoreError};
+use cuesta_world::{Records, Store, StoreError};
 
 pub(crate) struct Home {
     file: RwLock<WorldFile>,
@@ -54,5 +54,9 @@ impl Store for Home {
 
     fn write(&self, records: &[(String, Option<Vec<u8>>)]) -> Result<(), StoreError> {
         self.file().write(records)
+    }
+
+    fn write_records(&self, records: &Records) -> Result<(), StoreError> {
+        self.file().write_records(records)
     }
 }

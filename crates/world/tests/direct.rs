@@ -232,13 +232,14 @@ fn messages_keep_a_copy_equal_and_are_small_and_checked() {
 
     // More chunks than one message takes, in columns that are dropped before they are read.
     let (low, high) = ([-700, -200, -100], [700, 200, 100]);
-    server.fill(BlockBox::new([-700, 3000, -700], [700, 3070, 700]), SAND).unwrap();
+    server.fill(BlockBox::new([-700, 3000, -700], [700, 3140, 700]), SAND).unwrap();
     server.sphere([0; 3], 90.0, BlockId::AIR).unwrap();
     server.unload_all();
     let messages = server.read_changes(&reader).unwrap().to_messages(server.registry()).unwrap();
-    assert!(
-        messages.len() > 1 && messages.iter().all(|message| client.apply_message(message).is_ok())
-    );
+    assert!(messages.len() > 1);
+    for message in &messages {
+        client.apply_message(message).unwrap();
+    }
     let sample = (0..3000).map(|_| [0, 1, 2].map(|axis| rng.i32(low[axis]..high[axis]) / 3));
     for pos in sample
         .chain(scattered.into_iter().map(|(pos, _)| pos))

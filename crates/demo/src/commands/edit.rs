@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// Past this many columns in memory, they are all dropped.
-const MAX_COLUMNS: usize = 256;
+const MAX_COLUMNS: usize = 1024;
 
 #[derive(clap::Args)]
 #[command(after_help = format!("Commands, one a line; # at the start of a line is a comment:\n  {}", script::USAGE.join("\n  ")))]
@@ -77,9 +77,7 @@ fn run_line(document: &Mutex<Document>, line: &str, folder: &Path) -> anyhow::Re
     let mut document = document.lock().unwrap_or_else(PoisonError::into_inner);
     let answer = script::run(&mut document, line, folder);
     document.note_damage();
-    // Nothing is drawn here, so nothing else would take these.
     let world = &mut document.world;
-    drop((world.take_changes(), world.take_changed_tiles(), world.take_redraw().is_total));
     if world.generator().is_some() && world.columns().len() > MAX_COLUMNS {
         world.unload_all();
     }

@@ -29,7 +29,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use cuesta_world::{Store, StoreError};
+use cuesta_world::{Records, Store, StoreError};
 use rusqlite::{Connection, TransactionBehavior};
 
 use self::{fault::Fault, lock::Lock, watch::Watch};
@@ -276,6 +276,12 @@ impl Store for WorldFile {
             records
                 .iter()
                 .try_for_each(|(key, data)| database::write(connection, key, data.as_deref()))
+        })
+    }
+
+    fn write_records(&self, records: &Records) -> Result<(), StoreError> {
+        self.transaction(|connection| {
+            records.iter().try_for_each(|(key, data)| database::write(connection, key, data))
         })
     }
 }

@@ -1,0 +1,72 @@
+//! The choices in how a chunk is meshed.
+
+use cuesta_world::{BlockId, BlockKind, Registry};
+
+use crate::{Layer, Simd};
+
+/// Whether neighbouring faces are merged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Faces of the same block and occlusion become one quad.
+    #[default]
+    Greedy,
+    /// One quad for each exposed face.
+    Culled,
+}
+
+/// How to mesh. The default is greedy, with ambient occlusion, on the fastest kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct MeshOptions {
+    pub(crate) mode: Mode,
+    pub(crate) occlusion: bool,
+    pub(crate) all_opaque: bool,
+    pub(crate) simd: Simd,
+}
+
+impl MeshOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self { mode: Mode::Greedy, occlusion: true, all_opaque: false, simd: Simd::detect() }
+    }
+
+    /// Whether faces are merged.
+    pub fn mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
+    }
+
+    /// Whether quads carry ambient occlusion. It keeps some faces from merging.
+    pub fn ambient_occlusion(self, occlusion: bool) -> Self {
+        Self { occlusion, ..self }
+    }
+
+    /// Whether every block but air counts as opaque, whatever its kind.
+    pub fn all_opaque(self, all_opaque: bool) -> Self {
+        Self { all_opaque, ..self }
+    }
+
+    /// Which kernel runs.
+    pub fn simd(self, simd: Simd) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// The layer that a block is drawn in, or `None` for air and for what is not a cube.
+    #[inline]
+    pub(crate) fn layer(self, registry: &Registry, block: BlockId) -> Option<Layer> {
+        match registry.kind(block) {
+            BlockKind::Air => None,
+            _ if self.all_opaque => Some(Layer::Opaque),
+            BlockKind::Cross | BlockKind::Partial(_) => None,
+            BlockKind::Cutout => Some(Layer::Cutout),
+            BlockKind::Translucent | BlockKind::Liquid => Some(Layer::Translucent),
+            _ => Some(Layer::Opaque),
+        }
+    }
+}
+
+impl Default for MeshOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,179 @@
+//! A survey's spans, rounded to whole blocks and made ready for meshing.
+
+use cuesta_world::{BlockBox, Face, FarGenerator, Samples, Span, Spans};
+
+use super::{
+    far_mesh::{Material, pack_color, pack_liquid, pack_slope},
+    rim::{GroundSkirt, OverhangSkirt},
+};
+
+pub(super) const FLOOR: i32 = BlockBox::WORLD.min().y;
+const CEILING: i32 = BlockBox::WORLD.max().y + 1;
+/// The slope of level ground.
+pub(super) const FLAT: u8 = pack_slope(8, 8);
+
+/// A span in whole blocks.
+#[derive(Clone, Copy)]
+pub(super) struct BlockSpan {
+    pub(super) bottom: i32,
+    pub(super) top: i32,
+    top_color: u16,
+    side_color: u16,
+    alpha: u8,
+}
+
+impl BlockSpan {
+    fn is_liquid(self) -> bool {
+        self.alpha < 255
+    }
+
+    /// Solids hide everything, and liquids hide only liquids.
+    pub(super) fn hides(self, other: Self) -> bool {
+        !self.is_liquid() || other.is_liquid()
+    }
+
+    #[inline]
+    pub(super) fn material(self, face: Face, slope: u8) -> Material {
+        let depth = (self.top - self.bottom).min(15) as u8;
+        let detail = if self.is_liquid() {
+            pack_liquid((self.alpha.saturating_add(8) / 17).clamp(1, 14), depth)
+        } else {
+            slope
+        };
+        Material {
+            color: if face == Face::PosY { self.top_color } else { self.side_color },
+            detail,
+            liquid: self.is_liquid(),
+        }
+    }
+}
+
+/// The surveyed columns, row by row.
+#[derive(Default)]
+pub(super) struct Columns {
+    pub(super) width: usize,
+    spans: Vec<BlockSpan>,
+    /// Where each column's spans start, and then where the last one's end.
+    starts: Vec<u32>,
+    /// The top of each column's first span, or [`FLOOR`] if it has none.
+    pub(super) grounds: Vec<i32>,
+    /// The ground's normal, as x and z in sevenths. Far columns are about a pixel wide, so they are
+    /// lit partly by this: lit only by their own faces, they would shimmer.
+    pub(super) slopes: Vec<u8>,
+}
+
+impl Columns {
+    pub(super) fn survey(
+        &mut self,
+        far: &dyn FarGenerator,
+        samples: Samples,
+        surveyed: &mut Spans,
+    ) {
+        surveyed.clear();
+        far.survey(samples, surveyed);
+        self.width = samples.size[0];
+        self.spans.clear();
+        self.starts.resize(samples.count() + 1, 0);
+        self.grounds.resize(samples.count(), FLOOR);
+        self.slopes.clear();
+        self.slopes.resize(samples.count(), FLAT);
+
+        let whole = |y: f32| Span::round(y.clamp(FLOOR as f32, CEILING as f32));
+        let columns = surveyed.columns().chain(std::iter::repeat(&[][..]));
+        for ((ground, end), column) in
+            self.grounds.iter_mut().zip(&mut self.starts[1..]).zip(columns)
+        {
+            *ground = FLOOR;
+            for span in column {
+                let ([r, g, b, alpha], bottom, top) =
+                    (span.color, whole(span.bottom), whole(span.top));
+                if bottom < top {
+                    *ground = if *ground == FLOOR { top } else { *ground };
+                    self.spans.push(BlockSpan {
+                        bottom,
+                        top,
+                        top_color: pack_color([r, g, b]),
+                        side_color: pack_color(span.side_color),
+                        alpha,
+                    });
+                }
+            }
+            *end = self.spans.len() as u32;
+        }
+    }
+
+    /// Finds the slopes of all but the outermost columns.
+    pub(super) fn find_slopes(&mut self, spacing: u32) {
+        let (width, count) = (self.width, self.grounds.len() - 2 * self.width);
+        let line = |start: usize| &self.grounds[start..][..count];
+        let (own, west, east, north, south) =
+            (line(width), line(width - 1), line(width + 1), line(0), line(2 * width));
+        let (slopes, y) = (&mut self.slopes[width..][..count], 2.0 * spacing as f32);
+        // Adding 2²³ leaves a small whole number in a float's low bits.
+        let nibble = |sevenths: f32| (sevenths + 8.0 + 8_388_608.0).to_bits() as u8 & 15;
+        for i in 0..count {
+            let ground = |other: i32| if other == FLOOR { own[i] } else { other };
+            let (x, z) = (
+                (ground(west[i]) - ground(east[i])) as f32,
+                (ground(north[i]) - ground(south[i])) as f32,
+            );
+            let scale = 7.0 / (x * x + y * y + z * z).sqrt();
+            slopes[i] = pack_slope(nibble(x * scale), nibble(z * scale));
+        }
+    }
+
+    /// Whether every column is ground on the same floor, under a level sea or clear of it.
+    pub(super) fn is_plain(&self) -> bool {
+        let floor = self.spans.first().map(|span| span.bottom);
+        let sea = self.spans.iter().find(|span| span.is_liquid()).map_or(FLOOR, |span| span.top);
+        let is_ground = |span: &BlockSpan| !span.is_liquid() && Some(span.bottom) == floor;
+        (0..self.grounds.len()).all(|index| match self.at(index) {
+            [ground] => is_ground(ground) && ground.top >= sea,
+            [ground, water] => {
+                is_ground(ground)
+                    && water.is_liquid()
+                    && (water.bottom, water.top) == (ground.top, sea)
+            }
+            _ => false,
+        })
+    }
+
+    #[inline]
+    pub(super) fn at(&self, index: usize) -> &[BlockSpan] {
+        &self.spans[self.starts[index] as usize..self.starts[index + 1] as usize]
+    }
+
+    #[inline]
+    pub(super) fn beside(&self, index: usize, side: Face) -> &[BlockSpan] {
+        let [x, _, z] = side.normal();
+        self.at(index.wrapping_add_signed(x as isize + z as isize * self.width as isize))
+    }
+
+    /// The skirt of the ground in a column on a tile's side. Those of what is above it go to `add`.
+    pub(super) fn skirt(
+        &self,
+        index: usize,
+        side: Face,
+        add: &mut dyn FnMut(OverhangSkirt),
+    ) -> GroundSkirt {
+        for (n, own) in self.at(index).iter().enumerate() {
+            for other in self.beside(index, side).iter().skip(usize::from(n == 0)) {
+                let heights = own.bottom.max(other.bottom)..own.top.min(other.top);
+                if !own.is_liquid() && !other.is_liquid() && !heights.is_empty() {
+                    add(OverhangSkirt {
+                        heights,
+                        material: own.material(side, self.slopes[index]),
+                    });
+                }
+            }
+        }
+        let ground = |spans: &[BlockSpan]| spans.first().copied().filter(|span| !span.is_liquid());
+        ground(self.at(index)).map_or(GroundSkirt::NONE, |own| GroundSkirt {
+            top: own.top,
+            unwalled: own.bottom
+                ..ground(self.beside(index, side))
+                    .map_or(own.bottom, |other| other.top.min(own.top)),
+            material: own.material(side, self.slopes[index]),
+        })
+    }
+}

@@ -1,0 +1,54 @@
+//! Levels of detail: the meshes of the quadtree's tiles, and the seams between levels.
+//!
+//! `columns` rounds a survey's spans to whole blocks, and `blocky` turns those into the packed quads
+//! of `far_mesh`. `smooth` makes a height grid instead. `rim` keeps a tile's border, and makes the
+//! skirts that close the gaps towards other levels.
+
+mod blocky;
+mod columns;
+mod far_mesh;
+mod rim;
+mod smooth;
+
+use cuesta_world::{Face, Samples, Spans, TilePos};
+
+pub(crate) use self::rim::Seam;
+pub use self::{
+    far_mesh::{FarMesh, FarQuad},
+    rim::Rim,
+    smooth::SmoothMesh,
+};
+use crate::{GridVertex, buffer::Spares};
+
+/// A mesher's memory for tiles.
+pub(crate) struct TileMesher {
+    spans: Spans,
+    columns: columns::Columns,
+    builder: far_mesh::Builder,
+    quads: Spares<FarQuad>,
+    vertices: Spares<GridVertex>,
+}
+
+impl TileMesher {
+    pub(crate) fn new() -> Self {
+        Self {
+            spans: Spans::default(),
+            columns: columns::Columns::default(),
+            builder: far_mesh::Builder::default(),
+            quads: Spares::new(),
+            vertices: Spares::new(),
+        }
+    }
+}
+
+/// The centres of a tile's 64×64 columns.
+fn centres(tile: TilePos) -> Samples {
+    let spacing = tile.spacing();
+    Samples { origin: tile.origin().map(|c| c + i64::from(spacing / 2)), spacing, size: [64; 2] }
+}
+
+/// The x and z of the `i`th place along a side of a square whose last place is `last`.
+fn along(side: Face, i: usize, last: usize) -> [usize; 2] {
+    let edge = if side.is_positive() { last } else { 0 };
+    if side.axis() == 0 { [edge, i] } else { [i, edge] }
+}

@@ -1,0 +1,140 @@
+//! What the GPU counted and timed in a view, read back once its frame has finished.
+#![allow(unsafe_code, reason = "Vulkan calls")]
+
+use std::{sync::Arc, time::Duration};
+
+use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
+use cuesta_layout::work;
+
+use crate::{
+    error::{RenderError, Result},
+    gpu::{Buffer, Context, GpuTimer},
+};
+
+/// What became of one view of a finished frame. Quads are counted by the meshlet of 64, and props
+/// are not counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The frame's number.
+    pub frame: u64,
+    /// The quads that frustum culling left.
+    pub in_frustum: u64,
+    /// Those of them that facing left.
+    pub facing: u64,
+    /// Those of them that occlusion left.
+    pub drawn: u64,
+    /// The GPU's time in each step: zero for one that did not run, or on a device that cannot tell.
+    pub times: Times,
+}
+
+/// The GPU's time in each step of a view.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Times {
+    /// Drawing the sun's shadow maps.
+    pub shadows: Duration,
+    /// Selecting and drawing the occluders, and reducing their depth.
+    pub occluders: Duration,
+    /// Selecting what is drawn.
+    pub culling: Duration,
+    /// [`Pass::Opaque`](crate::Pass::Opaque).
+    pub opaque: Duration,
+    /// [`Pass::Sky`](crate::Pass::Sky).
+    pub sky: Duration,
+    /// [`Pass::Translucent`](crate::Pass::Translucent).
+    pub translucent: Duration,
+}
+
+/// What is timed: the fields of [`Times`].
+#[derive(Clone, Copy)]
+pub(crate) enum Step {
+    Shadows,
+    Occluders,
+    Culling,
+    Opaque,
+    Sky,
+    Translucent,
+}
+
+const STEPS: u32 = Step::Translucent as u32 + 1;
+
+/// A copy of the counters in culling's work buffer.
+type Counters = [u32; (work::ARRAYS - work::COUNTERS) as usize];
+
+/// Where the GPU writes one view's [`Report`].
+pub(crate) struct ReportQueries {
+    timer: GpuTimer,
+    counters: Buffer,
+}
+
+impl ReportQueries {
+    pub(super) fn new(context: &Arc<Context>) -> Result<Self> {
+        Ok(Self {
+            timer: GpuTimer::new(context, STEPS)?,
+            counters: Buffer::readable(context, "cuesta counters", size_of::<Counters>() as u64)?,
+        })
+    }
+
+    /// # Safety
+    /// As [`GpuTimer::reset`].
+    pub(crate) unsafe fn reset(&self, cmd: vk::CommandBuffer) {
+        // SAFETY: the caller's promise.
+        unsafe { self.timer.reset(cmd) };
+    }
+
+    /// # Safety
+    /// As [`GpuTimer::time`].
+    pub(crate) unsafe fn time(&self, cmd: vk::CommandBuffer, step: Step, record: impl FnOnce()) {
+        // SAFETY: the caller's promise.
+        unsafe { self.timer.time(cmd, step as u32, record) };
+    }
+
+    /// # Safety
+    /// `cmd` is recording outside a pass, just after the view's meshlets were selected into `work`.
+    pub(crate) unsafe fn copy_counters(
+        &self,
+        context: &Context,
+        cmd: vk::CommandBuffer,
+        work: &Buffer,
+    ) {
+        let src_offset = 4 * u64::from(work::COUNTERS);
+        let region = vk::BufferCopy { src_offset, dst_offset: 0, size: self.counters.size };
+        let readers = (Stage::HOST | Stage::TRANSFER, Access::HOST_READ | Access::TRANSFER_WRITE);
+        // SAFETY: the caller's promise.
+        unsafe {
+            context.device.cmd_copy_buffer(cmd, work.handle(), self.counters.handle(), &[region]);
+            context.barrier(cmd, (Stage::TRANSFER, Access::TRANSFER_WRITE), readers);
+        }
+    }
+
+    /// A time that cannot be read is zero. `is_lost` is set if the reason is a lost device.
+    ///
+    /// # Safety
+    /// The view's frame has finished.
+    pub(crate) unsafe fn read(&self, frame: u64, is_lost: &mut bool) -> Report {
+        let mut time = |step: Step| {
+            // SAFETY: the caller's promise.
+            let time = unsafe { self.timer.read(step as u32) };
+            *is_lost |= matches!(time, Err(RenderError::DeviceLost));
+            time.unwrap_or_default()
+        };
+        let times = Times {
+            shadows: time(Step::Shadows),
+            occluders: time(Step::Occluders),
+            culling: time(Step::Culling),
+            opaque: time(Step::Opaque),
+            sky: time(Step::Sky),
+            translucent: time(Step::Translucent),
+        };
+        let counters: Counters = self.counters.read();
+        let count = |at: u32| u64::from(counters[(at - work::COUNTERS) as usize]);
+        Report {
+            frame,
+            in_frustum: count(work::QUADS_IN_FRUSTUM),
+            facing: count(work::QUADS_FACING),
+            drawn: count(work::QUADS_DRAWN),
+            times,
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! One view's buffer and descriptor sets, for one frame.
+
+use std::sync::Arc;
+
+use ash::vk;
+use cuesta_layout::view::MARKED_SIDE;
+
+use super::{CullingBuffers, Lighting, Shadows, report::ReportQueries};
+use crate::{
+    error::Result,
+    gpu::{Binding, Buffer, Context, DescriptorSet, Layouts, shader_data::ViewData},
+    scene::{ArenaId, Blocks, Meshes, PropDraws},
+    settings::{Overlay, Target},
+};
+
+/// A camera's view, prepared for drawing in the current frame.
+#[derive(Clone, Copy, Debug)]
+pub struct View {
+    pub(crate) frame: u64,
+    pub(crate) index: usize,
+    pub(crate) calls: usize,
+}
+
+impl View {
+    /// The draw calls of its opaque and translucent passes. The sky is one more.
+    pub fn draw_calls(&self) -> usize {
+        self.calls
+    }
+}
+
+/// A slot's buffer has its camera and those of the cascades, the lighting, the marks and then the
+/// props. Every device allows these offsets.
+const CAMERA_BYTES: u32 = 1024;
+const LIGHTING_AT: u64 = 7168;
+const MARKS_AT: u64 = 8192;
+pub(super) const PROPS_AT: u64 = MARKS_AT + 4 * (MARKED_SIDE * MARKED_SIDE) as u64;
+
+/// One of the cameras in a view's buffer.
+#[derive(Clone, Copy)]
+pub(crate) enum CameraSlot {
+    Main,
+    Cascade(usize),
+}
+
+impl CameraSlot {
+    /// The dynamic offset of its uniforms.
+    pub(super) fn offset(self) -> u32 {
+        match self {
+            Self::Main => 0,
+            Self::Cascade(cascade) => (1 + cascade as u32) * CAMERA_BYTES,
+        }
+    }
+}
+
+/// What a [`View`] refers to. It is reused once its frame has finished.
+pub(crate) struct ViewSlot {
+    pub(crate) props: PropDraws,
+    pub(crate) queries: ReportQueries,
+    /// What it was prepared for.
+    pub(crate) target: Option<Target>,
+    pub(crate) lighting: Lighting,
+    pub(crate) has_grid_box: bool,
+    /// Whether it needs none of what the plain pipelines leave out.
+    pub(crate) is_plain: bool,
+    pub(crate) size: [u32; 2],
+    pub(super) view_set: DescriptorSet,
+    pub(super) culling_set: DescriptorSet,
+    pub(super) buffer: Buffer,
+    /// The marks that are in the buffer.
+    marks: Option<Arc<Vec<[u8; 4]>>>,
+}
+
+fn buffer(context: &Arc<Context>, prop_bytes: u64) -> Result<Buffer> {
+    use vk::BufferUsageFlags as Usage;
+    let usage = Usage::UNIFORM_BUFFER | Usage::VERTEX_BUFFER | Usage::STORAGE_BUFFER;
+    Buffer::mapped(context, "cuesta view", PROPS_AT + prop_bytes.next_power_of_two(), usage)
+}
+
+impl ViewSlot {
+    pub(crate) fn new(context: &Arc<Context>, layouts: &Layouts) -> Result<Self> {
+        Ok(Self {
+            props: PropDraws::default(),
+            queries: ReportQueries::new(context)?,
+            target: None,
+            lighting: bytemuck::Zeroable::zeroed(),
+            has_grid_box: false,
+            is_plain: false,
+            size: [0; 2],
+            view_set: layouts.view.new_set("cuesta view")?,
+            culling_set: layouts.culling.new_set("cuesta culling")?,
+            buffer: buffer(context, 1 << 12)?,
+            marks: None,
+        })
+    }
+
+    /// Writes the marks and `props`. The slot's last frame must have finished.
+    pub(crate) fn write(
+        &mut self,
+        context: &Arc<Context>,
+        overlay: Option<&Overlay>,
+    ) -> Result<()> {
+        let prop_bytes = size_of_val(self.props.instances.as_slice()) as u64;
+        if PROPS_AT + prop_bytes > self.buffer.size {
+            self.buffer = buffer(context, prop_bytes)?;
+            self.marks = None;
+        }
+        self.buffer.write(PROPS_AT, &self.props.instances);
+        if let Some(marks) = overlay.and_then(|overlay| overlay.marks.as_ref())
+            && self.marks.as_ref().is_none_or(|old| !Arc::ptr_eq(old, &marks.colors))
+        {
+            self.buffer.write(MARKS_AT, &marks.colors);
+            self.marks = Some(marks.colors.clone());
+        }
+        Ok(())
+    }
+
+    pub(crate) fn write_camera(&mut self, camera: CameraSlot, data: ViewData) {
+        self.buffer.write(camera.offset().into(), &[data]);
+    }
+
+    pub(crate) fn write_lighting(&mut self, lighting: Lighting) {
+        self.lighting = lighting;
+        self.buffer.write(LIGHTING_AT, &[lighting]);
+    }
+
+    /// Points its descriptors at what is current. The slot's last frame must have finished.
+    pub(crate) fn bind(
+        &mut self,
+        blocks: &Blocks,
+        meshes: &Meshes,
+        culling: &CullingBuffers,
+        shadows: &Shadows,
+    ) {
+        // A table or image that does not exist is not read, so any other can stand in for it.
+        let table =
+            |id: ArenaId| meshes.arenas[id].page(0).map_or(&blocks.table, |page| &page.buffer);
+        self.view_set.write_all([
+            Binding::range(&self.buffer, 0, size_of::<ViewData>() as u64),
+            Binding::whole(&blocks.table),
+            Binding::Image(blocks.atlas.view.handle),
+            Binding::Fixed,
+            Binding::range(&self.buffer, MARKS_AT, PROPS_AT - MARKS_AT),
+            Binding::whole(table(ArenaId::Lights)),
+            Binding::Image(shadows.image.image.view.handle),
+            Binding::Fixed,
+            Binding::range(&self.buffer, LIGHTING_AT, size_of::<Lighting>() as u64),
+        ]);
+        let occluders =
+            culling.occluders.as_ref().map_or(&*blocks.atlas, |occluders| &occluders.image);
+        self.culling_set.write_all([
+            Binding::whole(table(ArenaId::Submeshes)),
+            Binding::whole(table(ArenaId::Meshlets)),
+            Binding::whole(culling.work()),
+            Binding::whole(culling.instances()),
+            Binding::Image(occluders.view.handle),
+        ]);
+    }
+}

@@ -1,0 +1,94 @@
+// What every shader is given. The structs have Rust twins in the renderer's `shader_data.rs`, whose
+// test fails if the two drift apart.
+
+struct View {
+    // From camera-relative positions, so its translation is zero.
+    to_clip: mat4x4f,
+    from_clip: mat4x4f,
+    // The camera within its block. Everything else comes as whole blocks from that block.
+    eye: vec3f,
+    // The width of a pixel in blocks, where clip w is 1.
+    pixel: f32,
+    // The camera's block.
+    camera: vec3i,
+    // VIEW_WIREFRAME and so on.
+    flags: u32,
+    // The low corner of the block to outline, from the camera, and whether there is one.
+    outline: vec4f,
+    // The direction to the marker, and whether there is one.
+    marker: vec4f,
+    // The way that the camera looks, and the clock of moving textures.
+    ahead: vec3f,
+    seconds: f32,
+    // The picture, in pixels, and its samples in each.
+    size: vec2u,
+    samples: u32,
+    // The sizes of the tables of submeshes and meshlets, and where in `work` the Hi-Z starts.
+    submesh_slots: u32,
+    meshlet_slots: u32,
+    hi_z_start: u32,
+    // The depth of what is infinitely far: 0 when reversed, otherwise 1.
+    far_depth: f32,
+    spare: u32,
+    // The corner of the first marked cell from the camera, cells in a block, and whether any is marked.
+    overlay: vec4f,
+    // Where the overlay's grid starts and ends, in cells from that corner.
+    overlay_bounds: vec4f,
+    overlay_lines: Lines,
+    box_lines: Lines,
+}
+
+struct Lines {
+    color: vec4f,
+    // Widths, in cells.
+    border: f32,
+    inner: f32,
+    per_cell: f32,
+    spare: f32,
+}
+
+// Variation from block to block repeats after this many, which keeps its inputs small.
+const PERIOD = 512;
+
+struct Block {
+    // sRGB bytes, then alpha.
+    color: u32,
+    // BLOCK_GLOWS and so on.
+    flags: u32,
+    // Read with `block_face_tile` and so on.
+    faces: array<u32, 6>,
+}
+
+// What changes from one draw or dispatch to the next.
+struct Push {
+    // A prop's chunk: its origin in the model, and its quads.
+    origin: vec3i,
+    first: u32,
+    count: u32,
+    // OUTPUT_ENCODE_SRGB and so on.
+    output: u32,
+    // The rest is for culling. This has a bit for each kind of geometry that is wanted.
+    kinds: u32,
+    // CULL_FRUSTUM and so on.
+    tests: u32,
+    // The share of the visible meshlets that is kept, from the nearest.
+    nearest_share: f32,
+    // What lies wholly nearer than this is left out.
+    min_distance: f32,
+}
+
+var<immediate> push: Push;
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(1) var<storage> blocks: array<Block>;
+@group(0) @binding(2) var atlas: texture_2d_array<f32>;
+@group(0) @binding(3) var atlas_sampler: sampler;
+@group(0) @binding(4) var<storage> marks: array<u32>;
+@group(0) @binding(5) var<storage> lights: array<u32>;
+@group(0) @binding(6) var shadow_map: texture_depth_2d_array;
+@group(0) @binding(7) var shadow_sampler: sampler_comparison;
+@group(0) @binding(8) var<uniform> lighting: Lighting;
+
+fn is_orthographic() -> bool {
+    return (view.flags & VIEW_ORTHOGRAPHIC) != 0u;
+}
