@@ -36,7 +36,8 @@ fn main() -> anyhow::Result<()> {
         jobs.submit_mesh(pos, Priority::EDIT, snapshot, MeshOptions::new())?;
     }
 
-    let (mut obj, mut faces) = (String::from("mtllib ball.mtl\nusemtl blocks\n"), 0);
+    let mut obj = String::from("mtllib ball.mtl\nusemtl blocks\n");
+    let mut faces = 0;
     while let Some(job) = jobs.wait() {
         // Unit faces keep their UVs within one tile, so any shader can draw them.
         let mut triangles = Triangles::default();

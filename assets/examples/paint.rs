@@ -48,7 +48,8 @@ impl Field {
     /// The mean over a `wide` by `tall` window centred on each texel.
     fn blurred(&self, wide: u32, tall: u32) -> Self {
         Self::from_fn(|x, y| {
-            let (left, top) = (x + SIZE - wide / 2, y + SIZE - tall / 2);
+            let left = x + SIZE - wide / 2;
+            let top = y + SIZE - tall / 2;
             let sum: f32 = (0..wide * tall).map(|i| self.at(left + i % wide, top + i / wide)).sum();
             sum / (wide * tall) as f32
         })
@@ -57,7 +58,8 @@ impl Field {
     /// Clumps of about `wide` by `tall` texels, with no larger blotches and some `grain` on top.
     fn noise(rng: &mut Rng, wide: u32, tall: u32, grain: f32) -> Self {
         let clumps = Self::from_fn(|_, _| rng.f32()).blurred(wide, tall);
-        let (blotches, contrast) = (clumps.blurred(5, 5), ((wide * tall) as f32).sqrt());
+        let blotches = clumps.blurred(5, 5);
+        let contrast = ((wide * tall) as f32).sqrt();
         Self::from_fn(|x, y| (clumps.at(x, y) - blotches.at(x, y)) * contrast + grain * rng.f32())
     }
 
@@ -112,7 +114,8 @@ fn grass_side(rng: &mut Rng, ramp: &[u32]) -> RgbaImage {
 fn wood_top(rng: &mut Rng) -> RgbaImage {
     let bark = Field::noise(rng, 2, 2, 0.5).paint(BARK);
     RgbaImage::from_fn(SIZE, SIZE, |x, y| {
-        let (dx, dy) = ((x as f32 - 7.5).abs(), (y as f32 - 7.5).abs());
+        let dx = (x as f32 - 7.5).abs();
+        let dy = (y as f32 - 7.5).abs();
         let ring = (dx.hypot(dy) + dx.max(dy)) * 0.5 + 0.5 * rng.f32();
         if dx.max(dy) > 7.0 {
             return bark[(x, y)];
@@ -151,7 +154,8 @@ fn water(rng: &mut Rng) -> RgbaImage {
 /// Staggered courses of `wide` by `tall` pieces, each of its own shade, with the ramp's first colour
 /// in the joints.
 fn courses(rng: &mut Rng, wide: u32, tall: u32, ramp: &[u32]) -> RgbaImage {
-    let (shades, grain) = (Field::from_fn(|_, _| rng.f32()), Field::noise(rng, 3, 1, 0.5));
+    let shades = Field::from_fn(|_, _| rng.f32());
+    let grain = Field::noise(rng, 3, 1, 0.5);
     RgbaImage::from_fn(SIZE, SIZE, |x, y| {
         let along = (x + y / tall * (wide / 2 + wide / 16)) % SIZE;
         let shade = 0.6 * shades.at(along / wide, y / tall) + 0.399 * grain.rank(x, y);
@@ -172,8 +176,8 @@ fn glazed(frame: u32, pane: [u32; 3]) -> RgbaImage {
 fn tuft(rng: &mut Rng, ramp: &[u32], tallest: u32) -> RgbaImage {
     let mut image = RgbaImage::new(SIZE, SIZE);
     for root in (2..14).filter(|root| root % 4 != 0) {
-        let (height, lean) =
-            (rng.u32(tallest / 2..=tallest), (root as f32 - 7.5) / 24.0 + 0.2 * rng.f32() - 0.1);
+        let height = rng.u32(tallest / 2..=tallest);
+        let lean = (root as f32 - 7.5) / 24.0 + 0.2 * rng.f32() - 0.1;
         for up in 0..height {
             let x = (root as f32 + lean * (up * up) as f32 / tallest as f32 + 0.5) as u32;
             image[(x.min(SIZE - 1), SIZE - 1 - up)] =

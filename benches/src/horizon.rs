@@ -13,7 +13,8 @@ pub fn hills(seed: u64, simd: Simd) -> (World, DVec3) {
 }
 
 fn land(seed: u64, simd: Simd, has_life: bool) -> (World, DVec3) {
-    let (registry, hills) = (Registry::standard(), Hills::new(seed, simd));
+    let registry = Registry::standard();
+    let hills = Hills::new(seed, simd);
     let eye = fine_view(&hills).0;
     let landscape = Landscape::new(hills, &registry)
         .and_then(|bare| if has_life { bare.with_life(seed, &registry, simd) } else { Ok(bare) });

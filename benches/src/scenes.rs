@@ -83,7 +83,8 @@ impl Scene {
 
     /// [`Scene::mesh`] as a runner that counts quads.
     pub fn mesher(&self, options: MeshOptions) -> Runner<'_> {
-        let (mut mesher, mut mesh) = (Mesher::new(), Mesh::new());
+        let mut mesher = Mesher::new();
+        let mut mesh = Mesh::new();
         Box::new(move || {
             let mut quads = 0;
             self.mesh(&mut mesher, &mut mesh, options, |_, mesh| {
@@ -132,7 +133,8 @@ fn hills() -> World {
 
 /// Rock, a third of it hollowed out, with pockets of two ores.
 fn caves() -> World {
-    let (hollows, ores) = (Perlin::new(2), Perlin::new(3));
+    let hollows = Perlin::new(2);
+    let ores = Perlin::new(3);
     volume(|pos| {
         let at = |scale: f64| pos.map(|c| (f64::from(c) + 0.5) / scale);
         if hollows.get(at(28.0)) > 0.15 {
@@ -167,9 +169,12 @@ fn lakeside() -> World {
             return if ground <= lake && y >= ground - 4 { SAND } else { layered(ground - y) };
         }
         // One thing stands in the middle of each plot of 16×16.
-        let (centre_x, centre_z) = ((x | 15) - 8, (z | 15) - 8);
+        let centre_x = (x | 15) - 8;
+        let centre_z = (z | 15) - 8;
         let base = height(centre_x, centre_z);
-        let (dx, dy, dz) = (x - centre_x, y - base, z - centre_z);
+        let dx = x - centre_x;
+        let dy = y - base;
+        let dz = z - centre_z;
         match (centre_x * 7 + centre_z * 3) / 16 % 8 {
             _ if y < lake => WATER,
             _ if base <= lake || y == lake => AIR,

@@ -11,7 +11,8 @@ const CRATES: [&str; 6] = ["world", "mesher", "terrain", "ground", "renderer", "
 
 fn main() -> anyhow::Result<()> {
     let folder = std::env::args().nth(1).context("give the folder of rustdoc's JSON")?;
-    let (adds, mut is_kept) = (std::env::args().any(|arg| arg == "--add"), true);
+    let adds = std::env::args().any(|arg| arg == "--add");
+    let mut is_kept = true;
     for name in CRATES {
         let api = public_api::Builder::from_rustdoc_json(format!("{folder}/cuesta_{name}.json"));
         let api = api.omit_blanket_impls(true).build()?;

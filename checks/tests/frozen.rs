@@ -33,7 +33,8 @@ fn keeps(promised: &Value, found: &Value) -> bool {
 /// Each `$` line is run with `--json`, in a copy of the folder, and must give the lines after it.
 #[test]
 fn the_commands_give_the_answers_that_they_gave() {
-    let (desk, test) = (tempfile::tempdir().unwrap(), std::env::current_exe().unwrap());
+    let desk = tempfile::tempdir().unwrap();
+    let test = std::env::current_exe().unwrap();
     for file in fs::read_dir(frozen("")).unwrap().flatten().filter(|entry| entry.path().is_file()) {
         fs::copy(file.path(), desk.path().join(file.file_name())).unwrap();
     }
@@ -49,7 +50,8 @@ fn the_commands_give_the_answers_that_they_gave() {
                 .map(|line| serde_json::from_str(line).unwrap())
                 .collect::<Vec<Value>>()
         };
-        let (promised, found) = (values(promised), values(str::from_utf8(&output.stdout).unwrap()));
+        let promised = values(promised);
+        let found = values(str::from_utf8(&output.stdout).unwrap());
         assert_eq!(promised.len(), found.len(), "{args}: {output:?}");
         assert_eq!(
             output.status.success(),
@@ -100,7 +102,10 @@ fn hash(world: &World, [x, z, stride]: [i32; 3]) -> u64 {
 /// The sources whose terrain is frozen, each with a name and with the places that are hashed.
 fn frozen_sources() -> [(&'static str, Source, &'static [[i32; 3]]); 6] {
     let mut rough = Relief::default();
-    (rough.width, rough.height, rough.octaves, rough.gain) = (0.5, 0.75, 8, 0.6);
+    rough.width = 0.5;
+    rough.height = 0.75;
+    rough.octaves = 8;
+    rough.gain = 0.6;
     let heights = (0..64 * 64).map(|i| (i % 64 * (i / 64) % 301 - 40) as f32).collect();
     [
         (

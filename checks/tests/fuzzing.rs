@@ -20,7 +20,8 @@ fn scramble(bytes: &mut [u8], rng: &mut Rng) {
 #[test]
 fn every_target_accepts_its_seeds_and_survives_their_scrambles() {
     for target in &TARGETS {
-        let (seeds, mut rng) = ((target.seeds)(), Rng::with_seed(1));
+        let seeds = (target.seeds)();
+        let mut rng = Rng::with_seed(1);
         let accepted = seeds.iter().filter(|seed| (target.run)(seed)).count();
         assert!(4 * accepted >= 3 * seeds.len(), "{}: {accepted} of {}", target.name, seeds.len());
         for seed in seeds.iter().cycle().take(1500) {
@@ -33,7 +34,8 @@ fn every_target_accepts_its_seeds_and_survives_their_scrambles() {
 
 #[test]
 fn a_world_file_with_changed_bytes_gives_an_error_or_the_right_block() {
-    let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::with_seed(1));
+    let folder = tempfile::tempdir().unwrap();
+    let mut rng = Rng::with_seed(1);
     let path = folder.path().join("w.cuesta");
     let sound =
         fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("frozen/format1.cuesta")).unwrap();

@@ -78,8 +78,8 @@ fn saved_board(folder: &tempfile::TempDir) -> (Arc<WorldFile>, World, Ground) {
     if !path.exists() {
         WorldFile::create(&path, &recipe).unwrap();
     }
-    let (file, mut world) =
-        (Arc::new(WorldFile::open(path).unwrap()), recipe.world(Simd::detect()).unwrap());
+    let file = Arc::new(WorldFile::open(path).unwrap());
+    let mut world = recipe.world(Simd::detect()).unwrap();
     world.attach(file.clone()).unwrap();
     let ground = Ground::new(&world, recipe.layout().unwrap()).unwrap();
     (file, world, ground)
@@ -132,7 +132,8 @@ fn requests_past_a_limit_are_refused_in_little_memory() {
             Some(BlockBox::WORLD)
         }
     }
-    let (mut world, pool) = (World::generated(Registry::standard(), Vast), Pool::new(0).unwrap());
+    let mut world = World::generated(Registry::standard(), Vast);
+    let pool = Pool::new(0).unwrap();
     assert_refused("too wide", || Terrain::new(&world, &pool, TerrainOptions::new()));
     assert_refused("too wide", || load_region(&mut world, &pool, BlockBox::WORLD));
     assert_refused("2048", || world.fill(BlockBox::WORLD, BlockId(1)));
@@ -152,7 +153,8 @@ fn requests_past_a_limit_are_refused_in_little_memory() {
 fn assert_grows_with_the_job(name: &str, job: impl Fn(u32) -> [f64; 2]) {
     let best =
         |times| [job(times), job(times)].into_iter().min_by(|a, b| a[0].total_cmp(&b[0])).unwrap();
-    let (usual, tenfold) = (best(1), best(10));
+    let usual = best(1);
+    let tenfold = best(10);
     let [time, memory] = [0, 1].map(|i| tenfold[i] / usual[i]);
     println!("{name}: {:.3} s, {time:.1}× the time, {memory:.1}× the memory", usual[0]);
     // A vector that doubles may be twice as large as what it holds.
@@ -186,7 +188,8 @@ fn ten_times_the_job_takes_about_ten_times_the_memory_or_less() {
         cost(|| land(map(&file, "png").unwrap()))
     });
     assert_grows_with_the_job("a pack", |times| {
-        let (mut text, picture) = (String::new(), png(64));
+        let mut text = String::new();
+        let picture = png(64);
         (0..200 * times).for_each(|i| writeln!(text, "blocks.t{i}.texture = '{i}'").unwrap());
         (0..5000 * times).for_each(|i| writeln!(text, "blocks.c{i}.color = '#102030'").unwrap());
         cost(|| Registry::new().add_pack(&text, |_| Ok(picture.clone())).unwrap())

@@ -29,7 +29,8 @@ fn hills() -> World {
 fn floats_that_are_not_finite_are_errors_and_no_others_panic() {
     let (mut world, grid) = (World::new(Registry::standard()), Grid::endless([1.0; 2]).unwrap());
     for x in FLOATS {
-        let (small, mut relief) = (x as f32, Relief::default());
+        let small = x as f32;
+        let mut relief = Relief::default();
         relief.width = small;
         let fbm = Fbm::builder(1);
         let terrain = |options| Terrain::new(&world, &Pool::new(0).unwrap(), options).is_ok();
@@ -92,8 +93,8 @@ fn what_cannot_fail_gives_a_usable_answer_for_any_float() {
             Priority::at_distance(x) > Priority::EDIT && hills().depth_in_liquid([x; 3]) == 0.0
         );
 
-        let (registry, options) =
-            (Registry::standard(), TerrainOptions::new().distance(200.0).detail(0.5));
+        let registry = Registry::standard();
+        let options = TerrainOptions::new().distance(200.0).detail(0.5);
         let noise = NoiseHeights::new(noise::Perlin::new(1), x, x);
         for (mut world, viewer) in [
             (hills(), [x; 3]),
@@ -127,8 +128,11 @@ fn any_integer_is_a_place_a_count_or_an_error() {
     for (i, mut world) in
         INTEGERS.into_iter().flat_map(|i| [(i, hills()), (i, World::new(Registry::standard()))])
     {
-        let (pos, cell, count) = (BlockPos::new(i, i, i), Cell::new(i, i), i.cast_unsigned());
-        let (place, column) = (BlockBox::new(pos, pos), ColumnPos::new(i, i));
+        let pos = BlockPos::new(i, i, i);
+        let cell = Cell::new(i, i);
+        let count = i.cast_unsigned();
+        let place = BlockBox::new(pos, pos);
+        let column = ColumnPos::new(i, i);
         column.with_neighbors().into_iter().for_each(|column| world.load(column));
         assert_eq!(world.set(pos, BlockId(3)).is_ok(), BlockBox::WORLD.contains(pos));
         assert_eq!(world.set([i, 999, i], BlockId(3)).is_ok(), BlockBox::WORLD.contains([i, 0, i]));
@@ -166,8 +170,8 @@ fn any_integer_is_a_place_a_count_or_an_error() {
             (ground.place(&mut world, &blueprint, cell, i), ground.move_to(&mut world, 1, cell, i));
         let _ =
             (ground.paint(&mut world, cell, BlockId(3)), SiteRule::new().rise(count).base([i, 0]));
-        let (footprint, mut occupancy) =
-            (Footprint::rect([3, 2]).unwrap().at(cell).turned(i), ground.occupancy().clone());
+        let footprint = Footprint::rect([3, 2]).unwrap().at(cell).turned(i);
+        let mut occupancy = ground.occupancy().clone();
         occupancy.insert(0, footprint.clone());
         assert!(
             !occupancy.is_free(&footprint)

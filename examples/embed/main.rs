@@ -63,7 +63,8 @@ impl Game {
             renderer.apply(terrain.update(&mut world, &[EYE])?); // cuesta
             terrain.wait(); // cuesta
         }
-        let (cube, cube_place) = (Cube::new(device)?, dvec3(100.0, ground.into(), -100.0));
+        let cube = Cube::new(device)?;
+        let cube_place = dvec3(100.0, ground.into(), -100.0);
         Ok(Self { renderer, terrain, world, cube, cube_place, screen, window, frame: 0 })
     }
 
@@ -71,7 +72,8 @@ impl Game {
         let Some(frame) = self.screen.begin(self.window.inner_size().into())? else {
             return Ok(());
         };
-        let (cmd, renderer) = (frame.cmd, &mut self.renderer);
+        let cmd = frame.cmd;
+        let renderer = &mut self.renderer;
         let camera = Camera::looking_at(EYE, TARGET, 60.0, frame.size)?; // cuesta
         renderer.set_blocks(self.world.registry()); // cuesta
         renderer.apply(self.terrain.update(&mut self.world, &[EYE])?); // cuesta

@@ -48,8 +48,8 @@ fn whole(aspect: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
 
 impl Screen {
     pub(crate) fn new(window: &Window, features: &vk::PhysicalDeviceFeatures) -> Result<Self> {
-        let (display, handle) =
-            (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
+        let display = window.display_handle()?.as_raw();
+        let handle = window.window_handle()?.as_raw();
         // SAFETY: plain Vulkan set-up. The window outlives the surface.
         unsafe {
             let entry = ash::Entry::load()?;
@@ -93,7 +93,8 @@ impl Screen {
             )?;
             let resettable = vk::CommandPoolCreateInfo::default()
                 .flags(vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER);
-            let (pool, mut slots) = (device.create_command_pool(&resettable, None)?, Vec::new());
+            let pool = device.create_command_pool(&resettable, None)?;
+            let mut slots = Vec::new();
             let info = vk::CommandBufferAllocateInfo::default()
                 .command_pool(pool)
                 .command_buffer_count(FRAMES as u32);
@@ -104,8 +105,8 @@ impl Screen {
                 )?;
                 slots.push((cmd, fence, device.create_semaphore(&Default::default(), None)?));
             }
-            let (swapchains, queue) =
-                (khr::swapchain::Device::new(&instance, &device), device.get_device_queue(0, 0));
+            let swapchains = khr::swapchain::Device::new(&instance, &device);
+            let queue = device.get_device_queue(0, 0);
             Ok(Self {
                 instance,
                 physical_device,
@@ -172,10 +173,8 @@ impl Screen {
             let info = info.mip_levels(1).array_layers(1).samples(vk::SampleCountFlags::TYPE_1);
             let image = device
                 .create_image(&info.usage(vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT), None)?;
-            let (needs, kinds) = (
-                device.get_image_memory_requirements(image),
-                self.instance.get_physical_device_memory_properties(self.physical_device),
-            );
+            let needs = device.get_image_memory_requirements(image);
+            let kinds = self.instance.get_physical_device_memory_properties(self.physical_device);
             let is_local = |&kind: &u32| {
                 kinds.memory_types[kind as usize]
                     .property_flags
@@ -245,10 +244,8 @@ impl Screen {
         aspect: vk::ImageAspectFlags,
         [old, new]: [vk::ImageLayout; 2],
     ) {
-        let (all, access) = (
-            vk::PipelineStageFlags2::ALL_GRAPHICS,
-            vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE,
-        );
+        let all = vk::PipelineStageFlags2::ALL_GRAPHICS;
+        let access = vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE;
         let barrier = vk::ImageMemoryBarrier2::default()
             .image(image)
             .subresource_range(whole(aspect))
@@ -274,14 +271,13 @@ impl Screen {
     /// The frame is the one that `begin` has just given.
     pub(crate) unsafe fn begin_pass(&self, frame: &Frame) {
         let Some(Sized { images, depth, extent, .. }) = &self.sized else { return };
-        let (picture, layouts) = (
-            images[frame.index as usize],
-            [vk::ImageLayout::UNDEFINED, vk::ImageLayout::ATTACHMENT_OPTIMAL],
-        );
+        let picture = images[frame.index as usize];
+        let layouts = [vk::ImageLayout::UNDEFINED, vk::ImageLayout::ATTACHMENT_OPTIMAL];
         let cleared = vk::RenderingAttachmentInfo::default()
             .image_layout(layouts[1])
             .load_op(vk::AttachmentLoadOp::CLEAR);
-        let (colors, depths) = ([cleared.image_view(picture.1)], cleared.image_view(depth.1));
+        let colors = [cleared.image_view(picture.1)];
+        let depths = cleared.image_view(depth.1);
         let info = vk::RenderingInfo::default().render_area((*extent).into()).layer_count(1);
         // SAFETY: the caller's promise.
         unsafe {
@@ -298,10 +294,13 @@ impl Screen {
     /// The frame's pass has begun.
     pub(crate) unsafe fn present(&mut self, Frame { cmd, index, .. }: Frame) -> Result<()> {
         let sized = self.sized.as_ref().context("there is no swapchain")?;
-        let ((image, _, drawn), (_, fence, acquired)) =
-            (sized.images[index as usize], self.slots[0]);
-        let (cmds, acquired, drawn, swapchains, indices) =
-            ([cmd], [acquired], [drawn], [sized.swapchain], [index]);
+        let (image, _, drawn) = sized.images[index as usize];
+        let (_, fence, acquired) = self.slots[0];
+        let cmds = [cmd];
+        let acquired = [acquired];
+        let drawn = [drawn];
+        let swapchains = [sized.swapchain];
+        let indices = [index];
         let submit = vk::SubmitInfo::default()
             .command_buffers(&cmds)
             .wait_semaphores(&acquired)

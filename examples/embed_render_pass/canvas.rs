@@ -31,10 +31,8 @@ impl Canvas {
         allocator: &mut Allocator,
         depth: vk::Format,
     ) -> Result<Self> {
-        let (color, both) = (
-            vk::ImageAspectFlags::COLOR,
-            vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL,
-        );
+        let color = vk::ImageAspectFlags::COLOR;
+        let both = vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL;
         let kinds = [
             (COLOR, SAMPLES, Usage::COLOR_ATTACHMENT, color, Layout::COLOR_ATTACHMENT_OPTIMAL),
             (
@@ -53,8 +51,8 @@ impl Canvas {
             ),
         ];
         let mut allocate = |requirements, location| {
-            let (linear, allocation_scheme) =
-                (location == MemoryLocation::GpuToCpu, AllocationScheme::GpuAllocatorManaged);
+            let linear = location == MemoryLocation::GpuToCpu;
+            let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
             allocator.allocate(&AllocationCreateDesc {
                 name: "canvas",
                 requirements,

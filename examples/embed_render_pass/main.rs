@@ -64,10 +64,8 @@ fn main() -> Result<()> {
             .into_iter()
             .find(is_fit)
             .context("no device is fit")?;
-        let (features, queues) = (
-            Renderer::required_features(),
-            [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])],
-        );
+        let features = Renderer::required_features();
+        let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
         let info =
             vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_features(&features);
         let device = instance.create_device(physical_device, &info, None)?;
@@ -121,7 +119,8 @@ fn main() -> Result<()> {
             .collect::<Result<Vec<_>, _>>()?;
         // Uploads have a budget, so the land takes some frames to arrive.
         for frame in 0.. {
-            let (cmd, fence) = (cmds[frame % FRAMES], fences[frame % FRAMES]);
+            let cmd = cmds[frame % FRAMES];
+            let fence = fences[frame % FRAMES];
             device.wait_for_fences(&[fence], true, u64::MAX)?;
             device.reset_fences(&[fence])?;
             device.begin_command_buffer(cmd, &Default::default())?;

@@ -48,8 +48,8 @@ impl Bridge {
         // SAFETY: the handles are only borrowed, and the app keeps their owners until `destroy`.
         unsafe {
             let hal = device.as_hal::<Vulkan>().context("wgpu is not running on Vulkan")?;
-            let (device, instance) =
-                (hal.raw_device().clone(), hal.shared_instance().raw_instance());
+            let device = hal.raw_device().clone();
+            let instance = hal.shared_instance().raw_instance();
             let views: Vec<_> = views
                 .iter()
                 .filter_map(|view| Some(view.as_hal::<Vulkan>()?.raw_handle()))

@@ -93,17 +93,16 @@ fn main() -> Result<()> {
         })
     });
     let views = textures.each_ref().map(|texture| texture.create_view(&Default::default()));
-    let (size, usage) = (
-        (4 * SIZE.width * SIZE.height).into(),
-        wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-    );
+    let size = (4 * SIZE.width * SIZE.height).into();
+    let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
     let readback = device.create_buffer(&wgpu::BufferDescriptor {
         label: None,
         size,
         usage,
         mapped_at_creation: false,
     });
-    let (pipeline, mut bridge) = (triangle(&device), Bridge::new(&device, &views)?);
+    let pipeline = triangle(&device);
+    let mut bridge = Bridge::new(&device, &views)?;
 
     let registry = Registry::standard();
     let landscape = Landscape::hills(6, &registry)?;

@@ -68,7 +68,8 @@ fn entry<'a>(
     inputs: &'a [Input],
     mesh: impl Fn(&mut Mesher<EDGE>, &Input) + 'a,
 ) -> Entry<'a> {
-    let (mut mesher, mut coverage) = (Mesher::<EDGE>::new(), Coverage::default());
+    let mut mesher = Mesher::<EDGE>::new();
+    let mut coverage = Coverage::default();
     for input in inputs {
         mesh(&mut mesher, input);
         cover(&mesher, input.origin, &mut coverage);
@@ -90,7 +91,8 @@ fn cover(mesher: &Mesher<EDGE>, origin: [i32; 3], coverage: &mut Coverage) {
     for (face, quads) in [PosY, NegY, PosX, NegX, PosZ, NegZ].into_iter().zip(&mesher.quads) {
         for quad in quads {
             let [x, y, z] = quad.xyz().map(|c| c as i32);
-            let (w, h) = (quad.width() as i32, quad.height() as i32);
+            let w = quad.width() as i32;
+            let h = quad.height() as i32;
             let (min, size) = match face {
                 PosY => ([x, y - 1, z], [w, 1, h]),
                 NegY => ([x - w, y, z], [w, 1, h]),

@@ -82,8 +82,8 @@ fn pair<const PADDED: u32, const CLEAR: bool>(dense: &Dense) -> [Entry<'static>;
         black_box(buffer).num_quads() as u64
     };
 
-    let (mut merged, mut units) =
-        (GreedyQuadsBuffer::new(PADDED.pow(3) as usize), UnitQuadBuffer::new());
+    let mut merged = GreedyQuadsBuffer::new(PADDED.pow(3) as usize);
+    let mut units = UnitQuadBuffer::new();
     let (mut chunks, mut coverage) = (Vec::new(), [Coverage::default(); 2]);
     for corner in dense.origins(edge).map(|origin| sum(origin, [-1; 3])) {
         let voxels: Vec<_> = cells([PADDED as i32; 3])
@@ -133,7 +133,8 @@ fn cover(
     coverage: &mut Coverage,
 ) {
     let face = Face::ALL[2 * (group % 3) + group / 3];
-    let (w, h) = (quad.width as i32, quad.height as i32);
+    let w = quad.width as i32;
+    let h = quad.height as i32;
     let min = sum(corner, quad.minimum.map(|c| c as i32));
     coverage.add(min, [[1, h, w], [h, 1, w], [w, h, 1]][face.axis()], face, dense.get(min));
 }

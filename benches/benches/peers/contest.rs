@@ -76,7 +76,8 @@ impl Outcome {
 
 pub(crate) fn run(scene: &Scene, is_model: bool, rounds: usize) -> anyhow::Result<Outcome> {
     let dense = Dense::new(scene, is_model);
-    let (expected, inputs) = (dense.exposed(), binary_greedy::prepare(&dense));
+    let expected = dense.exposed();
+    let inputs = binary_greedy::prepare(&dense);
 
     let plain = MeshOptions::new().ambient_occlusion(false).all_opaque(is_model);
     let mut entries = vec![
@@ -158,7 +159,8 @@ fn cuesta<'a>(scene: &'a Scene, name: &str, role: Role, options: MeshOptions) ->
 /// What no mesher on this storage can beat: reading the layers that hold both air and blocks, and writing as many
 /// quads as it has.
 fn floor(scene: &Scene, options: MeshOptions) -> Entry<'_> {
-    let (mut counts, mut quads) = (Vec::new(), Vec::new());
+    let mut counts = Vec::new();
+    let mut quads = Vec::new();
     scene.mesh(&mut Mesher::new(), &mut Mesh::new(), options, |_, mesh| {
         counts.push(mesh.quads().len())
     });

@@ -68,7 +68,8 @@ impl Line {
 
 impl Report {
     pub(crate) fn new() -> Self {
-        let (processor, simd) = (cuesta_benches::processor(), Simd::detect().to_string());
+        let processor = cuesta_benches::processor();
+        let simd = Simd::detect().to_string();
         Self {
             processor,
             simd,
@@ -89,7 +90,8 @@ impl Report {
             "", "best ms", "median", "speed", "quads", "bytes"
         );
         for row in &outcome.rows {
-            let (spread, speed) = ((row.median_ms / row.best_ms - 1.0) * 100.0, outcome.speed(row));
+            let spread = (row.median_ms / row.best_ms - 1.0) * 100.0;
+            let speed = outcome.speed(row);
             println!(
                 "  {:<46}{:>10.3}{spread:>+8.1}%{speed:>8.2}×{:>10}{:>11}",
                 row.mesher, row.best_ms, row.quads, row.bytes
@@ -127,7 +129,8 @@ impl Report {
         println!("\"typical\" is the geometric mean of hills, caves, sphere and the models' line.");
 
         let NoiseRace { cuesta, portable, noise_crate } = noise;
-        (self.summary, self.noise_speed) = (summary, noise_crate / cuesta);
+        self.summary = summary;
+        self.noise_speed = noise_crate / cuesta;
         println!(
             "\nSix-octave fBm, ns a column: cuesta {cuesta:.2}, portable {portable:.2}, noise {noise_crate:.2}"
         );

@@ -58,7 +58,8 @@ fn no_query_or_export_answers_from_the_generated_blocks_of_a_damaged_chunk() {
         saved(|world| assert!(world.fill(BlockBox::new([70, 0, 5], [75, 9, 9]), ROCK).is_ok()));
     store.spoil("chunk/1/0/0");
     let mut world = open(&store);
-    let (chunk, region) = (ChunkPos::new(1, 0, 0), BlockBox::new([0, -4, 0], [127, 9, 63]));
+    let chunk = ChunkPos::new(1, 0, 0);
+    let region = BlockBox::new([0, -4, 0], [127, 9, 63]);
     region.grown(1).columns().for_each(|column| world.load(column));
 
     let ray = |reach| world.ray([0.5, 1.5, 7.5], [1.0, 0.0, 0.0], reach, |_| true);
@@ -104,7 +105,8 @@ fn an_undo_that_meets_new_damage_is_refused_whole_and_kept() {
 
 #[test]
 fn nothing_is_painted_or_built_where_a_damaged_building_may_stand() {
-    let (cell, far_away) = (Cell::new(2050, 2050), Cell::new(2090, 2050));
+    let cell = Cell::new(2050, 2050);
+    let far_away = Cell::new(2090, 2050);
     let layout = lawn().layout().unwrap();
     let house = Blueprint::built_in("house", unattached().registry_mut()).unwrap();
     let sound = saved(|world| {

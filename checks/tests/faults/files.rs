@@ -64,8 +64,8 @@ fn a_second_writer_is_refused_by_any_name_of_the_file() {
 #[test]
 fn a_snapshot_sees_one_save_and_a_writer_waits_for_it() {
     let (_folder, path) = new_file();
-    let (writer, reader) =
-        (WorldFile::open(&path).unwrap(), WorldFile::open_read_only(&path).unwrap());
+    let writer = WorldFile::open(&path).unwrap();
+    let reader = WorldFile::open_read_only(&path).unwrap();
     put(&writer, "note/a", "old").unwrap();
     reader.begin_snapshot().unwrap();
     writer.set_timeout(Duration::ZERO);
@@ -79,7 +79,8 @@ fn a_snapshot_sees_one_save_and_a_writer_waits_for_it() {
 #[test]
 fn touching_or_vacuuming_a_file_is_not_replacing_it_but_restoring_an_older_copy_is() {
     let (folder, path) = new_file();
-    let (file, backup) = (WorldFile::open(&path).unwrap(), folder.path().join("backup"));
+    let file = WorldFile::open(&path).unwrap();
+    let backup = folder.path().join("backup");
     fs::copy(&path, &backup).unwrap();
     let touched = fs::File::options().write(true).open(&path).unwrap();
     touched.set_modified(std::time::UNIX_EPOCH).unwrap();
@@ -97,8 +98,10 @@ fn touching_or_vacuuming_a_file_is_not_replacing_it_but_restoring_an_older_copy_
 
 #[test]
 fn a_copy_keeps_damage_as_damage_and_is_not_made_from_a_busy_file() {
-    let ((_first, path), (_second, copy)) = (new_file(), new_file());
-    let (file, copy) = (WorldFile::open(&path).unwrap(), WorldFile::open(copy).unwrap());
+    let (_first, path) = new_file();
+    let (_second, copy) = new_file();
+    let file = WorldFile::open(&path).unwrap();
+    let copy = WorldFile::open(copy).unwrap();
     ["note/a", "note/b"].into_iter().for_each(|key| put(&file, key, "text").unwrap());
     let other = Connection::open(&path).unwrap();
     other

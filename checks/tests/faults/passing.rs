@@ -141,7 +141,8 @@ fn whichever_read_fails_its_command_changes_nothing_works_when_repeated_and_the_
 #[test]
 fn a_column_that_cannot_be_read_is_not_loaded_and_not_damaged() {
     let store = saved(build_tower);
-    let (mut world, column) = (open(&store), ColumnPos::new(15, 15));
+    let mut world = open(&store);
+    let column = ColumnPos::new(15, 15);
     store.is_down.store(true, Relaxed);
     world.load(column);
     world.insert(world.loader().load(column));

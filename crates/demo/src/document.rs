@@ -168,7 +168,8 @@ impl Document {
         let mut recipe = self.recipe.clone();
         recipe.pack = Some(pack);
         recipe.restyle(&mut self.world, simd)?;
-        (self.recipe, self.has_new_pack) = (recipe, Arc::new(true.into()));
+        self.recipe = recipe;
+        self.has_new_pack = Arc::new(true.into());
         Ok(())
     }
 
@@ -189,7 +190,8 @@ impl Document {
         } else {
             let home = Home::new(file);
             self.world.attach(home.clone())?;
-            (self.file, self.has_new_pack) = (Some(home), Arc::default());
+            self.file = Some(home);
+            self.has_new_pack = Arc::default();
         }
         self.name = name;
         Ok(())
@@ -201,7 +203,8 @@ impl Document {
     ) -> anyhow::Result<impl FnOnce() -> anyhow::Result<()> + Send + use<>> {
         let both = self.file.clone().zip(self.world.save());
         let (file, save) = both.context("this world has no file; make one with `cuesta new`")?;
-        let (is_new, name) = (self.has_new_pack.clone(), self.name.clone());
+        let is_new = self.has_new_pack.clone();
+        let name = self.name.clone();
         let repacked = is_new.load(Ordering::Relaxed).then(|| self.recipe.clone());
         Ok(move || {
             // The pack goes first, so that no saved block is without its look.

@@ -52,8 +52,9 @@ enum EncodingChoice {
 impl MapOptions {
     pub(crate) fn read(&self, path: &Path) -> anyhow::Result<Heightmap> {
         let mut options = HeightmapOptions::default();
-        (options.raw_size, options.header, options.index_column) =
-            (self.raw_size, self.header, self.index_column);
+        options.raw_size = self.raw_size;
+        options.header = self.header;
+        options.index_column = self.index_column;
         options.encoding = self.encoding.map(|choice| match choice {
             EncodingChoice::Brightness => Encoding::Brightness,
             EncodingChoice::Terrarium => Encoding::Terrarium,

@@ -61,9 +61,10 @@ pub(crate) fn good_view(recipe: &Recipe, world: &World, options: &Options) -> an
 
 /// Looks down on a box from its front right, from as near as shows all of it.
 fn overview(bounds: BlockBox, picture: &PictureOptions) -> Pose {
-    let (low, high) =
-        (IVec3::from(bounds.min()).as_dvec3(), IVec3::from(bounds.max()).as_dvec3() + 1.0);
-    let (target, half) = (low.midpoint(high), (high - low) / 2.0);
+    let low = IVec3::from(bounds.min()).as_dvec3();
+    let high = IVec3::from(bounds.max()).as_dvec3() + 1.0;
+    let target = low.midpoint(high);
+    let half = (high - low) / 2.0;
     let back = dvec3(0.55, 0.5, 0.8).normalize();
     let right = DVec3::Y.cross(back).normalize();
     let [width, height] = picture.size.unwrap_or([16, 9]).map(f64::from);

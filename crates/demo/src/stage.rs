@@ -35,7 +35,8 @@ pub(crate) struct Stage {
 
 /// The lines of a ground's cells.
 pub(crate) fn overlay(ground: &Ground) -> Overlay {
-    let (grid, style) = (ground.layout().grid(), GridStyle::new().line_color([255, 255, 240, 60]));
+    let grid = ground.layout().grid();
+    let style = GridStyle::new().line_color([255, 255, 240, 60]);
     Overlay::new(grid.corner(Cell::default()), grid.cell_size().x, style).cells(grid.cells())
 }
 
@@ -59,11 +60,12 @@ pub(crate) fn buildings_near(
 
 /// The box that a board stands on. Its lines go on from the board's.
 fn table(ground: &Ground) -> Option<Table> {
-    let (grid, size) = (ground.layout().grid(), f64::from(ground.layout().cell_size()));
+    let grid = ground.layout().grid();
+    let size = f64::from(ground.layout().cell_size());
     let cells = grid.cells()?;
     let per_cell = cells[0].max(cells[1]).div_ceil(200);
-    let ([across, down], width) =
-        (cells.map(|count| count.div_ceil(per_cell) + 4), size * f64::from(per_cell));
+    let [across, down] = cells.map(|count| count.div_ceil(per_cell) + 4);
+    let width = size * f64::from(per_cell);
     let whole = dvec3(across.into(), 2.0, down.into()) * width;
     let corner = grid.corner(Cell::default()) - 2.0 * width;
     let centre = dvec3(corner.x, -f64::from(Board::DEPTH) - whole.y, corner.y) + whole / 2.0;
@@ -93,8 +95,9 @@ impl Stage {
             .unwrap_or((2.0 * far_corner).clamp(DISTANCE, Quadtree::MAX_DISTANCE));
         let detail =
             options.world.detail.unwrap_or(if light && !document.is_board() { 1.25 } else { 4.0 });
-        let (settings, pool, picture) =
-            (options.world.terrain()?, options.world.pool()?, &options.picture);
+        let settings = options.world.terrain()?;
+        let pool = options.world.pool()?;
+        let picture = &options.picture;
         let mut culling = Culling::ALL;
         culling.occlusion = !picture.no_occlusion_culling;
         Ok(Self {

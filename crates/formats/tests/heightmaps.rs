@@ -105,7 +105,8 @@ fn every_tiny_table_is_a_map_or_an_error_whatever_is_said_of_its_labels() {
     for (number, choice) in (0..6usize.pow(5)).flat_map(|n| (0..9).map(move |c| (n, c))) {
         let text = [1, 6, 36, 216, 1296].map(|place| b"1,\na\" "[number / place % 6]);
         let mut options = HeightmapOptions::default();
-        (options.header, options.index_column) = (said[choice % 3], said[choice / 3]);
+        options.header = said[choice % 3];
+        options.index_column = said[choice / 3];
         if let Ok(map) = Heightmap::from_bytes(&text, "csv", options) {
             assert!(!map.values().is_empty() && map.summary().min.is_finite(), "{text:?}");
         }

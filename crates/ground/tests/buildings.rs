@@ -8,7 +8,8 @@ use fastrand::Rng;
 
 /// A board from −32 to 31, which lies across four columns of chunks.
 fn board() -> (World, Ground) {
-    let (layout, registry) = (Layout::board([16, 16], 4).unwrap(), Registry::standard());
+    let layout = Layout::board([16, 16], 4).unwrap();
+    let registry = Registry::standard();
     let world = World::generated(registry.clone(), Board::new(layout, &registry).unwrap());
     let ground = Ground::new(&world, layout).unwrap();
     (world, ground)
@@ -77,7 +78,8 @@ fn a_turned_building_starts_at_its_cell_and_is_whole_in_chunks_that_were_not_loa
 #[test]
 fn a_refusal_says_why_and_changes_nothing() {
     let refusal = |(world, ground): &mut (World, Ground), x, z| {
-        let (house, revision) = (built_in(world, "house"), world.revision());
+        let house = built_in(world, "house");
+        let revision = world.revision();
         let Err(GroundError::Refused(why)) = ground.place(world, &house, Cell::new(x, z), 0) else {
             panic!("it was not refused")
         };
@@ -103,7 +105,8 @@ fn a_refusal_says_why_and_changes_nothing() {
 #[test]
 fn a_slope_is_cut_and_filled_and_given_back_but_for_what_the_player_changed() {
     let (mut world, mut ground) = shore();
-    let (house, mut expected) = (built_in(&mut world, "house"), shore().0);
+    let house = built_in(&mut world, "house");
+    let mut expected = shore().0;
     ground.place(&mut world, &house, Cell::new(2, 0), 0).unwrap();
     assert_eq!([2, 3, 4, 5].map(|x| ground.height(&world, Cell::new(x, 0))), [3, 3, 3, 5].map(Ok));
     assert_eq!(
@@ -126,7 +129,8 @@ fn a_slope_is_cut_and_filled_and_given_back_but_for_what_the_player_changed() {
 #[test]
 fn painting_resurfaces_one_cell_and_touches_only_its_chunks() {
     let (mut world, mut ground) = board();
-    let (house, path) = (built_in(&mut world, "house"), world.registry().find("path").unwrap());
+    let house = built_in(&mut world, "house");
+    let path = world.registry().find("path").unwrap();
     ground.place(&mut world, &house, Cell::new(0, 0), 0).unwrap();
     let before = all_blocks(&mut world);
     world.take_changes();
@@ -149,19 +153,22 @@ fn painting_resurfaces_one_cell_and_touches_only_its_chunks() {
 fn after_any_operations_counts_equal_a_recount_and_undoing_restores_every_block() {
     for seed in 0..4 {
         let (mut world, mut ground) = if seed % 2 == 0 { board() } else { shore() };
-        let (mut rng, untouched) = (Rng::with_seed(seed), all_blocks(&mut world));
+        let mut rng = Rng::with_seed(seed);
+        let untouched = all_blocks(&mut world);
         let blueprints: Vec<_> =
             Blueprint::built_in_names().map(|name| built_in(&mut world, name)).collect();
         let mut moves = 0;
         for _ in 0..250 {
-            let (cell, turns) = (Cell::new(rng.i32(-1..16), rng.i32(-1..16)), rng.i32(0..4));
+            let cell = Cell::new(rng.i32(-1..16), rng.i32(-1..16));
+            let turns = rng.i32(0..4);
             let mut ids: Vec<u64> = ground.buildings().map(|building| building.id).collect();
             ids.sort_unstable();
             let id = rng.choice(ids).unwrap_or(0);
             match (rng.u8(..12), ground.building(id).cloned()) {
                 (0..=2, Some(old)) => {
                     let cell = old.footprint.min().offset([rng.i32(-2..3), rng.i32(-2..3)]);
-                    let (blueprint, revision) = (old.blueprint(&world).unwrap(), world.revision());
+                    let blueprint = old.blueprint(&world).unwrap();
+                    let revision = world.revision();
                     let site = ground.preview(&world, &blueprint, cell, turns, Some(id));
                     match ground.move_to(&mut world, id, cell, turns) {
                         Ok(()) if world.revision() == revision => {}
@@ -190,7 +197,8 @@ fn after_any_operations_counts_equal_a_recount_and_undoing_restores_every_block(
                 assert!(recount <= 1 && ground.occupancy().count(cell) == recount);
             }
         }
-        let (built, standing) = (all_blocks(&mut world), ground.buildings().len());
+        let built = all_blocks(&mut world);
+        let standing = ground.buildings().len();
         assert!(standing > 5 && moves > 5, "{standing} {moves}");
         assert_eq!(Ground::new(&world, *ground.layout()).unwrap().buildings().len(), standing);
 
@@ -207,7 +215,8 @@ fn after_any_operations_counts_equal_a_recount_and_undoing_restores_every_block(
 #[test]
 fn paint_under_a_building_leaves_nothing_in_the_air_when_it_goes() {
     let (mut world, mut ground) = shore();
-    let (house, path) = (built_in(&mut world, "house"), world.registry().find("path").unwrap());
+    let house = built_in(&mut world, "house");
+    let path = world.registry().find("path").unwrap();
     ground.place(&mut world, &house, Cell::new(2, 0), 0).unwrap();
     // The first cell has a foundation, the second its own turf, and the third is cut down.
     assert_eq!(

@@ -38,7 +38,8 @@ fn a_partly_covered_cell_counts_whole_along_each_axis_and_at_either_sign_of_scal
             let footprint = board().footprint([boxes], scale, turns).unwrap();
             [footprint.min(), footprint.max()].map(|cell| (cell.x, cell.z))
         };
-        let (along_x, along_z) = ([[low, -1.0], [high, 1.0]], [[-1.0, low], [1.0, high]]);
+        let along_x = [[low, -1.0], [high, 1.0]];
+        let along_z = [[-1.0, low], [1.0, high]];
         assert_eq!(corners(along_x, [1.0; 2], 0), [(first, 0), (last, 0)]);
         assert_eq!(corners(along_z, [1.0; 2], 0), [(0, first), (0, last)]);
         assert_eq!(corners(along_x, [-1.0, 1.0], 0), [(-last, 0), (-first, 0)]);
@@ -73,7 +74,8 @@ fn numbers_that_make_no_grid_or_footprint_are_refused() {
 
 #[test]
 fn a_footprint_dragged_over_another_makes_two_and_loses_nothing() {
-    let (mut occupancy, square) = (Occupancy::new(board()), Footprint::rect([2, 2]).unwrap());
+    let mut occupancy = Occupancy::new(board());
+    let square = Footprint::rect([2, 2]).unwrap();
     occupancy.insert(1, square.at(Cell::new(3, 3)));
     occupancy.insert(2, square.at(Cell::new(4, 4)));
     assert_eq!(occupancy.count(Cell::new(4, 4)), 2);
@@ -87,7 +89,8 @@ fn a_footprint_dragged_over_another_makes_two_and_loses_nothing() {
 }
 
 fn any_cells(rng: &mut Rng) -> BTreeSet<Cell> {
-    let (size, is_mask) = ([rng.u32(1..12), rng.u32(1..12)], rng.bool());
+    let size = [rng.u32(1..12), rng.u32(1..12)];
+    let is_mask = rng.bool();
     let rect = Footprint::rect(size).unwrap().at(Cell::new(rng.i32(-14..20), rng.i32(-14..20)));
     rect.cells().filter(|&cell| !is_mask || cell == rect.min() || rng.bool()).collect()
 }
@@ -96,12 +99,14 @@ fn any_cells(rng: &mut Rng) -> BTreeSet<Cell> {
 fn every_answer_equals_a_brute_force_recount() {
     let grids = [Grid::board([1.0; 2], [21, 27]).unwrap(), Grid::endless([1.0; 2]).unwrap()];
     for (seed, grid) in (0..).zip(grids) {
-        let (mut rng, mut occupancy) = (Rng::with_seed(seed), Occupancy::new(grid));
+        let mut rng = Rng::with_seed(seed);
+        let mut occupancy = Occupancy::new(grid);
         let mut plain: BTreeMap<u64, BTreeSet<Cell>> = BTreeMap::new();
         for _ in 0..300 {
-            let (id, cells) = (rng.u64(..9), any_cells(&mut rng));
-            let (turns, footprint) =
-                (rng.i32(-4..5), Footprint::from_cells(cells.clone()).unwrap());
+            let id = rng.u64(..9);
+            let cells = any_cells(&mut rng);
+            let turns = rng.i32(-4..5);
+            let footprint = Footprint::from_cells(cells.clone()).unwrap();
             let turn = |cell| (0..turns & 3).fold(cell, |at: Cell, _| Cell::new(at.z, -at.x));
             let cells: BTreeSet<Cell> = cells.into_iter().map(turn).collect();
             let footprint = footprint.turned(turns);

@@ -5,13 +5,15 @@ use cuesta_world::{BlockId, Registry, World};
 
 #[test]
 fn a_warm_mesher_allocates_nothing_from_snapshot_to_quads() {
-    let (mut world, mut rng) = (World::new(Registry::standard()), fastrand::Rng::with_seed(1));
+    let mut world = World::new(Registry::standard());
+    let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..200 {
         world
             .sphere([(); 3].map(|()| rng.i32(-60..60)), rng.f64() * 16.0, BlockId(rng.u16(..12)))
             .unwrap();
     }
-    let (mut mesher, mut mesh) = (Mesher::new(), Mesh::new());
+    let mut mesher = Mesher::new();
+    let mut mesh = Mesh::new();
     let mut quads = 0;
     let mut mesh_everything = || {
         for (simd, mode) in [Simd::detect(), Simd::PORTABLE]

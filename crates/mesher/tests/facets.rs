@@ -18,7 +18,8 @@ fn is_solid(world: &World, half: IVec3) -> bool {
 
 #[test]
 fn facets_cover_exactly_the_exposed_eighths_across_chunk_borders_and_rays_meet_them() {
-    let (mut world, mut rng) = (World::new(Registry::standard()), fastrand::Rng::with_seed(1));
+    let mut world = World::new(Registry::standard());
+    let mut rng = fastrand::Rng::with_seed(1);
     let names = [
         "air",
         "air",
@@ -73,10 +74,8 @@ fn facets_cover_exactly_the_exposed_eighths_across_chunk_borders_and_rays_meet_t
         let is_hit = |distance: &f64| {
             is_solid(&world, (2.0 * (from + (to - from).normalize() * distance)).floor().as_ivec3())
         };
-        let (marched, hit) = (
-            (0..20_000).map(|i| f64::from(i) / 1000.0).find(is_hit),
-            world.ray(from, to - from, 20.0, |_| true).unwrap(),
-        );
+        let marched = (0..20_000).map(|i| f64::from(i) / 1000.0).find(is_hit);
+        let hit = world.ray(from, to - from, 20.0, |_| true).unwrap();
         // Marching can step over the very tip of a corner.
         assert!(hit.map_or(marched.is_none(), |hit| is_hit(&(hit.distance + 1e-9))
             && marched.is_none_or(|found| found >= hit.distance - 1e-9)));
@@ -89,7 +88,8 @@ fn a_plant_is_two_crossed_pictures_that_hide_nothing_and_stairs_turn_with_their_
     let [poppy, stairs, west] = ["poppy", "stairs", "stairs[facing=west]"]
         .map(|name| world.registry_mut().resolve(name).unwrap());
     world.set([5, 5, 5], BlockId(3)).and(world.set([5, 6, 5], poppy)).unwrap();
-    let (mut mesh, mut triangles) = (Mesh::new(), Triangles::default());
+    let mut mesh = Mesh::new();
+    let mut triangles = Triangles::default();
     Mesher::new().mesh(
         &world.snapshot(ChunkPos::default()).unwrap(),
         MeshOptions::new(),

@@ -79,7 +79,8 @@ fn random_chunk(rng: &mut Rng, blocks: &[BlockId]) -> Chunk {
             for _ in 0..rng.u8(1..20) {
                 let block = pick(rng);
                 let [xs, ys, zs] = [(); 3].map(|()| {
-                    let (start, length) = (rng.i32(-12..64), rng.i32(1..30));
+                    let start = rng.i32(-12..64);
+                    let length = rng.i32(1..30);
                     start.max(0) as u8..(start + length).clamp(1, 64) as u8
                 });
                 for (y, z) in ys.flat_map(|y| zs.clone().map(move |z| (y, z))) {
@@ -98,7 +99,8 @@ fn random_snapshot(rng: &mut Rng, registry: &Registry, blocks: &[BlockId]) -> Sn
 
 #[test]
 fn opaque_chunks_match_the_reference() {
-    let (registry, mut mesher) = (Registry::standard(), Mesher::new());
+    let registry = Registry::standard();
+    let mut mesher = Mesher::new();
     for seed in 0..30 {
         let mut rng = Rng::with_seed(seed);
         let blocks: Vec<BlockId> =
@@ -110,7 +112,8 @@ fn opaque_chunks_match_the_reference() {
 
 #[test]
 fn chunks_with_water_glass_and_leaves_match_the_reference() {
-    let (mut registry, mut mesher) = (Registry::standard(), Mesher::new());
+    let mut registry = Registry::standard();
+    let mut mesher = Mesher::new();
     let names = ["water", "air", "glass", "rock", "leaves", "#ff000080", "soil"];
     let blocks = names.map(|name| registry.resolve(name).unwrap());
     for seed in 100..140 {
@@ -125,7 +128,8 @@ fn chunks_with_water_glass_and_leaves_match_the_reference() {
 #[test]
 fn chunks_with_300_and_5000_kinds_of_block_get_the_right_materials() {
     for kinds in [300u16, 5000] {
-        let (mut registry, mut rng) = (Registry::new(), Rng::with_seed(kinds.into()));
+        let mut registry = Registry::new();
+        let mut rng = Rng::with_seed(kinds.into());
         let color =
             |i: u16| [(i >> 8) as u8, i as u8, 0, if i.is_multiple_of(50) { 128 } else { 255 }];
         let blocks: Vec<BlockId> = (0..kinds).map(|i| registry.color(color(i)).unwrap()).collect();
@@ -151,7 +155,8 @@ fn a_face_on_every_side_of_every_block_fits() {
 
 #[test]
 fn closed_edges_match_the_reference_wherever_they_cross_a_chunk() {
-    let (registry, mut mesher) = (Registry::standard(), Mesher::new());
+    let registry = Registry::standard();
+    let mut mesher = Mesher::new();
     for seed in 200..206 {
         let mut rng = Rng::with_seed(seed);
         let chunk = random_chunk(&mut rng, &[BlockId(1), BlockId(2), BlockId(11)]);

@@ -12,7 +12,8 @@ struct Crust;
 impl Generator for Crust {
     fn generate(&self, column: ColumnPos) -> Column {
         Column::from_stacks(BlockId::AIR, |x, z, stack| {
-            let (x, z) = (64 * column.x + i32::from(x), 64 * column.z + i32::from(z));
+            let x = 64 * column.x + i32::from(x);
+            let z = 64 * column.z + i32::from(z);
             stack
                 .up_to(-20, BlockId::AIR)
                 .up_to(-12, BlockId(3))
@@ -88,12 +89,13 @@ fn show(screen: &mut BTreeMap<MeshId, MeshData>, batches: Vec<Batch>) {
 #[test]
 fn after_any_edits_and_loads_the_light_on_every_face_equals_a_flood_fill() {
     for seed in 0..4 {
-        let (mut rng, mut world) =
-            (Rng::with_seed(seed), World::generated(Registry::standard(), Crust));
+        let mut rng = Rng::with_seed(seed);
+        let mut world = World::generated(Registry::standard(), Crust);
         let mut remesher =
             Remesher::new(&Pool::new(seed as usize % 2).unwrap(), MeshOptions::new())
                 .with_light(true);
-        let (mut screen, all) = (BTreeMap::new(), BlockBox::new([-128, 0, -128], [127, 0, 127]));
+        let mut screen = BTreeMap::new();
+        let all = BlockBox::new([-128, 0, -128], [127, 0, 127]);
         for step in 0..140 {
             let names = [
                 "air",
@@ -140,7 +142,8 @@ fn after_any_edits_and_loads_the_light_on_every_face_equals_a_flood_fill() {
         }
         show(&mut screen, remesher.finish(&mut world).unwrap());
 
-        let (plain, mut varied) = (Plain::new(&world), 0);
+        let plain = Plain::new(&world);
+        let mut varied = 0;
         for (id, mesh) in screen.iter().filter_map(|(id, shape)| Some((id, shape.as_blocks()?))) {
             let MeshId::Chunk(pos) = *id else { panic!("{id:?}") };
             let light = if let Some(MeshData::Light(light)) = screen.get(&MeshId::Light(pos)) {
@@ -185,10 +188,8 @@ fn a_lamp_lights_its_neighbours_in_the_same_batch_but_remeshes_only_its_own_chun
     remesher.finish(&mut world).unwrap();
     world.set([60, 10, 20], BlockId(4)).unwrap();
     let [batch] = &remesher.finish(&mut world).unwrap()[..] else { panic!("not one batch") };
-    let (mut ids, [own, next]) = (
-        batch.insert.iter().map(|(id, _)| *id).collect::<Vec<_>>(),
-        [0, 1].map(|x| ChunkPos::new(x, 0, 0)),
-    );
+    let mut ids = batch.insert.iter().map(|(id, _)| *id).collect::<Vec<_>>();
+    let [own, next] = [0, 1].map(|x| ChunkPos::new(x, 0, 0));
     ids.sort_unstable();
     assert_eq!(ids, [MeshId::Chunk(own), MeshId::Light(own), MeshId::Light(next)]);
 }

@@ -11,7 +11,8 @@ use cuesta_world::{BlockBox, BlockId, ChunkPos, Registry, World};
 
 /// Submits a job and waits until a worker is in it. It ends when the returned gate is dropped.
 fn hold(jobs: &mut Jobs<u32, u32>, key: u32, value: u32) -> Sender<()> {
-    let ((started, has_started), (gate, closed)) = (bounded(1), bounded(0));
+    let (started, has_started) = bounded(1);
+    let (gate, closed) = bounded(0);
     let job = move |_: &mut _| {
         started.send(()).unwrap();
         closed.recv().unwrap_err();
@@ -44,7 +45,8 @@ fn edits_run_first_then_what_is_near_then_in_order_of_submission() {
 #[test]
 fn of_two_jobs_that_finish_in_reverse_order_the_newer_stays() {
     let mut jobs = Jobs::new(&Pool::new(2).unwrap(), 16);
-    let (older, newer) = (hold(&mut jobs, 0, 1), hold(&mut jobs, 0, 2));
+    let older = hold(&mut jobs, 0, 1);
+    let newer = hold(&mut jobs, 0, 2);
     drop(newer);
     assert_eq!(jobs.wait().unwrap().result, Ok(2));
     drop(older);
@@ -113,7 +115,8 @@ fn workers_are_named_and_a_budget_of_nothing_runs_one_job() {
 
 #[test]
 fn shutdown_finishes_the_running_job_and_drops_the_rest() {
-    let (pool, ran) = (Pool::new(1).unwrap(), Arc::new(Mutex::new(0)));
+    let pool = Pool::new(1).unwrap();
+    let ran = Arc::new(Mutex::new(0));
     let mut jobs = Jobs::new(&pool, 16);
     let gate = hold(&mut jobs, 0, 0);
     for key in 1..10 {

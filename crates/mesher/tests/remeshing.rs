@@ -27,7 +27,8 @@ impl Screen {
 
     /// Whether this is what meshing every chunk from nothing gives.
     fn shows(&self, world: &World) -> bool {
-        let (mut mesher, mut fresh) = (Mesher::new(), BTreeMap::new());
+        let mut mesher = Mesher::new();
+        let mut fresh = BTreeMap::new();
         for pos in world.columns().flat_map(|column| (-4..4).map(move |y| column.chunk(y))) {
             let mut mesh = Mesh::new();
             if let Some(snapshot) = world.snapshot(pos) {

@@ -19,7 +19,9 @@ fn world_of(boxes: &[([i32; 3], [i32; 3], &str)]) -> World {
 }
 
 fn quads(world: &World, options: MeshOptions) -> Vec<(ChunkPos, Quad)> {
-    let (mut mesher, mut mesh, mut all) = (Mesher::new(), Mesh::new(), Vec::new());
+    let mut mesher = Mesher::new();
+    let mut mesh = Mesh::new();
+    let mut all = Vec::new();
     for (pos, _) in world.chunks() {
         mesher.mesh(&world.snapshot(pos).unwrap(), options, &mut mesh);
         all.extend(mesh.quads().iter().map(|&quad| (pos, quad)));
@@ -176,7 +178,8 @@ fn block_n_of_a_four_tile_strip_has_its_quarter_of_v() {
     for n in 1..=4 {
         let mut world = World::new(registry.clone());
         world.fill(BlockBox::new([0; 3], [2; 3]), BlockId(n)).unwrap();
-        let (top, bottom) = (0.25 * f32::from(n - 1), 0.25 * f32::from(n));
+        let top = 0.25 * f32::from(n - 1);
+        let bottom = 0.25 * f32::from(n);
         for face in triangles(&world, Mode::Greedy, false).vertices.chunks(4) {
             for uv in [[0.0, top], [1.0, top], [0.0, bottom], [1.0, bottom]] {
                 assert!(face.iter().any(|vertex| vertex.uv == uv));

@@ -62,7 +62,8 @@ fn check_far_tile(plain: bool) {
     let mut expected = BTreeSet::new();
     for (x, z, face) in (0..64 * 64).flat_map(|i| Face::ALL.map(|face| (i % 64, i / 64, face))) {
         let [dx, dy, dz] = face.normal();
-        let (own, front) = (at(x, z), at(x + dx, z + dz));
+        let own = at(x, z);
+        let front = at(x + dx, z + dz);
         for y in -9..own.last().map_or(-9, |span| span.top as i32) {
             if let (Some(liquid), None) | (Some(liquid @ false), Some(true)) =
                 (is_liquid(&own, y), is_liquid(&front, y + dy))
@@ -72,13 +73,14 @@ fn check_far_tile(plain: bool) {
         }
     }
 
-    let (mesh, mut found) = (Mesher::new().far_tile(tile, &Jumble { plain }).0, BTreeSet::new());
+    let mesh = Mesher::new().far_tile(tile, &Jumble { plain }).0;
+    let mut found = BTreeSet::new();
     for (layer, face) in
         Layer::ALL.into_iter().flat_map(|layer| Face::ALL.map(|face| (layer, face)))
     {
         for quad in &mesh.quads()[mesh.range(layer, face)] {
-            let ([x, z], y) =
-                (quad.column().map(i32::from), mesh.heights().start + quad.y() as i32);
+            let [x, z] = quad.column().map(i32::from);
+            let y = mesh.heights().start + quad.y() as i32;
             let color = if face == Face::PosY { [200, 100, 50] } else { [9; 3] };
             assert!(
                 quad.face() == face
@@ -110,7 +112,8 @@ fn a_grid_of_16_by_16_has_289_vertices_and_1536_indices_counter_clockwise_from_a
         let indices: Vec<u32> = grid.indices().collect();
         assert_eq!((vertices.len(), indices.len()), counts);
 
-        let (normal, mut area) = (Vec3::new(-24.0, 32.0, 8.0).normalize(), 0.0);
+        let normal = Vec3::new(-24.0, 32.0, 8.0).normalize();
+        let mut area = 0.0;
         for triangle in indices.chunks(3) {
             let [a, b, c] = [0, 1, 2].map(|i| Vec3::from(vertices[triangle[i] as usize].position));
             assert!((b - a).cross(c - a).normalize().abs_diff_eq(normal, 1e-5));

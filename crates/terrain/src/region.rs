@@ -12,7 +12,8 @@ use crate::{TerrainError, error::check_width};
 pub fn load_region(world: &mut World, pool: &Pool, region: BlockBox) -> Result<(), TerrainError> {
     check_width(region)?;
     let loader = world.loader();
-    let (mut jobs, mut columns) = (Jobs::new(pool, 64), region.columns());
+    let mut jobs = Jobs::new(pool, 64);
+    let mut columns = region.columns();
     loop {
         while !jobs.is_full()
             && let Some(pos) = columns.find(|&pos| world.column(pos).is_none())

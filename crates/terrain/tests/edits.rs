@@ -35,7 +35,8 @@ fn settle(terrain: &mut Terrain, world: &mut World, screen: &mut Screen) {
 #[test]
 fn after_edits_at_any_moment_and_any_distance_the_screen_equals_a_fresh_one() {
     for (seed, smooth, is_finite) in [(0, false, false), (1, true, false), (2, false, true)] {
-        let (registry, mut rng) = (Registry::standard(), fastrand::Rng::with_seed(seed));
+        let registry = Registry::standard();
+        let mut rng = fastrand::Rng::with_seed(seed);
         let mut world = match is_finite {
             true => {
                 let map = HeightField::new(2, vec![5.0, 9.0, 30.0, 2.0], 500.0).unwrap();
@@ -46,12 +47,10 @@ fn after_edits_at_any_moment_and_any_distance_the_screen_equals_a_fresh_one() {
                 Landscape::new(|x: f64, _| 9.0 * (x / 50.0).sin(), &registry).unwrap(),
             ),
         };
-        let (pool, settings) = (
-            Pool::new(1).unwrap(),
-            TerrainOptions::new().distance(2000.0).detail(1.5).smooth(smooth),
-        );
-        let (mut terrain, mut screen) =
-            (Terrain::new(&world, &pool, settings).unwrap(), Screen::new());
+        let pool = Pool::new(1).unwrap();
+        let settings = TerrainOptions::new().distance(2000.0).detail(1.5).smooth(smooth);
+        let mut terrain = Terrain::new(&world, &pool, settings).unwrap();
+        let mut screen = Screen::new();
         for round in 0..40 {
             // Half of them lie across the borders between levels.
             let [x, z] = [(); 2].map(|()| rng.i32(-6..6) * [64, 256][round % 2] - rng.i32(0..30));

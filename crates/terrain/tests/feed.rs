@@ -81,7 +81,8 @@ fn edit_at_random(world: &mut World, rng: &mut Rng, written: &mut Vec<BlockPos>)
 fn readers_at_any_pace_each_rebuild_the_world_exactly_while_terrain_streams() {
     for seed in 0..2 {
         let mut rng = Rng::with_seed(seed);
-        let (mut world, mut generated) = (waves(), waves());
+        let mut world = waves();
+        let mut generated = waves();
         let options = TerrainOptions::new().distance(600.0).detail(1.0);
         let mut terrain =
             Terrain::new(&world, &Pool::new(seed as usize).unwrap(), options).unwrap();
@@ -138,7 +139,8 @@ fn a_reader_that_never_reads_holds_little_however_often_blocks_change_and_column
         }
         -allocation_counter::measure(|| drop(reader)).bytes_current
     };
-    let (few, many) = (held_by_a_reader(10), held_by_a_reader(100));
+    let few = held_by_a_reader(10);
+    let many = held_by_a_reader(100);
     assert!(few > 0 && many < few * 5 / 4 && many < 20 * 1000, "{few} {many}");
 }
 

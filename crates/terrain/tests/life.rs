@@ -22,13 +22,15 @@ fn name(world: &World, pos: [i32; 3]) -> &str {
 
 #[test]
 fn trees_are_whole_across_chunk_borders_and_far_tiles_have_the_same_crowns() {
-    let (mut world, mut spans) = (meadow(), Spans::default());
+    let mut world = meadow();
+    let mut spans = Spans::default();
     BlockBox::new([-200, 0, -200], [200, 0, 200]).columns().for_each(|column| world.load(column));
     let has = |x, z, word: &str| (50..95).any(|y| name(&world, [x, y, z]).ends_with(word));
     let is_leafy = |x, z| has(x, z, "leaves") || has(x, z, "needles");
     let samples = Samples { origin: [-191; 2], spacing: 2, size: [192; 2] };
     world.generator().unwrap().far().unwrap().survey(samples, &mut spans);
-    let (mut leafy, mut differing) = (0, 0);
+    let mut leafy = 0;
+    let mut differing = 0;
     for (index, far) in spans.columns().enumerate() {
         let [x, z] = samples.place(index % 192, index / 192).map(|c| c as i32);
         let around = |reach: i32| {
@@ -55,7 +57,8 @@ fn trees_are_whole_across_chunk_borders_and_far_tiles_have_the_same_crowns() {
 
 #[test]
 fn the_forest_keeps_its_mean_height_and_colour_from_level_to_level() {
-    let (world, mut spans) = (meadow(), Spans::default());
+    let world = meadow();
+    let mut spans = Spans::default();
     let means = [2, 4, 8, 32].map(|spacing| {
         spans.clear();
         let samples = Samples {
@@ -87,7 +90,8 @@ fn hills_have_every_climate_tree_and_plant_and_caves_with_lava_on_every_kernel()
             .with_life(1, &registry, simd)
             .unwrap()
     });
-    let (mut found, mut hollow) = (BTreeSet::new(), 0);
+    let mut found = BTreeSet::new();
+    let mut hollow = 0;
     for pos in (0..400).map(|i| ColumnPos::new(i % 20 * 37 - 370, i / 20 * 37 - 370)) {
         let [column, portable] = lands.each_ref().map(|land| land.generate(pos));
         for y in column.stored() {

@@ -32,7 +32,8 @@ fn any_grid_on_the_fastest_kernel_has_the_bits_of_single_portable_samples() {
         let [fast, portable] =
             [Simd::detect(), Simd::PORTABLE].map(|simd| settings.simd(simd).build().unwrap());
         let origin = [(); 2].map(|()| rng.i64(-1 << 31..1 << 31));
-        let (spacing, width) = (rng.u32(1..5000), rng.usize(1..40));
+        let spacing = rng.u32(1..5000);
+        let width = rng.usize(1..40);
         for (i, height) in grid(&fast, origin, spacing, width, 3).into_iter().enumerate() {
             let [x, z] = [i % width, i / width].map(|n| n as i64 * i64::from(spacing));
             assert_eq!(height.to_bits(), portable.height(origin[0] + x, origin[1] + z).to_bits());

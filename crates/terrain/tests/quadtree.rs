@@ -27,15 +27,16 @@ fn leaves_of_500_at_detail_1_cover_32_km_with_about_70_and_never_over_100() {
 fn every_point_in_range_of_any_viewer_is_in_one_leaf_of_the_right_size() {
     let mut rng = Rng::with_seed(2);
     for _ in 0..200 {
-        let (size, detail, distance) =
-            (rng.u32(64..600), 0.5 + rng.f64() * 4.0, 10f64.powf(2.0 + rng.f64() * 4.0));
+        let size = rng.u32(64..600);
+        let detail = 0.5 + rng.f64() * 4.0;
+        let distance = 10f64.powf(2.0 + rng.f64() * 4.0);
         let spread = [1e3, 1e5, 2e9][rng.usize(..3)];
         let viewers: Vec<[f64; 3]> =
             (0..rng.u8(1..4)).map(|_| [(); 3].map(|()| (rng.f64() - 0.5) * spread)).collect();
         let leaves = Quadtree::new(size, detail, distance).unwrap().leaves(&viewers);
         for _ in 0..100 {
-            let (viewer, (sin, cos)) =
-                (viewers[rng.usize(..viewers.len())], (rng.f64() * 6.3).sin_cos());
+            let viewer = viewers[rng.usize(..viewers.len())];
+            let (sin, cos) = (rng.f64() * 6.3).sin_cos();
             let reach = distance * rng.f64().powi(3) * 0.9999;
             let point = [viewer[0] + reach * cos, viewer[2] + reach * sin];
             assert_eq!(leaves.iter().filter(|leaf| holds(leaf, point)).count(), 1);

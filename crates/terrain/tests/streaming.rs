@@ -197,7 +197,8 @@ fn a_box_is_ready_only_once_its_chunks_are_on_screen_and_edits_then_show() {
 fn under_a_small_budget_detail_drops_memory_holds_and_no_hole_opens() {
     for (budget, detail) in [(256 << 20, 12.0), (24 << 20, 4.0)] {
         let settings = TerrainOptions::new().distance(6000.0).detail(detail).memory(budget);
-        let (mut run, mut probes) = (Run::new(world_of(waves), 2, settings), Probes::new(16_000.0));
+        let mut run = Run::new(world_of(waves), 2, settings);
+        let mut probes = Probes::new(16_000.0);
         let mut frames = 0;
         for stop in 0..6 {
             let at = [f64::from(stop) * 350.0, 0.0];
@@ -321,7 +322,8 @@ fn a_generator_that_panics_is_reported_and_the_rest_still_loads() {
 fn chunks_that_the_host_unloads_come_back_and_edits_count_against_the_budget() {
     let mut run = Run::new(world_of(waves), 1, TerrainOptions::new().distance(900.0).detail(2.0));
     run.settle([0.0; 2], |_| {});
-    let (tiles, bytes) = (run.tiles(), run.terrain.stats().bytes);
+    let tiles = run.tiles();
+    let bytes = run.terrain.stats().bytes;
     run.world.unload(Default::default());
     run.settle([0.0; 2], |_| {});
     assert_eq!((run.tiles(), run.terrain.stats().bytes), (tiles, bytes));

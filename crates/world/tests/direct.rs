@@ -27,7 +27,8 @@ fn get(world: &mut World, pos: [i32; 3]) -> BlockId {
 }
 
 fn places(region: BlockBox) -> impl Iterator<Item = [i32; 3]> {
-    let (low, high) = (region.min(), region.max());
+    let low = region.min();
+    let high = region.max();
     (low.y..=high.y).flat_map(move |y| {
         (low.z..=high.z).flat_map(move |z| (low.x..=high.x).map(move |x| [x, y, z]))
     })
@@ -211,10 +212,11 @@ fn a_chunk_whose_indices_are_past_its_palette_is_refused() {
 #[test]
 fn messages_keep_a_copy_equal_and_are_small_and_checked() {
     let mut rng = Rng::with_seed(2);
-    let (mut server, mut client) = (beach(), beach());
+    let mut server = beach();
+    let mut client = beach();
     client.registry_mut().resolve("#ffffff").unwrap();
-    let (reader, blind) =
-        (server.subscribe(FeedDetail::Blocks), server.subscribe(FeedDetail::Regions));
+    let reader = server.subscribe(FeedDetail::Blocks);
+    let blind = server.subscribe(FeedDetail::Regions);
     let pink = server.registry_mut().resolve("#ff80c0").unwrap();
     let scattered: Vec<_> =
         (0..1000).map(|_| ([(); 3].map(|()| rng.i32(-128..128)), pink)).collect();
@@ -231,7 +233,8 @@ fn messages_keep_a_copy_equal_and_are_small_and_checked() {
     );
 
     // More chunks than one message takes, in columns that are dropped before they are read.
-    let (low, high) = ([-700, -200, -100], [700, 200, 100]);
+    let low = [-700, -200, -100];
+    let high = [700, 200, 100];
     server.fill(BlockBox::new([-700, 3000, -700], [700, 3140, 700]), SAND).unwrap();
     server.sphere([0; 3], 90.0, BlockId::AIR).unwrap();
     server.unload_all();

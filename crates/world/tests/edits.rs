@@ -23,7 +23,8 @@ impl Generator for Plain {
 }
 
 fn blocks(region: BlockBox) -> impl Iterator<Item = BlockPos> {
-    let ([x, y, z], low) = (region.size(), region.min());
+    let [x, y, z] = region.size();
+    let low = region.min();
     (0..x * y * z).map(move |i| low.offset([i % x, i / x % y, i / x / y].map(|c| c as i32)))
 }
 
@@ -37,8 +38,10 @@ fn edits_undo_and_redo_agree_with_a_map_of_blocks() {
         let mut history = vec![blocks(all).map(generated).collect::<HashMap<_, _>>()];
         for _ in 0..16 {
             let mut point = || BlockPos::from([(); 3].map(|()| rng.i32(-12..12)));
-            let (a, b, block, radius) =
-                (point(), point(), BlockId(rng.u16(..12)), rng.f64() * 12.0);
+            let a = point();
+            let b = point();
+            let block = BlockId(rng.u16(..12));
+            let radius = rng.f64() * 12.0;
             let in_sphere = |p: &BlockPos| {
                 let squared = (p.x - a.x).pow(2) + (p.y - a.y).pow(2) + (p.z - a.z).pow(2);
                 f64::from(squared) <= radius * radius
@@ -124,7 +127,8 @@ fn not_loaded_is_not_air() {
 #[test]
 fn blocks_can_be_at_the_far_corners() {
     let mut world = World::generated(Registry::standard(), Plain);
-    let (low, high) = (BlockBox::WORLD.min(), BlockBox::WORLD.max());
+    let low = BlockBox::WORLD.min();
+    let high = BlockBox::WORLD.max();
     for pos in [[1_000_000_000, 16_384, -1_000_000_000].into(), low, high] {
         assert_eq!(world.set(pos, BlockId(4)), Ok(1));
         assert_eq!(world.get(pos), Some(BlockId(4)));
@@ -170,11 +174,14 @@ fn a_ray_hits_the_nearest_of_all_the_boxes_that_it_crosses() {
     solid.iter().for_each(|&pos| drop(world.set(pos, ROCK)));
     for _ in 0..500 {
         let mut vector = || DVec3::from([(); 3].map(|()| rng.f64() * 24.0 - 12.0));
-        let (origin, direction) = (vector(), vector().normalize());
+        let origin = vector();
+        let direction = vector().normalize();
         let entry = |&pos: &[i32; 3]| {
             let low = DVec3::from(pos.map(f64::from));
-            let (a, b) = ((low - origin) / direction, (low + 1.0 - origin) / direction);
-            let (enter, leave) = (a.min(b).max_element().max(0.0), a.max(b).min_element());
+            let a = (low - origin) / direction;
+            let b = (low + 1.0 - origin) / direction;
+            let enter = a.min(b).max_element().max(0.0);
+            let leave = a.max(b).min_element();
             (enter < leave && enter <= 15.0).then_some((enter, BlockPos::from(pos)))
         };
         let nearest = solid.iter().filter_map(entry).min_by(|a, b| a.0.total_cmp(&b.0));

@@ -97,8 +97,8 @@ fn name_at(world: &mut World, pos: [i32; 3]) -> String {
 
 /// The heights that are filled in the far column over a place.
 fn far_column(world: &World, level: u8, [x, z]: [i32; 2]) -> Vec<[f32; 2]> {
-    let (tile, mut spans) =
-        (TilePos::new(level, x >> (6 + level), z >> (6 + level)), Spans::default());
+    let tile = TilePos::new(level, x >> (6 + level), z >> (6 + level));
+    let mut spans = Spans::default();
     let samples = Samples { origin: [x.into(), z.into()], spacing: tile.spacing(), size: [1; 2] };
     world.far_view(tile).unwrap().read().unwrap().survey(samples, &mut spans);
     let mut filled: Vec<[f32; 2]> = Vec::new();
@@ -114,9 +114,12 @@ fn far_column(world: &World, level: u8, [x, z]: [i32; 2]) -> Vec<[f32; 2]> {
 #[test]
 fn any_edits_undoing_unloading_failed_saves_and_reopening_agree_with_a_plain_map() {
     for seed in 0..3 {
-        let (mut rng, store) = (Rng::with_seed(seed), Arc::<Memory>::default());
-        let (mut world, mut history) = (open(&store), vec![BTreeMap::new()]);
-        let (mut saved, mut late) = (BTreeMap::new(), None);
+        let mut rng = Rng::with_seed(seed);
+        let store = Arc::<Memory>::default();
+        let mut world = open(&store);
+        let mut history = vec![BTreeMap::new()];
+        let mut saved = BTreeMap::new();
+        let mut late = None;
         for _ in 0..300 {
             let at = [(); 3].map(|()| rng.i32(-8..8));
             match rng.u8(..12) {
@@ -134,10 +137,8 @@ fn any_edits_undoing_unloading_failed_saves_and_reopening_agree_with_a_plain_map
                 5 => (world, history, late) = (open(&store), vec![saved.clone()], None),
                 _ => {
                     let name = ["air", "rock", "glass", "#102030", "#40506080"][rng.usize(..5)];
-                    let (block, region) = (
-                        world.registry_mut().resolve(name).unwrap(),
-                        BlockBox::new(at, at.map(|c| c / 3)),
-                    );
+                    let block = world.registry_mut().resolve(name).unwrap();
+                    let region = BlockBox::new(at, at.map(|c| c / 3));
                     if world.fill(region, block).unwrap() > 0 {
                         let map = history.push_mut(history.last().unwrap().clone());
                         let all = (0..4096).map(|i| [i % 16 - 8, i / 16 % 16 - 8, i / 256 - 8]);

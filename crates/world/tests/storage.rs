@@ -28,7 +28,8 @@ fn a_chunk_holds_what_an_array_does_however_its_palette_grows() {
 
 #[test]
 fn a_clone_does_not_see_later_writes() {
-    let (mut chunk, pos) = (Chunk::EMPTY, LocalPos::new(1, 2, 3));
+    let mut chunk = Chunk::EMPTY;
+    let pos = LocalPos::new(1, 2, 3);
     chunk.set(pos, BlockId(1));
     let snapshot = chunk.clone();
     chunk.set(pos, BlockId(2));

@@ -13,25 +13,28 @@ fn fill(world: &mut World, from: [i32; 3], to: [i32; 3], name: &str) {
 #[test]
 fn at_any_speed_and_anywhere_a_box_stays_in_a_room_and_out_of_what_is_in_it() {
     for far in [0, 1_000_000_000] {
-        let (mut world, mut rng) = (World::new(Registry::standard()), fastrand::Rng::with_seed(2));
+        let mut world = World::new(Registry::standard());
+        let mut rng = fastrand::Rng::with_seed(2);
         fill(&mut world, [far - 7, -7, -7], [far + 6, 6, 6], "glass");
         fill(&mut world, [far - 6, -6, -6], [far + 5, 5, 5], "air");
         let mut solids = Vec::new();
         for i in 0..60 {
-            let (at, name) =
-                ([far + rng.i32(-6..6), rng.i32(-6..3), rng.i32(-6..6)], ["rock", "slab"][i % 2]);
+            let at = [far + rng.i32(-6..6), rng.i32(-6..3), rng.i32(-6..6)];
+            let name = ["rock", "slab"][i % 2];
             if world.get(at) == Some(BlockId::AIR) {
                 fill(&mut world, at, at, name);
                 solids.push((DVec3::from(at.map(f64::from)), dvec3(1.0, [1.0, 0.5][i % 2], 1.0)));
             }
         }
-        let (size, centre, mut low) =
-            (dvec3(0.6, 1.8, 0.3), dvec3(far.into(), 0.0, 0.0), dvec3(far.into(), 4.0, 0.0));
+        let size = dvec3(0.6, 1.8, 0.3);
+        let centre = dvec3(far.into(), 0.0, 0.0);
+        let mut low = dvec3(far.into(), 4.0, 0.0);
         let mut travelled = 0.0;
         for i in 0..1500 {
             let motion = DVec3::from([(); 3].map(|()| rng.f64() - 0.5)) * [0.3, 6.0, 900.0][i % 3];
             let sweep = world.sweep(low, low + size, motion).unwrap();
-            (low, travelled) = (low + sweep.moved, travelled + sweep.moved.length());
+            low = low + sweep.moved;
+            travelled = travelled + sweep.moved.length();
             assert!(
                 (low - centre).min_element() > -6.0001
                     && (low + size - centre).max_element() < 6.0001,

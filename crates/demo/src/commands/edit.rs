@@ -89,7 +89,8 @@ fn run_script(
     Script { name, folder, input, is_finite }: Script,
     json: bool,
 ) -> anyhow::Result<()> {
-    let (mut refused, mut first_refusal) = (0, None);
+    let mut refused = 0;
+    let mut first_refusal = None;
     for (number, line) in (1..).zip(script::lines(input)) {
         let line = line.with_context(|| format!("{name}, line {number}"))?;
         let answer = match line.len() {

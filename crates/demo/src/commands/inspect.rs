@@ -22,8 +22,8 @@ pub(crate) fn run(file: &Path, options: &Options) -> anyhow::Result<()> {
     }
     if Heightmap::is_heightmap(file) {
         let map = options.map.read(file)?;
-        let ([width, height], HeightmapSummary { min, max, mean, missing, .. }) =
-            (map.size(), map.summary());
+        let [width, height] = map.size();
+        let HeightmapSummary { min, max, mean, missing, .. } = map.summary();
         // A whole number is written as one.
         let [min, max] = [min, max].map(|value| match value.fract() == 0.0 && value.abs() < 1e15 {
             true => json!(value as i64),

@@ -54,7 +54,8 @@ pub(crate) fn count_voxels(world: &World) -> u64 {
 }
 
 pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
-    let (pool, name) = (options.world.pool()?, args.source.display());
+    let pool = options.world.pool()?;
+    let name = args.source.display();
     if let Some(path) = &args.output {
         ensure!(
             has_extension(path, "glb") || has_extension(path, "vox"),
@@ -82,8 +83,8 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     }
     let cut = args.region.map(|region| document.world.cut(region)).transpose()?;
     let cut = cut.map(|world| world.with_edges(source::edges(options)));
-    let (world, meshing) =
-        (cut.as_ref().unwrap_or(&document.world), options.world.meshing()?.all_opaque(args.opaque));
+    let world = cut.as_ref().unwrap_or(&document.world);
+    let meshing = options.world.meshing()?.all_opaque(args.opaque);
     if let Some(path) = &args.output {
         let bytes = match () {
             () if has_extension(path, "vox") => export_vox(world),
@@ -97,7 +98,8 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
 
     document.end_snapshot();
     let mut rounds = Rounds::new(world, &pool, meshing);
-    let (mut best, progress) = (Duration::MAX, ProgressBar::new(args.repeat.into()));
+    let mut best = Duration::MAX;
+    let progress = ProgressBar::new(args.repeat.into());
     for _ in 0..args.repeat {
         best = best.min(rounds.time()?);
         progress.inc(1);
@@ -151,20 +153,23 @@ impl<'a> Rounds<'a> {
     }
 
     fn round(&mut self, measure: fn(&Mesh) -> u64) -> anyhow::Result<(u64, u64)> {
-        let (mut left, mut totals) = (self.chunks.as_slice(), (0, 0));
+        let mut left = self.chunks.as_slice();
+        let mut totals = (0, 0);
         loop {
             while !self.jobs.is_full() && !left.is_empty() {
                 // A chunk takes about as long as waking a thread does, so a job is a run of them.
                 // Runs shrink towards the end, so that the workers finish together.
                 let (key, run);
-                (key, (run, left)) =
-                    (left.len(), left.split_at(left.len().div_ceil(3 * self.workers).min(128)));
+                key = left.len();
+                (run, left) = left.split_at(left.len().div_ceil(3 * self.workers).min(128));
                 let snapshots: Option<Vec<_>> =
                     run.iter().map(|&pos| self.world.snapshot(pos)).collect();
                 let snapshots = snapshots.context("the world is not fully loaded")?;
-                let (mut mesh, options) = (self.buffers.pop().unwrap_or_default(), self.options);
+                let mut mesh = self.buffers.pop().unwrap_or_default();
+                let options = self.options;
                 self.jobs.submit(key, Priority::EDIT, move |mesher| {
-                    let (mut quads, mut measured) = (0, 0);
+                    let mut quads = 0;
+                    let mut measured = 0;
                     for snapshot in snapshots {
                         mesher.mesh(&snapshot, options, &mut mesh);
                         quads += (mesh.quads().len() + mesh.facets().len()) as u64;

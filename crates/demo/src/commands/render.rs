@@ -35,7 +35,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
-    let (picture, path) = (&options.picture, &args.output);
+    let picture = &options.picture;
+    let path = &args.output;
     ensure!(has_extension(path, "png"), "{}: pictures are PNG, so name it *.png", path.display());
     cuesta_formats::check_writable(path)?;
 
@@ -89,7 +90,8 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
 
 /// Streams until nothing is left to do.
 pub(super) fn load(stage: &mut Stage, eye: DVec3) -> anyhow::Result<Vec<Batch>> {
-    let (mut batches, progress) = (stage.update(&[eye])?, ProgressBar::new(0));
+    let mut batches = stage.update(&[eye])?;
+    let progress = ProgressBar::new(0);
     while !stage.terrain.is_settled() {
         progress.set_length((batches.len() + stage.terrain.stats().pending) as u64);
         progress.set_position(batches.len() as u64);

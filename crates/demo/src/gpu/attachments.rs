@@ -33,8 +33,8 @@ impl RenderPass {
         use vk::{AccessFlags as Access, ImageLayout as Layout, PipelineStageFlags as Stage};
 
         let resolves = samples != vk::SampleCountFlags::TYPE_1;
-        let (as_color, as_depth) =
-            (Layout::COLOR_ATTACHMENT_OPTIMAL, Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
+        let as_color = Layout::COLOR_ATTACHMENT_OPTIMAL;
+        let as_depth = Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
         let scratch = vk::AttachmentDescription::default()
             .samples(samples)
             .load_op(vk::AttachmentLoadOp::CLEAR)
@@ -58,8 +58,9 @@ impl RenderPass {
         ];
 
         let reference = |attachment, layout| [vk::AttachmentReference { attachment, layout }];
-        let (picture, [depth], multisampled) =
-            (reference(0, as_color), reference(1, as_depth), reference(2, as_color));
+        let picture = reference(0, as_color);
+        let [depth] = reference(1, as_depth);
+        let multisampled = reference(2, as_color);
         let subpass = vk::SubpassDescription::default().depth_stencil_attachment(&depth);
         let subpasses = [match resolves {
             true => subpass.color_attachments(&multisampled).resolve_attachments(&picture),
@@ -95,8 +96,8 @@ impl RenderPass {
 
     /// A pass with no depth, which draws over a finished picture and leaves it ready to present.
     pub(super) fn over_picture(gpu: &Arc<Gpu>, format: vk::Format) -> anyhow::Result<Self> {
-        let (samples, layout) =
-            (vk::SampleCountFlags::TYPE_1, vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL);
+        let samples = vk::SampleCountFlags::TYPE_1;
+        let layout = vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL;
         let picture = vk::AttachmentDescription::default().format(format).samples(samples);
         let attachments =
             [picture.initial_layout(layout).final_layout(vk::ImageLayout::PRESENT_SRC_KHR)];
@@ -129,7 +130,8 @@ pub(super) struct Attachments {
 impl Attachments {
     pub(super) fn new(gpu: &Arc<Gpu>, extent: vk::Extent2D) -> anyhow::Result<Self> {
         let limits = &gpu.properties.limits;
-        let (width, height) = (limits.max_framebuffer_width, limits.max_framebuffer_height);
+        let width = limits.max_framebuffer_width;
+        let height = limits.max_framebuffer_height;
         ensure!(
             extent.width <= width && extent.height <= height,
             "{}: pictures can be at most {width}x{height}",
@@ -201,10 +203,8 @@ impl Attachments {
         unsafe {
             let image = device.create_image(&info, None)?;
             let (_, memory) = self.images.push_mut((image, Allocation::default()));
-            let (needs, scheme) = (
-                device.get_image_memory_requirements(image),
-                AllocationScheme::DedicatedImage(image),
-            );
+            let needs = device.get_image_memory_requirements(image);
+            let scheme = AllocationScheme::DedicatedImage(image);
             *memory = self.gpu.allocate("attachment", needs, MemoryLocation::GpuOnly, scheme)?;
             device.bind_image_memory(image, memory.memory(), memory.offset())?;
             Ok(image)

@@ -49,7 +49,8 @@ impl Gpu {
         let surface = Some(instance.surface).filter(|&surface| surface != vk::SurfaceKHR::null());
         let candidates = survey(&instance, surface)?;
         let chosen = choose(&candidates, wanted)?;
-        let (physical, queue_family) = (chosen.handle, chosen.queue_family);
+        let physical = chosen.handle;
+        let queue_family = chosen.queue_family;
         let is_software = chosen.properties.device_type == vk::PhysicalDeviceType::CPU;
 
         // SAFETY: the device is this instance's, and is asked only for what it was found to have.
@@ -89,7 +90,8 @@ impl Gpu {
             buffer_device_address: false,
             allocation_sizes: AllocationSizes::new(4 << 20, 4 << 20),
         })?));
-        let (name, properties) = (chosen.name.clone(), chosen.properties);
+        let name = chosen.name.clone();
+        let properties = chosen.properties;
         Ok(Arc::new(Self {
             name,
             physical,

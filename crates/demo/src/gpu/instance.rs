@@ -88,7 +88,8 @@ impl Instance {
             .message_type(Kind::VALIDATION | Kind::PERFORMANCE)
             .pfn_user_callback(Some(on_message))
             .user_data(Arc::as_ptr(&messages).cast_mut().cast());
-        let (layers, mut lifetime_messenger) = ([VALIDATION_LAYER.as_ptr()], messenger_info);
+        let layers = [VALIDATION_LAYER.as_ptr()];
+        let mut lifetime_messenger = messenger_info;
         let mut features = vk::ValidationFeaturesEXT::default().enabled_validation_features(&[
             vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION,
         ]);
@@ -120,8 +121,8 @@ impl Instance {
 
     /// An instance with a surface on a window, which must outlive it.
     pub(crate) fn for_window(validate: bool, window: &Window) -> anyhow::Result<Self> {
-        let (display, handle) =
-            (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
+        let display = window.display_handle()?.as_raw();
+        let handle = window.window_handle()?.as_raw();
         let mut instance =
             Self::new(validate, ash_window::enumerate_required_extensions(display)?)?;
         // SAFETY: the instance has this display's extensions, and the caller keeps the window.

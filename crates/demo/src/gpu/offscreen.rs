@@ -91,7 +91,8 @@ impl Offscreen {
         self.painter.submit(cmd, vk::SubmitInfo::default())?;
         // SAFETY: only this thread uses the queue.
         unsafe { gpu.device.device_wait_idle()? };
-        let (time, image) = (start.elapsed(), self.readback.image(self.painter.pass.format)?);
+        let time = start.elapsed();
+        let image = self.readback.image(self.painter.pass.format)?;
         // SAFETY: the device is idle.
         let report = unsafe { self.painter.renderer().reports_when_idle() }
             .first()

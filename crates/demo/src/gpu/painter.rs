@@ -72,7 +72,8 @@ impl Painter {
 
     /// Starts a frame's command buffer with the renderer's uploads.
     pub(super) fn begin(&mut self, stage: &Stage) -> anyhow::Result<vk::CommandBuffer> {
-        let (cmd, frame) = (self.commands[self.wait_for_slot()?], self.frame);
+        let cmd = self.commands[self.wait_for_slot()?];
+        let frame = self.frame;
         stage.describe(self.renderer());
         let info = vk::CommandBufferBeginInfo::default()
             .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);

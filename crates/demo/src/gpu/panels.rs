@@ -110,7 +110,8 @@ impl Panels {
 fn patch(image: &mut Arc<ColorImage>, delta: &ImageDelta) {
     let ImageData::Color(new) = &delta.image;
     let Some([x, y]) = delta.pos else { return image.clone_from(new) };
-    let (width, image) = (image.width(), Arc::make_mut(image));
+    let width = image.width();
+    let image = Arc::make_mut(image);
     for (y, row) in (y..).zip(new.pixels.chunks(new.width().max(1))) {
         image.pixels[y * width + x..][..row.len()].copy_from_slice(row);
     }

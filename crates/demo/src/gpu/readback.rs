@@ -28,10 +28,8 @@ impl Readback {
         unsafe {
             let buffer = gpu.device.create_buffer(&info, None)?;
             let mut this = Self { gpu: gpu.clone(), buffer, memory: Allocation::default(), extent };
-            let (needs, scheme) = (
-                gpu.device.get_buffer_memory_requirements(buffer),
-                AllocationScheme::DedicatedBuffer(buffer),
-            );
+            let needs = gpu.device.get_buffer_memory_requirements(buffer);
+            let scheme = AllocationScheme::DedicatedBuffer(buffer);
             this.memory = gpu.allocate("picture", needs, MemoryLocation::GpuToCpu, scheme)?;
             gpu.device.bind_buffer_memory(buffer, this.memory.memory(), this.memory.offset())?;
             Ok(this)
@@ -40,13 +38,13 @@ impl Readback {
 
     /// Copies a picture of its size that has just been drawn, and leaves that as an attachment.
     pub(super) fn record(&self, cmd: vk::CommandBuffer, picture: vk::Image) {
-        let (device, color) = (&self.gpu.device, vk::ImageAspectFlags::COLOR);
-        let (drawn, copied) = (Layout::COLOR_ATTACHMENT_OPTIMAL, Layout::TRANSFER_SRC_OPTIMAL);
+        let device = &self.gpu.device;
+        let color = vk::ImageAspectFlags::COLOR;
+        let drawn = Layout::COLOR_ATTACHMENT_OPTIMAL;
+        let copied = Layout::TRANSFER_SRC_OPTIMAL;
         let barrier = |old, new| {
-            let (any, range) = (
-                Access::MEMORY_READ | Access::MEMORY_WRITE,
-                vk::ImageSubresourceRange::default().aspect_mask(color),
-            );
+            let any = Access::MEMORY_READ | Access::MEMORY_WRITE;
+            let range = vk::ImageSubresourceRange::default().aspect_mask(color);
             let image = vk::ImageMemoryBarrier::default()
                 .image(picture)
                 .subresource_range(range.level_count(1).layer_count(1));
@@ -80,8 +78,8 @@ impl Readback {
 
     /// The copy must have finished.
     pub(super) fn image(&self, format: vk::Format) -> anyhow::Result<RgbImage> {
-        let (bytes, vk::Extent2D { width, height }) =
-            (self.memory.mapped_slice().context("the picture cannot be read back")?, self.extent);
+        let bytes = self.memory.mapped_slice().context("the picture cannot be read back")?;
+        let vk::Extent2D { width, height } = self.extent;
         let order = if format == vk::Format::B8G8R8A8_SRGB { [2, 1, 0] } else { [0, 1, 2] };
         let rgb = bytes
             .chunks_exact(4)

@@ -131,7 +131,8 @@ impl Screen {
             self.shot = Some(copy.and_then(|copy| copy.image(self.painter.pass.format)));
         }
 
-        let (swapchains, indices) = ([self.swapchain], [index]);
+        let swapchains = [self.swapchain];
+        let indices = [index];
         let info = vk::PresentInfoKHR::default()
             .wait_semaphores(&drawn)
             .swapchains(&swapchains)
@@ -161,7 +162,8 @@ impl Screen {
     fn rebuild(&mut self, (size, vsync): ([u32; 2], bool)) -> anyhow::Result<()> {
         let gpu = self.painter.gpu.clone();
         gpu.wait_idle();
-        (self.attachments, self.made_for) = (None, (size, vsync));
+        self.attachments = None;
+        self.made_for = (size, vsync);
 
         // SAFETY: the device is idle, and the swapchain is made within the surface's capabilities.
         unsafe {

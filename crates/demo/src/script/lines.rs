@@ -13,9 +13,11 @@ pub(crate) const MAX_LINE: usize = 4096;
 pub(crate) fn lines(input: impl Read) -> impl Iterator<Item = io::Result<String>> {
     // Lines of UTF-16 cannot be told apart until they are decoded. All else passes through.
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-    let (mut bytes, mut previous) = (BufReader::new(decoded).bytes(), 0);
+    let mut bytes = BufReader::new(decoded).bytes();
+    let mut previous = 0;
     std::iter::from_fn(move || {
-        let (mut line, mut length) = (Vec::new(), 0);
+        let mut line = Vec::new();
+        let mut length = 0;
         loop {
             let byte = match bytes.next() {
                 Some(Ok(byte)) => byte,

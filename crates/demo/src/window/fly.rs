@@ -35,7 +35,8 @@ impl Fly {
     }
 
     pub(super) fn direction(&self) -> DVec3 {
-        let ((sin_yaw, cos_yaw), (rise, run)) = (self.yaw.sin_cos(), self.pitch.sin_cos());
+        let (sin_yaw, cos_yaw) = self.yaw.sin_cos();
+        let (rise, run) = self.pitch.sin_cos();
         dvec3(sin_yaw * run, rise, -cos_yaw * run)
     }
 
@@ -54,7 +55,8 @@ impl Fly {
 
     /// Lands, or takes off. Out of solid ground, it climbs to the top first.
     pub(super) fn toggle_walking(&mut self, world: &World) {
-        let (mut feet, at) = (self.eye - DVec3::Y * Walker::EYES, BlockPos::containing(self.eye));
+        let mut feet = self.eye - DVec3::Y * Walker::EYES;
+        let at = BlockPos::containing(self.eye);
         let is_solid = |pos: BlockPos| {
             world.get(pos).is_some_and(|block| world.registry().kind(block).is_solid())
         };
@@ -80,7 +82,8 @@ impl Fly {
         held: &Held,
         seconds: f64,
     ) -> Result<(), SweepError> {
-        let (ahead, wish) = (self.direction(), held.wish());
+        let ahead = self.direction();
+        let wish = held.wish();
         if let Some(walker) = &mut self.walker {
             let level = ahead.with_y(0.0).normalize();
             let pace = (level.cross(DVec3::Y) * wish.x + level * wish.z).normalize_or_zero()

@@ -18,8 +18,8 @@ pub(super) struct Hud {
 }
 
 pub(super) fn crosshair(ctx: &egui::Context) {
-    let (painter, centre) =
-        (ctx.layer_painter(egui::LayerId::background()), ctx.content_rect().center());
+    let painter = ctx.layer_painter(egui::LayerId::background());
+    let centre = ctx.content_rect().center();
     for stroke in
         [Stroke::new(3.5, Color32::from_black_alpha(110)), Stroke::new(1.5, Color32::WHITE)]
     {
@@ -33,10 +33,8 @@ impl Hud {
     pub(super) fn hotbar(&mut self, ctx: &egui::Context, registry: &Registry, chosen: usize) {
         let icon = |name: &&str| {
             let block = registry.find(name).unwrap_or_default();
-            let (tile, tint) = (
-                registry.atlas().tile_image(registry.tile(block, Face::PosZ)),
-                registry.blocks()[usize::from(block.0)].color(),
-            );
+            let tile = registry.atlas().tile_image(registry.tile(block, Face::PosZ));
+            let tint = registry.blocks()[usize::from(block.0)].color();
             let image = ColorImage::from_rgba_unmultiplied([tile.width() as usize; 2], &tile);
             (
                 ctx.load_texture(*name, image, TextureOptions::NEAREST),
@@ -46,8 +44,8 @@ impl Hud {
         self.icons.take_if(|(old, _)| old.atlas() != registry.atlas());
         let (_, icons) =
             self.icons.get_or_insert_with(|| (registry.clone(), BLOCKS.iter().map(icon).collect()));
-        let (painter, screen) =
-            (ctx.layer_painter(egui::LayerId::background()), ctx.content_rect());
+        let painter = ctx.layer_painter(egui::LayerId::background());
+        let screen = ctx.content_rect();
         let step = (screen.width() / 12.0).min(46.0);
         let bar = Align2::CENTER_BOTTOM
             .anchor_size(screen.center_bottom() - vec2(0.0, 10.0), vec2(9.0 * step, step));

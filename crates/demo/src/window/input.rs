@@ -193,7 +193,8 @@ impl Viewer<'_> {
         let pose = self.pose();
         if let Some(mut old) = self.build.take() {
             self.screen.renderer().apply([old.leave()]);
-            (self.fly, self.stage.overlay) = (Fly::new(pose), None);
+            self.fly = Fly::new(pose);
+            self.stage.overlay = None;
             self.stage.props.clear();
         }
         if builds {
@@ -245,7 +246,8 @@ impl Viewer<'_> {
         let eye = eye.filter(|eye| eye.is_finite()).context("expected: go X Y Z")?;
         World::check_region(BlockBox::new(BlockPos::containing(eye), BlockPos::containing(eye)))?;
         self.set_building(false)?;
-        (self.fly.eye, self.fly.walker) = (eye, None);
+        self.fly.eye = eye;
+        self.fly.walker = None;
         Ok(())
     }
 

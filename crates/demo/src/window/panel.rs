@@ -75,8 +75,8 @@ impl Panel {
     fn plot(&self, ui: &mut Ui) {
         let (response, painter) =
             ui.allocate_painter(egui::vec2(ui.available_width(), 48.0), egui::Sense::hover());
-        let (area, longest) =
-            (response.rect, self.frame_ms.iter().fold(20.0, |longest, &ms| ms.max(longest)));
+        let area = response.rect;
+        let longest = self.frame_ms.iter().fold(20.0, |longest, &ms| ms.max(longest));
         let point = |(i, ms): (usize, &f32)| {
             area.lerp_inside([i as f32 / PLOTTED as f32, 1.0 - ms / longest])
         };
@@ -167,16 +167,14 @@ fn shape(ui: &mut Ui, (seed, relief): &mut (u64, Relief)) {
 }
 
 fn figures(ui: &mut Ui, stage: &Stage, renderer: &Renderer) {
-    let (terrain, gpu, report) = (
-        stage.terrain.stats(),
-        renderer.stats(),
-        renderer.reports().first().copied().unwrap_or_default(),
-    );
+    let terrain = stage.terrain.stats();
+    let gpu = renderer.stats();
+    let report = renderer.reports().first().copied().unwrap_or_default();
     let [resident, framed, facing, drawn] =
         [gpu.quads, report.in_frustum, report.facing, report.drawn].map(|quads| quads / 1000);
     let ms = |time: std::time::Duration| 1e3 * time.as_secs_f64();
-    let (times, drawing) =
-        (report.times, report.times.opaque + report.times.sky + report.times.translucent);
+    let times = report.times;
+    let drawing = report.times.opaque + report.times.sky + report.times.translucent;
     egui::Grid::new("figures").spacing([12.0, 1.0]).show(ui, |ui| {
         for (name, value) in [
             (

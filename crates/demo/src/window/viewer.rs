@@ -87,7 +87,8 @@ impl<'a> Viewer<'a> {
         document: Document,
         options: &'a Options,
     ) -> anyhow::Result<Self> {
-        let (picture, pose) = (&options.picture, document.pose(options)?);
+        let picture = &options.picture;
+        let pose = document.pose(options)?;
         Camera::looking_at(pose.eye, pose.target, picture.fov, [1, 1])?;
         let size: Size = match picture.size {
             Some(size) => PhysicalSize::<u32>::from(size).into(),
@@ -98,7 +99,8 @@ impl<'a> Viewer<'a> {
             event_loop.create_window(attributes).context("the window could not be opened")?;
         let gpu =
             Gpu::new(Instance::for_window(picture.validate, &window)?, picture.device.as_deref())?;
-        let (light, mut interface) = (gpu.is_software(), Interface::new(&window));
+        let light = gpu.is_software();
+        let mut interface = Interface::new(&window);
         if light {
             let text = format!("{} draws in software, so the defaults are lighter", gpu.name);
             note(&text);
@@ -146,7 +148,8 @@ impl<'a> Viewer<'a> {
     /// A board opens in build mode, near enough to build on.
     fn arrive(&mut self, mut pose: Pose) -> anyhow::Result<()> {
         self.set_building(false)?;
-        (self.fly, self.frozen) = (Fly::new(pose), None);
+        self.fly = Fly::new(pose);
+        self.frozen = None;
         if self.stage.document.is_board() {
             if self.options.picture.eye.is_none() {
                 pose.eye = pose.target + (pose.eye - pose.target).clamp_length_max(110.0);
@@ -197,12 +200,13 @@ impl<'a> Viewer<'a> {
             }
             _ => return Ok(()),
         };
-        let (pose, watcher) =
-            (document.pose(self.options)?, Watcher::new(document.recipe.pack.as_ref()));
+        let pose = document.pose(self.options)?;
+        let watcher = Watcher::new(document.recipe.pack.as_ref());
         let new = Stage::new(document, pose.eye, self.options, self.gpu.is_software())?;
         let old = std::mem::replace(&mut self.stage, new);
-        (self.stage.hours, self.stage.view, self.stage.shadow_distance) =
-            (old.hours, old.view, old.shadow_distance);
+        self.stage.hours = old.hours;
+        self.stage.view = old.view;
+        self.stage.shadow_distance = old.shadow_distance;
         self.watcher = watcher;
         self.screen.renderer().clear();
         self.interface.tell(news);
@@ -307,8 +311,8 @@ impl<'a> Viewer<'a> {
         let aimed = aimed.filter(|_| self.has_mouse);
         let look = self.stage.look.outline(aimed.map(|hit| hit.pos)).marker(self.frozen);
         self.stage.look = look.seconds(self.opened.elapsed().as_secs_f64());
-        let (is_aiming, meshing) =
-            (!self.interface.covers(self.cursor), self.options.world.meshing()?);
+        let is_aiming = !self.interface.covers(self.cursor);
+        let meshing = self.options.world.meshing()?;
         let ghost = self
             .build
             .as_mut()
@@ -319,8 +323,8 @@ impl<'a> Viewer<'a> {
         self.stream(viewers)?;
         self.screen.renderer().apply(ghost);
         // An update does a little, for quick frames. Between slow ones there is time for many.
-        let (start, spare) =
-            (Instant::now(), Duration::from_secs_f64((seconds - 0.05).max(0.0) / 2.0));
+        let start = Instant::now();
+        let spare = Duration::from_secs_f64((seconds - 0.05).max(0.0) / 2.0);
         let is_readable =
             |viewer: &Self| viewer.unreadable_at.is_none_or(|at| at.elapsed().as_secs() > 0);
         while start.elapsed() < spare && !self.stage.terrain.is_settled() && is_readable(self) {
@@ -376,7 +380,8 @@ impl<'a> Viewer<'a> {
             None => Ok(()),
         };
         done.unwrap_or_else(|error| self.interface.complain(error));
-        let (pose, is_asking) = (self.pose(), self.keeper.is_asking());
+        let pose = self.pose();
+        let is_asking = self.keeper.is_asking();
         if let Some(Err(error)) =
             self.keeper.show(ctx, &mut self.stage.document, pose).map(|then| self.go_on(then))
         {
@@ -412,7 +417,8 @@ impl<'a> Viewer<'a> {
 
     /// Saves, releases everything, and says where the flight ended.
     pub(super) fn close(mut self) -> anyhow::Result<Value> {
-        let (pose, document) = (self.pose(), &mut self.stage.document);
+        let pose = self.pose();
+        let document = &mut self.stage.document;
         document.file.iter().for_each(|file| file.set_timeout(LAST_WAIT));
         // Unless the user was asked, edits that have no file get one rather than being lost.
         let needs_file = document.file.is_none() && self.options.picture.frames.is_none();

@@ -46,7 +46,8 @@ impl Watcher {
         match BlockPack::open(self.paths.first()?) {
             Ok(pack) => {
                 // If the list has changed, the next look differs and reads once more, which is harmless.
-                (self.paths, self.problem) = (pack.paths().to_vec(), None);
+                self.paths = pack.paths().to_vec();
+                self.problem = None;
                 Some(Ok(pack))
             }
             Err(error) => {

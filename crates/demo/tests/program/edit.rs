@@ -123,8 +123,8 @@ fn each_answer_comes_before_the_next_command_is_sent() {
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
-    let (mut input, mut output) =
-        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut input = child.stdin.take().unwrap();
+    let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
     for (command, answer) in [
         ("get 0 300 0", r#"{"ok":true,"block":"air"}"#),
         ("height -1 0", r#"{"ok":true,"height":null}"#),

@@ -34,10 +34,8 @@ impl Glb {
         let number = |value: &Value, or| value.as_u64().map_or(or, |n| n as usize);
         let accessor = &self.0["accessors"][number(accessor, 0)];
         let view = &self.0["bufferViews"][number(&accessor["bufferView"], 0)];
-        let (start, stride) = (
-            number(&view["byteOffset"], 0) + number(&accessor["byteOffset"], 0),
-            number(&view["byteStride"], 4),
-        );
+        let start = number(&view["byteOffset"], 0) + number(&accessor["byteOffset"], 0);
+        let stride = number(&view["byteStride"], 4);
         let element = |i: usize| {
             std::array::from_fn(|w| {
                 u32::from_le_bytes(self.1[start + i * stride..].as_chunks().0[w])

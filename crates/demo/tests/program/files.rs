@@ -75,7 +75,8 @@ fn albedo_matches_a_ray_cast_on_99_percent_of_the_models_pixels() {
     let eye = DVec3::new(-35.0, 100.0, 125.0);
     let ahead = (DVec3::new(45.0, 40.0, 45.0) - eye).normalize();
     let right = ahead.cross(DVec3::Y).normalize();
-    let (mut model_pixels, mut wrong) = (0, 0);
+    let mut model_pixels = 0;
+    let mut wrong = 0;
     for (x, y, pixel) in image.enumerate_pixels() {
         let scale = 25f64.to_radians().tan() / 90.0;
         let ray = ahead

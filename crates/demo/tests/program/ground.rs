@@ -47,7 +47,8 @@ fn the_village_builds_with_no_refusal() {
 #[test]
 fn a_board_of_2000_cells_streams_as_tiles_and_ends_where_it_should() {
     let view = "ground --cells 2000 --eye 0,9000,1 --target 0,0,0 --size 100x100 --view albedo --background ff00ff";
-    let (desk, edge) = (Desk::new(), 50.0 * 4000.0 / 9000.0 / 30f64.to_radians().tan());
+    let desk = Desk::new();
+    let edge = 50.0 * 4000.0 / 9000.0 / 30f64.to_radians().tan();
     for (x, y, pixel) in desk.picture(view).enumerate_pixels() {
         let reach = [x, y].map(|c| (f64::from(c) - 49.5).abs());
         let inside = reach[0].max(reach[1]) - edge;

@@ -81,7 +81,8 @@ fn the_windowed_host_has_under_50_lines_of_cuesta_and_a_cube_half_in_the_ground(
     let desk = Desk::new();
     let mut command = example(&desk, "embed");
     command.arg("16").stderr(std::fs::File::create(desk.path("stderr")).unwrap());
-    let (window, mut last) = (crate::window::Window::run(desk, command), RgbImage::new(1, 1));
+    let window = crate::window::Window::run(desk, command);
+    let mut last = RgbImage::new(1, 1);
     window.until("it opens", |window| !window.x("search --onlyvisible --name embed").is_empty());
     window.until("it closes", |window| {
         let picture = image::imageops::crop_imm(&window.screen(), 0, 0, 640, 360).to_image();

@@ -39,7 +39,8 @@ fn run(args: &str, file: PathBuf) -> Value {
 #[ignore = "needs CUESTA_SAMPLES"]
 fn every_vox_file_gives_its_expected_values_and_renders() {
     for row in expected("vox") {
-        let (name, number) = (&row["file"], |column: &str| row[column].parse::<u64>().unwrap());
+        let name = &row["file"];
+        let number = |column: &str| row[column].parse::<u64>().unwrap();
         let file = folder("vox").join(name);
         let size = ["size_x", "size_up", "size_depth"].map(number);
         let report = json!({ "kind": "vox", "size": size, "voxels": number("cells"), "colors": number("colors") });
@@ -76,7 +77,8 @@ fn other_formats_called_vox_are_refused() {
 #[ignore = "needs CUESTA_SAMPLES"]
 fn every_heightmap_gives_its_expected_values_and_renders() {
     for row in expected("heightmaps") {
-        let (name, number) = (&row["file"], |column: &str| row[column].parse::<f64>().unwrap());
+        let name = &row["file"];
+        let number = |column: &str| row[column].parse::<f64>().unwrap();
         let file = folder("heightmaps").join(name);
         let options = if row["form"] == "png-terrarium" { "--encoding terrarium" } else { "" };
         let report = run(&format!("inspect {options}"), file.clone());
@@ -126,10 +128,8 @@ fn every_building_is_placed_whole_in_all_four_turns() {
     let desk = Desk::new();
     for row in expected("vox").iter().filter(|row| row["file"].starts_with("obj_")) {
         let file = folder("vox").join(&row["file"]);
-        let (mut model, mut size) = (
-            voxels(file.clone()),
-            ["size_x", "size_depth"].map(|side| row[side].parse::<i32>().unwrap()),
-        );
+        let mut model = voxels(file.clone());
+        let mut size = ["size_x", "size_depth"].map(|side| row[side].parse::<i32>().unwrap());
         for turns in 0..4 {
             let gets: String =
                 model.keys().map(|[x, y, z]| format!("get {} {y} {}\n", x - 12, z - 8)).collect();
@@ -164,15 +164,13 @@ fn a_pack_of_every_texture_draws_each_texel_and_each_hole() {
     for (i, file) in files.iter().enumerate() {
         desk.edit("w.cuesta", &format!("set 0 500 0 b{i}"));
         let view = "--eye 0.5,500.5,1.5 --target 0.5,500.5,0 --fov 90 --size 96x96 --view albedo --background 000000";
-        let (picture, texture) =
-            (desk.picture(&format!("w.cuesta {view}")), image::open(file).unwrap().into_rgba8());
+        let picture = desk.picture(&format!("w.cuesta {view}"));
+        let texture = image::open(file).unwrap().into_rgba8();
         let side = texture.width();
         for (x, y, texel) in texture.enumerate_pixels().take((side * side) as usize) {
             let light = srgb::decode(texel.0);
-            let (expected, found) = (
-                srgb::encode(light * light.w),
-                picture[((96 * x + 48) / side, (96 * y + 48) / side)],
-            );
+            let expected = srgb::encode(light * light.w);
+            let found = picture[((96 * x + 48) / side, (96 * y + 48) / side)];
             assert!(
                 (0..3).all(|c| expected[c].abs_diff(found[c]) <= 3),
                 "{}: {x} {y} {found:?} {texel:?}",

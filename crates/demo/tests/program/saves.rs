@@ -25,16 +25,19 @@ fn sql(desk: &Desk, statement: &str) {
 
 #[test]
 fn killed_200_times_during_saves_a_world_has_every_answered_save_and_no_half_command() {
-    let (desk, mut rng) = (Desk::new(), fastrand::Rng::with_seed(6));
+    let desk = Desk::new();
+    let mut rng = fastrand::Rng::with_seed(6);
     desk.json("new w.cuesta ground");
     desk.edit("w.cuesta", "place house 0 0\nfill -2 8 -2 1 70 1 #000000");
     // Step n moves the house and then gives a pillar through eight chunks the colour n.
     let step = |n: u32| format!("move 1 {} 40\nfill -2 8 -2 1 70 1 #{n:06x}\nsave\n", n % 3 * 20);
-    let (mut reached, mut cut_short) = (0, 0);
+    let mut reached = 0;
+    let mut cut_short = 0;
     for _ in 0..200 {
         let mut child = editor(&desk);
         let script: String = (reached + 1..reached + 200).map(step).collect();
-        let (mut input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let mut input = child.stdin.take().unwrap();
+        let output = child.stdout.take().unwrap();
         input.write_all(script.as_bytes()).unwrap();
         let mut answers = BufReader::new(output).lines().map_while(Result::ok);
         // One save is timed, and the kill falls within about the next.
@@ -213,10 +216,8 @@ fn a_world_needs_no_other_file_and_remembers_its_settings_and_view() {
     desk.write("pack.toml", "[blocks.\"it's; DROP\"]\ntexture = 'Art\\RED.png'");
     fs::create_dir(desk.path("art")).unwrap();
     image::RgbImage::from_pixel(2, 2, [200, 0, 0].into()).save(desk.path("art/red.png")).unwrap();
-    let (map, query) = (
-        "h.csv --spacing 2.5 --height-scale 2 --sea-level 17",
-        "height 1 1\nheight 3 2\nget 5 16 5",
-    );
+    let map = "h.csv --spacing 2.5 --height-scale 2 --sea-level 17";
+    let query = "height 1 1\nheight 3 2\nget 5 16 5";
     desk.json(&format!("new map.cuesta {map}"));
     desk.json(
         "new w.cuesta m.vox --blocks pack.toml --cell-size 1 --eye 0.5,0.5,3 --target 0.5,0.5,0",
@@ -240,7 +241,8 @@ fn a_world_needs_no_other_file_and_remembers_its_settings_and_view() {
 
 #[test]
 fn a_thousand_scattered_blocks_add_under_4_kib_each() {
-    let (desk, mut rng) = (Desk::new(), fastrand::Rng::with_seed(1));
+    let desk = Desk::new();
+    let mut rng = fastrand::Rng::with_seed(1);
     desk.json("new w.cuesta");
     let line = |_| {
         format!(

@@ -13,7 +13,8 @@ const PLACES: [[i32; 3]; 4] =
 fn command(rng: &mut Rng, [x, y, z]: [i32; 3], buildings: u32) -> String {
     let [x, y, z] = [x + rng.i32(-60..60), y - rng.i32(10..70), z + rng.i32(-60..60)];
     let block = rng.choice(["air", "rock", "glass", "lamp", "water", "slab", "#c04080"]).unwrap();
-    let (id, turns) = (rng.u32(1..=buildings.max(1)), rng.u8(..4));
+    let id = rng.u32(1..=buildings.max(1));
+    let turns = rng.u8(..4);
     match rng.u8(..12) {
         0 | 1 => format!("set {x} {y} {z} {block}"),
         2 => format!("fill {x} {y} {z} {} {} {} {block}", x + rng.i32(0..30), y + 3, z + 9),
@@ -40,14 +41,18 @@ fn records(desk: &Desk, name: &str) -> Vec<(String, u32)> {
 #[test]
 fn flying_teleporting_editing_building_saving_and_resizing_lose_nothing_and_memory_stays_flat() {
     let seconds = std::env::var("CUESTA_SOAK_SECONDS").map_or(20, |text| text.parse().unwrap());
-    let (desk, mut rng) = (Desk::new(), Rng::with_seed(1));
+    let desk = Desk::new();
+    let mut rng = Rng::with_seed(1);
     desk.json("new w.cuesta --seed 6");
     desk.json("new replay.cuesta --seed 6");
     let args = "w.cuesta --eye 0,110,0 --target 0,60,-99 --distance 3000 --detail 0.8";
     let mut window = Window::open_at(desk, args, "320x240");
     window.focus_until("click to look");
 
-    let (start, mut script, mut entered, mut memory) = (Instant::now(), Vec::new(), 0, Vec::new());
+    let start = Instant::now();
+    let mut script = Vec::new();
+    let mut entered = 0;
+    let mut memory = Vec::new();
     let mut console = |lines: &[String]| {
         window.x("key t");
         window.until_titled("console");
@@ -66,8 +71,8 @@ fn flying_teleporting_editing_building_saving_and_resizing_lose_nothing_and_memo
         console(&[&[format!("go {x} {y} {z}")], &edits[..]].concat());
         script.extend(edits);
 
-        let (key, size) =
-            (rng.choice(["w", "a", "s", "d"]).unwrap(), [rng.u32(1..640), rng.u32(1..480)]);
+        let key = rng.choice(["w", "a", "s", "d"]).unwrap();
+        let size = [rng.u32(1..640), rng.u32(1..480)];
         window.x(&format!(
             "keydown ctrl keydown {key} windowsize ID {} {} sleep 1 keyup {key} keyup ctrl",
             size[0], size[1]

@@ -64,7 +64,8 @@ impl Window {
         );
 
         let program = program.env("DISPLAY", &display).stdout(Stdio::piped()).spawn().unwrap();
-        let (program, _server) = (Running(Some(program)), Running(Some(server)));
+        let program = Running(Some(program));
+        let _server = Running(Some(server));
         Self { program, _server, desk, display, id: String::new() }
     }
 

@@ -12,7 +12,8 @@ pub(super) fn default_colors() -> [[u8; 4]; 256] {
         0 => [0; 4],
         1..=215 => [step((index - 1) / 36), step((index - 1) / 6), step(index - 1), 255],
         _ => {
-            let (ramp, shade) = ((index - 216) / 10, SHADES[(index - 216) % 10]);
+            let ramp = (index - 216) / 10;
+            let shade = SHADES[(index - 216) % 10];
             let channel = |c| if ramp == c || ramp == 3 { shade } else { 0 };
             [channel(0), channel(1), channel(2), 255]
         }

@@ -91,7 +91,8 @@ fn split_into_models(
     bounds: BlockBox,
     palette: &mut Palette,
 ) -> Result<Vec<PlacedModel>, ExportError> {
-    let (min, max) = (bounds.min(), bounds.max());
+    let min = bounds.min();
+    let max = bounds.max();
     let mut voxels_by_corner: BTreeMap<[i32; 3], Vec<[u8; 4]>> = BTreeMap::new();
     for (pos, block) in blocks(chunks) {
         let in_scene = [pos.x - min.x, max.z - pos.z, pos.y - min.y];

@@ -92,7 +92,8 @@ impl<'a> Land<'a> {
         &self,
         area: BlockBox,
     ) -> impl Iterator<Item = ([i32; 2], Result<Surface, Refusal>)> {
-        let (low, high) = (area.min(), area.max());
+        let low = area.min();
+        let high = area.max();
         let positions = (low.z..=high.z).flat_map(move |z| (low.x..=high.x).map(move |x| [x, z]));
         positions.map(|[x, z]| ([x, z], self.surface(x, z)))
     }

@@ -86,7 +86,8 @@ pub(super) fn barn(plan: &mut Plan) {
     // The roof's height at each block in from the eaves: steep, and then shallow.
     const ROOF: [i32; 6] = [3, 5, 7, 8, 9, 9];
     plan.shape([0, 0, 0], [11, 9, 11], |[x, y, z]| {
-        let (inset, from_end) = (x.min(11 - x) as usize, z.min(11 - z));
+        let inset = x.min(11 - x) as usize;
+        let from_end = z.min(11 - z);
         let lowest = if inset == 0 { 3 } else { (ROOF[inset - 1] + 1).min(ROOF[inset]) };
         let is_wall = inset.min(from_end as usize) == 1;
         if y > ROOF[inset] {

@@ -121,7 +121,8 @@ impl Plan {
         let [low, high] =
             [-radius, radius].map(|reach| [(cx + reach) as i32, y, (cz + reach) as i32]);
         self.shape(low, high, |[x, _, z]| {
-            let (dx, dz) = (x as f32 + 0.5 - cx, z as f32 + 0.5 - cz);
+            let dx = x as f32 + 0.5 - cx;
+            let dz = z as f32 + 0.5 - cz;
             (dx * dx + dz * dz <= radius * radius).then_some(name)
         });
     }

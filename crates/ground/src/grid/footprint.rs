@@ -116,7 +116,8 @@ impl Footprint {
 
     /// Its cells, row by row.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        let (low, high) = (self.min(), self.max());
+        let low = self.min();
+        let high = self.max();
         (low.z..=high.z)
             .flat_map(move |z| (low.x..=high.x).map(move |x| Cell::new(x, z)))
             .filter(|&cell| self.contains(cell))

@@ -120,7 +120,8 @@ impl Grid {
         if !low.is_finite() {
             return Err(GridError::Footprint);
         }
-        let (first, size) = (low.floor().as_ivec2(), (high.ceil() - low.floor()).max(DVec2::ONE));
+        let first = low.floor().as_ivec2();
+        let size = (high.ceil() - low.floor()).max(DVec2::ONE);
         Ok(Footprint::rect(size.as_uvec2().into())?.at(Cell::new(first.x, first.y)))
     }
 }

@@ -88,7 +88,8 @@ impl Layout {
 
     /// The blocks at y = 0 under a rectangle of cells, unless some are off the board or the world.
     pub(crate) fn blocks(&self, low: Cell, high: Cell) -> Option<BlockBox> {
-        let ([x0, z0], [x1, z1]) = (self.corner(low), self.corner(high.offset([1, 1])));
+        let [x0, z0] = self.corner(low);
+        let [x1, z1] = self.corner(high.offset([1, 1]));
         let blocks = BlockBox::new([x0, 0, z0], [x1.saturating_sub(1), 0, z1.saturating_sub(1)]);
         let is_inside = BlockBox::WORLD.union(blocks) == BlockBox::WORLD;
         (is_inside && self.grid().contains(low) && self.grid().contains(high)).then_some(blocks)

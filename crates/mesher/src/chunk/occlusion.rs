@@ -12,8 +12,10 @@ pub(crate) const fn table(u_stride: usize, v_stride: usize) -> [u8; 512] {
     let mut table = [0; 512];
     let mut i = 0;
     while i < 512 * 4 {
-        let (neighbors, which) = (i / 4, i % 4);
-        let (u, v) = (which % 2 * 2 * u_stride, which / 2 * 2 * v_stride);
+        let neighbors = i / 4;
+        let which = i % 4;
+        let u = which % 2 * 2 * u_stride;
+        let v = which / 2 * 2 * v_stride;
         let side = neighbors >> (u + v_stride) & 1 == 1;
         let other_side = neighbors >> (u_stride + v) & 1 == 1;
         table[neighbors] |= corner(side, other_side, neighbors >> (u + v) & 1 == 1) << (2 * which);

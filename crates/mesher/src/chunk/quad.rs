@@ -133,7 +133,8 @@ impl Quad {
 
     /// The four corners, from 0 to 64 along each axis, counter-clockwise seen from the front.
     pub fn corners(self) -> [[u8; 3]; 4] {
-        let (face, [width, height]) = (self.face(), self.extent());
+        let face = self.face();
+        let [width, height] = self.extent();
         let [u, v] = tangents(face);
         self.winding().map(|[along_u, along_v]| {
             let mut corner = self.min().to_array();

@@ -95,7 +95,8 @@ impl Pool {
             guest_scratch: Mutex::default(),
         };
         for number in 0..workers {
-            let (queue, woken) = (shared.queue.clone(), woken.clone());
+            let queue = shared.queue.clone();
+            let woken = woken.clone();
             let builder = thread::Builder::new().name(format!("cuesta-worker-{number}"));
             shared
                 .threads
@@ -125,7 +126,9 @@ impl Pool {
     /// many. One always runs if there is one. Any number of threads may call this at once, so a
     /// host's own job system can drive a pool of no workers.
     pub fn run_jobs(&self, budget: Duration) -> usize {
-        let (start, mut done, mut scratch) = (Instant::now(), 0, None);
+        let start = Instant::now();
+        let mut done = 0;
+        let mut scratch = None;
         while let Some(task) = next(&self.0.queue) {
             task(
                 scratch

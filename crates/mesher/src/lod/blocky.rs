@@ -57,7 +57,8 @@ fn border_strip(tile: TilePos, side: Face) -> Samples {
 /// comparison of two heights.
 fn mesh_plain(columns: &Columns, builder: &mut Builder) {
     for place in places() {
-        let (spans, slope) = (columns.at(index(place)), columns.slopes[index(place)]);
+        let spans = columns.at(index(place));
+        let slope = columns.slopes[index(place)];
         for &span in spans {
             builder.horizontal(Face::PosY, place, span.top, span.material(Face::PosY, slope));
         }
@@ -73,10 +74,8 @@ fn mesh_plain(columns: &Columns, builder: &mut Builder) {
     for (side, step) in TilePos::SIDES.into_iter().zip([-1, 1, -66, 66]) {
         for z in 0..64 {
             let first = index([0, z]);
-            let (own, other) = (
-                &columns.grounds[first..][..64],
-                &columns.grounds[first.wrapping_add_signed(step)..][..64],
-            );
+            let own = &columns.grounds[first..][..64];
+            let other = &columns.grounds[first.wrapping_add_signed(step)..][..64];
             // Which columns have a wall is a coin toss, so they are found without a branch.
             let mut walled = own
                 .iter()
@@ -95,7 +94,8 @@ fn mesh_plain(columns: &Columns, builder: &mut Builder) {
 /// Any column at all.
 fn mesh_column(columns: &Columns, place: [usize; 2], builder: &mut Builder) {
     let index = index(place);
-    let (spans, slope) = (columns.at(index), columns.slopes[index]);
+    let spans = columns.at(index);
+    let slope = columns.slopes[index];
     for (n, &span) in spans.iter().enumerate() {
         if !spans.get(n + 1).is_some_and(|above| above.bottom <= span.top && above.hides(span)) {
             builder.horizontal(Face::PosY, place, span.top, span.material(Face::PosY, slope));
@@ -107,7 +107,8 @@ fn mesh_column(columns: &Columns, place: [usize; 2], builder: &mut Builder) {
         }
         for side in TilePos::SIDES {
             // Walk up the neighbour, and wall off each gap in it.
-            let (mut from, material) = (span.bottom, span.material(side, slope));
+            let mut from = span.bottom;
+            let material = span.material(side, slope);
             for other in columns.beside(index, side).iter().filter(|other| other.hides(span)) {
                 builder.wall(side, place, from..other.bottom.min(span.top), material);
                 from = from.max(other.top);

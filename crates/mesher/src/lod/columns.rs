@@ -85,8 +85,9 @@ impl Columns {
         {
             *ground = FLOOR;
             for span in column {
-                let ([r, g, b, alpha], bottom, top) =
-                    (span.color, whole(span.bottom), whole(span.top));
+                let [r, g, b, alpha] = span.color;
+                let bottom = whole(span.bottom);
+                let top = whole(span.top);
                 if bottom < top {
                     *ground = if *ground == FLOOR { top } else { *ground };
                     self.spans.push(BlockSpan {
@@ -104,19 +105,22 @@ impl Columns {
 
     /// Finds the slopes of all but the outermost columns.
     pub(super) fn find_slopes(&mut self, spacing: u32) {
-        let (width, count) = (self.width, self.grounds.len() - 2 * self.width);
+        let width = self.width;
+        let count = self.grounds.len() - 2 * self.width;
         let line = |start: usize| &self.grounds[start..][..count];
-        let (own, west, east, north, south) =
-            (line(width), line(width - 1), line(width + 1), line(0), line(2 * width));
-        let (slopes, y) = (&mut self.slopes[width..][..count], 2.0 * spacing as f32);
+        let own = line(width);
+        let west = line(width - 1);
+        let east = line(width + 1);
+        let north = line(0);
+        let south = line(2 * width);
+        let slopes = &mut self.slopes[width..][..count];
+        let y = 2.0 * spacing as f32;
         // Adding 2²³ leaves a small whole number in a float's low bits.
         let nibble = |sevenths: f32| (sevenths + 8.0 + 8_388_608.0).to_bits() as u8 & 15;
         for i in 0..count {
             let ground = |other: i32| if other == FLOOR { own[i] } else { other };
-            let (x, z) = (
-                (ground(west[i]) - ground(east[i])) as f32,
-                (ground(north[i]) - ground(south[i])) as f32,
-            );
+            let x = (ground(west[i]) - ground(east[i])) as f32;
+            let z = (ground(north[i]) - ground(south[i])) as f32;
             let scale = 7.0 / (x * x + y * y + z * z).sqrt();
             slopes[i] = pack_slope(nibble(x * scale), nibble(z * scale));
         }

@@ -149,7 +149,8 @@ impl Builder {
         y: i32,
         material: Material,
     ) {
-        let (quad, group) = (Self::quad(face, column, 1, material), self.group(face, material));
+        let quad = Self::quad(face, column, 1, material);
+        let group = self.group(face, material);
         if let Some((last_y, last)) = group.last_mut() {
             // In one comparison, since on a slope each part of it is a coin toss.
             let continued =
@@ -181,7 +182,8 @@ impl Builder {
 
     /// Moves the faces into a mesh. Any that are too far under its highest to be stored are lifted.
     pub(super) fn finish(&mut self, mut quads: Buffer<FarQuad>) -> FarMesh {
-        let (mut low, mut high) = (i32::MAX, i32::MIN);
+        let mut low = i32::MAX;
+        let mut high = i32::MIN;
         for (index, group) in self.groups.iter().enumerate() {
             let is_side = Face::ALL[index % 6].axis() != 1;
             for &(y, quad) in group {

@@ -50,7 +50,8 @@ impl TileMesher {
         tile: TilePos,
         far: &dyn FarGenerator,
     ) -> (SmoothMesh, Rim) {
-        let (spans, spacing) = (&mut self.spans, tile.spacing());
+        let spans = &mut self.spans;
+        let spacing = tile.spacing();
         spans.clear();
         far.survey_smooth(Samples { origin: tile.origin(), spacing, size: [65; 2] }.grown(), spans);
 

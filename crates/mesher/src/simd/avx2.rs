@@ -80,7 +80,8 @@ static PACKINGS: ([[u32; 8]; 16], [u64; 16]) = {
     let (mut permutations, mut numbers) = ([[0; 8]; 16], [0; 16]);
     let mut i = 0;
     while i < 16 * 4 {
-        let (empty, lane) = (i / 4, i % 4);
+        let empty = i / 4;
+        let lane = i % 4;
         if empty >> lane & 1 == 0 {
             let slot = (!empty & ((1usize << lane) - 1)).count_ones() as usize;
             permutations[empty][2 * slot] = 2 * lane as u32;

@@ -57,7 +57,8 @@ impl GridBox {
     /// The vertices, face by face in the order of [`Face::ALL`].
     pub fn vertices(self) -> impl Iterator<Item = BoxVertex> {
         Face::ALL.into_iter().flat_map(move |face| {
-            let (axes, normal) = (tangents(face), face.normal().map(|n| n as f32));
+            let axes = tangents(face);
+            let normal = face.normal().map(|n| n as f32);
             let [across, down] = axes.map(|axis| self.cells[axis] + 1);
             (0..across * down).map(move |i| {
                 let (steps, mut place) = ([i % across, i / across], Vec3::from(normal) / 2.0);

@@ -59,8 +59,9 @@ impl Triangles {
     /// Adds the faces of blocks that are not cubes. Their UVs stay within their tiles.
     pub fn add_facets(&mut self, facets: &[Facet], registry: &Registry) {
         for facet in facets {
-            let (face, corners, first) =
-                (facet.face(), facet.corners(), self.vertices.len() as u32);
+            let face = facet.face();
+            let corners = facet.corners();
+            let first = self.vertices.len() as u32;
             let tile = registry.atlas().rect(registry.tile(facet.block(), face));
             let color = registry.get(facet.block()).map_or([255; 4], Block::color);
             let [a, b, c, _] = corners.map(Vec3::from);
@@ -82,7 +83,8 @@ impl Triangles {
     }
 
     fn add(&mut self, quad: Quad, registry: &Registry) {
-        let (face, dark) = (quad.face(), quad.occlusion());
+        let face = quad.face();
+        let dark = quad.occlusion();
         let tile = registry.atlas().rect(registry.tile(quad.block(), face));
         let color = registry.get(quad.block()).map_or([255; 4], Block::color);
 
@@ -110,7 +112,8 @@ impl Triangles {
 /// How many blocks right of and below the quad's top left a corner is, seen from the front.
 /// Sides stand upright, and on the top, north is up.
 fn texture_position(face: Face, corner: Vec3, size: Vec3) -> [f32; 2] {
-    let (along, against) = (|axis: usize| corner[axis], |axis: usize| size[axis] - corner[axis]);
+    let along = |axis: usize| corner[axis];
+    let against = |axis: usize| size[axis] - corner[axis];
     match face {
         Face::NegX => [along(2), against(1)],
         Face::PosX => [against(2), against(1)],

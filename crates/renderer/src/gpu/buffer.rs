@@ -64,8 +64,8 @@ impl Buffer {
         usage: vk::BufferUsageFlags,
         location: MemoryLocation,
     ) -> Result<Self> {
-        let (device, info) =
-            (&context.device, vk::BufferCreateInfo::default().size(size).usage(usage));
+        let device = &context.device;
+        let info = vk::BufferCreateInfo::default().size(size).usage(usage);
         // SAFETY: the memory is made to the new buffer's requirements, and bound once.
         unsafe {
             let buffer = context.own(device.create_buffer(&info, None)?, name);

@@ -109,10 +109,8 @@ impl Context {
         range: vk::ImageSubresourceRange,
         [old, new]: [vk::ImageLayout; 2],
     ) {
-        let (all, access) = (
-            vk::PipelineStageFlags::ALL_COMMANDS,
-            vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE,
-        );
+        let all = vk::PipelineStageFlags::ALL_COMMANDS;
+        let access = vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE;
         let barrier = vk::ImageMemoryBarrier::default().image(image).subresource_range(range);
         let barrier = [barrier
             .old_layout(old)

@@ -65,7 +65,8 @@ impl SetLayout {
     }
 
     pub(crate) fn new_set(&self, name: &str) -> Result<DescriptorSet> {
-        let (context, layouts) = (&self.layout.context, [self.layout.handle]);
+        let context = &self.layout.context;
+        let layouts = [self.layout.handle];
         let size = |&(ty, _)| vk::DescriptorPoolSize { ty, descriptor_count: 1 };
         let sizes: Vec<_> = self.types.iter().map(size).collect();
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);

@@ -63,8 +63,8 @@ impl Image {
         format: vk::Format,
         layer: u32,
     ) -> Result<Owned<vk::ImageView>> {
-        let (context, range) =
-            (&self.image.context, self.range.base_array_layer(layer).layer_count(1));
+        let context = &self.image.context;
+        let range = self.range.base_array_layer(layer).layer_count(1);
         let info = vk::ImageViewCreateInfo::default()
             .image(self.image.handle)
             .view_type(vk::ImageViewType::TYPE_2D);
@@ -102,8 +102,8 @@ impl Image {
         view_type: vk::ImageViewType,
     ) -> Result<Self> {
         let range = vk::ImageSubresourceRange::default().aspect_mask(aspect);
-        let (device, range) =
-            (&context.device, range.level_count(info.mip_levels).layer_count(info.array_layers));
+        let device = &context.device;
+        let range = range.level_count(info.mip_levels).layer_count(info.array_layers);
         // SAFETY: the memory is made to the image's requirements, and bound before the view is made.
         unsafe {
             let image = context.own(device.create_image(info, None)?, name);

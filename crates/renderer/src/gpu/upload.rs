@@ -125,7 +125,8 @@ impl Uploads {
             )?);
             self.used = 0;
         }
-        let (buffer, offset) = (self.staging.last_mut().expect("one was just made"), self.used);
+        let buffer = self.staging.last_mut().expect("one was just made");
+        let offset = self.used;
         self.used = buffer.write(offset, values);
         Ok(Staged { buffer: buffer.handle(), offset, size })
     }

@@ -50,10 +50,8 @@ fn render_pass(
         layout: vk::ImageLayout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
     };
     let subpasses = [vk::SubpassDescription::default().depth_stencil_attachment(&reference)];
-    let (tests, readers) = (
-        Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS,
-        Stage::COMPUTE_SHADER | Stage::FRAGMENT_SHADER,
-    );
+    let tests = Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS;
+    let readers = Stage::COMPUTE_SHADER | Stage::FRAGMENT_SHADER;
     let written =
         vk::SubpassDependency::default().src_access_mask(Access::DEPTH_STENCIL_ATTACHMENT_WRITE);
     let dependencies = [
@@ -91,7 +89,8 @@ impl DepthPass {
     }
 
     pub(crate) fn new_image(&self, name: &str, size: [u32; 2], layers: u32) -> Result<DepthImage> {
-        let (context, samples) = (&self.pass.context, self.pipelines.target.samples);
+        let context = &self.pass.context;
+        let samples = self.pipelines.target.samples;
         let image = Image::depth(context, name, FORMAT, size, samples, layers)?;
         let layer = |layer| {
             let view = image.layer(name, FORMAT, layer)?;
@@ -126,7 +125,8 @@ impl DepthPass {
         layer: usize,
         draw: impl FnOnce(),
     ) {
-        let (device, [width, height]) = (&self.pass.context.device, image.size);
+        let device = &self.pass.context.device;
+        let [width, height] = image.size;
         let depth = if self.pipelines.target.depth == Depth::Reversed { 0.0 } else { 1.0 };
         let clears =
             [vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth, stencil: 0 } }];

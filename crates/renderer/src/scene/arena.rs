@@ -63,7 +63,8 @@ impl Arena {
         }
         let has_room = |&page: &usize| items <= self.limit - self.capacity(page);
         let page = pages.into_iter().find(has_room).ok_or(RenderError::OutOfMemory)?;
-        let (old, least) = (self.capacity(page), (SMALLEST_PAGE / self.item_bytes) as u32);
+        let old = self.capacity(page);
+        let least = (SMALLEST_PAGE / self.item_bytes) as u32;
         let roomy = (old + items.max(old / 2).max(least)).min(self.limit);
         self.grow(upload, page, roomy).or_else(|_| self.grow(upload, page, old + items))?;
         Ok(self.take(page, items).expect("the page has grown by that much"))

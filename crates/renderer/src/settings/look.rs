@@ -68,7 +68,8 @@ impl Look {
     pub fn time(self, hours: f32) -> Self {
         let (sin, cos) = ((hours - 12.0) * PI / 12.0).sin_cos();
         // Its path is askew to the blocks, so that no two of their sides are lit alike at noon.
-        let (west, south) = (vec3(-0.87, 0.0, 0.5), vec3(0.5, 0.0, 0.87));
+        let west = vec3(-0.87, 0.0, 0.5);
+        let south = vec3(0.5, 0.0, 0.87);
         self.sun(west * sin + (south * 0.68 + Vec3::Y * 0.73) * cos)
     }
 
@@ -124,7 +125,8 @@ impl Look {
 
     pub(crate) fn daylight(&self) -> Daylight {
         let rise = |from: f32, to: f32| ((self.to_sun.y - from) / (to - from)).clamp(0.0, 1.0);
-        let (day, dusk) = (rise(0.02, 0.42), rise(-0.24, 0.04).powi(2));
+        let day = rise(0.02, 0.42);
+        let dusk = rise(-0.24, 0.04).powi(2);
         let through =
             |night: Vec3, sunset: Vec3, noon: Vec3| night.lerp(sunset, dusk).lerp(noon, day);
         let sun =

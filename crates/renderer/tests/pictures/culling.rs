@@ -29,8 +29,8 @@ fn no_stage_changes_a_pixel_even_in_the_first_frame_after_a_cut() {
         fill(&mut world, [-60, 0, -50], [60, 200, -50], "rock");
         fill(&mut world, [3, 0, -50], [3, 200, -50], "air");
         let settings = TerrainOptions::new().distance(1500.0).detail(1.5).smooth(seed == 2);
-        let (mut terrain, mut host) =
-            (Terrain::new(&world, &Pool::new(1).unwrap(), settings).unwrap(), Host::new(setup));
+        let mut terrain = Terrain::new(&world, &Pool::new(1).unwrap(), settings).unwrap();
+        let mut host = Host::new(setup);
         while !terrain.is_settled() {
             host.renderer().apply(terrain.update(&mut world, &[DVec3::ZERO]).unwrap());
             terrain.wait();
@@ -46,7 +46,8 @@ fn no_stage_changes_a_pixel_even_in_the_first_frame_after_a_cut() {
             );
             let shot = Shot::new(eye, [rng.f64() * 20.0, eye.y + rng.f64() * 40.0 - 20.0, -50.0]);
             host.renderer().set_culling(Culling::ALL);
-            let (culled, report) = (host.draw(&shot.camera_for(setup.depth)).0, host.report());
+            let culled = host.draw(&shot.camera_for(setup.depth)).0;
+            let report = host.report();
             host.renderer().set_culling(Culling::NONE);
             let whole = host.draw(&shot.camera_for(setup.depth)).0;
             let changed: Vec<_> = whole
@@ -73,8 +74,9 @@ fn no_stage_changes_a_pixel_even_in_the_first_frame_after_a_cut() {
 
 /// What a ray sees through translucent blocks, blended face by face from the far end.
 fn blended(world: &World, eye: DVec3, direction: DVec3) -> Vec3 {
-    let (mut distance, mut inside, mut layers) =
-        (0.0, world.get(BlockPos::containing(eye)).unwrap(), Vec::new());
+    let mut distance = 0.0;
+    let mut inside = world.get(BlockPos::containing(eye)).unwrap();
+    let mut layers = Vec::new();
     while distance < 60.0 {
         // To the next wall of a block.
         let point = eye + direction * distance;
@@ -92,7 +94,8 @@ fn blended(world: &World, eye: DVec3, direction: DVec3) -> Vec3 {
 
 #[test]
 fn heaps_of_coloured_glass_blend_as_a_ray_through_them_does_from_every_side_and_from_within() {
-    let (mut world, mut rng) = (World::new(Registry::new()), Rng::with_seed(3));
+    let mut world = World::new(Registry::new());
+    let mut rng = Rng::with_seed(3);
     for _ in 0..40 {
         let from = [(); 3].map(|()| rng.i32(-8..6));
         let name = ["#ff000099", "#00ff0099", "#0000ff99", "#ffffff99"][rng.usize(..4)];

@@ -72,7 +72,9 @@ fn the_arena_grows_by_pages_and_gives_them_back() {
     );
 
     // 24 meshes of 6 MiB are more than a page. Only the last is in view.
-    let (mut host, mut batch, mut removal) = (Host::new(PLAIN), Batch::default(), Batch::default());
+    let mut host = Host::new(PLAIN);
+    let mut batch = Batch::default();
+    let mut removal = Batch::default();
     for pos in (-18..6).map(|x| ChunkPos::new(9 * x, 0, 0)) {
         batch.set(MeshId::Chunk(pos), MeshData::Blocks(mesh.clone()));
         removal.remove.push(MeshId::Chunk(pos));
@@ -151,7 +153,8 @@ fn upload(host: &mut Host) -> Result<(), RenderError> {
 
 #[test]
 fn batches_that_pile_up_unseen_are_merged_and_leave_the_last_scene() {
-    let (mut host, mesh) = (Host::new(PLAIN), checker(8));
+    let mut host = Host::new(PLAIN);
+    let mesh = checker(8);
     host.renderer().apply([batch(&[], &[(-1, &mesh), (0, &mesh)])]);
     upload(&mut host).unwrap();
     let quads_of_two = host.renderer().stats().quads;
@@ -168,7 +171,8 @@ fn batches_that_pile_up_unseen_are_merged_and_leave_the_last_scene() {
 #[test]
 fn a_batch_that_does_not_fit_holds_up_no_removal_and_is_dropped_once_it_is_unwanted() {
     let mut host = Host::new(Setup { memory_limit: 40 << 20, ..PLAIN });
-    let (large, small) = (checker(64), checker(1));
+    let large = checker(64);
+    let small = checker(1);
     host.renderer().apply([batch(&[], &[(0, &small), (1, &small), (2, &small), (3, &small)])]);
     upload(&mut host).unwrap();
     let too_much: Vec<_> = (10..20).map(|x| (x, &large)).collect();
@@ -187,8 +191,10 @@ fn a_batch_that_does_not_fit_holds_up_no_removal_and_is_dropped_once_it_is_unwan
 
 #[test]
 fn a_batch_whose_data_is_not_of_its_ids_kind_is_dropped_whole() {
-    let (mut host, blocks) = (Host::new(PLAIN), checker(1));
-    let (chunk, tile) = (ChunkPos::new(0, 0, 0), cuesta_world::TilePos::new(3, 0, 0));
+    let mut host = Host::new(PLAIN);
+    let blocks = checker(1);
+    let chunk = ChunkPos::new(0, 0, 0);
+    let tile = cuesta_world::TilePos::new(3, 0, 0);
     let light = MeshData::Light(Default::default());
     let wrong = [
         (MeshId::Light(chunk), &blocks),

@@ -17,7 +17,8 @@ use crate::{
 
 /// Boxes of many colours round the origin, where eight chunks meet.
 fn boxes() -> World {
-    let (mut world, mut rng) = (World::new(Registry::standard()), Rng::with_seed(4));
+    let mut world = World::new(Registry::standard());
+    let mut rng = Rng::with_seed(4);
     for _ in 0..150 {
         let from = [(); 3].map(|()| rng.i32(-20..16));
         fill(
@@ -59,7 +60,8 @@ fn standard_depth_a_unorm_target_and_an_orthographic_camera_match_a_ray_cast() {
         Setup { depth: Depth::Standard, format: vk::Format::R8G8B8A8_UNORM, ..PLAIN },
         &mut world,
     );
-    let (eye, ahead) = (DVec3::new(40.0, 35.0, 50.0), Vec3::new(-4.0, -3.5, -5.0).normalize());
+    let eye = DVec3::new(40.0, 35.0, 50.0);
+    let ahead = Vec3::new(-4.0, -3.5, -5.0).normalize();
     let view = rh::view::look_to_mat4(Vec3::ZERO, ahead, Vec3::Y);
     let projection = rh::proj::vulkan::orthographic(-32.0, 32.0, -24.0, 24.0, 1.0, 200.0);
     let image = host.draw(&Camera::new(eye, view, projection, SIZE).unwrap()).0;
@@ -97,7 +99,8 @@ fn big_quads_beside_small_ones_leave_no_gap_at_a_grazing_angle() {
         let pos = if a < 0 { [a, -1, b] } else { [i32::abs(b).min(63), -1, 2 * a - 64] };
         fill(&mut world, pos, pos, "#c0c0c0");
     }
-    let (mut host, mut rng) = (Host::showing(PLAIN, &mut world), Rng::with_seed(1));
+    let mut host = Host::showing(PLAIN, &mut world);
+    let mut rng = Rng::with_seed(1);
     for _ in 0..120 {
         let mut spot = |height: f64| {
             [rng.f64() * 100.0 - 50.0, height * (0.05 + rng.f64()), rng.f64() * 100.0 - 50.0]
@@ -155,8 +158,8 @@ fn nooks_are_dark_the_sunny_side_is_bright_and_the_sky_fills_the_rest() {
     let mut world = World::new(Registry::new());
     fill(&mut world, [-9, -1, -9], [9, -1, 9], "#909090");
     fill(&mut world, [0, 0, 0], [3, 3, 3], "#909090");
-    let (mut host, shot) =
-        (Host::showing(PLAIN, &mut world), Shot::new([9.0, 6.0, 9.0], [2.0, 2.0, 2.0]));
+    let mut host = Host::showing(PLAIN, &mut world);
+    let shot = Shot::new([9.0, 6.0, 9.0], [2.0, 2.0, 2.0]);
     host.passes = &Pass::ALL;
     host.renderer().set_look(Look::new().sun([1.0, 1.0, 0.0]).outline(Some([3, 2, 1].into())));
     let image = host.draw(&shot.camera()).0;

@@ -57,7 +57,8 @@ fn assert_sealed<H: HeightSource + Clone + 'static>(heights: H, smooth: bool) {
                         f64::from(heights.height(spot.x as i64, spot.z as i64)).max(0.0) + above,
                     )
                 };
-                let (eye, target) = (near(600.0 + reach / 2.0), near(0.0));
+                let eye = near(600.0 + reach / 2.0);
+                let target = near(0.0);
                 // At least 35° down, so that the top of the picture is still ground within range.
                 let level = (target - eye).with_y(0.0);
                 let shot = Shot {
@@ -123,7 +124,8 @@ fn far_tiles_have_the_colour_of_the_chunks_that_they_stand_for() {
                 / f64::from(SIZE[0] * SIZE[1])
         })
     };
-    let (near, far) = (mean(64), mean(128));
+    let near = mean(64);
+    let far = mean(128);
     assert!((0..3).all(|c| (near[c] - far[c]).abs() < 6.0), "{near:?} and {far:?}");
 }
 

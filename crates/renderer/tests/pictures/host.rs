@@ -356,7 +356,8 @@ impl Host {
                 Err(cuesta_renderer::RenderError::OutOfMemory) if host.expects_no_memory => {}
                 result => assert!(result.is_ok() && !host.expects_no_memory, "{result:?}"),
             }
-            let (device, renderer) = (&host.device, host.renderer.as_mut().unwrap());
+            let device = &host.device;
+            let renderer = host.renderer.as_mut().unwrap();
             let view = match host.caster {
                 Some(at) => renderer.cmd_prepare_with_casters(cmd, camera, |cascade| {
                     cast(device, cmd, cascade.to_clip.project_point3(at))

@@ -85,14 +85,16 @@ fn a_grid_is_crisp_near_by_and_an_even_colour_far_away() {
     // Here cells are a pixel or two, where a plain grid would beat against the pixels.
     let image = host.draw(&Shot::new([0.0, 2500.0, 1400.0], [0.0; 3]).camera()).0;
     let lights = (60..200).flat_map(|x| (50..140).map(move |y| (x, y))).map(|at| image[at][1]);
-    let (least, most) = (lights.clone().min().unwrap(), lights.max().unwrap());
+    let least = lights.clone().min().unwrap();
+    let most = lights.max().unwrap();
     assert!(least > 100 && most - least <= 4, "{least} to {most}");
     assert!(Table::new(GridBox::new([1.0; 3], [999; 3]).unwrap(), [0.0; 3], style).is_err());
 }
 
 #[test]
 fn an_overlay_lines_and_marks_the_right_cells_a_billion_blocks_out() {
-    let (mut world, far) = (World::new(Registry::new()), 1_000_000_000);
+    let mut world = World::new(Registry::new());
+    let far = 1_000_000_000;
     fill(&mut world, [far - 40, -1, -40], [far + 40, -1, 40], "#000000");
     let mut host = Host::showing(PLAIN, &mut world);
     let style = GridStyle::new().line_color([255; 4]).line_widths(0.1, 0.0);

@@ -49,7 +49,8 @@ fn props_and_a_hosts_own_objects_cast_shadows_that_follow_them_at_once() {
     let (world, mut host) = yard();
     let cube = Model::new([([0, 0, 0].into(), BlockId(3))]).unwrap();
     host.renderer().apply([Batch::from_model(0, &cube, world.registry(), MeshOptions::new())]);
-    let (eye, places) = ([-4.0, 14.0, 9.0], [[-4.0, 3.5], [-4.0, -3.5]]);
+    let eye = [-4.0, 14.0, 9.0];
+    let places = [[-4.0, 3.5], [-4.0, -3.5]];
     for (z, expected) in [(3.0, [true, false]), (-4.0, [false, true])] {
         // It is out of sight, high above.
         host.renderer().set_props([Prop::new(0, [26.0, 30.0, z])]);

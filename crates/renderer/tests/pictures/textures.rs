@@ -89,7 +89,8 @@ fn each_face_shows_its_tile_the_way_up_that_the_vertices_say() {
             .with_tile(face, registry.add_texture(&RgbaImage::from_fn(16, 16, texel)).unwrap());
     }
     registry.add(block).unwrap();
-    let (atlas, mut world) = (registry.atlas().image(), World::new(registry));
+    let atlas = registry.atlas().image();
+    let mut world = World::new(registry);
     fill(&mut world, [0; 3], [0; 3], "die");
     let mut triangles = Triangles::default();
     let mesh = mesh_reference(&world.snapshot(ChunkPos::default()).unwrap(), MeshOptions::new());

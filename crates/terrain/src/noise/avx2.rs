@@ -35,7 +35,8 @@ fn kernel(octave: &Octave, samples: Samples, heights: &mut [f32]) {
         let mut corners = Corners::new(u, v);
         let (groups, rest) = row.as_chunks_mut::<8>();
         for heights in groups {
-            (u, v) = (u.moved(across[0]), v.moved(across[1]));
+            u = u.moved(across[0]);
+            v = v.moved(across[1]);
             let value = std::mem::replace(&mut corners, Corners::new(u, v)).blend();
             *heights = cast(_mm256_add_ps(cast(*heights), _mm256_mul_ps(value, scale)));
         }
@@ -131,7 +132,8 @@ impl Corners {
     fn blend(self) -> __m256 {
         let dot = |corner: usize| _mm256_cvtepi32_ps(self.dots[corner]);
         let lerp = |a, b, t| _mm256_add_ps(a, _mm256_mul_ps(_mm256_sub_ps(b, a), t));
-        let (s, t) = (fade(self.fractions[0]), fade(self.fractions[1]));
+        let s = fade(self.fractions[0]);
+        let t = fade(self.fractions[1]);
         lerp(lerp(dot(0), dot(1), s), lerp(dot(2), dot(3), s), t)
     }
 }

@@ -71,7 +71,8 @@ impl Scene {
 
     /// The shown tiles that touch a side of a tile: a coarser one, an equal one, or finer ones.
     fn beside(&self, tile: TilePos, side: Face) -> Vec<TilePos> {
-        let (next, mut found) = (tile.beside(side), Vec::new());
+        let next = tile.beside(side);
+        let mut found = Vec::new();
         let touches =
             |child: TilePos| (child.index()[side.axis() / 2] & 1 == 0) == side.is_positive();
         self.search(next, &touches, &mut found);

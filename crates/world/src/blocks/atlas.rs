@@ -143,8 +143,10 @@ impl Atlas {
     /// A tile's rectangle in [`Atlas::image`], as `[left, top, right, bottom]` from 0 to 1.
     pub fn rect(&self, tile: AtlasTile) -> [f32; 4] {
         let (across, down) = self.grid();
-        let (column, row) = (u32::from(tile.0) % across, u32::from(tile.0) / across);
-        let (u, v) = (|c: u32| c as f32 / across as f32, |r: u32| r as f32 / down as f32);
+        let column = u32::from(tile.0) % across;
+        let row = u32::from(tile.0) / across;
+        let u = |c: u32| c as f32 / across as f32;
+        let v = |r: u32| r as f32 / down as f32;
         [u(column), v(row), u(column + 1), v(row + 1)]
     }
 
@@ -161,10 +163,12 @@ impl Atlas {
 
     /// The whole atlas, in sRGB with straight alpha.
     pub fn image(&self) -> RgbaImage {
-        let ((across, down), size) = (self.grid(), self.tile_size);
+        let (across, down) = self.grid();
+        let size = self.tile_size;
         let mut image = RgbaImage::new(across * size, down * size);
         for tile in self.tiles() {
-            let (x, y) = (u32::from(tile.0) % across * size, u32::from(tile.0) / across * size);
+            let x = u32::from(tile.0) % across * size;
+            let y = u32::from(tile.0) / across * size;
             image::imageops::replace(&mut image, &self.tile_image(tile), x.into(), y.into());
         }
         image

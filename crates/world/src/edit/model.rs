@@ -93,7 +93,8 @@ impl Model {
     /// The same model with the lowest corner of its box at `corner`.
     #[must_use]
     pub fn moved_to(&self, corner: impl Into<BlockPos>) -> Self {
-        let (corner, reach) = (corner.into(), self.bounds.size().map(|side| side as i32 - 1));
+        let corner = corner.into();
+        let reach = self.bounds.size().map(|side| side as i32 - 1);
         Self { bounds: BlockBox::new(corner, corner.offset(reach)), voxels: self.voxels.clone() }
     }
 
@@ -116,7 +117,8 @@ impl Model {
         };
         let mut voxels: Vec<u64> = self.voxels.iter().map(turned).collect();
         voxels.sort_unstable();
-        let (low, reach) = (self.bounds.min(), if turns & 1 == 0 { [x, y, z] } else { [z, y, x] });
+        let low = self.bounds.min();
+        let reach = if turns & 1 == 0 { [x, y, z] } else { [z, y, x] };
         Self { bounds: BlockBox::new(low, low.offset(reach)), voxels: voxels.into() }
     }
 
@@ -133,7 +135,8 @@ impl Model {
 
     /// The model, compressed and with its blocks by name, as for a [note](crate::World::note).
     pub fn to_bytes(&self, registry: &Registry) -> Vec<u8> {
-        let (mut record, mut last) = (Writer::default(), 0);
+        let mut record = Writer::default();
+        let mut last = 0;
         self.bounds.min().to_array().into_iter().for_each(|c| record.signed(c));
         for voxel in self.voxels.iter() {
             record.number((voxel >> 16) - std::mem::replace(&mut last, voxel >> 16));
@@ -149,7 +152,8 @@ impl Model {
     pub fn from_bytes(bytes: &[u8], registry: &Registry) -> Result<Self, StoreError> {
         let mut record = Reader::new(bytes, 8 * Self::MAX_BLOCKS, registry)?;
         let low = BlockPos::new(record.signed()?, record.signed()?, record.signed()?);
-        let (mut blocks, mut place) = (Vec::new(), 0u64);
+        let mut blocks = Vec::new();
+        let mut place = 0u64;
         while !record.is_at_end() && blocks.len() <= Self::MAX_BLOCKS {
             place = place.saturating_add(record.number()?);
             blocks.push((low.offset(offset(place)), record.block()?));

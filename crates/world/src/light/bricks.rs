@@ -37,10 +37,12 @@ static SPREAD: [u128; 1024] = {
 /// Over the rows of a line of bricks and of the blocks round it, from `first`: where along x some
 /// block `within` a mask has its bit set, and where some has it clear.
 fn split([_, y, z]: [usize; 3], bits: &[[u64; 64]; 64], within: &[[u64; 64]; 64]) -> [u64; 2] {
-    let (mut set, mut unset) = (0, 0);
+    let mut set = 0;
+    let mut unset = 0;
     for (bits, within) in bits[y..y + 10].iter().zip(&within[y..y + 10]) {
         for (bits, within) in bits[z..z + 10].iter().zip(&within[z..z + 10]) {
-            (set, unset) = (set | bits & within, unset | !bits & within);
+            set |= bits & within;
+            unset |= !bits & within;
         }
     }
     [set, unset]
@@ -85,8 +87,8 @@ impl OctantLight {
                     planes.each_ref().map(|plane| split(start, plane, &clear))
                 }
             });
-            let (has_clear, has_block) =
-                (split(start, &clear, &clear)[0], split(start, &air, &everywhere)[1]);
+            let has_clear = split(start, &clear, &clear)[0];
+            let has_block = split(start, &air, &everywhere)[1];
             for (x, entry) in (0..4).map(|x| (15 + 8 * x, 4 * line + x)) {
                 let here = |mask: u64| mask >> x & 1023 != 0;
                 if !here(has_clear) || !here(has_block) {
@@ -129,10 +131,8 @@ impl OctantLight {
         });
         let start = self.corners.len();
         for (z, y) in (0..81).map(|i| (i / 9, i % 9)) {
-            let (counts, totals) = (
-                counts[z][y].to_le_bytes(),
-                totals.each_ref().map(|total| total[z][y].to_le_bytes()),
-            );
+            let counts = counts[z][y].to_le_bytes();
+            let totals = totals.each_ref().map(|total| total[z][y].to_le_bytes());
             self.corners.extend((0..9).map(|x| {
                 let mean = |channel: usize| {
                     (u32::from(totals[channel][x]) * SHARES[usize::from(counts[x])] + 2048) >> 12

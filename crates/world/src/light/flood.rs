@@ -61,10 +61,13 @@ fn flood(clear: &Rows, start: Rows, lamps: &[(u8, &Rows)], active: &[Range<usize
         if level < 15 && !zs.is_empty() {
             for y in ys.clone() {
                 let line = |y: usize, z: usize| &reached[y][z..][..zs.len()];
-                let (own, north, south) =
-                    (line(y, zs.start), line(y, zs.start - 1), line(y, zs.start + 1));
-                let (under, over) = (line(y - 1, zs.start), line(y + 1, zs.start));
-                let (clear, next) = (&clear[y][zs.clone()], &mut next[y][zs.clone()]);
+                let own = line(y, zs.start);
+                let north = line(y, zs.start - 1);
+                let south = line(y, zs.start + 1);
+                let under = line(y - 1, zs.start);
+                let over = line(y + 1, zs.start);
+                let clear = &clear[y][zs.clone()];
+                let next = &mut next[y][zs.clone()];
                 for i in 0..next.len() {
                     next[i] = own[i]
                         | (own[i] << 1 | own[i] >> 1 | north[i] | south[i] | under[i] | over[i])
@@ -89,7 +92,8 @@ fn flood(clear: &Rows, start: Rows, lamps: &[(u8, &Rows)], active: &[Range<usize
 }
 
 fn sky(around: &Neighborhood, clear: &Rows) -> Channel {
-    let (mut open, mut shaft) = (no_rows(), around.skylight());
+    let mut open = no_rows();
+    let mut shaft = around.skylight();
     if shaft == [0; 64] {
         return Channel::Dark;
     }

@@ -56,10 +56,8 @@ impl<'a> Selection<'a> {
         {
             let mut same = [u64::MAX; 64];
             for (p, plane) in planes.iter().enumerate() {
-                let (rows, flip) = (
-                    &plane.0[Plane::ROWS + 64 * y..][..64],
-                    ((index >> p & 1) as u64).wrapping_sub(1),
-                );
+                let rows = &plane.0[Plane::ROWS + 64 * y..][..64];
+                let flip = ((index >> p & 1) as u64).wrapping_sub(1);
                 same.iter_mut().zip(rows).for_each(|(same, row)| *same &= row ^ flip);
             }
             found.iter_mut().zip(same).for_each(|(found, same)| *found |= same);
@@ -127,7 +125,8 @@ impl<'a> Neighborhood<'a> {
 
     /// Where the sky shines in from above, by z.
     pub(super) fn skylight(&self) -> [u64; 64] {
-        let (near, [xs, [_, top], zs]) = (&self.snapshot.near, self.pieces);
+        let near = &self.snapshot.near;
+        let [xs, [_, top], zs] = self.pieces;
         let mut open = [0; 64];
         for (x, z) in xs.into_iter().flat_map(|x| zs.map(|z| (x, z))) {
             let higher =

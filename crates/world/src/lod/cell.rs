@@ -95,7 +95,8 @@ impl Runs {
     }
 
     fn read(record: &mut Reader) -> Result<Self, StoreError> {
-        let (mut runs, mut floor) = (Self::default(), BlockBox::WORLD.min().y);
+        let mut runs = Self::default();
+        let mut floor = BlockBox::WORLD.min().y;
         for _ in 0..record.number::<u8>()? {
             let bottom = record.signed()?;
             let top = bottom.saturating_add(record.number()?);

@@ -128,8 +128,8 @@ impl Scan<'_> {
     fn end_run(&mut self, x: usize, z: usize, top: i32, block: BlockId) {
         let index = (z - self.zs.start) * self.xs.len() + x - self.xs.start;
         let Place { cell, run_start: bottom, piece } = &mut self.places[index];
-        let (mut run, kind) =
-            (Run { bottom: *bottom, top, area: 1, block }, self.registry.kind(block));
+        let mut run = Run { bottom: *bottom, top, area: 1, block };
+        let kind = self.registry.kind(block);
         let is_clear = matches!(
             kind,
             BlockKind::Air | BlockKind::Cross | BlockKind::Liquid | BlockKind::Translucent
@@ -146,7 +146,8 @@ impl Scan<'_> {
         }
 
         if top >= cell.ground && !is_clear {
-            (cell.cover, cell.top) = (1, block);
+            cell.cover = 1;
+            cell.top = block;
         } else if top >= cell.ground && run.bottom < cell.ground {
             // The floor of a pit.
             let floor = BlockPos::new(x as i32, run.bottom - 1, z as i32);

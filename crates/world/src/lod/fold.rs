@@ -37,7 +37,8 @@ pub struct FarTile {
 }
 
 fn around(tile: TilePos, index: usize) -> TilePos {
-    let ([x, z], index) = (tile.index(), index as i32);
+    let [x, z] = tile.index();
+    let index = index as i32;
     TilePos::new(tile.level(), x.wrapping_add(index % 3 - 1), z.wrapping_add(index / 3 - 1))
 }
 
@@ -84,7 +85,8 @@ impl FarTile {
             let cells = place[axis].wrapping_sub(self.tile.origin()[axis]) >> self.tile.level();
             (-64..128).contains(&cells).then(|| (cells + 64) as usize)
         });
-        let (x, z) = (x?, z?);
+        let x = x?;
+        let z = z?;
         summaries[3 * (z / 64) + x / 64].get(&((64 * (z % 64) + x % 64) as u16))
     }
 }
@@ -187,20 +189,24 @@ impl Folding<'_> {
 
     /// Returns whether anything that was built shows.
     fn build(&mut self, cell: &Cell, ground: Option<f32>) -> bool {
-        let (mut runs, mut shown) = (cell.built.0.as_slice(), false);
+        let mut runs = cell.built.0.as_slice();
+        let mut shown = false;
         // The widest run of what stands on the one at hand, and where that ends.
-        let (mut load, mut load_bottom) = (0, i32::MAX);
+        let mut load = 0;
+        let mut load_bottom = i32::MAX;
         while let Some(highest) = runs.last() {
             // One piece, from its top down. A pillar under something far wider is left out, or the air
             // under a bridge would close up.
-            let (mut widest, mut bottom) = (0, highest.top);
+            let mut widest = 0;
+            let mut bottom = highest.top;
             let belongs = |run: &&Run| {
                 load = if run.top == load_bottom { run.area.max(load) } else { run.area };
                 let is_pillar = load / 4 >= run.area && self.share(run.area) < 1.0 / 9.0;
                 let belongs =
                     run.top == bottom && self.share(run.area) >= 1.0 / 256.0 && !is_pillar;
                 if belongs {
-                    (widest, bottom) = (run.area.max(widest), run.bottom);
+                    widest = run.area.max(widest);
+                    bottom = run.bottom;
                     load_bottom = bottom;
                 }
                 belongs

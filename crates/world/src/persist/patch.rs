@@ -36,7 +36,8 @@ impl Patch {
         if strokes.is_empty() {
             return Self::Untouched;
         }
-        let (mut record, mut row) = (Writer::default(), 0);
+        let mut record = Writer::default();
+        let mut row = 0;
         record.number(STROKES);
         for stroke in strokes {
             record.number(stroke.row - std::mem::replace(&mut row, stroke.row));
@@ -57,7 +58,8 @@ impl Patch {
             STROKES => {}
             _ => return Err(malformed()),
         }
-        let (mut strokes, mut row) = (Vec::new(), 0u16);
+        let mut strokes = Vec::new();
+        let mut row = 0u16;
         while !record.is_at_end() {
             row = row.saturating_add(record.number()?);
             if usize::from(row) >= ROWS || strokes.len() as u64 == Chunk::VOLUME {

@@ -141,7 +141,9 @@ pub(crate) fn chunks_of(column: ColumnPos) -> String {
 /// The chunk that a key is for.
 pub(crate) fn chunk_of(key: &str) -> Option<ChunkPos> {
     let mut numbers = key.strip_prefix(CHUNKS)?.split('/').map(|number| number.parse().ok());
-    let (x, z, y) = (numbers.next()??, numbers.next()??, numbers.next()??);
+    let x = numbers.next()??;
+    let z = numbers.next()??;
+    let y = numbers.next()??;
     Some(ChunkPos::new(x, y, z))
 }
 

@@ -72,7 +72,8 @@ impl World {
         high: impl Into<DVec3>,
         motion: impl Into<DVec3>,
     ) -> Result<Sweep, SweepError> {
-        let (start, mut step) = (low.into(), motion.into());
+        let start = low.into();
+        let mut step = motion.into();
         let size = high.into() - start;
         let within = |v: DVec3, low: f64, high: f64| {
             v.cmpge(DVec3::splat(low)).all() && v.cmple(DVec3::splat(high)).all()
@@ -84,9 +85,10 @@ impl World {
             return Err(SweepError::MALFORMED);
         }
         // Each axis moves in turn, so the steps are short enough not to go round anything.
-        let (size, steps) =
-            (size.max(DVec3::splat(4.0 * TOUCH)), (4.0 * step.abs().max_element()).ceil());
-        let (mut at, mut blocked) = (start, BVec3::FALSE);
+        let size = size.max(DVec3::splat(4.0 * TOUCH));
+        let steps = (4.0 * step.abs().max_element()).ceil();
+        let mut at = start;
+        let mut blocked = BVec3::FALSE;
         step /= steps;
         for axis in (0..steps as u32).flat_map(|_| [1, 0, 2]) {
             let room = self.room(at, at + size, axis, step[axis])?;

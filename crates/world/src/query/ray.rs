@@ -41,9 +41,11 @@ pub enum RayError {
 
 /// The face by which a ray from the origin enters a box, and how far along that is.
 fn enter([low, high]: [DVec3; 2], direction: DVec3) -> Option<(Option<Face>, f64)> {
-    let (mut entry, mut exit) = ((None, 0.0), f64::INFINITY);
+    let mut entry = (None, 0.0);
+    let mut exit = f64::INFINITY;
     for axis in 0..3 {
-        let (a, b) = (low[axis] / direction[axis], high[axis] / direction[axis]);
+        let a = low[axis] / direction[axis];
+        let b = high[axis] / direction[axis];
         if direction[axis] == 0.0 {
             exit = if (low[axis]..high[axis]).contains(&0.0) { exit } else { -1.0 };
             continue;
@@ -84,7 +86,8 @@ impl World {
         reach: f64,
         mut stops: impl FnMut(BlockId) -> bool,
     ) -> Result<Option<RayHit>, RayError> {
-        let (origin, direction) = (origin.into(), direction.into());
+        let origin = origin.into();
+        let direction = direction.into();
         // Scaling first keeps a very long or very short vector's length from overflowing.
         let direction = direction / direction.abs().max_element();
         let direction = direction.try_normalize().ok_or(RayError::Direction)?;
@@ -96,7 +99,8 @@ impl World {
         }
 
         let mut cell = IVec3::from(BlockPos::containing(origin));
-        let (mut face, mut distance) = (None, 0.0);
+        let mut face = None;
+        let mut distance = 0.0;
         while distance <= reach {
             let pos = BlockPos::from(cell);
             let block = self.get(pos).ok_or(RayError::NotLoaded(pos.chunk().column()))?;
@@ -124,7 +128,8 @@ impl World {
             let axis = to_walls.min_position();
             let exit = Face::ALL[2 * axis + usize::from(ahead.test(axis))];
             cell += IVec3::from(exit.normal());
-            (face, distance) = (Some(exit.opposite()), to_walls[axis]);
+            face = Some(exit.opposite());
+            distance = to_walls[axis];
         }
         Ok(None)
     }

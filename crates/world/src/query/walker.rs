@@ -44,7 +44,8 @@ impl Walker {
         wish: impl Into<DVec3>,
         seconds: f64,
     ) -> Result<(), SweepError> {
-        let (wish, mut next) = (wish.into(), *self);
+        let wish = wish.into();
+        let mut next = *self;
         if !wish.is_finite() || !seconds.is_finite() {
             return Err(SweepError::MALFORMED);
         }
@@ -62,7 +63,8 @@ impl Walker {
                 .get(BlockPos::containing(self.feet + DVec3::Y * height))
                 .is_some_and(|block| world.registry().kind(block) == BlockKind::Liquid)
         };
-        let (is_wading, grip) = (is_wet(0.1), if self.is_grounded { 14.0 } else { 4.0 });
+        let is_wading = is_wet(0.1);
+        let grip = if self.is_grounded { 14.0 } else { 4.0 };
         self.is_swimming = is_wet(0.9);
         let wanted = match self.is_swimming {
             true => (0.6 * wish).with_y(if wish.y == 0.0 { -0.8 } else { wish.y }),
@@ -85,12 +87,13 @@ impl Walker {
             let across = sweep(self.feet + up, motion.with_y(0.0))?;
             if across.moved.length() > moved.with_y(0.0).length() + 1e-6 {
                 moved = up + across.moved + sweep(self.feet + up + across.moved, -up)?.moved;
-                (blocked.x, blocked.z) = (across.blocked.x, across.blocked.z);
+                blocked.x = across.blocked.x;
+                blocked.z = across.blocked.z;
             }
         }
         self.is_grounded = blocked.y && motion.y < 0.0;
-        (self.feet, self.velocity) =
-            (self.feet + moved, DVec3::select(blocked, DVec3::ZERO, self.velocity));
+        self.feet += moved;
+        self.velocity = DVec3::select(blocked, DVec3::ZERO, self.velocity);
         Ok(())
     }
 }

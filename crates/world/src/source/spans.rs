@@ -57,8 +57,8 @@ pub struct Span {
 impl Span {
     /// Some heights that are filled with one kind of block, in its mean colours.
     pub fn from_block(registry: &Registry, block: BlockId, bottom: i32, top: i32) -> Self {
-        let ([r, g, b, alpha], [side_color @ .., _]) =
-            (registry.mean_color(block, Face::PosY), registry.mean_color(block, Face::PosX));
+        let [r, g, b, alpha] = registry.mean_color(block, Face::PosY);
+        let [side_color @ .., _] = registry.mean_color(block, Face::PosX);
         let is_clear = matches!(registry.kind(block), BlockKind::Translucent | BlockKind::Liquid);
         let color = [r, g, b, if is_clear { alpha.min(254) } else { 255 }];
         Self { bottom: bottom as f32, top: top as f32, color, side_color }

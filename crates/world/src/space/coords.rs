@@ -201,7 +201,8 @@ impl BlockBox {
 
     /// The box between two opposite corners, given in any order.
     pub fn new(a: impl Into<BlockPos>, b: impl Into<BlockPos>) -> Self {
-        let (a, b) = (IVec3::from(a.into()), IVec3::from(b.into()));
+        let a = IVec3::from(a.into());
+        let b = IVec3::from(b.into());
         Self { low: a.min(b).into(), high: a.max(b).into() }
     }
 
@@ -217,7 +218,8 @@ impl BlockBox {
 
     /// The number of blocks along each axis.
     pub fn size(self) -> [u64; 3] {
-        let (low, high) = (self.low.to_array(), self.high.to_array());
+        let low = self.low.to_array();
+        let high = self.high.to_array();
         std::array::from_fn(|axis| u64::from(high[axis].abs_diff(low[axis])) + 1)
     }
 
@@ -248,7 +250,8 @@ impl BlockBox {
 
     /// The columns that the box reaches into.
     pub fn columns(self) -> impl Iterator<Item = ColumnPos> {
-        let (low, high) = (self.low.chunk(), self.high.chunk());
+        let low = self.low.chunk();
+        let high = self.high.chunk();
         (low.z..=high.z).flat_map(move |z| (low.x..=high.x).map(move |x| ColumnPos::new(x, z)))
     }
 
@@ -259,7 +262,8 @@ impl BlockBox {
     }
 
     pub(crate) fn reaches(self, column: ColumnPos) -> bool {
-        let (low, high) = (self.low.chunk(), self.high.chunk());
+        let low = self.low.chunk();
+        let high = self.high.chunk();
         (low.x..=high.x).contains(&column.x) && (low.z..=high.z).contains(&column.z)
     }
 }

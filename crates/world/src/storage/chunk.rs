@@ -69,7 +69,8 @@ impl Chunk {
 
     /// A chunk of the blocks that a function gives, asked in the order of [`LocalPos::all`].
     pub fn from_fn(mut block_at: impl FnMut(LocalPos) -> BlockId) -> Self {
-        let (mut palette, mut known) = (Vec::new(), FxHashMap::default());
+        let mut palette = Vec::new();
+        let mut known = FxHashMap::default();
         let index_at = |pos| {
             let block = block_at(pos);
             *known.entry(block).or_insert_with(|| {

@@ -63,7 +63,8 @@ impl Plane {
     #[inline]
     fn write(&mut self, row: usize, mask: u64, bits: u64) {
         let mut blend = |word: usize, mask: u64| self.0[word] ^= (self.0[word] ^ bits) & mask;
-        let (y, z) = (row >> 6, row & 63);
+        let y = row >> 6;
+        let z = row & 63;
         blend(Self::ROWS + row, mask);
         if mask & (1 | 1 << 63) != 0 {
             blend(Self::side(Face::NegX) + y, (mask & 1) << z);
@@ -211,7 +212,8 @@ impl Packed {
         if planes == 0 || prefix << planes >= 31 {
             return entry_bit(prefix << planes);
         }
-        let (plane, mut entries) = (self.planes[planes - 1].layer(y), 0);
+        let plane = self.planes[planes - 1].layer(y);
+        let mut entries = 0;
         for bit in 0..2 {
             let half: [u64; 64] = std::array::from_fn(|z| blocks[z] & !(plane[z] ^ spread(bit, 0)));
             if half.iter().fold(0, |any, row| any | row) != 0 {

@@ -73,7 +73,9 @@ impl Column {
             index: 0,
         };
         for place in 0..1 << 12 {
-            (stack.place, stack.top, stack.index) = (place, FLOOR, 0);
+            stack.place = place;
+            stack.top = FLOOR;
+            stack.index = 0;
             stack_at((place & 63) as u8, (place >> 6) as u8, &mut stack);
             stack.switch_to(BlockId::AIR);
         }

@@ -263,7 +263,8 @@ impl World {
         });
         if let Some(walls) = self.walls() {
             snapshot.walls = Face::ALL.map(|face| {
-                let (axis, corner) = (face.axis(), [walls.min(), walls.max()][face.index() % 2]);
+                let axis = face.axis();
+                let corner = [walls.min(), walls.max()][face.index() % 2];
                 (corner.chunk().to_array()[axis] == pos.to_array()[axis])
                     .then(|| corner.local().to_array()[axis])
             });

@@ -83,7 +83,8 @@ impl World {
         if !(0.0..(Self::MAX_REGION / 2) as f64).contains(&radius) {
             return Err(EditError::Radius(radius));
         }
-        let (center, squared) = (center.into(), (radius * radius) as i32);
+        let center = center.into();
+        let squared = (radius * radius) as i32;
         self.paint(BlockBox::new(center, center).grown(radius as u16), block, |y, z| {
             let half = (squared - (y - center.y).pow(2) - (z - center.z).pow(2)).checked_isqrt()?;
             Some((center.x - half, center.x + half))
@@ -116,7 +117,8 @@ impl World {
         let row = |y, z| span(y, z).map_or(0, |(first, last)| row_mask(pos, first, last));
 
         // A convex shape that holds a chunk's four edges along x holds the whole chunk.
-        let (low, high) = (within.min(), within.max());
+        let low = within.min();
+        let high = within.max();
         let edges = [(low.y, low.z), (low.y, high.z), (high.y, low.z), (high.y, high.z)];
         if within != pos.blocks() || edges.iter().any(|&(y, z)| row(y, z) != u64::MAX) {
             let strokes = strokes(chunk, within, block, row);
@@ -234,7 +236,8 @@ fn strokes(
     block: BlockId,
     row: impl Fn(i32, i32) -> u64,
 ) -> Vec<Stroke> {
-    let (low, high) = (within.min(), within.max());
+    let low = within.min();
+    let high = within.max();
     let mut strokes = Vec::new();
     for y in low.y..=high.y {
         for z in low.z..=high.z {

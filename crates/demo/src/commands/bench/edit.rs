@@ -16,7 +16,8 @@ use crate::cli::Options;
 const BACKLOG: usize = 1000;
 
 pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
-    let (pool, meshing) = (options.world.pool()?, options.world.meshing()?);
+    let pool = options.world.pool()?;
+    let meshing = options.world.meshing()?;
     let mut world = Scene::named("hills").context("the scene is built in")?.world;
     let mut remesher = Remesher::new(&pool, meshing);
     remesher.finish(&mut world)?;
@@ -24,13 +25,17 @@ pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
     // The backlog is real work: meshing the chunks that have a surface, round and round.
     let mixed = world.chunks().filter(|(_, chunk)| chunk.as_uniform().is_none());
     let snapshots: Vec<_> = mixed.filter_map(|(pos, _)| world.snapshot(pos)).collect();
-    let (mut backlog, mut keys, mut rng) = (Jobs::new(&pool, usize::MAX), 0.., Rng::with_seed(1));
+    let mut backlog = Jobs::new(&pool, usize::MAX);
+    let mut keys = 0..;
+    let mut rng = Rng::with_seed(1);
 
     let mut report = json!({ "workers": pool.workers() });
     for (name, queued) in [("idle", 0), ("busy", BACKLOG)] {
-        let (mut times, mut least_queued) = (Vec::new(), usize::MAX);
+        let mut times = Vec::new();
+        let mut least_queued = usize::MAX;
         for _ in 0..200 * rounds {
-            let (x, z) = (rng.i32(0..248), rng.i32(0..248));
+            let x = rng.i32(0..248);
+            let z = rng.i32(0..248);
             let top = world.height(x, z).flatten().context("the hills have ground everywhere")?;
             while backlog.poll().is_some() {}
             loop {
@@ -63,13 +68,15 @@ pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
 
 /// Placing a lamp on the default landscape, and removing it again.
 fn lamp(options: &Options, rounds: usize) -> anyhow::Result<Value> {
-    let (pool, (mut world, eye)) =
-        (options.world.pool()?, hills(options.world.seed, options.world.simd()?));
-    let (centre, lamp) = (BlockPos::containing(eye), world.registry_mut().resolve("lamp")?);
+    let pool = options.world.pool()?;
+    let (mut world, eye) = hills(options.world.seed, options.world.simd()?);
+    let centre = BlockPos::containing(eye);
+    let lamp = world.registry_mut().resolve("lamp")?;
     load_region(&mut world, &pool, BlockBox::new(centre, centre).grown(256))?;
     let mut remesher = Remesher::new(&pool, options.world.meshing()?).with_light(true);
     remesher.finish(&mut world)?;
-    let (mut times, mut rng) = (Vec::new(), Rng::with_seed(1));
+    let mut times = Vec::new();
+    let mut rng = Rng::with_seed(1);
     for _ in 0..50 * rounds {
         let [x, z] = [centre.x, centre.z].map(|middle| middle + rng.i32(-128..128));
         let top = world.height(x, z).flatten().context("the hills have ground everywhere")?;

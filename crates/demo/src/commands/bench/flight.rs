@@ -124,8 +124,8 @@ impl Flight {
 pub(super) fn run(options: &Options) -> anyhow::Result<Value> {
     let (world, mut eye) = hills(options.world.seed, options.world.simd()?);
     let terrain = Terrain::new(&world, &options.world.pool()?, options.world.terrain()?)?;
-    let (ground, distance) =
-        (Ground::default(), options.world.distance.unwrap_or(crate::cli::DISTANCE));
+    let ground = Ground::default();
+    let distance = options.world.distance.unwrap_or(crate::cli::DISTANCE);
     let mut flight = Flight {
         world,
         terrain,
@@ -139,7 +139,8 @@ pub(super) fn run(options: &Options) -> anyhow::Result<Value> {
     flight.update_ms.clear();
 
     // At 60 frames a second: straight, a long curve, a turn back, a teleport, and on again.
-    let (start, mut heading) = (Instant::now(), 0.3);
+    let start = Instant::now();
+    let mut heading = 0.3;
     for frame in 0..FRAMES {
         match frame {
             200..400 => heading += PI / 400.0,

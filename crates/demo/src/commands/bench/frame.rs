@@ -42,14 +42,15 @@ impl Scene {
             options,
             false,
         )?;
-        (stage.distance, stage.detail) = (distance, detail);
+        stage.distance = distance;
+        stage.detail = detail;
         stage.restream()?;
         let cameras: Result<Vec<_>, _> = WINDS
             .iter()
             .map(|wind| Camera::looking_at(eye, eye + wind, picture.fov, size))
             .collect();
-        let (cameras, mut offscreen) =
-            (cameras?, Offscreen::new(gpu, size, gpu.samples(picture, true)?)?);
+        let cameras = cameras?;
+        let mut offscreen = Offscreen::new(gpu, size, gpu.samples(picture, true)?)?;
         let batches = load(&mut stage, eye)?;
         offscreen.draw(&stage, batches, &cameras[0])?;
         Ok(Self { size, stage, offscreen, cameras })
@@ -65,15 +66,17 @@ impl Scene {
 
     /// Means over the four views.
     fn measure(&mut self) -> anyhow::Result<Value> {
-        let (culled, unculled) = (self.shots(Culling::ALL)?, self.shots(Culling::NONE)?);
+        let culled = self.shots(Culling::ALL)?;
+        let unculled = self.shots(Culling::NONE)?;
         let mean = |shots: &[Shot], figure: &dyn Fn(&Shot) -> f64| {
             shots.iter().map(figure).sum::<f64>() / 4.0
         };
         let ms =
             |time: fn(&Shot) -> Duration| mean(&culled, &|shot| 1e3 * time(shot).as_secs_f64());
         let count = |count: fn(&Shot) -> u64| mean(&culled, &|shot| count(shot) as f64);
-        let (resident, facing, drawn) =
-            (count(|s| s.stats.quads), count(|s| s.report.facing), count(|s| s.report.drawn));
+        let resident = count(|s| s.stats.quads);
+        let facing = count(|s| s.report.facing);
+        let drawn = count(|s| s.report.drawn);
         let unculled_ms = mean(&unculled, &|shot| 1e3 * shot.time.as_secs_f64());
         Ok(json!({
             "draw_calls": culled[0].view.draw_calls(),
@@ -99,8 +102,11 @@ impl Scene {
     /// Flies at 200 blocks a second and 60 frames a second, just over the trees. Every eighth frame is
     /// also drawn with no shadows.
     fn shadows(&mut self, hills: &Hills, frames: usize, fov: f32) -> anyhow::Result<Value> {
-        let (start, reach) = (self.cameras[0].position(), self.stage.shadow_distance);
-        let (mut with, mut without, mut in_maps) = (0.0, 0.0, 0.0);
+        let start = self.cameras[0].position();
+        let reach = self.stage.shadow_distance;
+        let mut with = 0.0;
+        let mut without = 0.0;
+        let mut in_maps = 0.0;
         for frame in 0..frames {
             let place = start + WINDS[0] * (frame as f64 * 200.0 / 60.0);
             let eye = place
@@ -153,13 +159,15 @@ pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
     let standing_at = |[x, z]: [i64; 2]| {
         dvec3(x as f64 + 0.5, f64::from(hills.height(x, z).max(0.0)) + 2.2, z as f64 + 0.5)
     };
-    let (eye, distance) =
-        (standing_at([start.x as i64, start.z as i64]), options.world.distance.unwrap_or(32_768.0));
+    let eye = standing_at([start.x as i64, start.z as i64]);
+    let distance = options.world.distance.unwrap_or(32_768.0);
     let scene = |eye, distance, detail| {
         Scene::new(&gpu, eye, [distance, options.world.detail.unwrap_or(detail)], options)
     };
-    let (mut near, mut far) = (scene(eye, 256.0, 4.0)?, scene(eye, distance, 4.0)?);
-    let (near_us, far_us) = (near.recording_us()?, far.recording_us()?);
+    let mut near = scene(eye, 256.0, 4.0)?;
+    let mut far = scene(eye, distance, 4.0)?;
+    let near_us = near.recording_us()?;
+    let far_us = far.recording_us()?;
     // With less to draw in the view, the maps' fixed cost weighs more, so this flatters nothing.
     let flight_detail = if gpu.is_software() { 2.0 } else { 4.0 };
     let report = json!({

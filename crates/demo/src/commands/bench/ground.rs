@@ -19,12 +19,13 @@ struct Town {
 impl Town {
     fn new(buildings: u32) -> anyhow::Result<Self> {
         let (layout, mut registry) = (Layout::board([2000; 2], 4)?, Registry::standard());
-        let (well, board) =
-            (Blueprint::built_in("well", &mut registry)?, Board::new(layout, &registry)?);
-        let (mut world, side, mut rng) =
-            (World::generated(registry, board), buildings.isqrt() as i32, Rng::with_seed(1));
-        let (mut ground, mut occupancy) =
-            (Ground::new(&world, layout)?, Occupancy::new(*layout.grid()));
+        let well = Blueprint::built_in("well", &mut registry)?;
+        let board = Board::new(layout, &registry)?;
+        let mut world = World::generated(registry, board);
+        let side = buildings.isqrt() as i32;
+        let mut rng = Rng::with_seed(1);
+        let mut ground = Ground::new(&world, layout)?;
+        let mut occupancy = Occupancy::new(*layout.grid());
         for cell in (0..buildings as i32).map(|i| Cell::new(i % side * 4, i / side * 4)) {
             occupancy.insert(
                 ground.place(&mut world, &well, cell, 0)?,
@@ -39,7 +40,8 @@ impl Town {
 
     /// Nanoseconds to check a footprint, to add and remove one, and to build and remove a well.
     fn time(&mut self, round: usize) -> anyhow::Result<[f64; 3]> {
-        let (footprint, mut clock) = (Footprint::rect([2, 2])?, Instant::now());
+        let footprint = Footprint::rect([2, 2])?;
+        let mut clock = Instant::now();
         let mut lap = |count: usize| {
             std::mem::replace(&mut clock, Instant::now()).elapsed().as_secs_f64() * 1e9
                 / count as f64

@@ -60,7 +60,8 @@ enum Suite {
 
 pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     let old = args.compare.as_deref().map(compare::read).transpose()?;
-    let (simd, rounds) = (options.world.simd()?, args.rounds.into());
+    let simd = options.world.simd()?;
+    let rounds = args.rounds.into();
     let mut report =
         json!({ "processor": processor(), "cores": pool::cores(), "simd": simd.to_string() });
 

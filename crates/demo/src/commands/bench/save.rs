@@ -19,7 +19,8 @@ fn make(path: &Path, chunks: i32, options: &Options) -> anyhow::Result<Document>
     document.create_file(path)?;
     for i in 0..chunks {
         // All but the first hundred are 500 km away, ten to a column.
-        let (x, z) = (if i < 100 { 0 } else { 500_000 } + i / 10 % 100 * 64, i / 1000 * 64);
+        let x = if i < 100 { 0 } else { 500_000 } + i / 10 % 100 * 64;
+        let z = i / 1000 * 64;
         document.world.set([x, i % 10 * 64, z], LAVA)?;
         if i % 1000 == 999 {
             document.world.unload_all();
@@ -35,7 +36,8 @@ pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
     let mut best = [[f64::MAX; 2]; 2];
     for round in 0..rounds.min(5) {
         for (path, [open, save]) in paths.iter().zip(&mut best) {
-            let (start, eye) = (Instant::now(), glam::dvec3(0.0, 300.0, 0.0));
+            let start = Instant::now();
+            let eye = glam::dvec3(0.0, 300.0, 0.0);
             let mut stage =
                 Stage::new(Document::open(path, options, Access::Write)?, eye, options, false)?;
             load(&mut stage, eye)?;

@@ -64,7 +64,8 @@ fn pick(world: &World, eye: DVec3, direction: DVec3) -> Option<DVec3> {
 }
 
 fn on_level(camera: &Camera, cursor: Vec2, height: f64) -> Option<DVec3> {
-    let (eye, direction) = (camera.position(), camera.ray(cursor.into()));
+    let eye = camera.position();
+    let direction = camera.ray(cursor.into());
     let distance = (height - eye.y) / direction.y;
     (0.0..20_000.0).contains(&distance).then(|| eye + direction * distance)
 }
@@ -112,7 +113,8 @@ impl BuildMode {
     }
 
     pub(super) fn choose(&mut self, index: usize) {
-        (self.tool, self.drag) = (Tool::Place(index.min(self.entries.len() - 1)), None);
+        self.tool = Tool::Place(index.min(self.entries.len() - 1));
+        self.drag = None;
     }
 
     /// Puts down whatever is in hand. Returns whether there was anything.
@@ -165,7 +167,8 @@ impl BuildMode {
         let level = building.map_or(self.orbit.focus.y, |building| building.bounds.min().y.into());
         let point =
             hit.filter(|_| building.is_none()).or_else(|| on_level(camera, self.cursor, level));
-        (self.hovered, self.cell) = (building.map(|building| building.id), point.map(cell_of));
+        self.hovered = building.map(|building| building.id);
+        self.cell = point.map(cell_of);
         point
     }
 
@@ -192,8 +195,8 @@ impl BuildMode {
     /// Paints or builds at the cursor's cell, as a part of one step of undo.
     fn stroke(&mut self, document: &mut Document) -> Result<(), GroundError> {
         let Some(cell) = self.cell else { return Ok(()) };
-        let (goes_on, revision) =
-            (matches!(self.drag, Some(Drag::Stroke(_, true))), document.world.revision());
+        let goes_on = matches!(self.drag, Some(Drag::Stroke(_, true)));
+        let revision = document.world.revision();
         let result = match (self.tool, self.in_hand(document)) {
             (Tool::Paint(block), _) => {
                 document.ground.paint(&mut document.world, cell, block).map(drop)
@@ -227,8 +230,8 @@ impl BuildMode {
             (MouseButton::Left, Tool::Place(_) | Tool::Paint(_), _) => self.stroke(document)?,
             (MouseButton::Left, Tool::Remove, Some(_)) => self.remove(document)?,
             (MouseButton::Left, Tool::Move, Some((building, cell))) => {
-                let (low, blueprint) =
-                    (building.footprint.min(), building.blueprint(&document.world)?);
+                let low = building.footprint.min();
+                let blueprint = building.blueprint(&document.world)?;
                 self.drag =
                     Some(Drag::Carry(building.id, blueprint, [low.x - cell.x, low.z - cell.z]));
                 self.turns = building.turns;
@@ -296,9 +299,11 @@ impl BuildMode {
         let document = &stage.document;
         self.aim(document, camera);
         if !is_aiming && self.drag.is_none() {
-            (self.cell, self.hovered) = (None, None);
+            self.cell = None;
+            self.hovered = None;
         }
-        let (ground, in_hand) = (&document.ground, self.in_hand(document));
+        let ground = &document.ground;
+        let in_hand = self.in_hand(document);
         let site = in_hand.map(|(blueprint, cell, id)| {
             ground.preview(&document.world, blueprint, cell, self.turns, id)
         });

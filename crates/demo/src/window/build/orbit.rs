@@ -18,13 +18,14 @@ const FURTHEST: f64 = 6000.0;
 impl Orbit {
     pub(super) fn new(eye: DVec3, focus: DVec3) -> Self {
         let back = (eye - focus).normalize_or(DVec3::Y);
-        let (pitch, distance) =
-            (back.y.asin().clamp(0.35, 1.5), eye.distance(focus).clamp(NEAREST, FURTHEST));
+        let pitch = back.y.asin().clamp(0.35, 1.5);
+        let distance = eye.distance(focus).clamp(NEAREST, FURTHEST);
         Self { focus, yaw: back.x.atan2(back.z), pitch, distance }
     }
 
     pub(in crate::window) fn pose(&self) -> Pose {
-        let ((east, south), (rise, run)) = (self.yaw.sin_cos(), self.pitch.sin_cos());
+        let (east, south) = self.yaw.sin_cos();
+        let (rise, run) = self.pitch.sin_cos();
         Pose {
             eye: self.focus + dvec3(east * run, rise, south * run) * self.distance,
             target: self.focus,

@@ -32,7 +32,8 @@ impl Entry {
         registry: &Registry,
         is_chosen: bool,
     ) -> egui::Response {
-        let (name, model) = (self.blueprint.name(), self.blueprint.model());
+        let name = self.blueprint.name();
+        let model = self.blueprint.model();
         let picture = self.picture.get_or_insert_with(|| {
             ui.ctx().load_texture(name, thumbnail::of(model, registry), Default::default())
         });
@@ -72,7 +73,8 @@ impl BuildMode {
         keys: &Preferences,
     ) -> Result<(), EditError> {
         let mut stepped = Ok(false);
-        let (registry, mut tool) = (document.world.registry().clone(), self.tool);
+        let registry = document.world.registry().clone();
+        let mut tool = self.tool;
         ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
         ui.horizontal(|ui| {
             for name in SURFACES {

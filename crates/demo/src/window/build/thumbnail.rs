@@ -9,10 +9,8 @@ const SIDE: usize = 112;
 /// Splats points of the three faces that show into a depth buffer.
 pub(super) fn of(model: &Model, registry: &Registry) -> ColorImage {
     let back = vec3(0.55, 0.5, 0.8).normalize();
-    let (right, size) = (
-        Vec3::Y.cross(back).normalize(),
-        Vec3::from(model.bounds().size().map(|side| side as f32)),
-    );
+    let right = Vec3::Y.cross(back).normalize();
+    let size = Vec3::from(model.bounds().size().map(|side| side as f32));
     let down = right.cross(back);
     let scale = SIDE as f32 / size.dot(right.abs()).max(size.dot(down.abs())).max(9.0);
     let (mut image, mut depths) =

@@ -93,18 +93,21 @@ impl Cells {
         simd.run(
             #[inline(always)]
             || {
-                let (mut left, mut len) = (rows.len.min(4096), self.len);
+                let mut left = rows.len.min(4096);
+                let mut len = self.len;
                 while left > 0 {
                     let mut kept = 0;
                     for (i, cell) in self.cells[len..len + left].iter_mut().enumerate() {
-                        let (bits, number) = (rows.bits[i & 4095], rows.numbers[i & 4095]);
+                        let bits = rows.bits[i & 4095];
+                        let number = rows.numbers[i & 4095];
                         *cell = u32::from(number) << 6 | bits.trailing_zeros();
                         let rest = bits & bits.wrapping_sub(1);
                         (rows.bits[kept & 4095], rows.numbers[kept & 4095]) = (rest, number);
                         kept += usize::from(rest != 0);
                     }
                     let crowded = kept * 8 > left * 7;
-                    (len, left) = (len + left, kept);
+                    len += left;
+                    left = kept;
                     if crowded {
                         break;
                     }
@@ -112,7 +115,8 @@ impl Cells {
 
                 // Eight at a time, writing rubbish past the row's end for the next row to overwrite.
                 for (&bits, &number) in rows.bits[..left].iter().zip(&rows.numbers) {
-                    let (mut rest, first) = (bits, u32::from(number) << 6);
+                    let mut rest = bits;
+                    let first = u32::from(number) << 6;
                     for cells in self.cells[len..len + 64].chunks_exact_mut(8) {
                         for cell in cells {
                             *cell = first + rest.trailing_zeros();

@@ -61,8 +61,10 @@ impl Groups {
         planes: &[Plane],
         y: usize,
     ) {
-        let (face, masks) = (Face::ALL[FACE], &*occupancy.masks);
-        let (opaque, [_, dy, dz]) = (&masks.opaque[1], face.normal());
+        let face = Face::ALL[FACE];
+        let masks = &*occupancy.masks;
+        let opaque = &masks.opaque[1];
+        let [_, dy, dz] = face.normal();
         // Along x, a twin beyond the side can be dealt out with the opaque blocks there.
         let twins = if CLEAR { masks.twins[FACE][y] } else { 0 };
         let mut beyond = Side::new(simd, masks.beyond[FACE][y] | twins);
@@ -107,9 +109,10 @@ impl Groups {
 /// The layers that the summaries alone show to have no face in this direction.
 #[inline(always)]
 fn hidden_layers(occupancy: &Occupancy, face: Face) -> u64 {
-    let (beyond, twins) =
-        (&occupancy.masks.beyond[face.index()], &occupancy.masks.twins[face.index()]);
-    let (solid, plain) = (occupancy.solid_layers, occupancy.plain_layers);
+    let beyond = &occupancy.masks.beyond[face.index()];
+    let twins = &occupancy.masks.twins[face.index()];
+    let solid = occupancy.solid_layers;
+    let plain = occupancy.plain_layers;
     let has_twins = u64::from(occupancy.clear_layers != 0).wrapping_neg();
     let mut sealed = 0;
     for word in (0..64).rev() {
@@ -139,7 +142,8 @@ fn twins_in_front<L: Lanes>(
     y: usize,
     z: usize,
 ) -> L::Vector {
-    let (word, [_, dy, dz]) = (Plane::ROWS + 64 * y + z, face.normal());
+    let word = Plane::ROWS + 64 * y + z;
+    let [_, dy, dz] = face.normal();
     let mut differs = simd.splat(0);
     for plane in planes {
         let rows = simd.at(&plane.0, word);

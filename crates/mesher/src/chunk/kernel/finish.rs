@@ -42,7 +42,8 @@ impl Finisher {
     }
 
     pub(super) fn begin(&mut self, snapshot: &Snapshot, options: MeshOptions) {
-        let (mut kinds, mut last) = (0, 0);
+        let mut kinds = 0;
+        let mut last = 0;
         for (&block, material) in
             Planes::of(snapshot.chunk([0; 3])).palette.iter().zip(&mut *self.materials)
         {

@@ -54,21 +54,26 @@ impl Links {
                 let face = Face::ALL[FACE];
                 let v_is_y = face.axis() == 2;
                 for (row, group) in groups.iter() {
-                    let (here, faces) = (slot(row), simd.load(group));
-                    let (mut free_u, mut free_v) = (faces, faces);
+                    let here = slot(row);
+                    let faces = simd.load(group);
+                    let mut free_u = faces;
+                    let mut free_v = faces;
                     if OCCLUSION {
                         let (along_u, along_v) = occlusion_changes(simd, face, occupancy, here);
-                        (free_u, free_v) = (faces & !along_u, faces & !along_v);
+                        free_u = faces & !along_u;
+                        free_v = faces & !along_v;
                     }
 
-                    let (mut new_u, mut new_v) = (simd.splat(0), simd.splat(0));
+                    let mut new_u = simd.splat(0);
+                    let mut new_v = simd.splat(0);
                     for plane in planes {
                         let word = Plane::ROWS + row;
                         let rows = simd.at(&plane.0, word);
                         let before_u =
                             if face.axis() == 0 { simd.at(&plane.0, word - 64) } else { rows.up() };
                         let before_v = simd.at(&plane.0, word - if v_is_y { 64 } else { 1 });
-                        (new_u, new_v) = (new_u | (rows ^ before_u), new_v | (rows ^ before_v));
+                        new_u = new_u | (rows ^ before_u);
+                        new_v = new_v | (rows ^ before_v);
                     }
 
                     let before_u = if face.axis() == 0 {
@@ -104,7 +109,8 @@ impl Links {
                         //   + starts         1 . . . 1 . . 1
                         //   = at the ends    . . . 1 . . 0 1
                         let body = joins.down();
-                        let (starts, ends) = (faces & !joins, faces & !body);
+                        let starts = faces & !joins;
+                        let ends = faces & !body;
                         let merges = (matches & body).add(starts) & ends & matches & !unlike.down();
                         merges.store(&mut self.merges, here);
                         *group = (ends & !merges).to_array();
@@ -125,9 +131,11 @@ impl Links {
         simd.run(
             #[inline(always)]
             || {
-                let (mut single, mut merged) = (single.writer(), merged.writer());
+                let mut single = single.writer();
+                let mut merged = merged.writer();
                 for (row, group) in groups.iter() {
-                    let (here, mut anchors) = (slot(row), simd.load(group));
+                    let here = slot(row);
+                    let mut anchors = simd.load(group);
                     let next_merges = match Face::ALL[FACE].axis() {
                         0 => {
                             let ends = anchors & !simd.at(&self.joins, here + LAYER);
@@ -221,7 +229,8 @@ fn chain_of_rows<V: Vector>(first: usize, x: u32, rows_at: impl Fn(usize) -> V) 
 /// How many layers in a row, from `first` up or down, have bit `x`.
 #[inline(always)]
 fn chain_of_layers<const DY: i32>(grid: &Grid, first: usize, x: u32) -> u32 {
-    let (mut length, mut at) = (0, first);
+    let mut length = 0;
+    let mut at = first;
     loop {
         let one = grid[at] >> x & 1;
         let two = grid[step(at, DY, 0)] >> x & one;
@@ -248,7 +257,8 @@ fn occlusion_changes<L: Lanes>(
     let mut neighbors = [[simd.splat(0); 3]; 3];
     for (u, line) in (-1..=1).zip(&mut neighbors) {
         for (v, blocks) in (-1..=1).zip(line) {
-            let (mut at, [u_axis, v_axis]) = (face.normal(), quad::tangents(face));
+            let mut at = face.normal();
+            let [u_axis, v_axis] = quad::tangents(face);
             (at[u_axis], at[v_axis]) = (u, v);
             *blocks =
                 simd.at(&occupancy.masks.opaque[(at[0] + 1) as usize], step(here, at[1], at[2]));

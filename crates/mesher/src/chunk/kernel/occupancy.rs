@@ -80,8 +80,8 @@ impl Occupancy {
             || {
                 for face in Face::ALL {
                     let neighbor = snapshot.chunk(face.normal());
-                    let (planes, side) =
-                        (Planes::of(neighbor).planes, Plane::side(face.opposite()));
+                    let planes = Planes::of(neighbor).planes;
+                    let side = Plane::side(face.opposite());
                     let beyond = &mut self.masks.beyond[face.index()];
                     self.opaque.choose(neighbor, is_opaque).sheet(planes, side, ANY, beyond);
                 }
@@ -109,7 +109,9 @@ impl Occupancy {
         let Planes { palette, planes, layers: summaries } = Planes::of(chunk);
         self.opaque.choose(chunk, |block| layer(block) == Some(Layer::Opaque));
         self.other.choose(chunk, |block| layer(block).is_some());
-        let (mut air, mut opaque, mut clear) = (0, 0, 0);
+        let mut air = 0;
+        let mut opaque = 0;
+        let mut clear = 0;
         for (index, &block) in palette.iter().enumerate() {
             let kind = match layer(block) {
                 None => &mut air,
@@ -131,7 +133,8 @@ impl Occupancy {
         // An empty layer is read only from beside one that is not.
         let read = !self.empty_layers | !self.empty_layers << 1 | !self.empty_layers >> 1;
         for (y, &present) in summaries.iter().enumerate().filter(|(y, _)| read >> y & 1 == 1) {
-            let (from, to) = (Plane::ROWS + 64 * y, slot(64 * y));
+            let from = Plane::ROWS + 64 * y;
+            let to = slot(64 * y);
             let rows = &mut self.masks.opaque[1][to..][..64];
             match (present & opaque, present & (air | clear)) {
                 (0, _) => rows.fill(0),
@@ -195,7 +198,8 @@ impl Occupancy {
         // `x_side[y + 1][z + 1]` for x = −1 and x = 64: the side word of the chunk at that z.
         let mut x_sides = [[[0; 3]; 66]; 2];
         for (x_side, face) in x_sides.iter_mut().zip([Face::NegX, Face::PosX]) {
-            let (x, side) = (face.normal()[0], Plane::side(face.opposite()));
+            let x = face.normal()[0];
+            let side = Plane::side(face.opposite());
             for (lane, z) in [-1, 0, 1].into_iter().enumerate() {
                 let mut sheet = beyond[face.index()];
                 if z != 0 {
@@ -222,8 +226,8 @@ impl Occupancy {
         }
         for (y, their_y, our_y) in [(-1, 63, -1), (1, 0, 64)] {
             for (z, their_z, our_z) in [(-1, 63, -1), (1, 0, 64)] {
-                let (chunk, word) =
-                    (snapshot.chunk([0, y, z]), Plane::ROWS + 64 * their_y + their_z);
+                let chunk = snapshot.chunk([0, y, z]);
+                let word = Plane::ROWS + 64 * their_y + their_z;
                 [middle[step(slot(0), our_y, our_z)]] =
                     self.other.choose(chunk, &is_opaque).words(Planes::of(chunk).planes, word, ANY);
             }
@@ -234,19 +238,22 @@ impl Occupancy {
         let wanted = occupied | occupied << 1 | occupied << 2;
         for layer in (0..66).filter(|layer| wanted >> layer & 1 == 1) {
             let first = step(slot(0), layer as i32 - 1, 0);
-            let (low, high) = (x_sides[0][layer], x_sides[1][layer]);
-            let (west, east) = (&mut west[first - 1..][..66], &mut east[first - 1..][..66]);
+            let low = x_sides[0][layer];
+            let high = x_sides[1][layer];
+            let west = &mut west[first - 1..][..66];
+            let east = &mut east[first - 1..][..66];
             let middle = &middle[first - 1..][..66];
-            let (mut west_side, mut east_side) =
-                (Side::new(simd, low[1]), Side::new(simd, high[1]));
+            let mut west_side = Side::new(simd, low[1]);
+            let mut east_side = Side::new(simd, high[1]);
             for z in (0..16).map(|group| 4 * group) {
                 let rows = simd.at(middle, z + 1);
                 (rows.up() | west_side.deal(false)).store(west, z + 1);
                 (rows.down() | east_side.deal(true)).store(east, z + 1);
             }
-            (west[0], east[0]) =
-                (middle[0] << 1 | low[0] >> 63, middle[0] >> 1 | high[0] >> 63 << 63);
-            (west[65], east[65]) = (middle[65] << 1 | low[2] & 1, middle[65] >> 1 | high[2] << 63);
+            west[0] = middle[0] << 1 | low[0] >> 63;
+            east[0] = middle[0] >> 1 | high[0] >> 63 << 63;
+            west[65] = middle[65] << 1 | low[2] & 1;
+            east[65] = middle[65] >> 1 | high[2] << 63;
         }
     }
 }

@@ -142,7 +142,8 @@ impl<H: HeightSource> Generator for Landscape<H> {
         }
         let map = self.surface_map(samples);
         Column::from_stacks(self.bottom_block(), |x, z, stack| {
-            let (x, z) = (usize::from(x), usize::from(z));
+            let x = usize::from(x);
+            let z = usize::from(z);
             if let Some(strata) = self.strata(&map, 64 * z + x, samples.place(x, z)) {
                 for stratum in strata.bottom_up() {
                     stack.up_to(stratum.top, stratum.block);

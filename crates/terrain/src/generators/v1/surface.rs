@@ -89,8 +89,10 @@ impl<H: HeightSource> Landscape<H> {
         for (row, heights) in samples.rows(&mut map.heights) {
             let shifted_row = |x: usize, z: usize| &padded[(row + z) * (width + 2) + x..][..width];
             let here = shifted_row(1, 1);
-            let (west, east) = (shifted_row(0, 1), shifted_row(2, 1));
-            let (north, south) = (shifted_row(1, 0), shifted_row(1, 2));
+            let west = shifted_row(0, 1);
+            let east = shifted_row(2, 1);
+            let north = shifted_row(1, 0);
+            let south = shifted_row(1, 2);
             let snow = &mut map.snow[row * width..][..width];
             let rock = &mut map.rock[row * width..][..width];
             let sand = &mut map.sand[row * width..][..width];

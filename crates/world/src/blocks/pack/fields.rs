@@ -50,7 +50,8 @@ impl<'a> Fields<'a> {
     pub(super) fn of_table(table: &'a DeTable<'a>, keys: &[&'static str]) -> Result<Self, Problem> {
         let mut fields = Self(Vec::new());
         for (key, value) in table {
-            let (at, given) = (key.span().start, key.get_ref());
+            let at = key.span().start;
+            let given = key.get_ref();
             match keys.iter().find(|known| is_word(given, known)) {
                 Some(known) if fields.get(known).is_none() => fields.0.push((known, Item(value))),
                 Some(known) => {

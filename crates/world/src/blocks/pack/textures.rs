@@ -84,7 +84,8 @@ impl<'a, 'r> Textures<'a, 'r> {
         }
         let advice = "give a file's name in double quotes, or add an [atlas] to take tiles from";
         let (sheet, edge) = self.sheet.as_ref().ok_or_else(|| item.problem(advice))?;
-        let (across, down) = (sheet.width() / edge, sheet.height() / edge);
+        let across = sheet.width() / edge;
+        let down = sheet.height() / edge;
         Ok(Name::Tile(match item.pair() {
             Some([column, row]) => [column.integer(0..=across - 1)?, row.integer(0..=down - 1)?],
             None => item.integer(0..=across * down - 1).map(|n| [n % across, n / across])?,
@@ -122,7 +123,8 @@ impl<'a, 'r> Textures<'a, 'r> {
 /// The frames of a column or a row of squares.
 fn strip(picture: &RgbaImage) -> Result<Vec<RgbaImage>, String> {
     let (width, height) = picture.dimensions();
-    let (edge, length) = (width.min(height), width.max(height));
+    let edge = width.min(height);
+    let length = width.max(height);
     if length % edge != 0 || length / edge > 255 {
         return Err(format!(
             "the picture is {width}×{height}; make it a square, or a strip of up to 255 squares"

@@ -23,7 +23,8 @@ impl Life {
         let maps = self.maps(land, samples, true);
         let cave_map = self.caves.map(samples);
         let mut column = Column::from_stacks(land.bottom_block(), |x, z, stack| {
-            let (x, z) = (usize::from(x), usize::from(z));
+            let x = usize::from(x);
+            let z = usize::from(z);
             let index = maps.index(x, z);
             let position = samples.place(x, z);
             let Some(mut strata) = land.strata(&maps.surface, index, position) else { return };
