@@ -1,4 +1,4 @@
-//! The scenes and the stopwatch that `cargo bench` and `cuesta bench` share.
+//! The suites of `cuesta bench`, and the scenes and the stopwatch that they share with `cargo bench`.
 //!
 //! This crate is a part of those tools and has no stable interface of its own.
 //!
@@ -16,6 +16,7 @@ mod machine;
 mod noise_race;
 mod scenes;
 mod stopwatch;
+pub mod suites;
 
 pub use horizon::{Horizon, HorizonRace, hills, race_horizon};
 pub use machine::processor;

@@ -5,7 +5,10 @@ use std::hint::black_box;
 use anyhow::ensure;
 use cuesta_benches::{Runner, Scene, Timing, race};
 use cuesta_mesher::{Mesh, MeshOptions, Mesher, Mode, Simd};
-use cuesta_world::{BlockId, Plane, entry_bit};
+use cuesta_world::{
+    BlockId,
+    internal::{Plane, Planes, entry_bit},
+};
 use serde::Serialize;
 
 use crate::{
@@ -166,7 +169,7 @@ fn floor(scene: &Scene, options: MeshOptions) -> Entry<'_> {
     });
     let runner = Box::new(move || {
         for ((_, chunk), &count) in scene.world.chunks().zip(&counts) {
-            let (palette, planes, summaries) = chunk.raw_parts();
+            let Planes { palette, planes, layers: summaries } = Planes::of(chunk);
             let air = palette.iter().position(|&block| block == BlockId::AIR).map_or(0, entry_bit);
             let layers = (0..64).filter(|&y| summaries[y] & air != 0 && summaries[y] != air);
             let layers = layers.flat_map(|y| {

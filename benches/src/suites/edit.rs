@@ -3,21 +3,22 @@
 use std::{hint::black_box, time::Instant};
 
 use anyhow::Context;
-use cuesta_benches::{Scene, hills, percentile};
 use cuesta_mesher::{Jobs, Priority, Remesher};
 use cuesta_terrain::load_region;
 use cuesta_world::{BlockBox, BlockId, BlockPos, Chunk, LocalPos};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::cli::Options;
+use super::{Settings, latencies, player};
+use crate::{Scene, hills};
 
 /// The jobs that wait in the pool during a busy edit.
 const BACKLOG: usize = 1000;
 
-pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
-    let pool = options.world.pool()?;
-    let meshing = options.world.meshing()?;
+/// Runs the suite.
+pub fn run(settings: &Settings) -> anyhow::Result<Value> {
+    let pool = settings.pool()?;
+    let meshing = settings.meshing;
     let mut world = Scene::named("hills").context("the scene is built in")?.world;
     let mut remesher = Remesher::new(&pool, meshing);
     remesher.finish(&mut world)?;
@@ -33,7 +34,7 @@ pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
     for (name, queued) in [("idle", 0), ("busy", BACKLOG)] {
         let mut times = Vec::new();
         let mut least_queued = usize::MAX;
-        for _ in 0..200 * rounds {
+        for _ in 0..200 * settings.rounds {
             let x = rng.i32(0..248);
             let z = rng.i32(0..248);
             let top = world.height(x, z).flatten().context("the hills have ground everywhere")?;
@@ -55,11 +56,12 @@ pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
             black_box(remesher.finish(&mut world)?);
             times.push(start.elapsed().as_secs_f64() * 1e3);
         }
-        let [median, p99, max] = [50.0, 99.0, 100.0].map(|percent| percentile(&mut times, percent));
-        report[name] = json!({ "median_ms": median, "p99_ms": p99, "max_ms": max, "least_queued": least_queued });
+        report[name] = latencies(times);
+        report[name]["least_queued"] = json!(least_queued);
     }
     drop(backlog);
-    report["lamp"] = lamp(options, rounds)?;
+    report["lamp"] = lamp(settings)?;
+    report["player"] = player::run(settings)?;
     report["write_inside_ns"] = json!(write_time(|i| LocalPos::new(1 + i % 61, i, 1 + i % 59)));
     report["write_on_edge_ns"] =
         json!(write_time(|i| LocalPos::new(63 * (i % 2), i, 63 * (i / 2 % 2))));
@@ -67,17 +69,17 @@ pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
 }
 
 /// Placing a lamp on the default landscape, and removing it again.
-fn lamp(options: &Options, rounds: usize) -> anyhow::Result<Value> {
-    let pool = options.world.pool()?;
-    let (mut world, eye) = hills(options.world.seed, options.world.simd()?);
+fn lamp(settings: &Settings) -> anyhow::Result<Value> {
+    let pool = settings.pool()?;
+    let (mut world, eye) = hills(settings.seed, settings.simd);
     let centre = BlockPos::containing(eye);
     let lamp = world.registry_mut().resolve("lamp")?;
     load_region(&mut world, &pool, BlockBox::new(centre, centre).grown(256))?;
-    let mut remesher = Remesher::new(&pool, options.world.meshing()?).with_light(true);
+    let mut remesher = Remesher::new(&pool, settings.meshing).with_light(true);
     remesher.finish(&mut world)?;
     let mut times = Vec::new();
     let mut rng = Rng::with_seed(1);
-    for _ in 0..50 * rounds {
+    for _ in 0..50 * settings.rounds {
         let [x, z] = [centre.x, centre.z].map(|middle| middle + rng.i32(-128..128));
         let top = world.height(x, z).flatten().context("the hills have ground everywhere")?;
         for block in [lamp, BlockId::AIR] {
@@ -87,8 +89,7 @@ fn lamp(options: &Options, rounds: usize) -> anyhow::Result<Value> {
             times.push(start.elapsed().as_secs_f64() * 1e3);
         }
     }
-    let [median, p99, max] = [50.0, 99.0, 100.0].map(|percent| percentile(&mut times, percent));
-    Ok(json!({ "median_ms": median, "p99_ms": p99, "max_ms": max }))
+    Ok(latencies(times))
 }
 
 /// What a write to a chunk of eight kinds costs. On an edge it also updates two copies of sides.

@@ -6,7 +6,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-use cuesta_benches::{hills, percentile};
 use cuesta_mesher::{Batch, MeshId};
 use cuesta_terrain::Terrain;
 use cuesta_world::{TilePos, World};
@@ -14,7 +13,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
-use crate::cli::Options;
+use super::Settings;
+use crate::{hills, percentile};
 
 const FRAMES: u32 = 1020;
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
@@ -121,11 +121,12 @@ impl Flight {
     }
 }
 
-pub(super) fn run(options: &Options) -> anyhow::Result<Value> {
-    let (world, mut eye) = hills(options.world.seed, options.world.simd()?);
-    let terrain = Terrain::new(&world, &options.world.pool()?, options.world.terrain()?)?;
+/// Runs the suite.
+pub fn run(settings: &Settings) -> anyhow::Result<Value> {
+    let (world, mut eye) = hills(settings.seed, settings.simd);
+    let terrain = Terrain::new(&world, &settings.pool()?, settings.terrain)?;
     let ground = Ground::default();
-    let distance = options.world.distance.unwrap_or(crate::cli::DISTANCE);
+    let distance = settings.distance;
     let mut flight = Flight {
         world,
         terrain,

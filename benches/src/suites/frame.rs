@@ -1,67 +1,72 @@
 //! What culling leaves of `hills`, and what frames cost with it and without.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
-use cuesta_renderer::{Camera, Culling};
+use cuesta_renderer::{Camera, Culling, Report};
 use cuesta_terrain::{HeightSource, Hills};
 use glam::{DVec3, dvec3};
 use serde_json::{Value, json};
 
-use crate::{
-    cli::Options,
-    commands::render::load,
-    document::{Access, Document},
-    gpu::{Gpu, Instance, Offscreen, Shot},
-    stage::Stage,
-};
+use super::Settings;
+
+/// What is drawn with, and how.
+#[derive(Clone, Debug)]
+pub struct Screen {
+    /// The name of the Vulkan device.
+    pub device: String,
+    /// Whether that is a software driver.
+    pub is_software: bool,
+    /// The size of a frame, in pixels.
+    pub size: [u32; 2],
+    /// The field of view, as [`Camera::looking_at`] takes it.
+    pub fov: f32,
+    /// The terrain's detail, if the user chose one.
+    pub detail: Option<f64>,
+}
+
+/// One frame, and what it took.
+#[derive(Debug)]
+pub struct Shot {
+    /// The picture.
+    pub pixels: Vec<u8>,
+    /// From recording until the device had finished.
+    pub time: Duration,
+    /// The part of that spent on recording.
+    pub recording: Duration,
+    /// The draw calls of the view.
+    pub draw_calls: u64,
+    /// The quads on the device.
+    pub quads: u64,
+    /// What the device counted and timed.
+    pub report: Report,
+}
+
+/// `hills`, streamed and drawn by a program that has a Vulkan device.
+pub trait View {
+    /// Draws what is loaded, with all shadow maps up to date.
+    fn still(&mut self, camera: &Camera, culling: Culling) -> anyhow::Result<Shot>;
+
+    /// Loads all that the camera needs, and draws the next frame of a flight.
+    fn next_frame(&mut self, camera: &Camera, has_shadows: bool) -> anyhow::Result<Shot>;
+}
+
+/// Makes a view that is loaded for a camera, to a distance and at a detail.
+pub type NewView<'a> = &'a dyn Fn(&Camera, f64, f64) -> anyhow::Result<Box<dyn View>>;
 
 const WINDS: [DVec3; 4] =
     [dvec3(0.8, 0.0, 0.6), dvec3(-0.6, 0.0, 0.8), dvec3(-0.8, 0.0, -0.6), dvec3(0.6, 0.0, -0.8)];
 
-struct Scene {
-    size: [u32; 2],
-    stage: Stage,
-    offscreen: Offscreen,
+struct Scene<'a> {
+    screen: &'a Screen,
+    detail: f64,
+    view: Box<dyn View>,
+    /// Level views to the four winds.
     cameras: Vec<Camera>,
 }
 
-impl Scene {
-    /// Level views to the four winds.
-    fn new(
-        gpu: &Arc<Gpu>,
-        eye: DVec3,
-        [distance, detail]: [f64; 2],
-        options: &Options,
-    ) -> anyhow::Result<Self> {
-        let picture = &options.picture;
-        let size =
-            picture.size.unwrap_or(if gpu.is_software() { [1280, 720] } else { [1920, 1080] });
-        let mut stage = Stage::new(
-            Document::open("hills".as_ref(), options, Access::Read)?,
-            eye,
-            options,
-            false,
-        )?;
-        stage.distance = distance;
-        stage.detail = detail;
-        stage.restream()?;
-        let cameras: Result<Vec<_>, _> = WINDS
-            .iter()
-            .map(|wind| Camera::looking_at(eye, eye + wind, picture.fov, size))
-            .collect();
-        let cameras = cameras?;
-        let mut offscreen = Offscreen::new(gpu, size, gpu.samples(picture, true)?)?;
-        let batches = load(&mut stage, eye)?;
-        offscreen.draw(&stage, batches, &cameras[0])?;
-        Ok(Self { size, stage, offscreen, cameras })
-    }
-
+impl Scene<'_> {
     fn shots(&mut self, culling: Culling) -> anyhow::Result<Vec<Shot>> {
-        self.stage.culling = culling;
-        self.cameras
-            .iter()
-            .map(|camera| self.offscreen.draw(&self.stage, Vec::new(), camera))
-            .collect()
+        self.cameras.iter().map(|camera| self.view.still(camera, culling)).collect()
     }
 
     /// Means over the four views.
@@ -74,18 +79,18 @@ impl Scene {
         let ms =
             |time: fn(&Shot) -> Duration| mean(&culled, &|shot| 1e3 * time(shot).as_secs_f64());
         let count = |count: fn(&Shot) -> u64| mean(&culled, &|shot| count(shot) as f64);
-        let resident = count(|s| s.stats.quads);
+        let resident = count(|s| s.quads);
         let facing = count(|s| s.report.facing);
         let drawn = count(|s| s.report.drawn);
         let unculled_ms = mean(&unculled, &|shot| 1e3 * shot.time.as_secs_f64());
         Ok(json!({
-            "draw_calls": culled[0].view.draw_calls(),
+            "draw_calls": culled[0].draw_calls,
             "quads": resident,
             "in_frustum": count(|s| s.report.in_frustum) / resident,
             "facing": facing / resident,
             "drawn": drawn / resident,
             "occlusion_removes": 1.0 - drawn / facing,
-            "same_picture": culled.iter().zip(&unculled).all(|(a, b)| a.image == b.image),
+            "same_picture": culled.iter().zip(&unculled).all(|(a, b)| a.pixels == b.pixels),
             "frame_ms": ms(|s| s.time),
             "unculled_frame_ms": unculled_ms,
             "speed": unculled_ms / ms(|s| s.time),
@@ -101,9 +106,8 @@ impl Scene {
 
     /// Flies at 200 blocks a second and 60 frames a second, just over the trees. Every eighth frame is
     /// also drawn with no shadows.
-    fn shadows(&mut self, hills: &Hills, frames: usize, fov: f32) -> anyhow::Result<Value> {
+    fn shadows(&mut self, hills: &Hills, frames: usize) -> anyhow::Result<Value> {
         let start = self.cameras[0].position();
-        let reach = self.stage.shadow_distance;
         let mut with = 0.0;
         let mut without = 0.0;
         let mut in_maps = 0.0;
@@ -111,21 +115,18 @@ impl Scene {
             let place = start + WINDS[0] * (frame as f64 * 200.0 / 60.0);
             let eye = place
                 .with_y(f64::from(hills.height(place.x as i64, place.z as i64).max(0.0)) + 30.0);
-            let camera = Camera::looking_at(eye, eye + WINDS[0], fov, self.size)?;
-            let batches = load(&mut self.stage, eye)?;
-            let shot = self.offscreen.frame(&self.stage, batches, &camera)?;
+            let camera =
+                Camera::looking_at(eye, eye + WINDS[0], self.screen.fov, self.screen.size)?;
+            let shot = self.view.next_frame(&camera, true)?;
             with += 1e3 * shot.time.as_secs_f64() / frames as f64;
             in_maps += 1e3 * shot.report.times.shadows.as_secs_f64() / frames as f64;
             if frame % 8 == 4 {
-                self.stage.shadow_distance = 0.0;
-                without += 8e3
-                    * self.offscreen.frame(&self.stage, Vec::new(), &camera)?.time.as_secs_f64()
-                    / frames as f64;
-                self.stage.shadow_distance = reach;
+                without +=
+                    8e3 * self.view.next_frame(&camera, false)?.time.as_secs_f64() / frames as f64;
             }
         }
         Ok(
-            json!({ "frames": frames, "detail": self.stage.detail, "frame_ms": with, "maps_ms": in_maps, "without_ms": without, "ratio": with / without }),
+            json!({ "frames": frames, "detail": self.detail, "frame_ms": with, "maps_ms": in_maps, "without_ms": without, "ratio": with / without }),
         )
     }
 
@@ -151,32 +152,32 @@ fn valley(hills: &Hills, near: DVec3) -> [i64; 2] {
     places.filter(|&[x, z]| hills.height(x, z) > 2.0).max_by_key(depth).unwrap_or_default()
 }
 
-pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
-    let gpu =
-        Gpu::new(Instance::new(options.picture.validate, &[])?, options.picture.device.as_deref())?;
-    let hills = Hills::new(options.world.seed, options.world.simd()?);
+/// Runs the suite.
+pub fn run(settings: &Settings, screen: &Screen, new_view: NewView) -> anyhow::Result<Value> {
+    let hills = Hills::new(settings.seed, settings.simd);
     let start = cuesta_terrain::fine_view(&hills).0;
     let standing_at = |[x, z]: [i64; 2]| {
         dvec3(x as f64 + 0.5, f64::from(hills.height(x, z).max(0.0)) + 2.2, z as f64 + 0.5)
     };
     let eye = standing_at([start.x as i64, start.z as i64]);
-    let distance = options.world.distance.unwrap_or(32_768.0);
-    let scene = |eye, distance, detail| {
-        Scene::new(&gpu, eye, [distance, options.world.detail.unwrap_or(detail)], options)
+    let distance = settings.distance;
+    let scene = |eye: DVec3, distance, detail| -> anyhow::Result<Scene> {
+        let detail = screen.detail.unwrap_or(detail);
+        let camera = |wind| Camera::looking_at(eye, eye + wind, screen.fov, screen.size);
+        let cameras = WINDS.into_iter().map(camera).collect::<Result<Vec<_>, _>>()?;
+        Ok(Scene { screen, detail, view: new_view(&cameras[0], distance, detail)?, cameras })
     };
     let mut near = scene(eye, 256.0, 4.0)?;
     let mut far = scene(eye, distance, 4.0)?;
     let near_us = near.recording_us()?;
     let far_us = far.recording_us()?;
     // With less to draw in the view, the maps' fixed cost weighs more, so this flatters nothing.
-    let flight_detail = if gpu.is_software() { 2.0 } else { 4.0 };
-    let report = json!({
-        "device": gpu.name,
+    let flight_detail = if screen.is_software { 2.0 } else { 4.0 };
+    Ok(json!({
+        "device": screen.device,
         "standing": far.measure()?,
         "valley": scene(standing_at(valley(&hills, start)), distance, 4.0)?.measure()?,
         "recording": { "near_us": near_us, "far_us": far_us, "ratio": far_us / near_us },
-        "shadows": scene(eye, distance, flight_detail)?.shadows(&hills, 16 * rounds, options.picture.fov)?,
-    });
-    drop((near, far));
-    gpu.close().map(|()| report)
+        "shadows": scene(eye, distance, flight_detail)?.shadows(&hills, 16 * settings.rounds)?,
+    }))
 }

@@ -63,7 +63,8 @@ impl Town {
     }
 }
 
-pub(super) fn run(rounds: usize) -> anyhow::Result<Value> {
+/// Runs the suite.
+pub fn run(rounds: usize) -> anyhow::Result<Value> {
     let (mut towns, mut best) = ([Town::new(100)?, Town::new(100_000)?], [[f64::MAX; 3]; 2]);
     for round in 0..rounds {
         for (town, best) in towns.iter_mut().zip(&mut best) {

@@ -5,19 +5,25 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, ensure};
 use serde_json::{Value, json};
 
-use crate::cli::Options;
+use super::Settings;
 
 /// The land round the default camera, where a round takes some tens of milliseconds on one core.
 const SOURCE: [&str; 3] = ["hills", "--region", "7680,-64,2304,8319,1983,2943"];
 
-pub(super) fn cores() -> usize {
+/// The cores that this process may use.
+pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 /// Runs `processes` copies of `cuesta mesh` at once, and adds their best rates up.
-fn rate(options: &Options, processes: usize, workers: usize, repeat: usize) -> anyhow::Result<f64> {
+fn rate(
+    settings: &Settings,
+    processes: usize,
+    workers: usize,
+    repeat: usize,
+) -> anyhow::Result<f64> {
     let mut command = Command::new(std::env::current_exe()?);
-    command.arg("mesh").args(SOURCE).arg("--json").arg(format!("--simd={}", options.world.simd()?));
+    command.arg("mesh").args(SOURCE).arg("--json").arg(format!("--simd={}", settings.simd));
     command.args([format!("--workers={workers}"), format!("--repeat={repeat}")]);
     command.stdout(Stdio::piped()).stderr(Stdio::null());
     let children = (0..processes).map(|_| command.spawn()).collect::<Result<Vec<_>, _>>()?;
@@ -40,18 +46,19 @@ fn rate(options: &Options, processes: usize, workers: usize, repeat: usize) -> a
     Ok(total)
 }
 
-pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
+/// Runs the suite. The program must be `cuesta`, which it starts again for each round.
+pub fn run(settings: &Settings) -> anyhow::Result<Value> {
     let mut counts: Vec<usize> =
         (0..).map(|power| 1 << power).take_while(|&count| count < cores()).collect();
     counts.push(cores());
 
     // Separate one-thread processes share nothing, so they show what the cores can do together.
     let (mut pooled, mut separate) = (vec![0.0; counts.len()], 0.0);
-    for _ in 0..rounds {
+    for _ in 0..settings.rounds {
         for (best, &workers) in pooled.iter_mut().zip(&counts) {
-            *best = rate(options, 1, workers, 10)?.max(*best);
+            *best = rate(settings, 1, workers, 10)?.max(*best);
         }
-        separate = rate(options, 2, 0, 10)?.max(separate);
+        separate = rate(settings, 2, 0, 10)?.max(separate);
     }
 
     let mut report = json!({});

@@ -1,60 +1,75 @@
 //! What opening and saving cost with a hundred edited chunks, and with a hundred thousand.
 
-use std::{path::Path, time::Instant};
+use std::{path::Path, sync::Arc, time::Instant};
 
-use cuesta_world::{BlockBox, BlockId};
+use anyhow::Context;
+use cuesta_formats::{Recipe, Source, WorldFile};
+use cuesta_ground::Ground;
+use cuesta_world::{BlockBox, BlockId, World, glam::dvec3};
 use serde_json::{Value, json};
 
-use crate::{
-    cli::Options,
-    commands::render::load,
-    document::{Access, Document},
-    stage::Stage,
-};
+use super::{Settings, time};
 
 const LAVA: BlockId = BlockId(4);
 
-fn make(path: &Path, chunks: i32, options: &Options) -> anyhow::Result<Document> {
-    let mut document = Document::open("hills".as_ref(), options, Access::Write)?;
-    document.create_file(path)?;
+fn open(path: &Path, settings: &Settings) -> anyhow::Result<(World, Ground)> {
+    let file = WorldFile::open(path)?;
+    let recipe = Recipe::read(&file)?;
+    let mut world = recipe.world(settings.simd)?;
+    world.attach(Arc::new(file))?;
+    let ground = Ground::new(&world, recipe.layout()?)?;
+    Ok((world, ground))
+}
+
+/// A world in a new file.
+pub(super) fn create(path: &Path, source: Source, settings: &Settings) -> anyhow::Result<World> {
+    WorldFile::create(path, &Recipe::new(source))?;
+    Ok(open(path, settings)?.0)
+}
+
+pub(super) fn save(world: &mut World) -> anyhow::Result<()> {
+    Ok(world.save().context("the world has a file")?.write()?)
+}
+
+fn edited_hills(path: &Path, chunks: i32, settings: &Settings) -> anyhow::Result<World> {
+    let mut world = create(path, Source::Hills(settings.seed, Default::default()), settings)?;
     for i in 0..chunks {
         // All but the first hundred are 500 km away, ten to a column.
         let x = if i < 100 { 0 } else { 500_000 } + i / 10 % 100 * 64;
-        let z = i / 1000 * 64;
-        document.world.set([x, i % 10 * 64, z], LAVA)?;
-        if i % 1000 == 999 {
-            document.world.unload_all();
-        }
+        world.set([x, i % 10 * 64, i / 1000 * 64], LAVA)?;
     }
-    document.save()?().map(|()| document)
+    save(&mut world).map(|()| world)
 }
 
-pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
+/// Runs the suite.
+pub fn run(settings: &Settings) -> anyhow::Result<Value> {
     let folder = tempfile::tempdir()?;
     let paths = ["few", "many"].map(|name| folder.path().join(name).with_extension("cuesta"));
-    drop((make(&paths[0], 100, options)?, make(&paths[1], 100_000, options)?));
-    let mut best = [[f64::MAX; 2]; 2];
-    for round in 0..rounds.min(5) {
-        for (path, [open, save]) in paths.iter().zip(&mut best) {
+    edited_hills(&paths[0], 100, settings)?;
+    edited_hills(&paths[1], 100_000, settings)?;
+    let mut opening = [f64::MAX; 2];
+    let mut saving = [f64::MAX; 2];
+    for round in 0..settings.rounds.min(5) {
+        for (index, path) in paths.iter().enumerate() {
             let start = Instant::now();
-            let eye = glam::dvec3(0.0, 300.0, 0.0);
-            let mut stage =
-                Stage::new(Document::open(path, options, Access::Write)?, eye, options, false)?;
-            load(&mut stage, eye)?;
-            *open = open.min(start.elapsed().as_secs_f64());
-            stage.document.world.set([round as i32, 700, 9], LAVA)?;
-            let start = Instant::now();
-            stage.document.save()?()?;
-            *save = save.min(start.elapsed().as_secs_f64());
+            let (mut world, _ground) = open(path, settings)?;
+            let _terrain = settings.stream(&mut world, dvec3(0.0, 300.0, 0.0))?;
+            opening[index] = opening[index].min(start.elapsed().as_secs_f64());
+            // The edit is timed too: its summaries may be made by either step.
+            saving[index] = saving[index].min(time(|| {
+                world.set([round as i32, 700, 9], LAVA)?;
+                save(&mut world)
+            })?);
         }
     }
-    let [open, save] = [0, 1].map(|i| json!({ "with_100_ms": 1e3 * best[0][i], "with_100000_ms": 1e3 * best[1][i], "ratio": best[1][i] / best[0][i] }));
+    let compare = |[few, many]: [f64; 2]| json!({ "with_100_ms": 1e3 * few, "with_100000_ms": 1e3 * many, "ratio": many / few });
 
-    let mut document = make(&folder.path().join("fill.cuesta"), 0, options)?;
-    let start = Instant::now();
-    document.world.fill(BlockBox::new([1, -499, 1], [1000, 500, 1000]), LAVA)?;
-    document.save()?()?;
+    let mut world = edited_hills(&folder.path().join("fill.cuesta"), 0, settings)?;
+    let fill = time(|| {
+        world.fill(BlockBox::new([1, -499, 1], [1000, 500, 1000]), LAVA)?;
+        save(&mut world)
+    })?;
     Ok(
-        json!({ "open": open, "save": save, "fill_1000_cubed_seconds": start.elapsed().as_secs_f64() }),
+        json!({ "open": compare(opening), "save": compare(saving), "fill_1000_cubed_seconds": fill }),
     )
 }

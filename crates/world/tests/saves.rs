@@ -273,12 +273,12 @@ fn a_tower_a_pit_and_a_bridge_show_at_every_level_before_and_after_reopening_wit
 }
 
 #[test]
-fn a_huge_fill_keeps_few_columns_and_can_be_undone() {
+fn a_huge_fill_keeps_little_memory_and_can_be_undone() {
     let mut world = open(&Arc::default());
     assert_eq!(
         world.fill(BlockBox::new([1, -300, 1], [600, 299, 600]), BlockId(1)),
         Ok(600u64.pow(3))
     );
-    assert!(world.columns().len() <= 17 && world.undo_bytes() < World::UNDO_BYTES / 8);
+    assert!(world.bytes() < 50 << 20 && world.undo_bytes() < World::UNDO_BYTES / 8);
     assert!(world.undo() && name_at(&mut world, [300, -1, 300]) == "rock");
 }

@@ -49,4 +49,14 @@ fn the_pool_and_edit_suites_report_their_figures() {
     let edit = &desk.json("bench edit --rounds 1")["edit"];
     assert!(["p99_ms", "median_ms"].iter().all(|it| number(&edit["busy"][it]) > 0.0), "{edit}");
     assert!(edit["busy"]["least_queued"].as_u64() >= Some(1000));
+    assert!(number(&edit["player"]["median_ratio"]) > 0.0, "{edit}");
+}
+
+#[test]
+fn the_write_suite_and_a_scatter_case_report_their_figures() {
+    let desk = Desk::new();
+    let write = &desk.json("bench write --rounds 1")["write"];
+    let parts = [&write["set"]["written"], &write["set"]["saved"], &write["direct"]];
+    assert!(parts.iter().all(|part| number(&part["ratio"]) > 0.0), "{write}");
+    assert!(number(&desk.json("bench scatter --case board_20000:100")["seconds"]) > 0.0);
 }

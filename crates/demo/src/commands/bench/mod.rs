@@ -1,25 +1,27 @@
 //! `cuesta bench`: Cuesta's own figures on this machine.
 
 mod compare;
-mod edit;
-mod flight;
 mod frame;
-mod ground;
-mod pool;
-mod save;
 
 use std::{
     io::{self, Write},
     path::PathBuf,
 };
 
+use anyhow::Context;
 use clap::ValueEnum;
-use cuesta_benches::{HorizonRace, Scene, processor, race, race_horizon, race_noise};
-use cuesta_mesher::{MeshOptions, Mode};
+use cuesta_benches::{
+    processor,
+    suites::{self, Settings, kernels},
+};
+use cuesta_mesher::Pool;
 use indicatif::ProgressBar;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use crate::{cli::Options, output};
+use crate::{
+    cli::{DISTANCE, Options},
+    output,
+};
 
 #[derive(clap::Args)]
 #[command(
@@ -34,6 +36,9 @@ pub(crate) struct Args {
     /// How often each measurement has a turn
     #[arg(long, value_name = "N", default_value = "10", value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
+    /// The one case of the scatter suite that this process is for
+    #[arg(long, hide = true)]
+    case: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -56,45 +61,66 @@ enum Suite {
     Ground,
     /// Opening and saving a world with few edits and with many
     Save,
+    /// Writes with far terrain and without, and direct writes in bulk
+    Write,
+    /// 10,000 and 100,000 scattered edits, saved: time and memory
+    Scatter,
+}
+
+fn settings(args: &Args, options: &Options) -> anyhow::Result<Settings> {
+    let world = &options.world;
+    Ok(Settings {
+        rounds: args.rounds.into(),
+        seed: world.seed,
+        simd: world.simd()?,
+        workers: world.workers.map_or_else(Pool::default_workers, usize::from),
+        meshing: world.meshing()?,
+        terrain: world.terrain()?,
+        distance: world.distance.unwrap_or(DISTANCE),
+    })
+}
+
+impl Suite {
+    fn run(self, settings: &Settings, options: &Options) -> anyhow::Result<Value> {
+        match self {
+            Self::Mesh => Ok(kernels::mesh(settings)),
+            Self::Pool => suites::pool::run(settings),
+            Self::Noise => Ok(kernels::noise(settings)),
+            Self::Horizon => Ok(kernels::horizon(settings)),
+            Self::Flight => suites::flight::run(settings),
+            Self::Edit => suites::edit::run(settings),
+            Self::Frame => frame::run(settings, options),
+            Self::Ground => suites::ground::run(settings.rounds),
+            Self::Save => suites::save::run(settings),
+            Self::Write => suites::write::run(settings),
+            Self::Scatter => suites::scatter::run(settings),
+        }
+    }
 }
 
 pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     let old = args.compare.as_deref().map(compare::read).transpose()?;
-    let simd = options.world.simd()?;
-    let rounds = args.rounds.into();
-    let mut report =
-        json!({ "processor": processor(), "cores": pool::cores(), "simd": simd.to_string() });
+    let settings = settings(args, options)?;
+    if let Some(case) = &args.case {
+        return Ok(output::report(options.json, &suites::scatter::run_case(&settings, case)?)?);
+    }
+    let mut report = json!({
+        "processor": processor(),
+        "cores": suites::pool::cores(),
+        "simd": settings.simd.to_string(),
+    });
 
-    let suites: Vec<_> = Suite::value_variants()
-        .iter()
-        .filter(|&&s| args.suite.is_none_or(|only| only == s))
-        .collect();
+    let suites = args.suite.map_or(Suite::value_variants().to_vec(), |only| vec![only]);
     let progress = ProgressBar::new(suites.len() as u64);
     for suite in progress.wrap_iter(suites.into_iter()) {
         progress.tick();
-        let (name, figures) = match suite {
-            Suite::Mesh => ("mesh", mesh(MeshOptions::new().simd(simd), rounds)),
-            Suite::Pool => ("pool", pool::run(options, rounds)?),
-            Suite::Noise => {
-                let ns = race_noise(simd, 3 * rounds);
-                let speed = ns.noise_crate / ns.cuesta;
-                (
-                    "noise",
-                    json!({ "cuesta_ns": ns.cuesta, "portable_ns": ns.portable, "noise_crate_ns": ns.noise_crate, "speed": speed }),
-                )
+        let name = suite.to_possible_value().context("every suite has a name")?;
+        let figures = match suite.run(&settings, options) {
+            // A machine without Vulkan still gets the other figures.
+            Err(error) if suite == Suite::Frame && args.suite.is_none() => {
+                json!({ "error": format!("{error:#}") })
             }
-            Suite::Horizon => ("horizon", horizon(race_horizon(options.world.seed, simd, rounds))),
-            Suite::Flight => ("flight", flight::run(options)?),
-            Suite::Edit => ("edit", edit::run(options, rounds)?),
-            Suite::Frame => match frame::run(options, rounds) {
-                // A machine without Vulkan still gets the other figures.
-                Err(error) if args.suite.is_none() => {
-                    ("frame", json!({ "error": format!("{error:#}") }))
-                }
-                figures => ("frame", figures?),
-            },
-            Suite::Ground => ("ground", ground::run(rounds)?),
-            Suite::Save => ("save", save::run(options, rounds)?),
+            figures => figures?,
         };
         // Alone, the flight's fields are also at the top, where scripts look for them.
         if args.suite == Some(Suite::Flight) && options.json {
@@ -104,7 +130,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
                 .flatten()
                 .for_each(|(field, value)| report[field] = value.clone());
         }
-        report[name] = figures;
+        report[name.get_name()] = figures;
     }
     progress.finish_and_clear();
 
@@ -128,37 +154,4 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
         writeln!(out, "{path:<44}{:>16}{}", output::plain(value), change.unwrap_or_default())?;
     }
     Ok(())
-}
-
-fn horizon(HorizonRace { near, bare, far, noise_seconds }: HorizonRace) -> Value {
-    let [km_32, km_1048] = [near, far].map(|view| json!({ "seconds": view.seconds, "tiles": view.stats.tiles, "bytes": view.stats.bytes }));
-    json!({
-        "km_32": km_32,
-        "km_1048": km_1048,
-        "noise_crate_seconds": noise_seconds,
-        "time_over_noise_crate": near.seconds / noise_seconds,
-        "bare_time_over_noise_crate": bare.seconds / noise_seconds,
-        "far_over_near_time": far.seconds / near.seconds,
-        "far_over_near_bytes": far.stats.bytes as f64 / near.stats.bytes as f64,
-    })
-}
-
-fn mesh(with_occlusion: MeshOptions, rounds: usize) -> Value {
-    let plain = with_occlusion.ambient_occlusion(false);
-    let measure = |scene: Scene| {
-        let timings = race(
-            &mut [plain, with_occlusion, plain.mode(Mode::Culled)].map(|o| scene.mesher(o)),
-            3 * rounds,
-        );
-        let figures = json!({
-            "greedy_ms": timings[0].best * 1e3,
-            "occlusion_ms": timings[1].best * 1e3,
-            "culled_ms": timings[2].best * 1e3,
-            "quads": timings[0].count,
-            "faces": timings[2].count,
-            "stored_bytes_per_voxel": scene.stored_bytes() as f64 / scene.volume() as f64,
-        });
-        (scene.name, figures)
-    };
-    Scene::NAMES.into_iter().filter_map(Scene::named).map(measure).collect::<Map<_, _>>().into()
 }
