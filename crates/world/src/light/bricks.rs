@@ -4,18 +4,19 @@
 //! shader blends between corners. The two sides of a wall share no corner, so no light leaks through.
 //! A brick of 8³ blocks that is evenly lit, as most are, is a single word.
 
+use cuesta_layout::light::{BRICK_SIDE, CORNERS_PER_SIDE, KNOWN, OPEN_SKY};
+
 use super::{
     flood::{Channel, Levels, WANTED, WANTED_BITS},
     masks::{Neighborhood, Rows},
 };
 use crate::BlockId;
 
-/// Set in a corner that has a clear block, and in an entry of the table that is a light itself.
-pub(super) const KNOWN: u32 = 1 << 31;
-/// A word has a byte each for sky, red, green and blue, in eighths of a level.
-pub(super) const OPEN: u32 = KNOWN | 120;
+/// The blocks and the corners along a brick, as indices.
+const SIDE: usize = BRICK_SIDE as usize;
+const CORNERS: usize = CORNERS_PER_SIDE as usize;
 
-/// The light of 32³ blocks.
+/// The light of 32³ blocks. A word has a byte each for sky, red, green and blue, in eighths of a level.
 #[derive(Debug, PartialEq)]
 pub struct OctantLight {
     /// For brick `x | y << 2 | z << 4`: its light, or where its corners start.
@@ -49,7 +50,7 @@ fn split([_, y, z]: [usize; 3], bits: &[[u64; 64]; 64], within: &[[u64; 64]; 64]
 }
 
 /// The sum over the eight blocks at each corner of a brick, a byte for each along x.
-fn sums(first: [usize; 3], row: impl Fn(usize, usize) -> u128) -> [[u128; 9]; 9] {
+fn sums(first: [usize; 3], row: impl Fn(usize, usize) -> u128) -> [[u128; CORNERS]; CORNERS] {
     let pairs: [[u128; 10]; 10] = std::array::from_fn(|z| {
         std::array::from_fn(|y| row(first[1] + y, first[2] + z)).map(|row| row + (row >> 8))
     });
@@ -73,12 +74,12 @@ impl OctantLight {
             return None;
         }
         let (mut octant, air) = (
-            Self { table: [OPEN; 64], corners: Vec::new() },
+            Self { table: [OPEN_SKY; 64], corners: Vec::new() },
             around.gather(|block| block == BlockId::AIR),
         );
         let everywhere = [[u64::MAX; 64]; 64];
         for line in 0..16 {
-            let start = [0, 15 + 8 * (line % 4), 15 + 8 * (line / 4)];
+            let start = [0, 15 + SIDE * (line % 4), 15 + SIDE * (line / 4)];
             // For each bit of each channel: where clear blocks have it set, and where not.
             let bits = levels.channels.each_ref().map(|channel| match channel {
                 Channel::Dark => [[0, !0]; 4],
@@ -89,7 +90,7 @@ impl OctantLight {
             });
             let has_clear = split(start, &clear, &clear)[0];
             let has_block = split(start, &air, &everywhere)[1];
-            for (x, entry) in (0..4).map(|x| (15 + 8 * x, 4 * line + x)) {
+            for (x, entry) in (0..4).map(|x| (15 + SIDE * x, 4 * line + x)) {
                 let here = |mask: u64| mask >> x & 1023 != 0;
                 if !here(has_clear) || !here(has_block) {
                     continue;
@@ -112,7 +113,7 @@ impl OctantLight {
             }
         }
         octant.corners.shrink_to_fit();
-        (octant.table != [OPEN; 64]).then_some(octant)
+        (octant.table != [OPEN_SKY; 64]).then_some(octant)
     }
 
     fn add_brick(&mut self, first: [usize; 3], levels: &Levels, clear: &Rows) -> u32 {
@@ -121,7 +122,7 @@ impl OctantLight {
         let spread = |row: u64| SPREAD[(row >> first[0] & 1023) as usize];
         let counts = sums(first, |y, z| spread(clear[y][z]));
         let totals = levels.channels.each_ref().map(|channel| match channel {
-            Channel::Dark => [[0; 9]; 9],
+            Channel::Dark => [[0; CORNERS]; CORNERS],
             Channel::Full => counts.map(|rows| rows.map(|row| 15 * row)),
             Channel::Varies(planes) => sums(first, |y, z| {
                 planes
@@ -130,24 +131,26 @@ impl OctantLight {
             }),
         });
         let start = self.corners.len();
-        for (z, y) in (0..81).map(|i| (i / 9, i % 9)) {
+        for (z, y) in (0..CORNERS * CORNERS).map(|i| (i / CORNERS, i % CORNERS)) {
             let counts = counts[z][y].to_le_bytes();
             let totals = totals.each_ref().map(|total| total[z][y].to_le_bytes());
-            self.corners.extend((0..9).map(|x| {
+            self.corners.extend((0..CORNERS).map(|x| {
                 let mean = |channel: usize| {
                     (u32::from(totals[channel][x]) * SHARES[usize::from(counts[x])] + 2048) >> 12
                         << (8 * channel)
                 };
-                mean(0) | mean(1) | mean(2) | mean(3) | u32::from(counts[x] > 0) << 31
+                let known = if counts[x] > 0 { KNOWN } else { 0 };
+                mean(0) | mean(1) | mean(2) | mean(3) | known
             }));
         }
         start as u32
     }
 
     pub(super) fn corner(&self, [x, y, z]: [usize; 3], corner: [u8; 3]) -> u32 {
-        let entry = self.table[x >> 3 | y >> 3 << 2 | z >> 3 << 4];
+        let entry = self.table[x / SIDE + 4 * (y / SIDE) + 16 * (z / SIDE)];
         let [x, y, z] = [(x, corner[0]), (y, corner[1]), (z, corner[2])]
-            .map(|(c, step)| c % 8 + usize::from(step.min(1)));
-        if entry & KNOWN == 0 { self.corners[entry as usize + 81 * z + 9 * y + x] } else { entry }
+            .map(|(c, step)| c % SIDE + usize::from(step.min(1)));
+        let index = x + CORNERS * (y + CORNERS * z);
+        if entry & KNOWN == 0 { self.corners[entry as usize + index] } else { entry }
     }
 }

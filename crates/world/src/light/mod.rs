@@ -19,6 +19,10 @@ mod masks;
 
 use std::sync::Arc;
 
+use cuesta_layout::light::{
+    BRICKS_PER_SIDE, DEPTHS_AT, KNOWN, OPEN_SKY, WATER_AT, WATER_DEEP, WATER_MAPPED, WATER_NONE,
+};
+
 pub use self::bricks::OctantLight;
 use self::{flood::Levels, masks::Neighborhood};
 use crate::{
@@ -140,7 +144,7 @@ impl ChunkLight {
         if *self == Self::default() {
             0
         } else {
-            4 * (513 + corners) + self.parts.depths.as_ref().map_or(0, |d| d.len())
+            4 * (DEPTHS_AT as usize + corners) + self.parts.depths.as_ref().map_or(0, |d| d.len())
         }
     }
 
@@ -149,10 +153,10 @@ impl ChunkLight {
     pub fn corner(&self, block: LocalPos, corner: [u8; 3]) -> [u8; 4] {
         let [x, y, z] = block.to_array().map(usize::from);
         let octant = self.parts.octants[x >> 5 | y >> 5 << 1 | z >> 5 << 2].as_ref();
-        let word = octant.map_or(bricks::OPEN, |octant| {
+        let word = octant.map_or(OPEN_SKY, |octant| {
             octant.corner([x % 32, y % 32, z % 32], corner.map(|step| step.min(1)))
         });
-        (word & !bricks::KNOWN).to_le_bytes()
+        (word & !KNOWN).to_le_bytes()
     }
 }
 
@@ -167,10 +171,14 @@ impl LightParts {
         ChunkLight { parts: self }
     }
 
-    /// The words that the renderer's `light.wgsl` reads.
+    /// The words that `light_bricks.wgsl` reads, laid out as [`cuesta_layout::light`] says.
     pub fn to_words(&self) -> Vec<u32> {
-        let mut words = vec![bricks::OPEN; 512];
-        words.push(self.depths.as_ref().map_or(0, |depths| if depths.is_empty() { 1 } else { 2 }));
+        let mut words = vec![OPEN_SKY; DEPTHS_AT as usize];
+        words[WATER_AT as usize] = match self.depths.as_deref() {
+            None => WATER_NONE,
+            Some([]) => WATER_DEEP,
+            Some(_) => WATER_MAPPED,
+        };
         let depths = self.depths.iter().flat_map(|depths| depths.as_chunks().0);
         words.extend(depths.map(|&four| u32::from_le_bytes(four)));
         for (number, octant) in self.octants.iter().enumerate() {
@@ -179,8 +187,9 @@ impl LightParts {
             for (brick, &entry) in octant.table.iter().enumerate() {
                 let [x, y, z] =
                     [0, 1, 2].map(|axis| 4 * (number >> axis & 1) + (brick >> (2 * axis) & 3));
-                let is_even = entry & bricks::KNOWN != 0;
-                words[x | y << 3 | z << 6] = if is_even { entry } else { start + entry };
+                let is_even = entry & KNOWN != 0;
+                let side = BRICKS_PER_SIDE as usize;
+                words[x + side * (y + side * z)] = if is_even { entry } else { start + entry };
             }
             words.extend(&octant.corners);
         }
