@@ -1,3 +1,7 @@
-//! The embedding guide, so that its code is compiled and run as tests.
-// Only for those tests, since the guide is not a part of this package.
+//! The guides to embedding and to game logic, so that their code is compiled and run as tests.
+// Only for those tests, since the guides are not a part of this package.
 #![cfg_attr(doctest, doc = include_str!("../docs/embedding.md"))]
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/game-logic.md")]
+struct GameLogic;
