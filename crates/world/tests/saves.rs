@@ -276,9 +276,11 @@ fn a_tower_a_pit_and_a_bridge_show_at_every_level_before_and_after_reopening_wit
 fn a_huge_fill_keeps_little_memory_and_can_be_undone() {
     let mut world = open(&Arc::default());
     assert_eq!(
-        world.fill(BlockBox::new([1, -300, 1], [600, 299, 600]), BlockId(1)),
-        Ok(600u64.pow(3))
+        world.fill(BlockBox::new([1, -300, 1], [2000, 299, 2000]), BlockId(1)),
+        Ok(600 * 2000 * 2000)
     );
-    assert!(world.bytes() < 50 << 20 && world.undo_bytes() < World::UNDO_BYTES / 8);
+    let bytes: usize = world.chunks().map(|(_, chunk)| chunk.bytes()).sum();
+    assert!(bytes < 50 << 20 && world.columns().len() < 32 * 32, "{bytes}");
+    assert!(world.undo_bytes() < World::UNDO_BYTES / 8);
     assert!(world.undo() && name_at(&mut world, [300, -1, 300]) == "rock");
 }
