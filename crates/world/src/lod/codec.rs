@@ -95,7 +95,7 @@ impl PackedChanges {
             cell.inspect(|cell| cell.write(&mut record));
             last = place;
         }
-        Self(record.finish(registry).into())
+        Self(record.finish_for_memory(registry).into())
     }
 
     pub(super) fn unpack(&self, registry: &Registry) -> CellChanges {

@@ -91,7 +91,7 @@ impl Chunk {
         }
         let palette: Vec<BlockId> = (0..count).map(|_| record.block()).collect::<Result<_, _>>()?;
         let mut packed = Packed::new(palette);
-        for plane in &mut packed.planes {
+        for plane in packed.planes.iter_mut() {
             let rows = plane.rows_mut();
             for index in 0..ROWS {
                 rows[index] = record.word()? ^ index.checked_sub(64).map_or(0, |under| rows[under]);

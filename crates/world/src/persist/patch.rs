@@ -44,7 +44,7 @@ impl Patch {
             record.word(stroke.mask);
             record.block(stroke.block);
         }
-        Self::Strokes(record.finish(registry).into())
+        Self::Strokes(record.finish_for_memory(registry).into())
     }
 
     pub(crate) fn over(&self, original: &Chunk, registry: &Registry) -> Result<Chunk, StoreError> {
@@ -94,7 +94,7 @@ impl Patch {
                 record.block(*block);
                 Some(record.finish(registry))
             }
-            Self::Strokes(bytes) => Some(bytes.to_vec()),
+            Self::Strokes(bytes) => Some(record::for_store(bytes)),
         }
     }
 

@@ -63,17 +63,33 @@ impl Writer {
     }
 
     pub(crate) fn finish(self, registry: &Registry) -> Vec<u8> {
+        for_store(&self.plain(registry))
+    }
+
+    /// A record that waits in memory, and may be unpacked and packed many times. It is compressed only if
+    /// it is long; [`for_store`] makes it what [`Writer::finish`] gives.
+    pub(crate) fn finish_for_memory(self, registry: &Registry) -> Vec<u8> {
+        let plain = self.plain(registry);
+        if plain.len() < 2048 { plain } else { for_store(&plain) }
+    }
+
+    fn plain(self, registry: &Registry) -> Vec<u8> {
         let mut whole = Self::default();
         whole.number(self.blocks.len() as u64);
         for block in self.blocks {
             whole.text(registry.get(block).map_or("air", Block::name));
         }
         whole.body.extend(self.body);
+        [&[0][..], &whole.body].concat()
+    }
+}
+
+/// A record, compressed if it is not yet and would gain from it.
+pub(crate) fn for_store(record: &[u8]) -> Vec<u8> {
+    match record {
         // Setting up the compressor costs more than a short record can gain.
-        match whole.body.len() {
-            ..96 => [&[0][..], &whole.body].concat(),
-            _ => [vec![1], compress_to_vec_zlib(&whole.body, 2)].concat(),
-        }
+        [0, rest @ ..] if rest.len() >= 96 => [vec![1], compress_to_vec_zlib(rest, 2)].concat(),
+        _ => record.to_vec(),
     }
 }
 

@@ -146,7 +146,7 @@ impl Chunk {
                 Storage::Packed(packed) => {
                     size_of::<Packed>()
                         + packed.palette.capacity() * size_of::<BlockId>()
-                        + packed.planes.capacity() * size_of::<Plane>()
+                        + packed.planes.len() * size_of::<Plane>()
                 }
             }
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod chunk;
 pub(crate) mod column;
+mod plane_vec;
 pub(crate) mod planes;
 pub(crate) mod resident;
 pub(crate) mod snapshot;

@@ -13,6 +13,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::plane_vec::PlaneVec;
 use crate::{BlockId, Face};
 
 /// Rows in a chunk. The row at `(y, z)` is number `64 * y + z`.
@@ -23,15 +24,13 @@ pub(crate) const ROWS: usize = 64 * 64;
 /// A neighbour needs only one side of the chunk. The top and bottom are runs of 64 words already,
 /// but the other four are spread over the whole plane, so they are kept a second time as runs of
 /// their own. Two lie before the rows and two after, so that every row has words on all sides.
-#[derive(Clone, Debug)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub struct Plane(pub [u64; ROWS + 4 * 64]);
 
 impl Plane {
     /// Where the rows start.
     pub const ROWS: usize = 2 * 64;
-
-    const ZERO: Self = Self([0; ROWS + 4 * 64]);
 
     /// Where the 64 words of a side start. The top and bottom have a word for each z, and the
     /// others a word for each y. Bits run along z in the two x sides, and along x in the rest.
@@ -110,7 +109,7 @@ pub struct Planes<'a> {
 pub(crate) struct Packed {
     /// No block is listed twice, but edits may leave entries that nothing uses.
     pub(crate) palette: Vec<BlockId>,
-    pub(crate) planes: Vec<Plane>,
+    pub(crate) planes: PlaneVec,
     /// For each y, the [`entry_bit`] of every index that the layer may hold. With it, a reader can
     /// tell that a layer is all sky or all underground without looking at a plane.
     pub(crate) layers: [u32; 64],
@@ -142,7 +141,7 @@ impl Packed {
     /// A chunk full of the palette's first block. After writing rows directly, call `seal`.
     pub(crate) fn new(palette: Vec<BlockId>) -> Self {
         let bits = palette.len().next_power_of_two().trailing_zeros();
-        Self { palette, planes: vec![Plane::ZERO; bits as usize], layers: [entry_bit(0); 64] }
+        Self { palette, planes: PlaneVec::new(&[], bits as usize), layers: [entry_bit(0); 64] }
     }
 
     /// Whether no block is in the palette twice, and every index is within it.
@@ -262,8 +261,7 @@ impl Packed {
                 self.palette[index] = block;
                 return index;
             }
-            self.planes.reserve_exact(1);
-            self.planes.push(Plane::ZERO);
+            self.planes = PlaneVec::new(&self.planes, 1);
         }
         self.palette.push(block);
         len
