@@ -78,42 +78,65 @@ pub(super) fn unpack(
     Ok(cells.into_iter().collect())
 }
 
-/// Changes as they wait in memory. They are never stored.
-#[derive(Clone, Debug)]
-pub(super) struct PackedChanges(Arc<[u8]>);
+/// Changes as they wait in memory, oldest first. They are never stored.
+#[derive(Clone, Debug, Default)]
+pub(super) struct PackedChanges(Vec<Arc<[u8]>>);
 
 impl PackedChanges {
-    /// Of several changes to one place, the last counts.
-    pub(super) fn new(mut changes: CellChanges, registry: &Registry) -> Self {
-        changes.reverse();
-        changes.sort_by_key(|(place, _)| *place);
-        changes.dedup_by_key(|(place, _)| *place);
-        let mut record = Writer::default();
-        let mut last = 0;
-        for (place, cell) in changes {
-            record.number(2 * (place - last) + u16::from(cell.is_some()));
-            cell.inspect(|cell| cell.write(&mut record));
-            last = place;
-        }
-        Self(record.finish_for_memory(registry).into())
+    /// So many parts are merged into one, which drops the changes that later ones have replaced.
+    const MAX_PARTS: usize = 32;
+
+    pub(super) fn new(changes: CellChanges, registry: &Registry) -> Self {
+        Self(vec![pack_changes(changes, registry)])
     }
 
-    pub(super) fn unpack(&self, registry: &Registry) -> CellChanges {
-        let read = || -> Result<CellChanges, StoreError> {
-            let mut record = Reader::new(&self.0, LIMIT, registry)?;
-            let mut changes = Vec::new();
-            let mut place = 0;
-            while !record.is_at_end() {
-                let step: u16 = record.number()?;
-                place += step / 2;
-                let has_cell = step % 2 == 1;
-                changes.push((place, has_cell.then(|| Cell::read(&mut record)).transpose()?));
-            }
-            Ok(changes)
-        };
-        read().unwrap_or_else(|error| {
-            tracing::warn!(%error, "far edits are not shown, as the registry has been replaced");
-            Vec::new()
-        })
+    /// Adds later changes. The earlier ones are seldom unpacked for it.
+    pub(super) fn push(&mut self, changes: CellChanges, registry: &Registry) {
+        self.0.reserve_exact(1);
+        self.0.push(pack_changes(changes, registry));
+        if self.0.len() >= Self::MAX_PARTS {
+            *self = Self::new(self.unpack(registry), registry);
+        }
     }
+
+    /// Of several changes to one place, the last counts.
+    pub(super) fn unpack(&self, registry: &Registry) -> CellChanges {
+        let mut changes = Vec::new();
+        for part in &self.0 {
+            if let Err(error) = unpack_changes(part, registry, &mut changes) {
+                tracing::warn!(%error, "far edits are not shown, as the registry has been replaced");
+            }
+        }
+        changes
+    }
+}
+
+fn pack_changes(mut changes: CellChanges, registry: &Registry) -> Arc<[u8]> {
+    changes.reverse();
+    changes.sort_by_key(|(place, _)| *place);
+    changes.dedup_by_key(|(place, _)| *place);
+    let mut record = Writer::default();
+    let mut last = 0;
+    for (place, cell) in changes {
+        record.number(2 * (place - last) + u16::from(cell.is_some()));
+        cell.inspect(|cell| cell.write(&mut record));
+        last = place;
+    }
+    record.finish_for_memory(registry).into()
+}
+
+fn unpack_changes(
+    bytes: &[u8],
+    registry: &Registry,
+    changes: &mut CellChanges,
+) -> Result<(), StoreError> {
+    let mut record = Reader::new(bytes, LIMIT, registry)?;
+    let mut place = 0;
+    while !record.is_at_end() {
+        let step: u16 = record.number()?;
+        place += step / 2;
+        let has_cell = step % 2 == 1;
+        changes.push((place, has_cell.then(|| Cell::read(&mut record)).transpose()?));
+    }
+    Ok(())
 }

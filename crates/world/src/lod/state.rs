@@ -69,9 +69,8 @@ impl Summaries {
     ) {
         let Some(stale) = self.stale.get_mut(&pos) else { return };
         let Some(region) = stale.loaded.take() else { return };
-        let mut cells = stale.packed.take().map(|it| it.unpack(registry)).unwrap_or_default();
-        cells.extend(columns::cells(region, column, far, registry));
-        stale.packed = Some(PackedChanges::new(cells, registry));
+        let cells = columns::cells(region, column, far, registry);
+        stale.packed.get_or_insert_default().push(cells, registry);
     }
 
     /// A job for every stale column, and for some regions that have not been noted yet.
