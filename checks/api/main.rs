@@ -7,7 +7,7 @@ use std::{collections::BTreeSet, fs, path::Path};
 
 use anyhow::{Context, ensure};
 
-const CRATES: [&str; 6] = ["world", "mesher", "terrain", "ground", "renderer", "formats"];
+const CRATES: [&str; 7] = ["world", "mesher", "terrain", "ground", "renderer", "formats", "engine"];
 
 fn main() -> anyhow::Result<()> {
     let folder = std::env::args().nth(1).context("give the folder of rustdoc's JSON")?;

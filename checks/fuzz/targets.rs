@@ -1,9 +1,10 @@
 //! Each parser as a function of bytes, with sound inputs to start from. None may panic or hang.
 
-#[allow(dead_code, reason = "commands are parsed here, and not run")]
-#[path = "../../crates/demo/src/script/command.rs"]
+#[allow(dead_code, unreachable_pub, reason = "commands are parsed here, and not run")]
+#[path = "../../crates/engine/src/script/command.rs"]
 mod command;
-#[path = "../../crates/demo/src/script/lines.rs"]
+#[allow(unreachable_pub, reason = "the engine exports these")]
+#[path = "../../crates/engine/src/script/lines.rs"]
 mod lines;
 #[path = "saves.rs"]
 mod saves;
@@ -139,6 +140,6 @@ fn scripts() -> Vec<Vec<u8>> {
 }
 
 fn script(input: &[u8]) -> bool {
-    let is_sound = |line: &str| command::is_blank(line) || command::parse(line).is_ok();
-    lines::lines(input).map_while(Result::ok).filter(|line| !is_sound(line)).count() == 0
+    let is_sound = |line: &str| command::is_blank_line(line) || command::parse(line).is_ok();
+    lines::script_lines(input).map_while(Result::ok).filter(|line| !is_sound(line)).count() == 0
 }

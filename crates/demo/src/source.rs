@@ -48,9 +48,13 @@ pub(crate) fn recipe(name: &Path, options: &Options) -> anyhow::Result<Recipe> {
     Ok(recipe)
 }
 
-pub(crate) fn good_view(recipe: &Recipe, world: &World, options: &Options) -> anyhow::Result<Pose> {
-    Ok(match recipe.source {
-        Source::Hills(seed, relief) => {
+pub(crate) fn good_view(
+    source: Option<&Source>,
+    world: &World,
+    options: &Options,
+) -> anyhow::Result<Pose> {
+    Ok(match source {
+        Some(&Source::Hills(seed, relief)) => {
             let (eye, target) =
                 fine_view(&Hills::with_relief(seed, relief, options.world.simd()?)?);
             Pose { eye, target }

@@ -1,19 +1,19 @@
 //! A world with its streaming and its look: what the window and `render` both draw.
 
+use cuesta_engine::{Document, Engine};
 use cuesta_ground::{Board, Cell, Ground};
 use cuesta_mesher::{Batch, GridBox, Pool};
 use cuesta_renderer::{Culling, GridStyle, Look, Overlay, Pass, Prop, Renderer, Shading, Table};
-use cuesta_terrain::{Quadtree, Terrain, TerrainError, TerrainOptions};
+use cuesta_terrain::{Quadtree, TerrainError, TerrainOptions};
 use glam::{DVec3, IVec3, Vec3Swizzles, dvec3};
 
 use crate::{
     cli::{DISTANCE, Options, ViewChoice},
-    document::Document,
+    document,
 };
 
 pub(crate) struct Stage {
-    pub(crate) document: Document,
-    pub(crate) terrain: Terrain,
+    pub(crate) engine: Engine,
     pub(crate) pool: Pool,
     settings: TerrainOptions,
     /// These take effect when it streams again.
@@ -93,21 +93,19 @@ impl Stage {
             .world
             .distance
             .unwrap_or((2.0 * far_corner).clamp(DISTANCE, Quadtree::MAX_DISTANCE));
-        let detail =
-            options.world.detail.unwrap_or(if light && !document.is_board() { 1.25 } else { 4.0 });
+        let detail = options.world.detail.unwrap_or(if light && !document::is_board(&document) {
+            1.25
+        } else {
+            4.0
+        });
         let settings = options.world.terrain()?;
         let pool = options.world.pool()?;
         let picture = &options.picture;
         let mut culling = Culling::ALL;
         culling.occlusion = !picture.no_occlusion_culling;
         Ok(Self {
-            terrain: Terrain::new(
-                &document.world,
-                &pool,
-                settings.distance(distance).detail(detail),
-            )?,
             table: table(&document.ground),
-            document,
+            engine: Engine::new(document, &pool, settings.distance(distance).detail(detail))?,
             pool,
             settings,
             distance,
@@ -133,13 +131,12 @@ impl Stage {
     /// Starts from nothing. The renderer must be cleared too.
     pub(crate) fn restream(&mut self) -> anyhow::Result<()> {
         let settings = self.settings.distance(self.distance).detail(self.detail);
-        self.terrain = Terrain::new(&self.document.world, &self.pool, settings)?;
-        Ok(())
+        Ok(self.engine.restream(&self.pool, settings)?)
     }
 
     pub(crate) fn update(&mut self, viewers: &[DVec3]) -> Result<Vec<Batch>, TerrainError> {
         self.eye = viewers.first().copied().unwrap_or(self.eye);
-        self.terrain.update(&mut self.document.world, viewers)
+        self.engine.update(viewers)
     }
 
     pub(crate) fn passes(&self) -> &'static [Pass] {
@@ -156,7 +153,7 @@ impl Stage {
             ViewChoice::Wireframe => Shading::Wireframe,
             ViewChoice::Levels => Shading::Levels,
         };
-        let world = &self.document.world;
+        let world = &self.engine.document.world;
         let has_horizon = world.generator().is_some_and(|generator| generator.far().is_some());
         let fog = if has_horizon { self.distance as f32 } else { f32::INFINITY };
         renderer.set_blocks(world.registry());

@@ -7,22 +7,18 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, bail};
+use cuesta_engine::{Answer, COMMANDS, Document, is_blank_line, script_lines};
 use serde_json::{Map, Value, json};
 
 use crate::{
     cli::Options,
-    document::{Access, Document},
+    document::{self, Access, LAST_WAIT},
     interrupt,
-    rescue::LAST_WAIT,
-    script::{self, MAX_LINE},
 };
 
-/// Past this many columns in memory, they are all dropped.
-const MAX_COLUMNS: usize = 1024;
-
 #[derive(clap::Args)]
-#[command(after_help = format!("Commands, one a line; # at the start of a line is a comment:\n  {}", script::USAGE.join("\n  ")))]
+#[command(after_help = format!("Commands, one a line; # at the start of a line is a comment:\n  {}", COMMANDS.join("\n  ")))]
 pub(crate) struct Args {
     /// A .cuesta world, which is saved at the end, or any other source, which is not changed
     source: PathBuf,
@@ -45,8 +41,8 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
         Some(path) => (Box::new(File::open(path).context(name.clone())?), path.is_file()),
         None => (Box::new(io::stdin()), false),
     };
-    let document = Document::open(&args.source, options, Access::Write)?;
-    let file = document.file.as_ref().map(Arc::downgrade).unwrap_or_default();
+    let document = document::open(&args.source, options, Access::Write)?;
+    let file = document.file().map(Arc::downgrade).unwrap_or_default();
     let document = Arc::new(Mutex::new(document));
     let on_interrupt = Arc::downgrade(&document);
     // The lock keeps an interrupt from saving half a command.
@@ -67,20 +63,16 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
 }
 
 fn finish(document: &mut Document) -> anyhow::Result<()> {
-    if document.file.is_none() {
+    if document.file().is_none() {
         return Ok(());
     }
-    document.save()?().map_err(|error| document.rescue(error))
+    document.save().map_err(|error| document.rescue(error).into())
 }
 
-fn run_line(document: &Mutex<Document>, line: &str, folder: &Path) -> anyhow::Result<Value> {
+fn run_line(document: &Mutex<Document>, line: &str, folder: &Path) -> anyhow::Result<Answer> {
     let mut document = document.lock().unwrap_or_else(PoisonError::into_inner);
-    let answer = script::run(&mut document, line, folder);
-    document.note_damage();
-    let world = &mut document.world;
-    if world.generator().is_some() && world.columns().len() > MAX_COLUMNS {
-        world.unload_all();
-    }
+    let answer = document::run(&mut document, line, folder);
+    document::note_damage(&mut document);
     answer
 }
 
@@ -91,13 +83,12 @@ fn run_script(
 ) -> anyhow::Result<()> {
     let mut refused = 0;
     let mut first_refusal = None;
-    for (number, line) in (1..).zip(script::lines(input)) {
+    for (number, line) in (1..).zip(script_lines(input)) {
         let line = line.with_context(|| format!("{name}, line {number}"))?;
-        let answer = match line.len() {
-            _ if script::is_blank(&line) => continue,
-            ..=MAX_LINE => run_line(document, &line, folder),
-            _ => Err(anyhow!("the line is longer than the limit of {MAX_LINE} bytes")),
-        };
+        if is_blank_line(&line) {
+            continue;
+        }
+        let answer = run_line(document, &line, folder);
         let answer = answer.map_err(|error| format!("line {number}: {error:#}"));
         if let Err(error) = &answer {
             refused += 1;
@@ -116,14 +107,16 @@ fn run_script(
     }
 }
 
-fn print(json: bool, answer: Result<Value, String>) -> io::Result<()> {
-    let mut fields = Map::from_iter([("ok".to_owned(), json!(answer.is_ok()))]);
+fn print(json: bool, answer: Result<Answer, String>) -> io::Result<()> {
     let line = match answer {
-        Ok(Value::Object(more)) if json => {
-            fields.extend(more);
+        Ok(answer) if json => {
+            let mut fields = Map::from_iter([("ok".to_owned(), json!(true))]);
+            if let Value::Object(more) = answer.to_json() {
+                fields.extend(more);
+            }
             Value::Object(fields).to_string()
         }
-        Ok(answer) => script::in_words(&answer),
+        Ok(answer) => answer.to_string(),
         Err(error) if json => json!({ "ok": false, "error": error }).to_string(),
         Err(error) => format!("refused, {error}"),
     };

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::mesh::count_voxels;
 use crate::{
     cli::Options,
-    document::{Access, Document},
+    document::{self, Access},
     output,
     source::has_extension,
 };
@@ -45,7 +45,7 @@ pub(crate) fn run(file: &Path, options: &Options) -> anyhow::Result<()> {
 }
 
 fn world(file: &Path, options: &Options) -> anyhow::Result<()> {
-    let document = Document::open(file, options, Access::Read)?;
+    let document = document::open(file, options, Access::Read)?;
     let audit = document
         .world
         .audit()
@@ -66,7 +66,7 @@ fn world(file: &Path, options: &Options) -> anyhow::Result<()> {
     damage.for_each(|damage| output::note(&format!("{}: {damage}", file.display())));
     let report = json!({
         "kind": "world",
-        "format": document.file.as_ref().map(|home| home.file().format()),
+        "format": document.file().map(|file| file.format()),
         "edited_chunks": audit.edited_chunks,
         "buildings": document.ground.buildings().len(),
         "damaged_chunks": audit.damage.iter().map(|damage| damage.region.min().to_array()).collect::<Vec<_>>(),

@@ -15,7 +15,7 @@ use serde_json::json;
 
 use crate::{
     cli::{self, Options},
-    document::{Access, Document},
+    document::{self, Access},
     output,
     source::{self, has_extension},
 };
@@ -64,7 +64,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
         );
         check_writable(path)?;
     }
-    let mut document = Document::open(&args.source, options, Access::Read)?;
+    let mut document = document::open(&args.source, options, Access::Read)?;
     let region = match (args.region, document.world.bounds()) {
         (Some(region), _) => World::check_region(region).context("--region").map(|()| region)?,
         (_, bounds) => bounds

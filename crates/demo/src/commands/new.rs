@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::{
     cli::Options,
-    document::{Access, Document},
+    document::{self, Access},
     output,
     source::has_extension,
 };
@@ -32,12 +32,13 @@ pub(crate) fn run(Args { world, source }: &Args, options: &Options) -> anyhow::R
         "{}: it is a world already; copy the file",
         source.display()
     );
-    let mut document = Document::open(source, options, Access::Read)?;
-    document.create_file(world)?;
+    let mut document = document::open(source, options, Access::Read)?;
+    document.create_file(world).map_err(document::with_advice)?;
     if options.picture.eye.or(options.picture.target).is_some() {
-        document.keep_pose(document.pose(options)?);
+        let pose = document::pose(&document, options)?;
+        document::keep_pose(&mut document, pose);
     }
-    document.save()?()?;
+    document.save()?;
     Ok(output::report(
         options.json,
         &json!({ "world": world.to_string_lossy(), "format": WorldFile::FORMAT }),

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::{
     cli::Options,
-    document::{Access, Document},
+    document::{self, Access},
     gpu::{Gpu, Instance, Offscreen},
     output,
     source::{Pose, has_extension},
@@ -41,14 +41,14 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     cuesta_formats::check_writable(path)?;
 
     let start = Instant::now();
-    let document = Document::open(&args.source, options, Access::Read)?;
-    let Pose { eye, target } = document.pose(options)?;
+    let document = document::open(&args.source, options, Access::Read)?;
+    let Pose { eye, target } = document::pose(&document, options)?;
     let mut load_time = start.elapsed();
     let size = picture.size.unwrap_or([1280, 720]);
     let camera = Camera::looking_at(eye, target, picture.fov, size)?;
     let mut stage = Stage::new(document, eye, options, false)?;
-    if args.grid.unwrap_or(stage.document.is_board()) {
-        let ground = &stage.document.ground;
+    if args.grid.unwrap_or(document::is_board(&stage.engine.document)) {
+        let ground = &stage.engine.document.ground;
         let centre = ground.layout().cell_of(target.x as i32, target.z as i32);
         stage.overlay = Some(
             stage::overlay(ground)
@@ -62,10 +62,10 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     let start = Instant::now();
     let batches = load(&mut stage, eye)?;
     load_time += start.elapsed();
-    stage.document.end_snapshot();
-    stage.document.note_damage();
+    stage.engine.document.end_snapshot();
+    document::note_damage(&mut stage.engine.document);
     let shot = offscreen.draw(&stage, batches, &camera)?;
-    let terrain = stage.terrain.stats();
+    let terrain = stage.engine.terrain().stats();
     let report = json!({
         "device": gpu.name,
         "tiles": terrain.tiles,
@@ -75,7 +75,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
         "quads_drawn": shot.report.drawn,
         "draw_calls": shot.view.draw_calls(),
         "gpu_bytes": shot.stats.gpu_bytes,
-        "chunk_bytes": stage.document.world.chunks().map(|(_, chunk)| chunk.bytes()).sum::<usize>(),
+        "chunk_bytes": stage.engine.document.world.chunks().map(|(_, chunk)| chunk.bytes()).sum::<usize>(),
         "load_seconds": load_time.as_secs_f64(),
         "frame_seconds": shot.time.as_secs_f64(),
         "eye": eye.to_array(),
@@ -92,10 +92,10 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
 pub(super) fn load(stage: &mut Stage, eye: DVec3) -> anyhow::Result<Vec<Batch>> {
     let mut batches = stage.update(&[eye])?;
     let progress = ProgressBar::new(0);
-    while !stage.terrain.is_settled() {
-        progress.set_length((batches.len() + stage.terrain.stats().pending) as u64);
+    while !stage.engine.terrain().is_settled() {
+        progress.set_length((batches.len() + stage.engine.terrain().stats().pending) as u64);
         progress.set_position(batches.len() as u64);
-        stage.terrain.wait();
+        stage.engine.terrain().wait();
         batches.extend(stage.update(&[eye])?);
     }
     progress.finish_and_clear();

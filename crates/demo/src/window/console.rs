@@ -52,7 +52,7 @@ impl Console {
                 .id(id)
                 .code_editor()
                 .desired_width(f32::INFINITY);
-            ui.add(field.char_limit(crate::script::MAX_LINE).hint_text("help lists the commands"));
+            ui.add(field.char_limit(cuesta_engine::MAX_LINE).hint_text("help lists the commands"));
         });
         let line = std::mem::take(enter.then_some(&mut self.line)?);
         self.print(format!("> {line}"), false);

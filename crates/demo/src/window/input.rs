@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::ValueEnum;
+use cuesta_engine::{COMMANDS, is_blank_line};
 use cuesta_world::{BlockBox, BlockPos, World};
 use glam::{DVec3, vec2};
 use winit::{
@@ -12,13 +13,13 @@ use winit::{
     window::CursorGrabMode,
 };
 
-use super::{build::BuildMode, controls::Action, fly::Fly, keeper::Then, viewer::Viewer};
-use crate::{cli::ViewChoice, script, source::has_extension};
+use super::{build::BuildMode, controls::Action, fly::Fly, save_dialog::Then, viewer::Viewer};
+use crate::{cli::ViewChoice, document, source::has_extension};
 
 impl Viewer<'_> {
     pub(super) fn handle(&mut self, event: WindowEvent) -> anyhow::Result<()> {
         let is_typing =
-            self.console.is_open || self.keeper.is_asking() || self.interface.is_typing();
+            self.console.is_open || self.save_dialog.is_asking() || self.interface.is_typing();
         let is_for_panels = match event {
             WindowEvent::KeyboardInput { .. } => is_typing,
             WindowEvent::MouseInput { .. } | WindowEvent::MouseWheel { .. } => !self.has_mouse,
@@ -48,8 +49,8 @@ impl Viewer<'_> {
     fn pointer(&mut self, event: WindowEvent) -> anyhow::Result<()> {
         let camera = self.camera(self.window.inner_size().into());
         let is_on_panel =
-            !self.has_mouse && (self.interface.covers(self.cursor) || self.keeper.is_asking());
-        let document = &mut self.stage.document;
+            !self.has_mouse && (self.interface.covers(self.cursor) || self.save_dialog.is_asking());
+        let document = &mut self.stage.engine.document;
         match (event, self.build.as_mut().zip(camera.ok())) {
             (WindowEvent::Destroyed, _) => self.is_closing = true,
             (WindowEvent::Focused(false), _) => {
@@ -131,8 +132,8 @@ impl Viewer<'_> {
             _ if key == K::Escape => return if event.repeat { Ok(()) } else { self.escape() },
             _ if is_typing => {}
             (Some(action), ..) if !event.repeat => return self.act(action),
-            (None, Some("z" | "Z"), _) => drop(self.stage.document.undo()?),
-            (None, Some("y" | "Y"), _) => drop(self.stage.document.redo()?),
+            (None, Some("z" | "Z"), _) => drop(self.stage.engine.document.undo()?),
+            (None, Some("y" | "Y"), _) => drop(self.stage.engine.document.redo()?),
             (None, _, Some(digit)) => match &mut self.build {
                 Some(build) => build.choose(digit),
                 None => self.hands.choose(digit),
@@ -146,7 +147,7 @@ impl Viewer<'_> {
     fn escape(&mut self) -> anyhow::Result<()> {
         let was_typing = self.interface.stop_typing();
         match () {
-            () if self.keeper.is_asking() => self.keeper.dismiss(),
+            () if self.save_dialog.is_asking() => self.save_dialog.dismiss(),
             () if self.console.is_open => self.console.is_open = false,
             () if was_typing => {}
             () if self.has_mouse => self.take_mouse(false),
@@ -157,7 +158,7 @@ impl Viewer<'_> {
     }
 
     fn act(&mut self, action: Action) -> anyhow::Result<()> {
-        let document = &mut self.stage.document;
+        let document = &mut self.stage.engine.document;
         match (action, &mut self.build) {
             (Action::Build, _) => self.set_building(self.build.is_none())?,
             (Action::Turn, Some(build)) => build.turn(document)?,
@@ -172,7 +173,7 @@ impl Viewer<'_> {
                 (self.hud.shows_help, self.panel.is_open) = (false, !self.panel.is_open)
             }
             (Action::Console, _) => self.console.is_open = true,
-            (Action::Save, _) => self.keeper.save_soon(document),
+            (Action::Save, _) => self.save_dialog.save_or_ask(&mut self.stage.engine),
             (Action::Freeze, _) => self.frozen = self.frozen.xor(Some(self.pose().eye)),
             (Action::View, _) => {
                 let mut views = ViewChoice::value_variants()
@@ -183,7 +184,7 @@ impl Viewer<'_> {
             }
             _ => {}
         }
-        if self.console.is_open || self.keeper.is_asking() || action == Action::Panel {
+        if self.console.is_open || self.save_dialog.is_asking() || action == Action::Panel {
             self.take_mouse(false);
         }
         Ok(())
@@ -199,7 +200,7 @@ impl Viewer<'_> {
         }
         if builds {
             self.take_mouse(false);
-            self.build = Some(BuildMode::new(&mut self.stage.document, pose)?);
+            self.build = Some(BuildMode::new(&mut self.stage.engine.document, pose)?);
         }
         Ok(())
     }
@@ -213,7 +214,7 @@ impl Viewer<'_> {
                 self.set_pack(pack)
             }
             Some(build) if has_extension(&path, "vox") => {
-                build.add(script::blueprint(&path, &mut self.stage.document.world)?);
+                build.add(self.stage.engine.document.load_blueprint(&path)?);
                 Ok(())
             }
             _ => self.leave(Then::Open(path)),
@@ -224,15 +225,15 @@ impl Viewer<'_> {
     pub(super) fn run_line(&mut self, line: &str) {
         let (command, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
         let answer = match command.to_lowercase().as_str() {
-            _ if script::is_blank(line) => return,
-            "help" => Ok(format!("{}, open FILE, go X Y Z", script::USAGE.join(", "))),
+            _ if is_blank_line(line) => return,
+            "help" => Ok(format!("{}, open FILE, go X Y Z", COMMANDS.join(", "))),
             "open" => {
                 self.take_dropped(rest.trim().trim_matches('"').into()).map(|()| "ok".to_owned())
             }
             "go" => self.go_to(rest).map(|()| "ok".to_owned()),
-            "save" => return self.keeper.save_soon(&self.stage.document),
-            _ => script::run(&mut self.stage.document, line, "".as_ref())
-                .map(|answer| script::in_words(&answer)),
+            "save" => return self.save_dialog.save_or_ask(&mut self.stage.engine),
+            _ => document::run(&mut self.stage.engine.document, line, "".as_ref())
+                .map(|answer| answer.to_string()),
         };
         let is_error = answer.is_err();
         self.console.print(answer.unwrap_or_else(|error| format!("{error:#}")), is_error);

@@ -8,8 +8,8 @@ mod hands;
 mod hud;
 mod input;
 mod interface;
-mod keeper;
 mod panel;
+mod save_dialog;
 mod viewer;
 mod watcher;
 
@@ -20,6 +20,7 @@ use std::{
 };
 
 use anyhow::anyhow;
+use cuesta_engine::Document;
 use serde_json::Value;
 use winit::{
     application::ApplicationHandler,
@@ -31,7 +32,7 @@ use winit::{
 use self::viewer::Viewer;
 use crate::{
     cli::Options,
-    document::{Access, Document},
+    document::{self, Access},
     interrupt, output,
 };
 
@@ -45,7 +46,7 @@ fn is_interrupted() -> bool {
 }
 
 pub(crate) fn run(source: &Path, options: &Options) -> anyhow::Result<()> {
-    let source = Document::open(source, options, Access::Write)?;
+    let source = document::open(source, options, Access::Write)?;
     interrupt::catch(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
     let mut app = App { options, source: Some(source), viewer: None, outcome: None };
     connect()?.run_app(&mut app)?;

@@ -9,7 +9,7 @@ use cuesta_terrain::Relief;
 use egui::{Align2, Color32, Slider, Ui};
 
 use super::controls::{ACTIONS, Action, Preferences};
-use crate::{cli::ViewChoice, stage::Stage};
+use crate::{cli::ViewChoice, document, stage::Stage};
 
 /// What a changed setting needs.
 pub(super) enum Request {
@@ -57,7 +57,8 @@ impl Panel {
                 figures(ui, stage, renderer);
                 ui.separator();
                 self.picture(ui, stage);
-                if let Source::Hills(seed, relief) = stage.document.recipe.source {
+                if let Some(&Source::Hills(seed, relief)) = document::source(&stage.engine.document)
+                {
                     let mut hills = self.hills.unwrap_or((seed, relief));
                     ui.collapsing("Hills", |ui| shape(ui, &mut hills));
                     self.hills = Some(hills).filter(|&hills| hills != (seed, relief));
@@ -167,7 +168,7 @@ fn shape(ui: &mut Ui, (seed, relief): &mut (u64, Relief)) {
 }
 
 fn figures(ui: &mut Ui, stage: &Stage, renderer: &Renderer) {
-    let terrain = stage.terrain.stats();
+    let terrain = stage.engine.terrain().stats();
     let gpu = renderer.stats();
     let report = renderer.reports().first().copied().unwrap_or_default();
     let [resident, framed, facing, drawn] =

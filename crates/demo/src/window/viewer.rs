@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::Context;
+use cuesta_engine::Document;
 use cuesta_formats::BlockPack;
 use cuesta_renderer::{Camera, RenderError};
 use cuesta_terrain::TerrainError;
@@ -26,16 +27,15 @@ use super::{
     hands::{self, Hands},
     hud::{self, Hud},
     interface::Interface,
-    keeper::{Keeper, Then},
     panel::{Panel, Request},
+    save_dialog::{SaveDialog, Then},
     watcher::Watcher,
 };
 use crate::{
     cli::{Options, ViewChoice},
-    document::Document,
+    document::{self, LAST_WAIT},
     gpu::{Gpu, Instance, Screen},
     output::{free_name, note},
-    rescue::LAST_WAIT,
     source::Pose,
     stage::Stage,
 };
@@ -60,7 +60,7 @@ pub(super) struct Viewer<'a> {
     pub(super) hud: Hud,
     pub(super) panel: Panel,
     pub(super) console: Console,
-    pub(super) keeper: Keeper,
+    pub(super) save_dialog: SaveDialog,
     pub(super) watcher: Watcher,
     pub(super) held: Held,
     pub(super) cursor: Vec2,
@@ -88,7 +88,7 @@ impl<'a> Viewer<'a> {
         options: &'a Options,
     ) -> anyhow::Result<Self> {
         let picture = &options.picture;
-        let pose = document.pose(options)?;
+        let pose = document::pose(&document, options)?;
         Camera::looking_at(pose.eye, pose.target, picture.fov, [1, 1])?;
         let size: Size = match picture.size {
             Some(size) => PhysicalSize::<u32>::from(size).into(),
@@ -112,7 +112,7 @@ impl<'a> Viewer<'a> {
         window.request_redraw();
         let stored = Preferences::load();
         let mut viewer = Self {
-            watcher: Watcher::new(document.recipe.pack.as_ref()),
+            watcher: Watcher::new(document::pack(&document)),
             stage: Stage::new(document, pose.eye, options, light)?,
             screen: Screen::new(&gpu, gpu.samples(picture, light)?)?,
             gpu,
@@ -127,7 +127,7 @@ impl<'a> Viewer<'a> {
             hud: Hud::default(),
             panel: Panel::default(),
             console: Console::default(),
-            keeper: Keeper::new(),
+            save_dialog: SaveDialog::default(),
             held: Held::default(),
             cursor: Vec2::ZERO,
             has_mouse: false,
@@ -150,11 +150,11 @@ impl<'a> Viewer<'a> {
         self.set_building(false)?;
         self.fly = Fly::new(pose);
         self.frozen = None;
-        if self.stage.document.is_board() {
+        if document::is_board(&self.stage.engine.document) {
             if self.options.picture.eye.is_none() {
                 pose.eye = pose.target + (pose.eye - pose.target).clamp_length_max(110.0);
             }
-            self.build = Some(BuildMode::new(&mut self.stage.document, pose)?);
+            self.build = Some(BuildMode::new(&mut self.stage.engine.document, pose)?);
         }
         Ok(())
     }
@@ -178,8 +178,8 @@ impl<'a> Viewer<'a> {
     pub(super) fn leave(&mut self, then: Then) -> anyhow::Result<()> {
         let pose = self.pose();
         self.take_mouse(false);
-        self.keeper
-            .leave(&mut self.stage.document, pose, then)
+        self.save_dialog
+            .leave(&mut self.stage.engine, pose, then)
             .map_or(Ok(()), |then| self.go_on(then))
     }
 
@@ -188,20 +188,21 @@ impl<'a> Viewer<'a> {
         self.has_left = then == Then::Close;
         let (document, news) = match then {
             Then::Open(path) => {
-                (Document::open_next(&path, self.options)?, format!("opened {}", path.display()))
+                (document::open_next(&path, self.options)?, format!("opened {}", path.display()))
             }
             Then::Regenerate(seed, relief) => {
-                let mut recipe = self.stage.document.recipe.clone();
+                let mut recipe =
+                    self.stage.engine.document.recipe().context("it has no recipe")?.clone();
                 recipe.source = cuesta_formats::Source::Hills(seed, relief);
                 (
-                    Document::new(recipe, None, "hills".as_ref(), self.options.world.simd()?)?,
+                    Document::from_recipe(recipe, self.options.world.simd()?).context("hills")?,
                     format!("seed {seed}"),
                 )
             }
             _ => return Ok(()),
         };
-        let pose = document.pose(self.options)?;
-        let watcher = Watcher::new(document.recipe.pack.as_ref());
+        let pose = document::pose(&document, self.options)?;
+        let watcher = Watcher::new(document::pack(&document));
         let new = Stage::new(document, pose.eye, self.options, self.gpu.is_software())?;
         let old = std::mem::replace(&mut self.stage, new);
         self.stage.hours = old.hours;
@@ -214,7 +215,7 @@ impl<'a> Viewer<'a> {
     }
 
     pub(super) fn set_pack(&mut self, pack: BlockPack) -> anyhow::Result<()> {
-        self.stage.document.set_pack(pack, self.options.world.simd()?)?;
+        self.stage.engine.document.set_pack(pack, self.options.world.simd()?)?;
         self.interface.tell("the block pack was loaded again");
         self.restream()
     }
@@ -229,9 +230,10 @@ impl<'a> Viewer<'a> {
 
     /// Saving, the pack's files, screenshots, preferences and damage.
     pub(super) fn tend(&mut self) {
-        self.stage.document.file.iter().for_each(|file| file.set_timeout(FILE_TIMEOUT));
-        let pose = self.pose();
-        match self.keeper.tend(&mut self.stage.document, pose) {
+        if let Some(file) = self.stage.engine.document.file() {
+            file.set_timeout(FILE_TIMEOUT);
+        }
+        match self.stage.engine.take_save_result() {
             Some(Ok(())) => self.interface.tell("saved"),
             Some(Err(error)) => self.interface.complain(error),
             None => {}
@@ -250,7 +252,7 @@ impl<'a> Viewer<'a> {
             self.stored = self.preferences.clone();
             self.stored.store().unwrap_or_else(|error| self.interface.complain(error));
         }
-        for text in self.stage.document.new_damage() {
+        for text in self.stage.engine.document.take_damage_reports() {
             note(&text);
             self.interface.complain(anyhow::Error::msg(text));
         }
@@ -262,8 +264,12 @@ impl<'a> Viewer<'a> {
         self.window.request_redraw();
     }
 
-    /// One update of the terrain. While the file cannot be read, what is shown stays.
+    /// One update of the engine. While the file cannot be read, what is shown stays.
     fn stream(&mut self, viewers: &[DVec3]) -> anyhow::Result<()> {
+        if self.stage.engine.is_save_due() {
+            let pose = self.pose();
+            document::keep_pose(&mut self.stage.engine.document, pose);
+        }
         match self.stage.update(viewers) {
             Ok(batches) => self.screen.renderer().apply(batches),
             Err(TerrainError::Store(error)) => {
@@ -277,7 +283,7 @@ impl<'a> Viewer<'a> {
 
     /// The opaque block that the eye is in. From there, nothing can be seen but the sky.
     fn buried_in(&self) -> Option<&str> {
-        let world = &self.stage.document.world;
+        let world = &self.stage.engine.document.world;
         let block = world.registry().get(world.get(BlockPos::containing(self.fly.eye))?)?;
         (self.build.is_none() && block.kind() == BlockKind::Opaque).then(|| block.name())
     }
@@ -292,9 +298,10 @@ impl<'a> Viewer<'a> {
         let seconds = seconds.min(0.25);
         self.tend();
         match &mut self.build {
-            Some(build) => build.advance(&self.stage.document, self.held.wish(), seconds),
+            Some(build) => build.advance(&self.stage.engine.document, self.held.wish(), seconds),
             None => {
-                let moved = self.fly.advance(&self.stage.document.world, &self.held, seconds);
+                let moved =
+                    self.fly.advance(&self.stage.engine.document.world, &self.held, seconds);
                 moved.unwrap_or_else(|error| self.interface.complain(error));
             }
         }
@@ -307,7 +314,7 @@ impl<'a> Viewer<'a> {
         let output = ctx.run_ui(input, |_| self.show(&ctx, &camera));
         let drawing = self.interface.end(&self.window, output, self.has_mouse);
 
-        let aimed = hands::aim(&self.stage.document.world, &self.fly).ok().flatten();
+        let aimed = hands::aim(&self.stage.engine.document.world, &self.fly).ok().flatten();
         let aimed = aimed.filter(|_| self.has_mouse);
         let look = self.stage.look.outline(aimed.map(|hit| hit.pos)).marker(self.frozen);
         self.stage.look = look.seconds(self.opened.elapsed().as_secs_f64());
@@ -327,8 +334,11 @@ impl<'a> Viewer<'a> {
         let spare = Duration::from_secs_f64((seconds - 0.05).max(0.0) / 2.0);
         let is_readable =
             |viewer: &Self| viewer.unreadable_at.is_none_or(|at| at.elapsed().as_secs() > 0);
-        while start.elapsed() < spare && !self.stage.terrain.is_settled() && is_readable(self) {
-            self.stage.terrain.wait();
+        while start.elapsed() < spare
+            && !self.stage.engine.terrain().is_settled()
+            && is_readable(self)
+        {
+            self.stage.engine.terrain().wait();
             self.stream(viewers)?;
         }
 
@@ -355,17 +365,19 @@ impl<'a> Viewer<'a> {
             match &mut self.build {
                 Some(build) => {
                     let shown =
-                        build.show(ctx, &mut self.stage.document, camera, &self.preferences);
+                        build.show(ctx, &mut self.stage.engine.document, camera, &self.preferences);
                     shown.unwrap_or_else(|error| self.interface.complain(error));
                 }
-                None => {
-                    self.hud.hotbar(ctx, self.stage.document.world.registry(), self.hands.chosen)
-                }
+                None => self.hud.hotbar(
+                    ctx,
+                    self.stage.engine.document.world.registry(),
+                    self.hands.chosen,
+                ),
             }
             if self.has_mouse {
                 hud::crosshair(ctx);
             }
-            self.hud.progress(ctx, self.stage.terrain.stats().pending);
+            self.hud.progress(ctx, self.stage.engine.terrain().stats().pending);
             self.hud.help(ctx, &self.preferences);
             self.interface.show_message(ctx);
         }
@@ -381,9 +393,9 @@ impl<'a> Viewer<'a> {
         };
         done.unwrap_or_else(|error| self.interface.complain(error));
         let pose = self.pose();
-        let is_asking = self.keeper.is_asking();
+        let is_asking = self.save_dialog.is_asking();
         if let Some(Err(error)) =
-            self.keeper.show(ctx, &mut self.stage.document, pose).map(|then| self.go_on(then))
+            self.save_dialog.show(ctx, &mut self.stage.engine, pose).map(|then| self.go_on(then))
         {
             self.interface.complain(error);
         }
@@ -400,11 +412,11 @@ impl<'a> Viewer<'a> {
             let rate = (self.frames - self.titled.1) as f64 / seconds;
             let [x, y, z] = self.pose().eye.floor().to_array();
             let doing = match &self.build {
-                _ if self.keeper.is_asking() => "save this world?".to_owned(),
+                _ if self.save_dialog.is_asking() => "save this world?".to_owned(),
                 _ if self.console.is_open => format!("console, {} entered", self.console.entered()),
-                _ if !self.stage.terrain.is_settled() => "loading".to_owned(),
+                _ if !self.stage.engine.terrain().is_settled() => "loading".to_owned(),
                 _ if self.frozen.is_some() => "frozen; F lets the terrain follow again".to_owned(),
-                Some(build) => build.describe(&self.stage.document),
+                Some(build) => build.describe(&self.stage.engine.document),
                 None if self.has_mouse => format!("building with {}", self.hands.block_name()),
                 None => "click to look around, W A S D to fly".to_owned(),
             };
@@ -418,17 +430,21 @@ impl<'a> Viewer<'a> {
     /// Saves, releases everything, and says where the flight ended.
     pub(super) fn close(mut self) -> anyhow::Result<Value> {
         let pose = self.pose();
-        let document = &mut self.stage.document;
-        document.file.iter().for_each(|file| file.set_timeout(LAST_WAIT));
+        let document = &mut self.stage.engine.document;
+        if let Some(file) = document.file() {
+            file.set_timeout(LAST_WAIT);
+        }
         // Unless the user was asked, edits that have no file get one rather than being lost.
-        let needs_file = document.file.is_none() && self.options.picture.frames.is_none();
+        let needs_file = document.file().is_none() && self.options.picture.frames.is_none();
         if !self.has_left && needs_file && document.world.has_unsaved() {
             let name = free_name("".as_ref(), "world", "cuesta");
             document.create_file(&name).map_err(|error| document.rescue(error))?;
             note(&format!("the world is saved as {}", name.display()));
         }
+        let buildings = document.ground.buildings().len();
         if !self.has_left {
-            self.keeper.finish(document, pose).map_err(|error| document.rescue(error))?;
+            document::keep_pose(document, pose);
+            self.stage.engine.close()?;
         }
         let report = json!({
             "device": self.gpu.name,
@@ -436,7 +452,7 @@ impl<'a> Viewer<'a> {
             "eye": pose.eye.to_array(),
             "target": (pose.eye + (pose.target - pose.eye).normalize()).to_array(),
             "changed": self.hands.changed,
-            "buildings": document.ground.buildings().len(),
+            "buildings": buildings,
         });
         drop(self.screen);
         self.gpu.close()?;

@@ -2,10 +2,12 @@
 
 use std::{path::PathBuf, str::FromStr};
 
-use anyhow::{Context, anyhow, bail, ensure};
+use cuesta_formats::parse_number;
 
-/// Every command, with the names of its arguments.
-pub(crate) const USAGE: [&str; 19] = [
+use super::lines::MAX_LINE;
+
+/// Every edit command, with the names of its arguments.
+pub const COMMANDS: &[&str] = &[
     "set X Y Z BLOCK",
     "fill X0 Y0 Z0 X1 Y1 Z1 BLOCK",
     "sphere X Y Z R BLOCK",
@@ -27,7 +29,20 @@ pub(crate) const USAGE: [&str; 19] = [
     "recover FILE",
 ];
 
-/// The fields are in the order of [`USAGE`].
+/// Why a line is not an edit command.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{problem}")]
+pub struct SyntaxError {
+    problem: String,
+}
+
+impl SyntaxError {
+    fn new(problem: impl Into<String>) -> Self {
+        Self { problem: problem.into() }
+    }
+}
+
+/// The fields are in the order of [`COMMANDS`].
 #[derive(Debug)]
 pub(crate) enum Command {
     Set([i32; 3], String),
@@ -59,31 +74,28 @@ impl Arguments<'_> {
         &mut self,
         kind: &str,
         parse: fn(&str) -> Option<T>,
-    ) -> anyhow::Result<[T; N]> {
-        let parse = |(name, word): (&str, &str)| {
-            parse(word).ok_or_else(|| anyhow!("{name} must be {kind}, not {word:?}"))
-        };
-        let values = self.0.by_ref().take(N).map(parse).collect::<anyhow::Result<Vec<T>>>()?;
-        values.try_into().ok().context("an argument is missing")
+    ) -> Result<[T; N], SyntaxError> {
+        let mut values = Vec::new();
+        for (name, word) in self.0.by_ref().take(N) {
+            let wrong = || SyntaxError::new(format!("{name} must be {kind}, not {word:?}"));
+            values.push(parse(word).ok_or_else(wrong)?);
+        }
+        values.try_into().map_err(|_| SyntaxError::new("an argument is missing"))
     }
 
-    fn integers<const N: usize>(&mut self) -> anyhow::Result<[i32; N]> {
+    fn integers<const N: usize>(&mut self) -> Result<[i32; N], SyntaxError> {
         self.all("a whole number within ±2,147,483,647", |word| word.parse().ok())
     }
 
-    /// A comma is decimal, unless three digits follow it and it could be between thousands.
-    fn numbers<const N: usize>(&mut self) -> anyhow::Result<[f64; N]> {
-        self.all("a number such as 2.5", |word| match word.split_once(',') {
-            Some((_, after)) if after.len() == 3 => None,
-            _ => word.replace(',', ".").parse().ok(),
-        })
+    fn numbers<const N: usize>(&mut self) -> Result<[f64; N], SyntaxError> {
+        self.all("a number such as 2.5", parse_number)
     }
 
-    fn one<T: FromStr>(&mut self, kind: &str) -> anyhow::Result<T> {
+    fn one<T: FromStr>(&mut self, kind: &str) -> Result<T, SyntaxError> {
         self.all(kind, |word| word.parse().ok()).map(|[value]| value)
     }
 
-    fn turns(&mut self) -> anyhow::Result<Option<i32>> {
+    fn turns(&mut self) -> Result<Option<i32>, SyntaxError> {
         (self.0.len() > 0).then(|| self.integers().map(|[turns]| turns)).transpose()
     }
 }
@@ -96,8 +108,10 @@ fn is_gap(c: char) -> bool {
 }
 
 /// Splits a line at white space, or at a spreadsheet's separators. Quotes hold a word whole.
-fn words(line: &str) -> anyhow::Result<Vec<&str>> {
-    ensure!(line.matches(QUOTES).count().is_multiple_of(2), "a double quote is not closed");
+fn words(line: &str) -> Result<Vec<&str>, SyntaxError> {
+    if !line.matches(QUOTES).count().is_multiple_of(2) {
+        return Err(SyntaxError::new("a double quote is not closed"));
+    }
     let has_gaps = line.trim().split(QUOTES).step_by(2).any(|bare| bare.contains(is_gap));
     let mut words = Vec::new();
     for (index, piece) in line.split(QUOTES).enumerate() {
@@ -112,27 +126,38 @@ fn words(line: &str) -> anyhow::Result<Vec<&str>> {
     Ok(words)
 }
 
-/// Whether a line is blank or a comment, and so gets no answer.
-pub(crate) fn is_blank(line: &str) -> bool {
+/// Whether a line of a script is blank or a comment, and so is not to be run.
+pub fn is_blank_line(line: &str) -> bool {
     let text = line.trim_start_matches(|c| is_gap(c) || c == ',' || QUOTES.contains(&c));
     text.chars().next().is_none_or(|first| first == '#')
 }
 
-pub(crate) fn parse(line: &str) -> anyhow::Result<Command> {
+/// A command's entry in [`COMMANDS`].
+fn usage_of(command: &str) -> Result<&'static str, SyntaxError> {
+    let name_of = |usage: &'static str| usage.split(' ').next().unwrap_or_default();
+    COMMANDS.iter().copied().find(|usage| name_of(usage) == command).ok_or_else(|| {
+        let names: Vec<&str> = COMMANDS.iter().copied().map(name_of).collect();
+        SyntaxError::new(format!("there is no command {command:?}; there are {}", names.join(", ")))
+    })
+}
+
+pub(crate) fn parse(line: &str) -> Result<Command, SyntaxError> {
     const NAME: &str = "a name";
     const ID: &str = "the number of a building";
+    if line.len() > MAX_LINE {
+        let problem = format!("the line is longer than the limit of {MAX_LINE} bytes");
+        return Err(SyntaxError::new(problem));
+    }
     let words = words(line)?;
-    let (command, given) = words.split_first().context("the line is empty")?;
+    let (command, given) =
+        words.split_first().ok_or_else(|| SyntaxError::new("the line is empty"))?;
     let command = command.to_lowercase();
-    let name_of = |usage: &'static str| usage.split(' ').next().unwrap_or_default();
-    let Some(usage) = USAGE.into_iter().find(|usage| name_of(usage) == command) else {
-        bail!("there is no command {command:?}; there are {}", USAGE.map(name_of).join(", "));
-    };
-    let most = usage.split(' ').count();
-    ensure!(
-        (most - usize::from(usage.ends_with(']'))..=most).contains(&words.len()),
-        "expected: {usage}"
-    );
+    let usage = usage_of(&command)?;
+    let most_words = usage.split(' ').count();
+    let fewest_words = most_words - usage.matches('[').count();
+    if !(fewest_words..=most_words).contains(&words.len()) {
+        return Err(SyntaxError::new(format!("expected: {usage}")));
+    }
     let pairs: Vec<_> = usage.split(' ').skip(1).zip(given.iter().copied()).collect();
     let mut args = Arguments(pairs.into_iter());
 

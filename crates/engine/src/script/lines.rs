@@ -5,12 +5,12 @@ use std::io::{self, BufReader, Read};
 use cuesta_formats::decode_text;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-/// The longest line, in bytes.
-pub(crate) const MAX_LINE: usize = 4096;
+/// The longest line of a script, in bytes.
+pub const MAX_LINE: usize = 4096;
 
-/// The lines of a text, with any line ends. Each is given as soon as it ends, and one that is too long
-/// is cut just past the limit.
-pub(crate) fn lines(input: impl Read) -> impl Iterator<Item = io::Result<String>> {
+/// The lines of a script in UTF-8, UTF-16 or a legacy encoding, with any line ends. Each is given as soon
+/// as it ends. One that is too long is cut just past [`MAX_LINE`], so that running it is refused.
+pub fn script_lines(input: impl Read) -> impl Iterator<Item = io::Result<String>> {
     // Lines of UTF-16 cannot be told apart until they are decoded. All else passes through.
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
     let mut bytes = BufReader::new(decoded).bytes();
@@ -29,7 +29,8 @@ pub(crate) fn lines(input: impl Read) -> impl Iterator<Item = io::Result<String>
                 (b'\r', b'\n') => {}
                 (_, b'\r' | b'\n') => break,
                 _ if length > 1 << 24 => return Some(Err(not_text())),
-                _ => line.extend((length <= MAX_LINE).then_some(byte)),
+                _ if length <= MAX_LINE => line.push(byte),
+                _ => {}
             }
             length = if line.is_empty() { 0 } else { length + 1 };
         }

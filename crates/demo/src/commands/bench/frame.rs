@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::{
     cli::Options,
     commands::render::load,
-    document::{Access, Document},
+    document::{self, Access},
     gpu::{Gpu, Instance, Offscreen, Shot},
     stage::Stage,
 };
@@ -37,7 +37,7 @@ impl Scene {
         let size =
             picture.size.unwrap_or(if gpu.is_software() { [1280, 720] } else { [1920, 1080] });
         let mut stage = Stage::new(
-            Document::open("hills".as_ref(), options, Access::Read)?,
+            document::open("hills".as_ref(), options, Access::Read)?,
             eye,
             options,
             false,

@@ -2,20 +2,21 @@
 
 use std::{path::Path, time::Instant};
 
+use cuesta_engine::Document;
 use cuesta_world::{BlockBox, BlockId};
 use serde_json::{Value, json};
 
 use crate::{
     cli::Options,
     commands::render::load,
-    document::{Access, Document},
+    document::{self, Access},
     stage::Stage,
 };
 
 const LAVA: BlockId = BlockId(4);
 
 fn make(path: &Path, chunks: i32, options: &Options) -> anyhow::Result<Document> {
-    let mut document = Document::open("hills".as_ref(), options, Access::Write)?;
+    let mut document = document::open("hills".as_ref(), options, Access::Write)?;
     document.create_file(path)?;
     for i in 0..chunks {
         // All but the first hundred are 500 km away, ten to a column.
@@ -26,7 +27,8 @@ fn make(path: &Path, chunks: i32, options: &Options) -> anyhow::Result<Document>
             document.world.unload_all();
         }
     }
-    document.save()?().map(|()| document)
+    document.save()?;
+    Ok(document)
 }
 
 pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
@@ -39,12 +41,12 @@ pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
             let start = Instant::now();
             let eye = glam::dvec3(0.0, 300.0, 0.0);
             let mut stage =
-                Stage::new(Document::open(path, options, Access::Write)?, eye, options, false)?;
+                Stage::new(document::open(path, options, Access::Write)?, eye, options, false)?;
             load(&mut stage, eye)?;
             *open = open.min(start.elapsed().as_secs_f64());
-            stage.document.world.set([round as i32, 700, 9], LAVA)?;
+            stage.engine.document.world.set([round as i32, 700, 9], LAVA)?;
             let start = Instant::now();
-            stage.document.save()?()?;
+            stage.engine.document.save()?;
             *save = save.min(start.elapsed().as_secs_f64());
         }
     }
@@ -53,7 +55,7 @@ pub(super) fn run(options: &Options, rounds: usize) -> anyhow::Result<Value> {
     let mut document = make(&folder.path().join("fill.cuesta"), 0, options)?;
     let start = Instant::now();
     document.world.fill(BlockBox::new([1, -499, 1], [1000, 500, 1000]), LAVA)?;
-    document.save()?()?;
+    document.save()?;
     Ok(
         json!({ "open": open, "save": save, "fill_1000_cubed_seconds": start.elapsed().as_secs_f64() }),
     )

@@ -5,6 +5,7 @@ mod orbit;
 mod palette;
 mod thumbnail;
 
+use cuesta_engine::Document;
 use cuesta_ground::{Blueprint, Cell, GroundError};
 use cuesta_mesher::{Batch, MeshId, MeshOptions};
 use cuesta_renderer::Camera;
@@ -13,7 +14,7 @@ use glam::{DVec3, Vec2};
 use winit::event::MouseButton;
 
 use self::{ghost::Marks, orbit::Orbit, palette::Entry};
-use crate::{document::Document, source::Pose, stage::Stage};
+use crate::{source::Pose, stage::Stage};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tool {
@@ -296,7 +297,7 @@ impl BuildMode {
         is_aiming: bool,
         meshing: MeshOptions,
     ) -> Option<Batch> {
-        let document = &stage.document;
+        let document = &stage.engine.document;
         self.aim(document, camera);
         if !is_aiming && self.drag.is_none() {
             self.cell = None;

@@ -1,5 +1,6 @@
 //! Build mode's panel, and the names over buildings.
 
+use cuesta_engine::Document;
 use cuesta_ground::{Blueprint, Building};
 use cuesta_renderer::Camera;
 use cuesta_world::{EditError, Face, Registry};
@@ -7,10 +8,7 @@ use egui::{Align2, Color32, RichText, TextureHandle, vec2};
 use glam::{DVec3, IVec3};
 
 use super::{BuildMode, Tool, thumbnail};
-use crate::{
-    document::Document,
-    window::controls::{Action, Preferences},
-};
+use crate::window::controls::{Action, Preferences};
 
 const SURFACES: [&str; 7] = ["path", "grass", "soil", "sand", "planks", "snow", "water"];
 /// There are too many of these to label.
