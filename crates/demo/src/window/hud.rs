@@ -4,8 +4,8 @@ use cuesta_world::{Face, Registry};
 use egui::{Align2, Color32, ColorImage, RichText, Stroke, TextureHandle, TextureOptions, vec2};
 
 use super::{
+    block_tool::BLOCKS,
     controls::{ACTIONS, Preferences},
-    hands::BLOCKS,
 };
 
 #[derive(Default)]

@@ -74,8 +74,8 @@ impl Viewer<'_> {
             (WindowEvent::MouseInput { state: ElementState::Pressed, button, .. }, None) => {
                 match button {
                     _ if !self.has_mouse => self.take_mouse(true),
-                    MouseButton::Left => self.hands.dig(&mut document.world, &self.fly)?,
-                    MouseButton::Right => self.hands.build(&mut document.world, &self.fly)?,
+                    MouseButton::Left => self.block_tool.dig(&mut document.world, &self.fly)?,
+                    MouseButton::Right => self.block_tool.build(&mut document.world, &self.fly)?,
                     _ => {}
                 }
             }
@@ -136,7 +136,7 @@ impl Viewer<'_> {
             (None, Some("y" | "Y"), _) => drop(self.stage.engine.document.redo()?),
             (None, _, Some(digit)) => match &mut self.build {
                 Some(build) => build.choose(digit),
-                None => self.hands.choose(digit),
+                None => self.block_tool.choose(digit),
             },
             _ => {}
         }

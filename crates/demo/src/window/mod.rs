@@ -1,10 +1,10 @@
 //! The window: its event loop, and what it needs from the system.
 
+mod block_tool;
 mod build;
 mod console;
 mod controls;
 mod fly;
-mod hands;
 mod hud;
 mod input;
 mod interface;

@@ -20,11 +20,11 @@ use winit::{
 };
 
 use super::{
+    block_tool::{self, BlockTool},
     build::BuildMode,
     console::Console,
     controls::{Action, Held, Preferences},
     fly::Fly,
-    hands::{self, Hands},
     hud::{self, Hud},
     interface::Interface,
     panel::{Panel, Request},
@@ -55,7 +55,7 @@ pub(super) struct Viewer<'a> {
     stored: Preferences,
     pub(super) stage: Stage,
     pub(super) fly: Fly,
-    pub(super) hands: Hands,
+    pub(super) block_tool: BlockTool,
     pub(super) build: Option<BuildMode>,
     pub(super) hud: Hud,
     pub(super) panel: Panel,
@@ -122,7 +122,7 @@ impl<'a> Viewer<'a> {
             preferences: Preferences { has_seen_help: true, ..stored.clone() },
             stored,
             fly: Fly::new(pose),
-            hands: Hands::default(),
+            block_tool: BlockTool::default(),
             build: None,
             hud: Hud::default(),
             panel: Panel::default(),
@@ -314,7 +314,7 @@ impl<'a> Viewer<'a> {
         let output = ctx.run_ui(input, |_| self.show(&ctx, &camera));
         let drawing = self.interface.end(&self.window, output, self.has_mouse);
 
-        let aimed = hands::aim(&self.stage.engine.document.world, &self.fly).ok().flatten();
+        let aimed = block_tool::aim(&self.stage.engine.document.world, &self.fly).ok().flatten();
         let aimed = aimed.filter(|_| self.has_mouse);
         let look = self.stage.look.outline(aimed.map(|hit| hit.pos)).marker(self.frozen);
         self.stage.look = look.seconds(self.opened.elapsed().as_secs_f64());
@@ -371,7 +371,7 @@ impl<'a> Viewer<'a> {
                 None => self.hud.hotbar(
                     ctx,
                     self.stage.engine.document.world.registry(),
-                    self.hands.chosen,
+                    self.block_tool.chosen,
                 ),
             }
             if self.has_mouse {
@@ -417,7 +417,7 @@ impl<'a> Viewer<'a> {
                 _ if !self.stage.engine.terrain().is_settled() => "loading".to_owned(),
                 _ if self.frozen.is_some() => "frozen; F lets the terrain follow again".to_owned(),
                 Some(build) => build.describe(&self.stage.engine.document),
-                None if self.has_mouse => format!("building with {}", self.hands.block_name()),
+                None if self.has_mouse => format!("building with {}", self.block_tool.block_name()),
                 None => "click to look around, W A S D to fly".to_owned(),
             };
             let news =
@@ -451,7 +451,7 @@ impl<'a> Viewer<'a> {
             "frames": self.frames,
             "eye": pose.eye.to_array(),
             "target": (pose.eye + (pose.target - pose.eye).normalize()).to_array(),
-            "changed": self.hands.changed,
+            "changed": self.block_tool.changed,
             "buildings": buildings,
         });
         drop(self.screen);

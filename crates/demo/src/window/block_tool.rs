@@ -11,7 +11,7 @@ pub(super) const BLOCKS: [&str; 9] =
 const REACH: f64 = 160.0;
 
 #[derive(Default)]
-pub(super) struct Hands {
+pub(super) struct BlockTool {
     pub(super) chosen: usize,
     /// The blocks dug and built so far.
     pub(super) changed: u64,
@@ -26,7 +26,7 @@ pub(super) fn aim(world: &World, fly: &Fly) -> Result<Option<RayHit>, RayError> 
     }
 }
 
-impl Hands {
+impl BlockTool {
     pub(super) fn choose(&mut self, index: usize) {
         self.chosen = index % BLOCKS.len();
     }
