@@ -120,7 +120,7 @@ fn a_hosts_own_generator_is_saved_without_a_recipe() {
     assert!(matches!(Document::open(&path), Err(DocumentError::Open { .. })));
     let mut document = OpenOptions::new().open_over(&path, world(), layout).unwrap();
     assert!(document.recipe().is_none());
-    assert_eq!(say(&mut document, "height -30 30"), "height 0");
+    assert_eq!(say(&mut document, "height -30 30"), "height 1");
     assert_eq!(say(&mut document, "occupancy 0 0"), "count 1");
 }
 

@@ -15,7 +15,7 @@ pub enum Answer {
     Changed(u64),
     /// The name of the block that `get` found.
     Block(String),
-    /// What `height` found, if there is any block there.
+    /// One above the highest block that `height` found, or `None` if there is only air.
     Height(Option<i32>),
     /// A `ray` hit a block.
     #[non_exhaustive]
