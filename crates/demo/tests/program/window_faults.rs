@@ -14,6 +14,11 @@ use crate::{
 
 const JADE: [u8; 3] = [0, 0xaa, 0x55];
 
+/// The block in the middle of the view, near its top, where a full console does not cover it.
+fn block_color(window: &Window) -> [u8; 3] {
+    window.pixel(320, 150)
+}
+
 /// A saved block, looked at from near by, with the console open.
 fn with_console() -> Window {
     let desk = Desk::new();
@@ -21,7 +26,7 @@ fn with_console() -> Window {
     desk.edit("w.cuesta", "set 0 5000 0 #00aa55\nset 9000 5000 0 #00aa55");
     let mut window = Window::open_at(desk, "w.cuesta --view albedo --distance 200", "640x480");
     window.focus_until("click to look");
-    window.until("the block shows", |window| window.pixel(320, 240) == JADE);
+    window.until("the block shows", |window| block_color(window) == JADE);
     window.x("key t");
     window.until_titled("console");
     window
@@ -37,7 +42,7 @@ fn the_window_goes_on_drawing_while_its_file_is_locked_and_saves_once_it_is_free
         window.until_titled(&format!("{count} entered"));
     }
     window.enter("set 0 5000 0 #ff0000");
-    window.until("the edit shows", |window| window.pixel(320, 240) == [255, 0, 0]);
+    window.until("the edit shows", |window| block_color(window) == [255, 0, 0]);
     window.enter("save");
     window.until_titled("5 entered");
     window.until_titled("busy");
@@ -45,7 +50,7 @@ fn the_window_goes_on_drawing_while_its_file_is_locked_and_saves_once_it_is_free
     window.until_titled("| 9000 5000 3 |");
 
     drop(other);
-    window.until("the far block shows", |window| window.pixel(320, 240) == JADE);
+    window.until("the far block shows", |window| block_color(window) == JADE);
     window.until("the save is tried again", |window| {
         window.desk.json("mesh w.cuesta --region 0,5000,0,0,5000,0 -o x.vox");
         dot_vox::load(window.desk.path("x.vox").to_str().unwrap()).unwrap().palette[0].r == 255
@@ -58,7 +63,7 @@ fn the_window_goes_on_drawing_while_its_file_is_locked_and_saves_once_it_is_free
 fn ctrl_c_reaches_a_covered_window_and_rescues_a_world_whose_file_is_gone() {
     let window = with_console();
     window.enter("set 0 5000 0 #ff0000");
-    window.until("the edit shows", |window| window.pixel(320, 240) == [255, 0, 0]);
+    window.until("the edit shows", |window| block_color(window) == [255, 0, 0]);
     std::fs::remove_file(window.desk.path("w.cuesta")).unwrap();
     let _cover = window.cover();
     window.until_titled("hidden");
