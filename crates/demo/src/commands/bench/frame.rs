@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::{
     cli::Options,
     commands::render::load,
-    document::{Access, Document},
+    document::{self, Access},
     gpu::{self, Gpu, Instance, Offscreen},
     stage::Stage,
 };
@@ -58,7 +58,7 @@ pub(super) fn run(settings: &Settings, options: &Options) -> anyhow::Result<Valu
         detail: options.world.detail,
     };
     let report = frame::run(settings, &screen, &|camera, distance, detail| {
-        let document = Document::open("hills".as_ref(), options, Access::Read)?;
+        let document = document::open("hills".as_ref(), options, Access::Read)?;
         let mut stage = Stage::new(document, camera.position(), options, false)?;
         stage.distance = distance;
         stage.detail = detail;
