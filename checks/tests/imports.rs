@@ -241,14 +241,11 @@ fn circles_in(src: &Path) -> Vec<String> {
 }
 
 #[test]
-fn no_library_has_a_circle_of_imports() {
+fn no_crate_has_a_circle_of_imports() {
     let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates");
     let mut found = Vec::new();
     for entry in fs::read_dir(crates).unwrap().map(Result::unwrap) {
         let name = entry.file_name();
-        if name == "demo" {
-            continue;
-        }
         let circles = circles_in(&entry.path().join("src"));
         found.extend(circles.iter().map(|circle| format!("{}: {circle}", name.display())));
     }

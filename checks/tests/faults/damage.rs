@@ -1,4 +1,4 @@
-//! Records that are damaged for good.
+//! Stored that are damaged for good.
 
 use cuesta_formats::{ExportError, export_glb, export_smooth_glb, export_vox};
 use cuesta_ground::{Blueprint, Cell, Ground, GroundError, Refusal};
@@ -7,7 +7,7 @@ use cuesta_world::*;
 
 use crate::*;
 
-fn summaries(store: &Flaky) -> Records {
+fn summaries(store: &Flaky) -> Stored {
     store.records().into_iter().filter(|(key, _)| key.starts_with("far/")).collect()
 }
 

@@ -20,12 +20,12 @@ use cuesta_world::*;
 
 const ROCK: BlockId = BlockId(3);
 
-type Records = BTreeMap<String, Vec<u8>>;
+type Stored = BTreeMap<String, Vec<u8>>;
 
 /// A store in memory, whose reads can be made to fail.
 #[derive(Default)]
 struct Flaky {
-    records: Mutex<Records>,
+    records: Mutex<Stored>,
     reads: AtomicUsize,
     /// The number of the one read that fails, counted from 1.
     failing_read: AtomicUsize,
@@ -33,11 +33,11 @@ struct Flaky {
 }
 
 impl Flaky {
-    fn with(records: Records) -> Arc<Self> {
+    fn with(records: Stored) -> Arc<Self> {
         Arc::new(Self { records: Mutex::new(records), ..Self::default() })
     }
 
-    fn records(&self) -> Records {
+    fn records(&self) -> Stored {
         self.records.lock().unwrap().clone()
     }
 

@@ -47,7 +47,7 @@ impl Game {
     }
 
     /// What a save would make of the store, without the summaries, and the buildings.
-    fn state(&mut self, store: &Flaky) -> (Records, Vec<(u64, BlockBox)>) {
+    fn state(&mut self, store: &Flaky) -> (Stored, Vec<(u64, BlockBox)>) {
         let after = Flaky::with(store.records());
         after.write(&self.world.save().unwrap().records()).unwrap();
         let mut records = after.records();

@@ -4,7 +4,6 @@ mod cli;
 mod commands;
 mod document;
 mod gpu;
-mod heightmap;
 mod interrupt;
 mod output;
 mod source;
@@ -18,7 +17,7 @@ use std::{
 
 use clap::Parser;
 
-use crate::cli::{Cli, Command};
+use crate::commands::{Cli, Command};
 
 fn main() -> ExitCode {
     let Cli { source, command, options } = Cli::parse();

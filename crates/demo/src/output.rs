@@ -60,3 +60,9 @@ pub(crate) fn plain(value: &Value) -> String {
         other => other.to_string(),
     }
 }
+
+pub(crate) fn write_png(path: &Path, image: &image::RgbImage) -> anyhow::Result<()> {
+    let mut png = io::Cursor::new(Vec::new());
+    image.write_to(&mut png, image::ImageFormat::Png)?;
+    Ok(cuesta_formats::write_whole(path, png.get_ref())?)
+}

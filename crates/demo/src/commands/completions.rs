@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use clap::CommandFactory;
 
-use crate::cli::Cli;
+use super::Cli;
 
 pub(crate) fn run(shell: clap_complete::Shell) -> anyhow::Result<()> {
     // The generator panics if its writer fails, as a closed pipe does.

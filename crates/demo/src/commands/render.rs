@@ -84,7 +84,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     drop(offscreen);
     gpu.close()?;
 
-    write_png(path, &shot.image)?;
+    crate::output::write_png(path, &shot.image)?;
     Ok(output::report(options.json, &report)?)
 }
 
@@ -100,10 +100,4 @@ pub(super) fn load(stage: &mut Stage, eye: DVec3) -> anyhow::Result<Vec<Batch>> 
     }
     progress.finish_and_clear();
     Ok(batches)
-}
-
-pub(crate) fn write_png(path: &std::path::Path, image: &image::RgbImage) -> anyhow::Result<()> {
-    let mut png = Cursor::new(Vec::new());
-    image.write_to(&mut png, image::ImageFormat::Png)?;
-    Ok(cuesta_formats::write_whole(path, png.get_ref())?)
 }

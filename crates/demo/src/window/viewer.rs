@@ -243,7 +243,7 @@ impl<'a> Viewer<'a> {
         }
         if let Some(shot) = self.screen.shot.take() {
             let name = free_name("".as_ref(), "cuesta", "png");
-            match shot.and_then(|image| crate::commands::render::write_png(&name, &image)) {
+            match shot.and_then(|image| crate::output::write_png(&name, &image)) {
                 Ok(()) => self.interface.tell(format!("saved {}", name.display())),
                 Err(error) => self.interface.complain(error),
             }

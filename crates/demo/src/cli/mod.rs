@@ -1,71 +1,20 @@
-//! The command line. Its names are a contract: add to them, and change none.
+//! The options that all commands share. Their names are a contract: add to them, and change none.
+
+mod heightmap;
 
 use std::{path::PathBuf, str::FromStr};
 
 use anyhow::Context;
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Args, ValueEnum, value_parser};
 use cuesta_ground::Layout;
 use cuesta_mesher::{MeshOptions, Mode, Pool, Simd};
 use cuesta_terrain::TerrainOptions;
 use glam::DVec3;
 
-use crate::{
-    commands::{bench, edit, mesh, new, render},
-    heightmap::MapOptions,
-};
+use self::heightmap::MapOptions;
 
 /// The view distance, unless a map reaches further.
 pub(crate) const DISTANCE: f64 = 32_768.0;
-
-const EXAMPLES: &str = "\
-Examples:
-  cuesta                                  fly over endless hills
-  cuesta ground                           build a village
-  cuesta castle.vox                       look at a MagicaVoxel scene
-  cuesta N44W072.hgt --height-scale 0.1   fly over a heightmap
-  cuesta render --seed 7 -o hills.png     draw one frame, with no display
-  cuesta new home.cuesta                  make a world that is saved; open it with cuesta home.cuesta
-  cuesta mesh castle.vox -o castle.glb    export a mesh
-  cuesta mesh blockland --repeat 20       time the mesher
-
-In the window, F1 lists the keys.";
-
-/// A fast voxel engine on Vulkan. With no command, it opens a window.
-#[derive(Parser)]
-#[command(name = "cuesta", version, after_help = EXAMPLES)]
-pub(crate) struct Cli {
-    /// hills, ground, blockland, a .vox file, a heightmap or a .cuesta world
-    #[arg(default_value = "hills")]
-    pub(crate) source: PathBuf,
-    #[command(subcommand)]
-    pub(crate) command: Option<Command>,
-    #[command(flatten)]
-    pub(crate) options: Options,
-}
-
-#[derive(Subcommand)]
-pub(crate) enum Command {
-    /// Draw one fully loaded frame to a PNG; needs no display
-    Render(render::Args),
-    /// Mesh a finite source on the worker pool; needs no Vulkan
-    Mesh(mesh::Args),
-    /// Say what a file holds
-    Inspect {
-        /// A .vox file, a heightmap or a .cuesta world
-        file: PathBuf,
-    },
-    /// Make a saved world; never overwrites
-    New(new::Args),
-    /// Run edit commands from a file or standard input; needs no Vulkan
-    Edit(edit::Args),
-    /// Measure this machine
-    Bench(bench::Args),
-    /// List Vulkan devices, the SIMD level, and what is missing with how to get it
-    Doctor,
-    /// Print completions for a shell
-    #[command(after_help = "Example:\n  source <(cuesta completions bash)")]
-    Completions { shell: clap_complete::Shell },
-}
 
 #[derive(Args)]
 pub(crate) struct Options {
