@@ -1,4 +1,4 @@
-//! Stored that are damaged for good.
+//! Records that are damaged for good.
 
 use cuesta_formats::{ExportError, export_glb, export_smooth_glb, export_vox};
 use cuesta_ground::{Blueprint, Cell, Ground, GroundError, Refusal};

@@ -9,7 +9,11 @@
 //   2. sort_submeshes    a thread for each listed submesh: finds where its instances start
 //   3. write_instances   a thread for each meshlet: if it is marked, writes its instance
 //
-// They hand their results on through the buffer in `work.wgsl`. The tests are in `visibility.wgsl`.
+// It runs for each shadow cascade that is due, for the occluders, and for the view; `push`, in
+// `common/view.wgsl`, has the tests of each.
+//
+// The three hand their results on through the buffer in `work.wgsl`.
+// The tests are in `visibility.wgsl`.
 
 @group(1) @binding(0) var<storage> submeshes: array<Submesh>;
 @group(1) @binding(1) var<storage> meshlets: array<Meshlet>;
@@ -82,6 +86,7 @@ fn is_enabled(test: u32) -> bool {
 
 // Runs the tests, cheapest first, and counts the quads that pass each for the host's report.
 fn passes_tests(box: Box, faces: u32, quads: u32) -> bool {
+    // Only shadow cascades set this, to skip tiles that are far finer than their texels.
     let is_too_near = length(abs(box.centre) + box.half_size) < push.min_distance;
     if is_enabled(CULL_FRUSTUM) && (!is_in_frustum(box) || is_too_near) {
         return false;

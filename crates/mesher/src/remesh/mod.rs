@@ -168,6 +168,11 @@ impl Remesher {
         }
     }
 
+    /// Whether a recorded edit has jobs on the pool. They are the first that a worker will take.
+    pub fn is_meshing_edits(&self) -> bool {
+        !self.recorded.running.is_empty()
+    }
+
     /// Blocks until a job has ended, if there is any, so that the next update has work to do.
     pub fn wait(&self) {
         self.jobs.wait_until_ready();

@@ -134,6 +134,7 @@ impl Terrain {
         viewers: &[impl Into<DVec3> + Copy],
     ) -> Result<Vec<Batch>, TerrainError> {
         let start = Instant::now();
+        // Chunks are meshed in the order of their distance from the first viewer.
         let focus = viewers.first().map_or(DVec3::ZERO, |&viewer| viewer.into());
         let viewers: Vec<DVec2> = viewers.iter().map(|&viewer| viewer.into().xz()).collect();
         // If an error ends this update early, the next one has work to do.
@@ -239,7 +240,8 @@ impl Terrain {
         world.read_changes(reader).unwrap_or_default()
     }
 
-    /// Works out what is wanted round the viewers, starts jobs for it, and drops the rest.
+    /// Works out what is wanted round the viewers, starts jobs for it, and drops the rest. With a
+    /// horizon, each update does one phase of that, within a time that counts from `start`.
     fn follow_viewers(&mut self, world: &mut World, viewers: &[DVec2], start: Instant) {
         let Self { columns, workers, .. } = self;
         match &mut self.mode {
@@ -297,7 +299,8 @@ impl Terrain {
             return;
         }
         let remesher = self.columns.remesher();
-        if !self.workers.jobs.is_empty() {
+        // A player's edit overtakes the other jobs, so it must not wait for one of them to end.
+        if !self.workers.jobs.is_empty() && !remesher.is_meshing_edits() {
             self.workers.jobs.wait_until_ready();
         } else if remesher.pending() > 0 {
             remesher.wait();
