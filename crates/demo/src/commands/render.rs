@@ -1,6 +1,6 @@
 //! `cuesta render`
 
-use std::{io::Cursor, path::PathBuf, time::Instant};
+use std::{path::PathBuf, time::Instant};
 
 use anyhow::ensure;
 use cuesta_mesher::Batch;
