@@ -33,8 +33,8 @@ fn at_any_speed_and_anywhere_a_box_stays_in_a_room_and_out_of_what_is_in_it() {
         for i in 0..1500 {
             let motion = DVec3::from([(); 3].map(|()| rng.f64() - 0.5)) * [0.3, 6.0, 900.0][i % 3];
             let sweep = world.sweep(low, low + size, motion).unwrap();
-            low = low + sweep.moved;
-            travelled = travelled + sweep.moved.length();
+            low += sweep.moved;
+            travelled += sweep.moved.length();
             assert!(
                 (low - centre).min_element() > -6.0001
                     && (low + size - centre).max_element() < 6.0001,
