@@ -137,8 +137,12 @@ impl Remesher {
         focus: impl Into<DVec3>,
     ) -> Result<Vec<Batch>, JobPanic> {
         let focus = focus.into();
+        let is_first = self.reader.is_none();
         let changes = self.read_changes(world);
         self.follow_columns(world, &changes);
+        if is_first && self.takes_all && world.generator().is_none() {
+            self.mesh_waiting_as_one_edit(world);
+        }
         self.follow_writes(world, &changes, Reason::Recorded);
         let collected = self.collect();
         // The workers can start on a player's edit while the rest is being worked out.
@@ -285,6 +289,16 @@ impl Remesher {
                     self.direct.next.extend(chunks.map(|chunk| (chunk, Stale::ALL)));
                 }
                 (Some(_), _) => {}
+            }
+        }
+    }
+
+    /// A world with no generator holds only edits. Those from before the first update are one batch too.
+    fn mesh_waiting_as_one_edit(&mut self, world: &World) {
+        for pos in std::mem::take(&mut self.waiting) {
+            for y in world.surface(pos).into_iter().flatten() {
+                self.columns.entry(pos).and_modify(|column| column.expect(y));
+                self.recorded.next.insert(pos.chunk(y), Stale::ALL);
             }
         }
     }
