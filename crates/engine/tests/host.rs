@@ -187,3 +187,20 @@ fn queries_leave_the_history_alone_and_do_not_pile_up_columns() {
     assert!(document.world.columns().len() < QUERIES);
     assert!(document.redo().unwrap());
 }
+
+#[test]
+fn a_file_is_free_as_soon_as_an_engine_with_jobs_under_way_is_closed() {
+    use cuesta_engine::{formats, mesher, terrain};
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("busy.cuesta");
+    let recipe = formats::Recipe::new(formats::Source::Hills(1, Default::default()));
+    formats::WorldFile::create(&path, &recipe).unwrap();
+    let pool = mesher::Pool::new(2).unwrap();
+    for _ in 0..20 {
+        let document = Document::open(&path).unwrap();
+        let mut engine = Engine::new(document, &pool, terrain::TerrainOptions::new()).unwrap();
+        (0..8).for_each(|_| drop(engine.update(&[[0.0; 3]]).unwrap()));
+        engine.close().unwrap();
+    }
+}

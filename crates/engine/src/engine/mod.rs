@@ -2,14 +2,18 @@
 
 mod autosave;
 
-use std::{fmt, time::Duration};
+use std::{
+    fmt,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use cuesta_mesher::{Batch, Pool};
 use cuesta_terrain::{Terrain, TerrainError, TerrainOptions};
 use glam::DVec3;
 
 use self::autosave::Autosave;
-use crate::document::{Document, DocumentError};
+use crate::document::{Document, DocumentError, DocumentFile};
 
 /// A [`Document`] with its streaming and its autosave. Call [`Engine::update`] once a frame, and
 /// [`Engine::close`] at the end: dropping it waits for a save that has begun, but starts none.
@@ -99,16 +103,31 @@ impl Engine {
         self.autosave.save_now(&mut self.document)
     }
 
-    /// Saves, and lets go of the file. A document that has no file or is read-only is just dropped, so
+    /// Saves, and lets go of the file, waiting up to two seconds for jobs that still read it.
+    ///
+    /// A document that has no file or is read-only is just dropped, so
     /// [give it a file](Document::save_as) first to keep its edits.
     ///
     /// # Errors
     /// If the save failed. The error says where the edits were [rescued](Document::rescue) to.
     pub fn close(mut self) -> Result<(), DocumentError> {
-        if !self.document.can_save() {
-            return Ok(());
-        }
-        self.save().map_err(|error| self.document.rescue(error))
+        let saved = match self.document.can_save() {
+            true => self.save().map_err(|error| self.document.rescue(error)),
+            false => Ok(()),
+        };
+        let file = self.document.file().cloned();
+        drop(self);
+        file.into_iter().for_each(release);
+        saved
+    }
+}
+
+/// Waits for the jobs that are still reading a file, so that it is free to open when this returns. The
+/// wait is bounded, since the host may have kept a handle of its own.
+fn release(file: Arc<DocumentFile>) {
+    let deadline = Instant::now() + Duration::from_secs(2);
+    while Arc::strong_count(&file) > 1 && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(1));
     }
 }
 
