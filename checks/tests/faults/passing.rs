@@ -59,7 +59,7 @@ impl Game {
 }
 
 const HOUSE: Cell = Cell::new(2050, 2050);
-/// Wider than the columns that an edit keeps loaded.
+/// It crosses many columns, so a read can fail when a part of it has been written.
 const STRIP: [[i32; 3]; 2] = [[-700, -1, 1001], [700, 0, 1002]];
 
 type Command = fn(&mut Game) -> anyhow::Result<u64>;
