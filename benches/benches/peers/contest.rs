@@ -7,7 +7,7 @@ use cuesta_benches::{Runner, Scene, Timing, race};
 use cuesta_mesher::{Mesh, MeshOptions, Mesher, Mode, Simd};
 use cuesta_world::{
     BlockId,
-    internal::{Plane, Planes, entry_bit},
+    internal::{Plane, Planes, entry_bit, planes_of},
 };
 use serde::Serialize;
 
@@ -169,7 +169,7 @@ fn floor(scene: &Scene, options: MeshOptions) -> Entry<'_> {
     });
     let runner = Box::new(move || {
         for ((_, chunk), &count) in scene.world.chunks().zip(&counts) {
-            let Planes { palette, planes, layers: summaries } = Planes::of(chunk);
+            let Planes { palette, planes, layers: summaries } = planes_of(chunk);
             let air = palette.iter().position(|&block| block == BlockId::AIR).map_or(0, entry_bit);
             let layers = (0..64).filter(|&y| summaries[y] & air != 0 && summaries[y] != air);
             let layers = layers.flat_map(|y| {

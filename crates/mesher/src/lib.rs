@@ -21,21 +21,20 @@
 //! [`Batch`]es. Distant terrain comes in batches too, as [`FarMesh`]es or [`SmoothMesh`]es.
 
 mod batch;
-mod buffer;
 mod chunk;
 mod jobs;
 mod lod;
 mod mesher;
 mod remesh;
-mod simd;
 mod vertices;
 
 pub use batch::{Batch, MeshData, MeshId};
 pub use bytemuck;
-pub use chunk::{Facet, Layer, Mesh, MeshOptions, Mode, Quad, mesh_reference};
+pub use chunk::mesh_reference;
+#[doc(inline)]
+pub use cuesta_kernel::{Facet, Layer, Mesh, MeshOptions, Mode, Quad, Simd, SimdUnavailable};
 pub use jobs::{Finished, JobPanic, Jobs, Pool, PoolError, Priority, QueueFull, Ticket};
 pub use lod::{FarMesh, FarQuad, Rim, SmoothMesh};
 pub use mesher::Mesher;
 pub use remesh::Remesher;
-pub use simd::{Simd, SimdUnavailable};
 pub use vertices::{BoxVertex, GridBox, GridSizeError, GridVertex, HeightGrid, Triangles, Vertex};

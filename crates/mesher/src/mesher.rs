@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use cuesta_world::{BlockId, FarGenerator, Snapshot, TilePos};
+use cuesta_kernel::internal::{Kernel, Spares, facets_mut, is_all_opaque, recycled_mesh};
+use cuesta_world::{FarGenerator, Snapshot, TilePos};
 
 use crate::{
-    buffer::Spares,
-    chunk::{Kernel, Mesh, MeshOptions, Quad, find_facets},
+    Mesh, MeshOptions, Quad,
+    chunk::{Stored, find_facets},
     lod::{FarMesh, Rim, SmoothMesh, TileMesher},
 };
 
@@ -20,26 +21,20 @@ pub struct Mesher {
 impl Mesher {
     /// Reserves about 2 MiB, most of which only a freak chunk touches.
     pub fn new() -> Self {
-        Self { kernel: Kernel::new(), spares: Spares::new(), tiles: TileMesher::new() }
+        Self { kernel: Kernel::default(), spares: Spares::default(), tiles: TileMesher::new() }
     }
 
     /// Replaces the contents of `mesh` with the quads of the snapshot's middle chunk.
     pub fn mesh(&mut self, snapshot: &Snapshot, options: MeshOptions, mesh: &mut Mesh) {
-        mesh.quads.clear();
-        mesh.facets.clear();
-        mesh.ends = [0; 18];
-        if snapshot.chunk([0; 3]).as_uniform() == Some(BlockId::AIR) {
-            return;
+        self.kernel.mesh(&Stored::new(snapshot, options), options, mesh);
+        if !is_all_opaque(options) {
+            find_facets(snapshot, facets_mut(mesh));
         }
-        if !options.all_opaque {
-            find_facets(snapshot, &mut mesh.facets);
-        }
-        self.kernel.mesh(snapshot, options, mesh);
     }
 
     /// Meshes into a buffer that goes back to this mesher when it is dropped.
     pub(crate) fn recycled(&mut self, snapshot: &Snapshot, options: MeshOptions) -> Mesh {
-        let mut mesh = Mesh { quads: self.spares.take(), ..Mesh::new() };
+        let mut mesh = recycled_mesh(&self.spares);
         self.mesh(snapshot, options, &mut mesh);
         mesh
     }

@@ -36,10 +36,12 @@ mod world;
 
 pub use blocks::{
     atlas::{Animation, Atlas, AtlasTile},
-    block::{Block, BlockId, BlockKind, Shuffle},
+    block::{Block, BlockKind, Shuffle},
     pack::PackError,
     registry::{Registry, RegistryError},
 };
+#[doc(inline)]
+pub use cuesta_kernel::{BlockId, Face, LocalPos};
 pub use edit::{
     changes::{BlockChange, ChangeSet, ChunkChange, ColumnChange},
     feed::{FeedDetail, FeedReader},
@@ -63,8 +65,7 @@ pub use source::{
     spans::{FarGenerator, Samples, Span, Spans},
 };
 pub use space::{
-    coords::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos, ColumnPos, LocalPos},
-    face::Face,
+    coords::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos, ColumnPos},
     tile::TilePos,
 };
 pub use storage::{chunk::Chunk, column::Column, snapshot::Snapshot, stacks::Stack};

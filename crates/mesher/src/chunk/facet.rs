@@ -2,101 +2,16 @@
 //!
 //! They are few, so they are found one block at a time. To the cubes round them they count as air.
 
-use std::fmt;
+use cuesta_kernel::internal::{facet, tangents};
+use cuesta_layout::facet as layout;
+use cuesta_world::{BlockId, BlockKind, BlockPos, Face, LocalPos, Snapshot, internal::planes_of};
 
-use cuesta_layout::{facet as layout, quad::IS_FACET};
-use cuesta_world::{
-    BlockId, BlockKind, BlockPos, Face, LocalPos, Snapshot, glam::Vec3, internal::Planes,
-};
-
-use super::{
-    Layer, Quad,
-    quad::{self, tangents},
-};
-
-/// A rectangle within one block, in eight bytes. It is drawn without its clear texels.
-///
-/// The bits are private and may change between releases; `cuesta-renderer` reads them directly.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(transparent)]
-pub struct Facet(Quad);
-
-/// A corner of a facet, within its block.
-pub(crate) struct FacetCorner {
-    pub(crate) position: Vec3,
-    /// Where it would be if it lay on its face, as a plant's does not. This places its texture.
-    pub(crate) on_face: Vec3,
-}
-
-impl Facet {
-    /// `shape` is made of the fields of [`layout`].
-    fn new(pos: LocalPos, block: BlockId, face: Face, shape: u32) -> Self {
-        let high = quad::material(block, Layer::Cutout) | quad::direction(face) | IS_FACET.put(1);
-        Self(Quad::from_words(quad::position(pos), high | shape))
-    }
-
-    /// The block that it is in.
-    pub fn pos(self) -> LocalPos {
-        self.0.min()
-    }
-
-    /// The kind of that block.
-    pub fn block(self) -> BlockId {
-        self.0.block()
-    }
-
-    /// The face whose texture it shows. Unless it is a plant's, it looks that way too.
-    pub fn face(self) -> Face {
-        self.0.face()
-    }
-
-    /// Its corners, counter-clockwise from the front.
-    pub(crate) fn corners_in_block(self) -> [FacetCorner; 4] {
-        let words = self.0.words();
-        let face = self.face();
-        let octant = layout::OCTANT.get(words);
-        let mut start = Vec3::from([0, 1, 2].map(|axis| (octant >> axis & 1) as f32 / 2.0));
-        if face.is_positive() {
-            start[face.axis()] += 0.5;
-        }
-        let size = [layout::IS_HALF_U, layout::IS_HALF_V]
-            .map(|is_half| if is_half.get(words) == 1 { 0.5 } else { 1.0 });
-
-        self.0.winding().map(|sides| {
-            let mut on_face = start;
-            for (i, axis) in tangents(face).into_iter().enumerate() {
-                on_face[axis] += f32::from(sides[i]) * size[i];
-            }
-            let is_crossed = layout::IS_CROSSED.get(words) == 1;
-            let position = if is_crossed { onto_diagonal(face, on_face) } else { on_face };
-            FacetCorner { position, on_face }
-        })
-    }
-
-    /// Its corners from the chunk's origin, counter-clockwise from the front.
-    pub fn corners(self) -> [[f32; 3]; 4] {
-        let block = Vec3::from(self.pos().to_array().map(f32::from));
-        self.corners_in_block().map(|corner| (corner.position + block).into())
-    }
-}
-
-/// Turns a point on a block's side onto one of a plant's two diagonals, a little in from the edges.
-fn onto_diagonal(face: Face, point: Vec3) -> Vec3 {
-    let diagonal =
-        if face.axis() == 0 { point.with_x(point.z) } else { point.with_z(1.0 - point.x) };
-    (diagonal * 0.7 + 0.15).with_y(point.y)
-}
-
-impl fmt::Debug for Facet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Facet({:?} of {:?})", self.corners(), self.block())
-    }
-}
+use crate::Facet;
 
 /// Adds the facets of a snapshot's middle chunk.
 pub(crate) fn find_facets(snapshot: &Snapshot, facets: &mut Vec<Facet>) {
     let chunk = snapshot.chunk([0; 3]);
-    for &block in Planes::of(chunk).palette {
+    for &block in planes_of(chunk).palette {
         match snapshot.registry().kind(block) {
             BlockKind::Cross => {
                 chunk.places_of(block).for_each(|pos| add_plant(pos, block, facets))
@@ -112,7 +27,7 @@ pub(crate) fn find_facets(snapshot: &Snapshot, facets: &mut Vec<Facet>) {
 /// Two crossed rectangles, each seen from both sides.
 fn add_plant(pos: LocalPos, block: BlockId, facets: &mut Vec<Facet>) {
     let sides = [Face::NegX, Face::PosX, Face::NegZ, Face::PosZ];
-    facets.extend(sides.map(|face| Facet::new(pos, block, face, layout::IS_CROSSED.put(1))));
+    facets.extend(sides.map(|face| facet(pos, block, face, layout::IS_CROSSED.put(1))));
 }
 
 /// One of the eight half-size cubes of a block, as `x | y << 1 | z << 2`.
@@ -174,7 +89,7 @@ fn add_partial(
             for rectangle in RECTANGLES {
                 if exposed & rectangle == rectangle {
                     exposed &= !rectangle;
-                    facets.push(Facet::new(pos, block, face, shape_of(rectangle, face, is_upper)));
+                    facets.push(facet(pos, block, face, shape_of(rectangle, face, is_upper)));
                 }
             }
         }

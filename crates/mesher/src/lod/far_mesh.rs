@@ -2,10 +2,11 @@
 
 use std::{fmt, ops::Range};
 
+use cuesta_kernel::internal::Buffer;
 use cuesta_layout::far_quad as layout;
 use cuesta_world::Face;
 
-use crate::{Layer, buffer::Buffer};
+use crate::Layer;
 
 /// A face of one far column, or the level top of several in a row along x.
 ///

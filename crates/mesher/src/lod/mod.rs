@@ -18,7 +18,9 @@ pub use self::{
     rim::Rim,
     smooth::SmoothMesh,
 };
-use crate::{GridVertex, buffer::Spares};
+use cuesta_kernel::internal::Spares;
+
+use crate::GridVertex;
 
 /// A mesher's memory for tiles.
 pub(crate) struct TileMesher {
@@ -35,8 +37,8 @@ impl TileMesher {
             spans: Spans::default(),
             columns: columns::Columns::default(),
             builder: far_mesh::Builder::default(),
-            quads: Spares::new(),
-            vertices: Spares::new(),
+            quads: Spares::default(),
+            vertices: Spares::default(),
         }
     }
 }

@@ -7,13 +7,14 @@
 
 use std::ops::Range;
 
+use cuesta_kernel::internal::Buffer;
 use cuesta_world::{Face, Span, TilePos};
 
 use super::{
     FarMesh, SmoothMesh, along,
     far_mesh::{Builder, Material},
 };
-use crate::{GridVertex, buffer::Buffer};
+use crate::GridVertex;
 
 /// What a seam needs to hang a skirt from the ground of one column on a blocky tile's side.
 #[derive(Clone, Debug)]

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use cuesta_kernel::internal::Buffer;
 use cuesta_world::{FarGenerator, Samples, Span, TilePos};
 
 use super::{Rim, TileMesher, along};
-use crate::{GridVertex, HeightGrid, buffer::Buffer};
+use crate::{GridVertex, HeightGrid};
 
 /// Up to four [`HeightGrid`]s, each 64 cells across: one for a tile, or a strip for each side of a
 /// seam. Heights are absolute. There is no ground in a cell that has a vertex of alpha 0.

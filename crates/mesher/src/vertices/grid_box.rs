@@ -2,7 +2,9 @@
 
 use cuesta_world::{Face, glam::Vec3};
 
-use crate::{GridSizeError, chunk::tangents};
+use cuesta_kernel::internal::tangents;
+
+use crate::GridSizeError;
 
 /// A corner of a [`GridBox`]'s cell.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]

@@ -1,5 +1,6 @@
 //! Quads as ordinary indexed triangles, for any renderer.
 
+use cuesta_kernel::internal::corners_in_block;
 use cuesta_world::{Block, Face, Registry, glam::Vec3};
 
 use crate::{Facet, Quad};
@@ -67,9 +68,10 @@ impl Triangles {
             let [a, b, c, _] = corners.map(Vec3::from);
             let normal = (b - a).cross(c - a).normalize().into();
             self.indices.extend([0, 1, 2, 2, 3, 0].map(|corner| first + corner));
-            self.vertices.extend(corners.into_iter().zip(facet.corners_in_block()).map(
+            self.vertices.extend(corners.into_iter().zip(corners_in_block(*facet)).map(
                 |(position, corner)| {
-                    let uv = in_atlas(tile, texture_position(face, corner.on_face, Vec3::ONE));
+                    let uv =
+                        in_atlas(tile, texture_position(face, corner.on_face.into(), Vec3::ONE));
                     Vertex { position, normal, uv, tile, color, occlusion: 0.0 }
                 },
             ));

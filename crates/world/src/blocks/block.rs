@@ -4,18 +4,6 @@ use glam::{DVec3, dvec3};
 
 use crate::{AtlasTile, Face, space::bits::bits};
 
-/// A kind of block, by its number in a [`Registry`](crate::Registry).
-///
-/// Numbers depend on the order of registration. To store a block, store its name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(transparent)]
-pub struct BlockId(pub u16);
-
-impl BlockId {
-    /// Empty space. It is block 0 of every registry.
-    pub const AIR: Self = Self(0);
-}
-
 /// How a block lets light and sight through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::{LightSnapshot, is_clear};
 use crate::{
     Block, BlockId, Chunk,
+    storage::chunk::planes_of,
     storage::planes::{Plane, Planes, entry_bit},
 };
 
@@ -29,7 +30,7 @@ pub(super) struct Selection<'a> {
 impl<'a> Selection<'a> {
     pub(super) fn new(chunk: &'a Chunk, is_chosen: impl Fn(BlockId) -> bool) -> Self {
         let mut choice = Self { chunk, entries: Default::default(), others: 0 };
-        for (index, &block) in Planes::of(chunk).palette.iter().enumerate() {
+        for (index, &block) in planes_of(chunk).palette.iter().enumerate() {
             let is_other = !is_chosen(block);
             choice.entries[usize::from(is_other)].push(index);
             choice.others |= if is_other { entry_bit(index) } else { 0 };
@@ -43,7 +44,7 @@ impl<'a> Selection<'a> {
 
     /// Where they are in one layer, by z.
     pub(super) fn layer(&self, y: usize) -> [u64; 64] {
-        let Planes { planes, layers: summaries, .. } = Planes::of(self.chunk);
+        let Planes { planes, layers: summaries, .. } = planes_of(self.chunk);
         if summaries[y] & self.others == 0 {
             return [u64::MAX; 64];
         }
@@ -137,7 +138,7 @@ impl<'a> Neighborhood<'a> {
             let mut shaft = [u64::MAX; 64];
             for (chunk, first) in beside.chain(higher.map(|(_, chunk)| (chunk, 0))) {
                 let clear = Selection::new(chunk, |block| is_clear(near.registry(), block));
-                for y in (first..64).filter(|&y| Planes::of(chunk).layers[y] & clear.others != 0) {
+                for y in (first..64).filter(|&y| planes_of(chunk).layers[y] & clear.others != 0) {
                     if shaft == [0; 64] {
                         break;
                     }
@@ -154,7 +155,7 @@ impl<'a> Neighborhood<'a> {
         let glow = |block| self.snapshot.near.registry().get(block).map_or([0; 3], Block::light);
         let mut lamps = BTreeMap::new();
         for ([_, y, _], chunk) in self.chunks() {
-            let Planes { palette, layers: summaries, .. } = Planes::of(chunk);
+            let Planes { palette, layers: summaries, .. } = planes_of(chunk);
             let present = summaries[y.from..][..y.length].iter().fold(0, |all, layer| all | layer);
             for (index, levels) in palette.iter().map(|&block| glow(block)).enumerate() {
                 if levels != [0; 3] && present & entry_bit(index) != 0 {

@@ -7,7 +7,10 @@
 use super::record::{self, Reader, Writer, malformed};
 use crate::{
     BlockId, Chunk, Registry, StoreError,
-    storage::planes::{Packed, Planes, ROWS},
+    storage::{
+        chunk::planes_of,
+        planes::{Packed, ROWS},
+    },
 };
 
 /// A new layout gets a new number.
@@ -62,7 +65,7 @@ impl Chunk {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn to_bytes(&self, registry: &Registry) -> Vec<u8> {
-        let planes = Planes::of(self);
+        let planes = planes_of(self);
         let mut record = Writer::default();
         record.number(planes.palette.len() as u64);
         planes.palette.iter().for_each(|&block| record.block(block));

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use cuesta_kernel::LocalPos;
 use glam::{DVec3, IVec3};
 
 /// The edge of a chunk, in blocks. A row of a chunk is one 64-bit word.
@@ -152,36 +153,6 @@ impl ColumnPos {
         let point = point.into();
         let centre = |chunk: i32| (f64::from(chunk) + 0.5) * f64::from(CHUNK_SIZE);
         (centre(self.x) - point.x).hypot(centre(self.z) - point.z)
-    }
-}
-
-/// A block's place inside its chunk: 0 to 63 along each axis.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct LocalPos([u8; 3]);
-
-impl LocalPos {
-    /// The place with these coordinates, each taken modulo 64.
-    #[inline]
-    pub const fn new(x: u8, y: u8, z: u8) -> Self {
-        Self([x & 63, y & 63, z & 63])
-    }
-
-    /// The coordinates as `[x, y, z]`.
-    #[inline]
-    pub const fn to_array(self) -> [u8; 3] {
-        self.0
-    }
-
-    /// Every place in a chunk: x runs fastest, then z, then y.
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..1u32 << 18).map(|i| Self::new(i as u8, (i >> 12) as u8, (i >> 6) as u8))
-    }
-
-    /// The row that holds this block, and its bit in that row.
-    #[inline]
-    pub(crate) fn row_and_bit(self) -> (usize, u32) {
-        let [x, y, z] = self.0;
-        (usize::from(y) << 6 | usize::from(z), x.into())
     }
 }
 

@@ -2,6 +2,5 @@
 
 pub(crate) mod bits;
 pub(crate) mod coords;
-pub(crate) mod face;
 pub(crate) mod octants;
 pub(crate) mod tile;

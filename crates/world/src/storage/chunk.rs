@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     BlockBox, BlockId, ChunkPos, LocalPos,
     space::bits::bits,
-    storage::planes::{Packed, Plane, Planes, ROWS, entry_bit, only_entry},
+    storage::planes::{Packed, Plane, Planes, ROWS, entry_bit, only_entry, row_and_bit},
 };
 
 /// 64³ blocks: a single value if they are all the same, otherwise a palette and packed indices.
@@ -33,7 +33,7 @@ pub(crate) struct Stroke {
 
 impl Stroke {
     pub(crate) fn single(pos: LocalPos, block: BlockId) -> Self {
-        let (row, x) = pos.row_and_bit();
+        let (row, x) = row_and_bit(pos);
         Self { row: row as u16, mask: 1 << x, block }
     }
 
@@ -102,7 +102,7 @@ impl Chunk {
     /// The block at a place.
     #[inline]
     pub fn get(&self, pos: LocalPos) -> BlockId {
-        let (row, x) = pos.row_and_bit();
+        let (row, x) = row_and_bit(pos);
         match &self.0 {
             Storage::Uniform(block) => *block,
             Storage::Packed(packed) => packed.palette[packed.index(row, x)],
@@ -112,7 +112,7 @@ impl Chunk {
     /// Changes the block at a place. If a clone shares the storage, it is copied first.
     pub fn set(&mut self, pos: LocalPos, block: BlockId) {
         if self.as_uniform() != Some(block) {
-            let (row, x) = pos.row_and_bit();
+            let (row, x) = row_and_bit(pos);
             let packed = self.unshare();
             let index = packed.find_or_add(block);
             packed.write(row, 1 << x, index);
@@ -162,7 +162,7 @@ impl Chunk {
 
     /// Every kind of block that it has, and perhaps some that it once had.
     pub(crate) fn kinds(&self) -> impl Iterator<Item = BlockId> {
-        Planes::of(self).palette.iter().copied()
+        planes_of(self).palette.iter().copied()
     }
 
     /// The places in a row that hold this kind of block.
@@ -197,8 +197,8 @@ impl Chunk {
         layers: Range<usize>,
         zs: Range<usize>,
     ) -> Vec<Stroke> {
-        let Planes { palette, layers: summaries, .. } = Planes::of(self);
-        let Planes { palette: theirs, layers: their_summaries, .. } = Planes::of(original);
+        let Planes { palette, layers: summaries, .. } = planes_of(self);
+        let Planes { palette: theirs, layers: their_summaries, .. } = planes_of(original);
         let places: FxHashMap<BlockId, usize> = theirs.iter().copied().zip(0..).collect();
         let twins: Vec<Option<usize>> = palette.iter().map(|b| places.get(b).copied()).collect();
         let mut strokes = Vec::new();
@@ -238,7 +238,7 @@ impl Chunk {
 
     /// Where the blocks of one kind are, in the order of [`LocalPos::all`].
     pub fn places_of(&self, block: BlockId) -> impl Iterator<Item = LocalPos> {
-        let Planes { palette, layers: summaries, .. } = Planes::of(self);
+        let Planes { palette, layers: summaries, .. } = planes_of(self);
         let index = palette.iter().position(|&entry| entry == block);
         let layers = (0..64)
             .filter(move |&y| index.is_some_and(|index| summaries[y] & entry_bit(index) != 0));
@@ -277,17 +277,15 @@ impl Chunk {
     }
 }
 
-impl<'a> Planes<'a> {
-    /// A chunk's storage, in place.
-    #[inline]
-    pub fn of(chunk: &'a Chunk) -> Self {
-        match &chunk.0 {
-            Storage::Uniform(block) => {
-                Self { palette: std::slice::from_ref(block), planes: &[], layers: &[1; 64] }
-            }
-            Storage::Packed(it) => {
-                Self { palette: &it.palette, planes: &it.planes, layers: &it.layers }
-            }
+/// A chunk's storage, in place.
+#[inline]
+pub fn planes_of(chunk: &Chunk) -> Planes<'_> {
+    match &chunk.0 {
+        Storage::Uniform(block) => {
+            Planes { palette: std::slice::from_ref(block), planes: &[], layers: &[1; 64] }
+        }
+        Storage::Packed(it) => {
+            Planes { palette: &it.palette, planes: &it.planes, layers: &it.layers }
         }
     }
 }
@@ -300,6 +298,6 @@ impl Default for Chunk {
 
 impl fmt::Debug for Chunk {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Chunk").field("palette", &Planes::of(self).palette).finish_non_exhaustive()
+        f.debug_struct("Chunk").field("palette", &planes_of(self).palette).finish_non_exhaustive()
     }
 }

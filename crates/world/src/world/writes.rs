@@ -3,7 +3,7 @@
 use crate::{
     BlockBox, BlockId, BlockPos, Chunk, ChunkPos, ColumnPos, Damage, LocalPos, Model, StoreError,
     World, edit::history::Contents, persist::patch::Patch, space::coords::MAX_REGION,
-    storage::chunk::Stroke,
+    storage::chunk::Stroke, storage::planes::row_and_bit,
 };
 
 /// Why an edit was refused. A refused edit changes nothing.
@@ -241,7 +241,7 @@ fn strokes(
     let mut strokes = Vec::new();
     for y in low.y..=high.y {
         for z in low.z..=high.z {
-            let index = BlockPos::new(0, y, z).local().row_and_bit().0 as u16;
+            let index = row_and_bit(BlockPos::new(0, y, z).local()).0 as u16;
             let mask = row(y, z) & !chunk.row_of(index, block);
             if mask != 0 {
                 strokes.push(Stroke { row: index, mask, block });

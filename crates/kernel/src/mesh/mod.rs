@@ -1,14 +1,25 @@
-//! The quads of one chunk.
+//! What meshing makes: packed quads, and the mesh that holds those of one chunk.
+//!
+//! `occlusion` is the rule for ambient occlusion, and `options` the choices in how to mesh.
+
+mod buffer;
+mod facet;
+pub(crate) mod occlusion;
+mod options;
+pub(crate) mod quad;
 
 use std::ops::Range;
 
-use cuesta_world::Face;
+pub use buffer::{Buffer, Spares};
+pub use facet::{Facet, FacetCorner};
+pub use options::{MeshOptions, Mode};
+pub use quad::{Layer, Quad};
 
-use crate::{Facet, Layer, Quad, buffer::Buffer};
+use crate::Face;
 
 /// The quads of one chunk, sorted by [`Layer`] and then by [`Face`].
 ///
-/// Meshing into a mesh reuses its buffer. One that came from a [`Pool`](crate::Pool) gives its
+/// Meshing into a mesh reuses its buffer. One that came from a worker pool gives its
 /// buffer back when it is dropped.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
@@ -22,6 +33,13 @@ impl Mesh {
     /// An empty mesh.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Leaves no quads and no facets, and keeps the memory.
+    pub(crate) fn clear(&mut self) {
+        self.quads.clear();
+        self.facets.clear();
+        self.ends = [0; 18];
     }
 
     /// Every quad.

@@ -19,7 +19,7 @@ mod merge;
 mod occupancy;
 mod select;
 
-use cuesta_world::{Face, Snapshot, internal::Planes};
+use crate::{BlockId, Face, Layer, planes::Planes};
 
 use self::{
     cells::{Cells, Rows},
@@ -33,8 +33,20 @@ use crate::{
     simd::{Lanes, Portable},
 };
 
+/// A stored chunk and its 26 neighbours.
+pub trait Neighborhood {
+    /// The chunk in the direction of `offset`. `[0, 0, 0]` is the one to be meshed.
+    fn chunk(&self, offset: [i32; 3]) -> Planes<'_>;
+
+    /// The layer that a block is drawn in, or `None` for air and for what is not a cube.
+    fn layer(&self, block: BlockId) -> Option<Layer>;
+
+    /// The coordinate, along the face's axis, of blocks that have no face on that side.
+    fn wall(&self, face: Face) -> Option<u8>;
+}
+
 /// The scratch memory of the five stages.
-pub(crate) struct Kernel {
+pub struct Kernel {
     occupancy: Occupancy,
     groups: Box<Groups>,
     links: Box<Links>,
@@ -45,8 +57,8 @@ pub(crate) struct Kernel {
     finisher: Finisher,
 }
 
-impl Kernel {
-    pub(crate) fn new() -> Self {
+impl Default for Kernel {
+    fn default() -> Self {
         Self {
             occupancy: Occupancy::new(),
             groups: bytemuck::zeroed_box(),
@@ -57,9 +69,15 @@ impl Kernel {
             finisher: Finisher::new(),
         }
     }
+}
 
-    /// Puts the quads of the snapshot's middle chunk in a mesh that has none.
-    pub(crate) fn mesh(&mut self, snapshot: &Snapshot, options: MeshOptions, mesh: &mut Mesh) {
+impl Kernel {
+    /// Replaces the contents of `mesh` with the quads of the middle chunk.
+    pub fn mesh(&mut self, snapshot: &impl Neighborhood, options: MeshOptions, mesh: &mut Mesh) {
+        mesh.clear();
+        if snapshot.chunk([0; 3]).palette == [BlockId::AIR] {
+            return;
+        }
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = crate::simd::Avx2::new(options.simd) {
             return self.run(avx2, snapshot, options, mesh);
@@ -70,7 +88,7 @@ impl Kernel {
     fn run<L: Lanes>(
         &mut self,
         simd: L,
-        snapshot: &Snapshot,
+        snapshot: &impl Neighborhood,
         options: MeshOptions,
         mesh: &mut Mesh,
     ) {
@@ -91,12 +109,12 @@ impl Kernel {
     fn direction<L: Lanes, const FACE: usize>(
         &mut self,
         simd: L,
-        snapshot: &Snapshot,
+        snapshot: &impl Neighborhood,
         options: MeshOptions,
         mesh: &mut Mesh,
     ) {
         let Self { occupancy, groups, links, single, merged, cells, finisher, .. } = self;
-        let planes = Planes::of(snapshot.chunk([0; 3])).planes;
+        let planes = snapshot.chunk([0; 3]).planes;
 
         groups.find::<L, FACE>(simd, occupancy, planes);
         if let Some(wall) = snapshot.wall(Face::ALL[FACE]) {

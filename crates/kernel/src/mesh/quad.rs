@@ -3,7 +3,8 @@
 use std::fmt;
 
 use cuesta_layout::quad as layout;
-use cuesta_world::{BlockId, Face, LocalPos};
+
+use crate::{BlockId, Face, LocalPos};
 
 /// The groups of quads that need different drawing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,7 +35,7 @@ pub(crate) const OCCLUSION_SHIFT: u32 = layout::OCCLUSION.shift;
 const _: () = assert!(Layer::Translucent as u32 == layout::LAYER_TRANSLUCENT);
 
 /// The two axes in a face's plane, called u and v.
-pub(crate) const fn tangents(face: Face) -> [usize; 2] {
+pub const fn tangents(face: Face) -> [usize; 2] {
     [[1, 2], [0, 2], [0, 1]][face.axis()]
 }
 

@@ -1,8 +1,8 @@
 //! Masks of the blocks that belong to a set, read straight from a chunk's bit planes.
 
-use cuesta_world::{
-    BlockId, Chunk,
-    internal::{Plane, Planes, entry_bit},
+use crate::{
+    BlockId,
+    planes::{Plane, Planes, entry_bit},
 };
 
 /// The summary that rules no entry out.
@@ -19,8 +19,8 @@ pub(super) struct Selection {
 impl Selection {
     /// Selects the entries of the chunk's palette that pass a test.
     #[inline(always)]
-    pub(super) fn choose(&mut self, chunk: &Chunk, test: impl Fn(BlockId) -> bool) -> &Self {
-        let palette = Planes::of(chunk).palette;
+    pub(super) fn choose(&mut self, chunk: Planes, test: impl Fn(BlockId) -> bool) -> &Self {
+        let palette = chunk.palette;
         self.inverted = 2 * palette.iter().filter(|&&block| test(block)).count() > palette.len();
         self.listed.clear();
         for (index, &block) in palette.iter().enumerate() {

@@ -4,10 +4,7 @@
 
 use std::mem::MaybeUninit;
 
-use cuesta_world::{
-    Face, Snapshot,
-    internal::{Plane, Planes},
-};
+use crate::{Face, greedy::Neighborhood, planes::Plane};
 
 use super::{
     cells,
@@ -17,7 +14,7 @@ use super::{
 };
 use crate::{
     Layer, Mesh, MeshOptions, Quad,
-    chunk::{occlusion, quad},
+    mesh::{occlusion, quad},
     simd::{Lanes, Vector},
 };
 
@@ -41,13 +38,11 @@ impl Finisher {
         Self { materials, only_material: None, occlusion: false, waiting: Default::default() }
     }
 
-    pub(super) fn begin(&mut self, snapshot: &Snapshot, options: MeshOptions) {
+    pub(super) fn begin(&mut self, snapshot: &impl Neighborhood, options: MeshOptions) {
         let mut kinds = 0;
         let mut last = 0;
-        for (&block, material) in
-            Planes::of(snapshot.chunk([0; 3])).palette.iter().zip(&mut *self.materials)
-        {
-            if let Some(layer) = options.layer(snapshot.registry(), block) {
+        for (&block, material) in snapshot.chunk([0; 3]).palette.iter().zip(&mut *self.materials) {
+            if let Some(layer) = snapshot.layer(block) {
                 *material = quad::material(block, layer);
                 kinds += 1;
                 last = *material;

@@ -6,25 +6,28 @@ use crossbeam_channel::{Receiver, Sender};
 
 /// A vector that, when it is dropped on any thread, offers its memory to its [`Spares`].
 #[derive(Clone, Debug)]
-pub(crate) struct Buffer<T> {
+pub struct Buffer<T> {
     items: Vec<T>,
     home: Option<Sender<Vec<T>>>,
 }
 
 /// The memory of dropped buffers, waiting to be filled again.
-pub(crate) struct Spares<T> {
+#[derive(Debug)]
+pub struct Spares<T> {
     sender: Sender<Vec<T>>,
     receiver: Receiver<Vec<T>>,
 }
 
-impl<T> Spares<T> {
-    pub(crate) fn new() -> Self {
+impl<T> Default for Spares<T> {
+    fn default() -> Self {
         let (sender, receiver) = crossbeam_channel::bounded(8);
         Self { sender, receiver }
     }
+}
 
+impl<T> Spares<T> {
     /// An empty buffer, with the capacity of a dropped one if there is any.
-    pub(crate) fn take(&self) -> Buffer<T> {
+    pub fn take(&self) -> Buffer<T> {
         Buffer {
             items: self.receiver.try_recv().unwrap_or_default(),
             home: Some(self.sender.clone()),

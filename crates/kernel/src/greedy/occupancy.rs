@@ -2,9 +2,10 @@
 //!
 //! The neighbours are read in place, and only the sides of them that touch the chunk.
 
-use cuesta_world::{
-    BlockId, Chunk, Face, Snapshot,
-    internal::{Plane, Planes, entry_bit, only_entry},
+use crate::{
+    BlockId, Face,
+    greedy::Neighborhood,
+    planes::{Plane, Planes, entry_bit, only_entry},
 };
 
 use super::{
@@ -66,21 +67,21 @@ impl Occupancy {
     pub(super) fn build(
         &mut self,
         simd: impl Lanes,
-        snapshot: &Snapshot,
+        snapshot: &impl Neighborhood,
         options: MeshOptions,
     ) -> bool {
-        let layer = |block| options.layer(snapshot.registry(), block);
+        let layer = |block| snapshot.layer(block);
         let is_opaque = |block| layer(block) == Some(Layer::Opaque);
         let is_clear = |block| layer(block).is_some_and(|layer| layer != Layer::Opaque);
         let chunk = snapshot.chunk([0; 3]);
-        let palette = Planes::of(chunk).palette;
+        let palette = chunk.palette;
 
         simd.run(
             #[inline(always)]
             || {
                 for face in Face::ALL {
                     let neighbor = snapshot.chunk(face.normal());
-                    let planes = Planes::of(neighbor).planes;
+                    let planes = neighbor.planes;
                     let side = Plane::side(face.opposite());
                     let beyond = &mut self.masks.beyond[face.index()];
                     self.opaque.choose(neighbor, is_opaque).sheet(planes, side, ANY, beyond);
@@ -105,8 +106,8 @@ impl Occupancy {
     }
 
     #[inline(always)]
-    fn read_layers(&mut self, chunk: &Chunk, layer: impl Fn(BlockId) -> Option<Layer>) {
-        let Planes { palette, planes, layers: summaries } = Planes::of(chunk);
+    fn read_layers(&mut self, chunk: Planes, layer: impl Fn(BlockId) -> Option<Layer>) {
+        let Planes { palette, planes, layers: summaries } = chunk;
         self.opaque.choose(chunk, |block| layer(block) == Some(Layer::Opaque));
         self.other.choose(chunk, |block| layer(block).is_some());
         let mut air = 0;
@@ -162,13 +163,13 @@ impl Occupancy {
     /// Inside the chunk, equal blocks have equal indices. Across a side the palettes differ, so
     /// each see-through block is looked up in both.
     #[inline(always)]
-    fn find_twins(&mut self, snapshot: &Snapshot, is_clear: impl Fn(BlockId) -> bool) {
-        let Planes { palette, planes, .. } = Planes::of(snapshot.chunk([0; 3]));
+    fn find_twins(&mut self, snapshot: &impl Neighborhood, is_clear: impl Fn(BlockId) -> bool) {
+        let Planes { palette, planes, .. } = snapshot.chunk([0; 3]);
         self.masks.twins = [[0; 64]; 6];
         for (index, &block) in palette.iter().enumerate().filter(|(_, block)| is_clear(**block)) {
             for face in Face::ALL {
                 let Planes { palette: their_palette, planes: their_planes, .. } =
-                    Planes::of(snapshot.chunk(face.normal()));
+                    snapshot.chunk(face.normal());
                 let Some(theirs) = their_palette.iter().position(|&b| b == block) else { continue };
                 let (side, their_side) = (Plane::side(face), Plane::side(face.opposite()));
                 for (piece, twins) in
@@ -191,7 +192,7 @@ impl Occupancy {
     fn shift_sideways(
         &mut self,
         simd: impl Lanes,
-        snapshot: &Snapshot,
+        snapshot: &impl Neighborhood,
         is_opaque: impl Fn(BlockId) -> bool,
     ) {
         let Masks { opaque: [west, middle, east], beyond, .. } = &mut *self.masks;
@@ -204,23 +205,15 @@ impl Occupancy {
                 let mut sheet = beyond[face.index()];
                 if z != 0 {
                     let chunk = snapshot.chunk([x, 0, z]);
-                    self.other.choose(chunk, &is_opaque).sheet(
-                        Planes::of(chunk).planes,
-                        side,
-                        ANY,
-                        &mut sheet,
-                    );
+                    self.other.choose(chunk, &is_opaque).sheet(chunk.planes, side, ANY, &mut sheet);
                 }
                 for y in 0..64 {
                     x_side[y + 1][lane] = sheet[y];
                 }
                 for (y, word, at) in [(-1, side + 63, 0), (1, side, 65)] {
                     let chunk = snapshot.chunk([x, y, z]);
-                    [x_side[at][lane]] = self.other.choose(chunk, &is_opaque).words(
-                        Planes::of(chunk).planes,
-                        word,
-                        ANY,
-                    );
+                    [x_side[at][lane]] =
+                        self.other.choose(chunk, &is_opaque).words(chunk.planes, word, ANY);
                 }
             }
         }
@@ -229,7 +222,7 @@ impl Occupancy {
                 let chunk = snapshot.chunk([0, y, z]);
                 let word = Plane::ROWS + 64 * their_y + their_z;
                 [middle[step(slot(0), our_y, our_z)]] =
-                    self.other.choose(chunk, &is_opaque).words(Planes::of(chunk).planes, word, ANY);
+                    self.other.choose(chunk, &is_opaque).words(chunk.planes, word, ANY);
             }
         }
 

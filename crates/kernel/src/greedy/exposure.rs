@@ -4,7 +4,7 @@
 //! rows of a real chunk have no such face, so the result is a list of only the groups of four rows
 //! that have one. No later stage touches the rest.
 
-use cuesta_world::{Face, internal::Plane};
+use crate::{Face, planes::Plane};
 
 use super::{
     grid::{slot, step},

@@ -13,7 +13,7 @@
 //! For y and z faces u is x, so a run lies within a word. For x faces a word crosses 64 separate
 //! planes, and u is y: the same steps are taken from layer to layer, in all 64 planes together.
 
-use cuesta_world::{Face, internal::Plane};
+use crate::{Face, planes::Plane};
 
 use super::{
     cells::{self, Rows},
@@ -22,7 +22,7 @@ use super::{
     occupancy::Occupancy,
 };
 use crate::{
-    chunk::quad::{self, U_SHIFT, V_SHIFT},
+    mesh::quad::{self, U_SHIFT, V_SHIFT},
     simd::{Lanes, Vector},
 };
 

@@ -1,8 +1,6 @@
 //! The choices in how a chunk is meshed.
 
-use cuesta_world::{BlockId, BlockKind, Registry};
-
-use crate::{Layer, Simd};
+use crate::Simd;
 
 /// Whether neighbouring faces are merged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,19 +47,6 @@ impl MeshOptions {
     /// Which kernel runs.
     pub fn simd(self, simd: Simd) -> Self {
         Self { simd, ..self }
-    }
-
-    /// The layer that a block is drawn in, or `None` for air and for what is not a cube.
-    #[inline]
-    pub(crate) fn layer(self, registry: &Registry, block: BlockId) -> Option<Layer> {
-        match registry.kind(block) {
-            BlockKind::Air => None,
-            _ if self.all_opaque => Some(Layer::Opaque),
-            BlockKind::Cross | BlockKind::Partial(_) => None,
-            BlockKind::Cutout => Some(Layer::Cutout),
-            BlockKind::Translucent | BlockKind::Liquid => Some(Layer::Translucent),
-            _ => Some(Layer::Opaque),
-        }
     }
 }
 
