@@ -7,6 +7,7 @@ pub use crate::{
     mesh::{Buffer, FacetCorner, Spares, quad::tangents},
     planes::*,
     reference::reference,
+    voxel::Ids,
 };
 
 /// A facet whose `shape` is made of the fields of `cuesta_layout::facet`.

@@ -32,7 +32,10 @@ pub use batch::{Batch, MeshData, MeshId};
 pub use bytemuck;
 pub use chunk::mesh_reference;
 #[doc(inline)]
-pub use cuesta_kernel::{Facet, Layer, Mesh, MeshOptions, Mode, Quad, Simd, SimdUnavailable};
+pub use cuesta_kernel::{
+    ArrayError, ArrayMesher, ArrayShape, AxisOrder, Facet, Layer, Mesh, MeshOptions, Mode, Opacity,
+    OpacityTable, Quad, Simd, SimdUnavailable, VoxelId,
+};
 pub use jobs::{Finished, JobPanic, Jobs, Pool, PoolError, Priority, QueueFull, Ticket};
 pub use lod::{FarMesh, FarQuad, Rim, SmoothMesh};
 pub use mesher::Mesher;

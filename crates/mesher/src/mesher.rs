@@ -6,13 +6,14 @@ use cuesta_kernel::internal::{Kernel, Spares, facets_mut, is_all_opaque, recycle
 use cuesta_world::{FarGenerator, Snapshot, TilePos};
 
 use crate::{
-    Mesh, MeshOptions, Quad,
+    ArrayMesher, Mesh, MeshOptions, Quad,
     chunk::{Stored, find_facets},
     lod::{FarMesh, Rim, SmoothMesh, TileMesher},
 };
 
 /// The scratch memory for meshing. Keep one for each thread: once warm, it allocates nothing.
 pub struct Mesher {
+    arrays: ArrayMesher,
     kernel: Kernel,
     spares: Spares<Quad>,
     tiles: TileMesher,
@@ -21,7 +22,12 @@ pub struct Mesher {
 impl Mesher {
     /// Reserves about 2 MiB, most of which only a freak chunk touches.
     pub fn new() -> Self {
-        Self { kernel: Kernel::default(), spares: Spares::default(), tiles: TileMesher::new() }
+        Self {
+            arrays: ArrayMesher::new(),
+            kernel: Kernel::default(),
+            spares: Spares::default(),
+            tiles: TileMesher::new(),
+        }
     }
 
     /// Replaces the contents of `mesh` with the quads of the snapshot's middle chunk.
@@ -30,6 +36,11 @@ impl Mesher {
         if !is_all_opaque(options) {
             find_facets(snapshot, facets_mut(mesh));
         }
+    }
+
+    /// The same memory, for meshing a host's own arrays. This is how a job on the pool does it.
+    pub fn arrays(&mut self) -> &mut ArrayMesher {
+        &mut self.arrays
     }
 
     /// Meshes into a buffer that goes back to this mesher when it is dropped.

@@ -6,45 +6,85 @@ use std::fmt;
 ///
 /// A value is proof that this processor has those instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Simd {
-    avx2: bool,
+pub struct Simd(Level);
+
+/// Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Level {
+    Portable,
+    Avx2,
+    Avx512,
 }
 
 /// The processor lacks the instructions that were asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("this processor lacks AVX2, or the BMI instructions that go with it")]
+#[error("this processor lacks {lacking}")]
 #[non_exhaustive]
-pub struct SimdUnavailable;
+pub struct SimdUnavailable {
+    lacking: &'static str,
+}
+
+/// Whether this is an x86-64 processor with all of these features.
+macro_rules! has {
+    ($($feature:tt),*) => {{
+        #[cfg(target_arch = "x86_64")]
+        let has_all = $(is_x86_feature_detected!($feature))&&*;
+        #[cfg(not(target_arch = "x86_64"))]
+        let has_all = false;
+        has_all
+    }};
+}
 
 impl Simd {
     /// Plain Rust, which runs everywhere.
-    pub const PORTABLE: Self = Self { avx2: false };
+    pub const PORTABLE: Self = Self(Level::Portable);
 
     /// AVX2, with BMI1, BMI2, LZCNT and POPCNT: x86-64 since 2013.
     ///
     /// # Errors
     /// If this processor lacks any of them.
     pub fn avx2() -> Result<Self, SimdUnavailable> {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt")
-        {
-            return Ok(Self { avx2: true });
+        if has!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt") {
+            return Ok(Self(Level::Avx2));
         }
-        Err(SimdUnavailable)
+        Err(SimdUnavailable { lacking: "AVX2, or the BMI instructions that go with it" })
+    }
+
+    /// AVX-512 as Intel has had it since Ice Lake, and AMD since Zen 4: F, BW, CD, DQ, VL, VBMI,
+    /// VBMI2, BITALG, VPOPCNTDQ and GFNI, and all of [`Simd::avx2`].
+    ///
+    /// # Errors
+    /// If this processor lacks any of them.
+    pub fn avx512() -> Result<Self, SimdUnavailable> {
+        if Self::avx2().is_ok()
+            && has!("avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl")
+            && has!("avx512vbmi", "avx512vbmi2", "avx512bitalg", "avx512vpopcntdq", "gfni")
+        {
+            return Ok(Self(Level::Avx512));
+        }
+        Err(SimdUnavailable {
+            lacking: "AVX-512, or the parts of it that came with Ice Lake and Zen 4",
+        })
     }
 
     /// The fastest that this processor has.
     pub fn detect() -> Self {
-        Self::avx2().unwrap_or(Self::PORTABLE)
+        Self::avx512().or(Self::avx2()).unwrap_or(Self::PORTABLE)
     }
 
-    /// Whether this is [`Simd::avx2`].
+    /// All that this processor has, from the slowest to the fastest.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [Ok(Self::PORTABLE), Self::avx2(), Self::avx512()].into_iter().flatten()
+    }
+
+    /// Whether AVX2 may be used: this is [`Simd::avx2`] or [`Simd::avx512`].
     pub fn is_avx2(self) -> bool {
-        self.avx2
+        self.0 >= Level::Avx2
+    }
+
+    /// Whether this is [`Simd::avx512`].
+    pub fn is_avx512(self) -> bool {
+        self.0 == Level::Avx512
     }
 }
 
@@ -56,6 +96,10 @@ impl Default for Simd {
 
 impl fmt::Display for Simd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if self.avx2 { "avx2" } else { "portable" })
+        f.pad(match self.0 {
+            Level::Portable => "portable",
+            Level::Avx2 => "avx2",
+            Level::Avx512 => "avx512",
+        })
     }
 }

@@ -3,7 +3,19 @@
 /// A kind of block, by its number in a world's `Registry`, or the id in a host's own array.
 ///
 /// A registry's numbers depend on the order of registration. To store a block, store its name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    bytemuck::Pod,
+    bytemuck::Zeroable,
+)]
 #[repr(transparent)]
 pub struct BlockId(pub u16);
 
