@@ -1,14 +1,24 @@
 //! What Cuesta's other crates share with this one. It is no part of the public API, and may change in
 //! any release.
 
-use crate::{BlockId, Face, Facet, LocalPos, Mesh, MeshOptions, Quad};
+use crate::{ArrayMesher, BlockId, Face, Facet, LocalPos, Mesh, MeshOptions, Quad};
 pub use crate::{
-    greedy::{Kernel, Neighborhood},
     mesh::{Buffer, FacetCorner, Spares, quad::tangents},
     planes::*,
     reference::reference,
+    stored::Neighborhood,
     voxel::Ids,
 };
+
+/// Replaces the contents of `mesh` with the quads of a stored chunk, in a mesher's memory.
+pub fn mesh_stored(
+    mesher: &mut ArrayMesher,
+    chunks: &impl Neighborhood,
+    options: MeshOptions,
+    mesh: &mut Mesh,
+) {
+    mesher.mesh_stored(chunks, options, mesh);
+}
 
 /// A facet whose `shape` is made of the fields of `cuesta_layout::facet`.
 #[inline]

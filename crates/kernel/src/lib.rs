@@ -9,6 +9,7 @@ mod mesher;
 mod planes;
 mod reference;
 mod simd;
+mod stored;
 mod voxel;
 
 pub use arrays::{ArrayError, ArrayShape, Opacity, OpacityTable};

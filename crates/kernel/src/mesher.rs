@@ -3,19 +3,23 @@
 use std::fmt;
 
 use crate::{
-    ArrayError, ArrayShape, BlockId, Layer, Mesh, MeshOptions, OpacityTable, VoxelId,
-    reference::reference, voxel::Ids,
+    ArrayError, ArrayShape, Mesh, MeshOptions, OpacityTable, VoxelId, arrays,
+    greedy::Kernel,
+    stored::{Neighborhood, StoredReader},
+    voxel::Ids,
 };
 
 /// Meshes a host's own arrays. Keep one for each thread: once warm, it allocates nothing.
 #[derive(Default)]
 pub struct ArrayMesher {
+    kernel: Kernel,
+    stored: StoredReader,
     /// The ids of the last array that was mapped.
     mapped: Vec<u16>,
 }
 
 impl ArrayMesher {
-    /// Reserves about 2 MiB, most of which only a freak chunk touches.
+    /// Reserves about 1 MiB.
     pub fn new() -> Self {
         Self::default()
     }
@@ -36,16 +40,7 @@ impl ArrayMesher {
         mesh: &mut Mesh,
     ) -> Result<(), ArrayError> {
         shape.check(voxels.len())?;
-        let block_at = |pos| match Ids::of(voxels) {
-            Ids::Narrow(ids) => BlockId(ids[shape.index(pos)].into()),
-            Ids::Wide(ids) => BlockId(ids[shape.index(pos)]),
-        };
-        let layer_of = |block: BlockId| {
-            let layer = table.get(block.0).layer()?;
-            Some(if options.all_opaque { Layer::Opaque } else { layer })
-        };
-        *mesh =
-            reference(shape.size().map(|side| side as u8), block_at, layer_of, |_| None, options);
+        self.mesh_ids(Ids::of(voxels), shape, table, options, mesh);
         Ok(())
     }
 
@@ -69,6 +64,30 @@ impl ArrayMesher {
         let result = self.mesh(&ids, shape, table, options, mesh);
         self.mapped = ids;
         result
+    }
+
+    /// It is not generic, so that the kernel is compiled here and not in every host.
+    fn mesh_ids(
+        &mut self,
+        ids: Ids,
+        shape: ArrayShape,
+        table: &OpacityTable,
+        options: MeshOptions,
+        mesh: &mut Mesh,
+    ) {
+        match ids {
+            Ids::Narrow(ids) => arrays::mesh(&mut self.kernel, ids, shape, table, options, mesh),
+            Ids::Wide(ids) => arrays::mesh(&mut self.kernel, ids, shape, table, options, mesh),
+        }
+    }
+
+    pub(crate) fn mesh_stored(
+        &mut self,
+        chunks: &impl Neighborhood,
+        options: MeshOptions,
+        mesh: &mut Mesh,
+    ) {
+        self.stored.mesh(&mut self.kernel, chunks, options, mesh);
     }
 }
 

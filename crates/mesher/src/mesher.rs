@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use cuesta_kernel::internal::{Kernel, Spares, facets_mut, is_all_opaque, recycled_mesh};
+use cuesta_kernel::internal::{Spares, facets_mut, is_all_opaque, mesh_stored, recycled_mesh};
 use cuesta_world::{FarGenerator, Snapshot, TilePos};
 
 use crate::{
@@ -14,25 +14,19 @@ use crate::{
 /// The scratch memory for meshing. Keep one for each thread: once warm, it allocates nothing.
 pub struct Mesher {
     arrays: ArrayMesher,
-    kernel: Kernel,
     spares: Spares<Quad>,
     tiles: TileMesher,
 }
 
 impl Mesher {
-    /// Reserves about 2 MiB, most of which only a freak chunk touches.
+    /// Reserves about 1 MiB.
     pub fn new() -> Self {
-        Self {
-            arrays: ArrayMesher::new(),
-            kernel: Kernel::default(),
-            spares: Spares::default(),
-            tiles: TileMesher::new(),
-        }
+        Self { arrays: ArrayMesher::new(), spares: Spares::default(), tiles: TileMesher::new() }
     }
 
     /// Replaces the contents of `mesh` with the quads of the snapshot's middle chunk.
     pub fn mesh(&mut self, snapshot: &Snapshot, options: MeshOptions, mesh: &mut Mesh) {
-        self.kernel.mesh(&Stored::new(snapshot, options), options, mesh);
+        mesh_stored(&mut self.arrays, &Stored::new(snapshot, options), options, mesh);
         if !is_all_opaque(options) {
             find_facets(snapshot, facets_mut(mesh));
         }

@@ -1,4 +1,4 @@
-//! Both kernels against the reference, on seeded chunks of many kinds.
+//! Every kernel against the reference, on seeded chunks of many kinds.
 
 use cuesta_mesher::{Layer, Mesh, MeshOptions, Mesher, Mode, Quad, Simd, mesh_reference};
 use cuesta_world::{
@@ -20,29 +20,30 @@ fn check(mesher: &mut Mesher, snapshot: &Snapshot, options: MeshOptions, case: &
         let expected = sorted_faces(&mesh_reference(snapshot, options));
         for mode in [Mode::Greedy, Mode::Culled] {
             let case = format!("{case}, {mode:?}, occlusion {occlusion}");
-            let [portable, fastest] = [Simd::PORTABLE, Simd::detect()].map(|simd| {
+            let mut meshes = Simd::available().map(|simd| {
                 let mut mesh = Mesh::new();
                 mesher.mesh(snapshot, options.mode(mode).simd(simd), &mut mesh);
                 mesh
             });
-            assert!(portable == fastest, "{case}: the kernels disagree");
+            let portable = meshes.next().unwrap();
+            assert!(meshes.all(|mesh| mesh == portable), "{case}: the kernels disagree");
 
-            let found = sorted_faces(&fastest);
+            let found = sorted_faces(&portable);
             let wrong = found.iter().zip(&expected).find(|(a, b)| a != b);
             let wrong = wrong.map(|(&a, &b)| [a, b].map(bytemuck::cast::<u64, Quad>));
             assert_eq!(wrong, None, "{case}: found and expected");
             assert_eq!(found.len(), expected.len(), "{case}");
             if mode == Mode::Culled {
-                assert_eq!(fastest.quads().len(), expected.len(), "{case}");
+                assert_eq!(portable.quads().len(), expected.len(), "{case}");
             }
 
             let mut grouped = 0;
             for (layer, face) in Layer::ALL.into_iter().flat_map(|l| Face::ALL.map(|f| (l, f))) {
-                let group = &fastest.quads()[fastest.range(layer, face)];
+                let group = &portable.quads()[portable.range(layer, face)];
                 assert!(group.iter().all(|q| (q.layer(), q.face()) == (layer, face)), "{case}");
                 grouped += group.len();
             }
-            assert_eq!(grouped, fastest.quads().len(), "{case}");
+            assert_eq!(grouped, portable.quads().len(), "{case}");
         }
     }
 }

@@ -1,7 +1,39 @@
-//! What a host says about its own array of voxels: its shape, and what its ids mean.
+//! Meshing a host's own array of voxels.
+//!
+//! The host describes it with a `shape` and an `opacity` table. `occupancy` makes the kernel's masks
+//! from its `rows`, and `blocks` answers the kernel's other questions.
 
+mod blocks;
+mod occupancy;
 mod opacity;
+mod rows;
 mod shape;
 
 pub use opacity::{Opacity, OpacityTable};
 pub use shape::{ArrayError, ArrayShape};
+
+use self::{blocks::ArrayBlocks, rows::Array};
+use crate::{
+    Mesh, MeshOptions,
+    greedy::Kernel,
+    simd::{Id, with_lanes},
+};
+
+/// Replaces the contents of `mesh` with the quads of an array that has passed [`ArrayShape::check`].
+pub(crate) fn mesh<T: Id>(
+    kernel: &mut Kernel,
+    ids: &[T],
+    shape: ArrayShape,
+    table: &OpacityTable,
+    options: MeshOptions,
+    mesh: &mut Mesh,
+) {
+    mesh.clear();
+    let end = rows::padded_end(ids);
+    let array = Array::new(ids, &end, shape);
+    with_lanes!(options.simd, |simd| {
+        occupancy::build(simd, array, table, options.all_opaque, &mut kernel.masks);
+        let clear_table = (kernel.masks.clear_layers != 0).then_some(table);
+        kernel.run(simd, &ArrayBlocks { array, clear_table }, options, mesh);
+    });
+}

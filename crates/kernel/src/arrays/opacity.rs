@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use crate::Layer;
+use crate::{Layer, simd::ByteSet};
 
 /// How a kind of voxel hides its neighbours, and which [`Layer`] its own faces go in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,26 +29,74 @@ impl Opacity {
     }
 }
 
+/// Ids from this one on are too large for a [`ByteSet`], where it stands for them all.
+pub(super) const FIRST_LARGE_ID: u8 = 255;
+
 /// The [`Opacity`] of every id. Make it once. Clones share their memory, so each job can have one.
+///
+/// Meshing is fastest if every id that is not opaque is below 255.
 #[derive(Clone, PartialEq, Eq)]
-pub struct OpacityTable(Arc<Vec<Opacity>>);
+pub struct OpacityTable(Arc<Table>);
+
+#[derive(Clone, PartialEq, Eq)]
+struct Table {
+    /// For each id, its place in [`BY_CODE`].
+    codes: Vec<u8>,
+    shortcuts: Shortcuts,
+}
+
+/// The table in a form that SIMD can search. The sets take large ids to be opaque.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Shortcuts {
+    pub(super) opaque: ByteSet,
+    pub(super) filled: ByteSet,
+    /// How many large ids the sets are wrong about.
+    pub(super) large_not_opaque: u32,
+}
+
+/// The code of an opacity that has faces is its [`Layer`].
+const BY_CODE: [Opacity; 4] =
+    [Opacity::Opaque, Opacity::Cutout, Opacity::Translucent, Opacity::Empty];
 
 impl OpacityTable {
     /// Id 0 is empty, and every other is opaque.
     pub fn new() -> Self {
-        Self(Arc::new(vec![Opacity::Opaque; 1 << 16])).with(0, Opacity::Empty)
+        let shortcuts =
+            Shortcuts { opaque: ByteSet::FULL, filled: ByteSet::FULL, large_not_opaque: 0 };
+        Self(Arc::new(Table { codes: vec![0; 1 << 16], shortcuts })).with(0, Opacity::Empty)
     }
 
     /// Changes the opacity of one id.
     #[must_use]
     pub fn with(mut self, id: u16, opacity: Opacity) -> Self {
-        Arc::make_mut(&mut self.0)[usize::from(id)] = opacity;
+        let was_opaque = self.get(id) == Opacity::Opaque;
+        let is_opaque = opacity == Opacity::Opaque;
+        let Table { codes, shortcuts } = Arc::make_mut(&mut self.0);
+        codes[usize::from(id)] = opacity.layer().map_or(3, |layer| layer as u8);
+        if id < FIRST_LARGE_ID.into() {
+            shortcuts.opaque.set(id as u8, is_opaque);
+            shortcuts.filled.set(id as u8, opacity != Opacity::Empty);
+        } else {
+            shortcuts.large_not_opaque += u32::from(!is_opaque);
+            shortcuts.large_not_opaque -= u32::from(!was_opaque);
+        }
         self
     }
 
     /// The opacity of an id.
+    #[inline]
     pub fn get(&self, id: u16) -> Opacity {
-        self.0[usize::from(id)]
+        BY_CODE[usize::from(self.0.codes[usize::from(id)] & 3)]
+    }
+
+    /// For each id that has faces, the number of its [`Layer`].
+    #[inline]
+    pub(super) fn codes(&self) -> &[u8] {
+        &self.0.codes
+    }
+
+    pub(super) fn shortcuts(&self) -> &Shortcuts {
+        &self.0.shortcuts
     }
 }
 

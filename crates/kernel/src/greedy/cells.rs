@@ -1,9 +1,12 @@
-//! Stage four: from rows of bits to a flat list of cells, so that what follows is straight loops.
+//! From rows of bits to a flat list of cells, so that what follows is straight loops.
 //!
 //! A cell is `x | z << 6 | y << 12`, which is also the start of a quad's low word.
+//!
+//! A loop over each row's bits would mispredict its end nearly every row, as most have only a few.
+//! So halves of rows wait in a queue. Each that comes to the front gives up its lowest bit, and
+//! goes to the back if it has more. That takes no branch, and serves a whole vector at once.
 
-use super::exposure::Groups;
-use crate::simd::{Lanes, Vector};
+use crate::simd::{Lanes, Rows, Words};
 
 // The kernel's number for a block, `4096 * y + 64 * z + x`, is used as it is for a quad's position.
 const _: () = {
@@ -11,62 +14,43 @@ const _: () = {
     assert!(X.shift == 0 && Z.shift == 6 && Y.shift == 12);
 };
 
-/// Rows that each have at least one bit set.
+/// A band of layers ends once this many half rows wait. Finishing each band before the next keeps a
+/// crowded chunk's cells, and the blocks that they are looked up in, in the cache.
+const BAND: usize = 256;
+
+/// A full band and one more layer, with a face on every block. A power of two, to serve as a mask.
+const MOST: usize = (32 * (BAND + 128)).next_power_of_two();
+
+/// Spare words after the last, so that whole vectors can be read and written.
+const SPARE: usize = 48;
+
+/// The first cell of each half of a group's rows, counted from the group's own.
+static HALF_STARTS: [u32; 16] = {
+    let mut starts = [0; 16];
+    let mut half = 0;
+    while half < 16 {
+        starts[half] = 32 * half as u32;
+        half += 1;
+    }
+    starts
+};
+
+/// The vector at `16 - n` has its first `n` lanes set.
+static FIRST_LANES: [[u32; 16]; 2] = [[!0; 16], [0; 16]];
+
+/// First a queue of half rows, and after [`Cells::expand`] a list of cells.
 #[derive(bytemuck::Zeroable)]
-pub(super) struct Rows {
-    bits: [u64; 4096 + 4],
-    numbers: [u16; 4096 + 4],
-    len: usize,
-}
-
-/// Refills a [`Rows`], keeping the count in a register until it is dropped.
-pub(super) struct RowWriter<'a> {
-    rows: &'a mut Rows,
-    len: usize,
-}
-
-impl Rows {
-    #[inline(always)]
-    pub(super) fn writer(&mut self) -> RowWriter<'_> {
-        RowWriter { rows: self, len: 0 }
-    }
-
-    /// Takes every face of the groups.
-    pub(super) fn collect<L: Lanes>(&mut self, simd: L, groups: &mut Groups) {
-        simd.run(
-            #[inline(always)]
-            || {
-                let mut writer = self.writer();
-                for (row, faces) in groups.iter() {
-                    writer.push(simd.load(faces), row);
-                }
-            },
-        );
-    }
-}
-
-impl RowWriter<'_> {
-    /// Adds those of four rows, numbered from `first`, that are not empty.
-    #[inline(always)]
-    pub(super) fn push(&mut self, rows: impl Vector, first: usize) {
-        let at = self.len & 4095;
-        let bits = self.rows.bits[at..].first_chunk_mut().expect("there are four spare");
-        let numbers = self.rows.numbers[at..].first_chunk_mut().expect("there are four spare");
-        self.len += rows.compress(first as u16, bits, numbers);
-    }
-}
-
-impl Drop for RowWriter<'_> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        self.rows.len = self.len;
-    }
-}
-
-/// Room for a face on every block, which alternating kinds of glass would have.
-#[derive(bytemuck::Zeroable)]
+#[repr(C, align(64))]
 pub(super) struct Cells {
-    cells: [u32; 64 * 64 * 64 + 64],
+    /// A half row's first cell, until that is replaced by the cell of its lowest bit.
+    cells: [u32; MOST + SPARE],
+    bits: [u32; MOST + SPARE],
+    len: usize,
+}
+
+/// Refills the queue, keeping its length in a register until it is dropped.
+pub(super) struct QueueWriter<'a> {
+    queue: &'a mut Cells,
     len: usize,
 }
 
@@ -76,60 +60,89 @@ pub(super) fn row_and_bit(cell: u32) -> (usize, u32) {
 }
 
 impl Cells {
-    pub(super) fn clear(&mut self) {
-        self.len = 0;
+    #[inline(always)]
+    pub(super) fn writer(&mut self) -> QueueWriter<'_> {
+        QueueWriter { queue: self, len: 0 }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.len
     }
 
     pub(super) fn as_mut_slice(&mut self) -> &mut [u32] {
         &mut self.cells[..self.len]
     }
 
-    /// Adds a cell for every bit of the rows, and uses the rows up.
-    ///
-    /// A loop over each row's bits would mispredict its end nearly every row, as most have only a
-    /// few. So this takes one bit from every row and keeps the rows that have more, round after
-    /// round, until the rows that are left prove to be crowded.
-    pub(super) fn append(&mut self, simd: impl Lanes, rows: &mut Rows) {
+    /// The cells, and enough rubbish after them to fill a vector.
+    #[inline(always)]
+    pub(super) fn padded(&self) -> &[u32] {
+        &self.cells[..self.len + 16]
+    }
+
+    /// Serves the queue until it is empty, which leaves a cell for every bit.
+    pub(super) fn expand<L: Lanes>(&mut self, simd: L) {
         simd.run(
             #[inline(always)]
             || {
-                let mut left = rows.len.min(4096);
-                let mut len = self.len;
-                while left > 0 {
-                    let mut kept = 0;
-                    for (i, cell) in self.cells[len..len + left].iter_mut().enumerate() {
-                        let bits = rows.bits[i & 4095];
-                        let number = rows.numbers[i & 4095];
-                        *cell = u32::from(number) << 6 | bits.trailing_zeros();
-                        let rest = bits & bits.wrapping_sub(1);
-                        (rows.bits[kept & 4095], rows.numbers[kept & 4095]) = (rest, number);
-                        kept += usize::from(rest != 0);
-                    }
-                    let crowded = kept * 8 > left * 7;
-                    len += left;
-                    left = kept;
-                    if crowded {
-                        break;
-                    }
+                let mut back = QueueWriter { len: self.len, queue: self };
+                let mut front = 0;
+                while front + L::WORDS <= back.len {
+                    back.serve(simd, front, simd.splat(!0));
+                    front += L::WORDS;
                 }
-
-                // Eight at a time, writing rubbish past the row's end for the next row to overwrite.
-                for (&bits, &number) in rows.bits[..left].iter().zip(&rows.numbers) {
-                    let mut rest = bits;
-                    let first = u32::from(number) << 6;
-                    for cells in self.cells[len..len + 64].chunks_exact_mut(8) {
-                        for cell in cells {
-                            *cell = first + rest.trailing_zeros();
-                            rest &= rest.wrapping_sub(1);
-                        }
-                        if rest == 0 {
-                            break;
-                        }
-                    }
-                    len += bits.count_ones() as usize;
+                while front < back.len {
+                    let waiting = back.len - front;
+                    back.serve(simd, front, simd.words(FIRST_LANES.as_flattened(), 16 - waiting));
+                    front += waiting;
                 }
-                self.len = len;
             },
         );
+    }
+}
+
+impl QueueWriter<'_> {
+    /// Whether the band should end with its present layer.
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        self.len >= BAND
+    }
+
+    /// Adds a group's bits.
+    #[inline(always)]
+    pub(super) fn push<L: Lanes>(&mut self, simd: L, rows: L::Rows, first_row: usize) {
+        let first_cell = simd.splat(64 * first_row as u32);
+        for part in 0..2 * L::ROWS / L::WORDS {
+            self.push_halves(
+                rows.halves(part),
+                first_cell + simd.words(&HALF_STARTS, part * L::WORDS),
+            );
+        }
+    }
+
+    /// Adds the half rows that are not empty.
+    #[inline(always)]
+    fn push_halves<W: Words>(&mut self, bits: W, first_cells: W) {
+        let keep = bits.nonzero();
+        let back = self.len % MOST;
+        bits.compress(keep).store(&mut self.queue.bits, back);
+        first_cells.compress(keep).store(&mut self.queue.cells, back);
+        self.len += keep.count_ones() as usize;
+    }
+
+    /// Takes the lowest bit from the half rows in these lanes of the vector at `front`.
+    #[inline(always)]
+    fn serve<L: Lanes>(&mut self, simd: L, front: usize, lanes: L::Words) {
+        let front = front % MOST;
+        let first_cells = simd.words(&self.queue.cells, front);
+        let (x, rest) = simd.words(&self.queue.bits, front).pop_lowest();
+        (first_cells + x).store(&mut self.queue.cells, front);
+        self.push_halves(rest & lanes, first_cells);
+    }
+}
+
+impl Drop for QueueWriter<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.queue.len = self.len;
     }
 }

@@ -1,167 +1,115 @@
-//! Stage two: the faces of one direction that can be seen.
+//! The faces that can be seen.
 //!
 //! A face shows unless the block in front of it is opaque, or is the same see-through block. Most
-//! rows of a real chunk have no such face, so the result is a list of only the groups of four rows
-//! that have one. No later stage touches the rest.
-
-use crate::{Face, planes::Plane};
+//! rows of a real chunk have no such face, so the groups that have one are listed, and no later
+//! stage touches the rest.
 
 use super::{
-    grid::{slot, step},
-    occupancy::Occupancy,
+    grid::{Grid, slot, step},
+    groups::Groups,
+    masks::{Masks, Same, set_bits},
 };
-use crate::simd::{Lanes, Side, Vector};
+use crate::{
+    Face,
+    simd::{Lanes, Rows},
+};
 
-/// Groups of four rows, in the order of their rows.
-#[derive(bytemuck::Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct Groups {
-    faces: [[u64; 4]; 1024],
-    first_rows: [u16; 1024],
-    len: usize,
+/// Lists the groups with a block that is not wholly enclosed by opaque ones.
+#[inline(always)]
+pub(super) fn find_surface<L: Lanes>(simd: L, masks: &Masks, surface: &mut Groups) {
+    let filled = masks.filled();
+    let mut surface = surface.writer();
+    let groups = masks.size[2].div_ceil(L::ROWS).min(64 / L::ROWS);
+    for y in set_bits(masks.layers) {
+        for z in (0..groups).map(|group| group * L::ROWS) {
+            let here = slot(64 * y) + z;
+            let mut enclosed = simd.splat_row(!0);
+            for face in Face::ALL {
+                enclosed = enclosed & masks.opaque_at(simd, here, face.normal());
+            }
+            surface.push_if((simd.rows(filled, here) & !enclosed).any(), 64 * y + z);
+        }
+    }
 }
 
-impl Groups {
-    /// Each group's first row, and its faces.
-    #[inline(always)]
-    pub(super) fn iter(&mut self) -> impl Iterator<Item = (usize, &mut [u64; 4])> {
-        // The mask changes nothing, but shows the compiler that no index needs a check.
-        self.first_rows[..self.len].iter().map(|&row| usize::from(row) & 4092).zip(&mut self.faces)
-    }
+/// The faces of one direction.
+#[derive(bytemuck::Zeroable)]
+pub(super) struct Faces {
+    /// Between chunks, all of it is zero.
+    pub(super) grid: Grid,
+    /// The groups that have any.
+    pub(super) groups: Groups,
+}
 
-    pub(super) fn find<L: Lanes, const FACE: usize>(
+impl Faces {
+    /// `CLEAR` says whether the chunk has see-through blocks.
+    pub(super) fn find<L: Lanes, const FACE: usize, const CLEAR: bool>(
         &mut self,
         simd: L,
-        occupancy: &Occupancy,
-        planes: &[Plane],
+        surface: &Groups,
+        masks: &Masks,
+        same: &Same,
     ) {
         simd.run(
             #[inline(always)]
             || {
-                self.len = 0;
-                let mut layers =
-                    !occupancy.empty_layers & !hidden_layers(occupancy, Face::ALL[FACE]);
-                while layers != 0 {
-                    let y = layers.trailing_zeros() as usize & 63;
-                    layers &= layers - 1;
-                    match occupancy.clear_layers >> y & 1 == 1 {
-                        true => self.find_in_layer::<L, FACE, true>(simd, occupancy, planes, y),
-                        false => self.find_in_layer::<L, FACE, false>(simd, occupancy, planes, y),
+                let face = Face::ALL[FACE];
+                let filled = masks.filled();
+                let mut groups = self.groups.writer();
+                for row in surface.iter(simd) {
+                    let here = slot(row);
+                    let mut hidden = masks.opaque_at(simd, here, face.normal());
+                    if CLEAR {
+                        let twins = twins_in_front(simd, face, row, masks, same);
+                        hidden = hidden | twins & !masks.opaque_at(simd, here, [0; 3]);
                     }
+                    let faces = simd.rows(filled, here) & !hidden;
+                    faces.store(&mut self.grid, here);
+                    groups.push_if(faces.any(), row);
                 }
             },
         );
     }
 
-    #[inline(always)]
-    fn find_in_layer<L: Lanes, const FACE: usize, const CLEAR: bool>(
-        &mut self,
-        simd: L,
-        occupancy: &Occupancy,
-        planes: &[Plane],
-        y: usize,
-    ) {
-        let face = Face::ALL[FACE];
-        let masks = &*occupancy.masks;
-        let opaque = &masks.opaque[1];
-        let [_, dy, dz] = face.normal();
-        // Along x, a twin beyond the side can be dealt out with the opaque blocks there.
-        let twins = if CLEAR { masks.twins[FACE][y] } else { 0 };
-        let mut beyond = Side::new(simd, masks.beyond[FACE][y] | twins);
-        let mut len = self.len;
-        for z in (0..16).map(|group| 4 * group) {
-            let here = slot(64 * y) + z;
-            let rows = simd.at(opaque, here);
-            let in_front = match face {
-                Face::NegX => rows.up() | beyond.deal(false),
-                Face::PosX => rows.down() | beyond.deal(true),
-                _ => simd.at(opaque, step(here, dy, dz)),
-            };
-            let faces = if CLEAR {
-                let twins = twins_in_front(simd, face, planes, &masks.twins[FACE], y, z);
-                simd.at(&masks.filled, here) & !(in_front | twins)
-            } else {
-                rows & !in_front
-            };
-            // Always written and only sometimes kept, because a branch here would be a coin toss.
-            self.faces[len & 1023] = faces.to_array();
-            self.first_rows[len & 1023] = (64 * y + z) as u16;
-            len += usize::from(faces.any());
-        }
-        self.len = len;
-    }
-
     /// Drops the faces of the blocks at one coordinate along an axis.
-    pub(super) fn remove_slice(&mut self, axis: usize, at: u8) {
+    pub(super) fn remove_slice<L: Lanes>(&mut self, simd: L, axis: usize, at: u8) {
         let at = usize::from(at);
-        for (first, rows) in self.iter() {
-            for (row, faces) in (first..).zip(rows) {
-                match axis {
-                    0 => *faces &= !(1 << at),
-                    _ if at == [row >> 6, row & 63][axis - 1] => *faces = 0,
-                    _ => {}
-                }
+        for row in self.groups.iter(simd).flat_map(|first| first..first + L::ROWS) {
+            match axis {
+                0 => self.grid[slot(row)] &= !(1 << at),
+                _ if at == [row >> 6, row & 63][axis - 1] => self.grid[slot(row)] = 0,
+                _ => {}
             }
         }
     }
-}
 
-/// The layers that the summaries alone show to have no face in this direction.
-#[inline(always)]
-fn hidden_layers(occupancy: &Occupancy, face: Face) -> u64 {
-    let beyond = &occupancy.masks.beyond[face.index()];
-    let twins = &occupancy.masks.twins[face.index()];
-    let solid = occupancy.solid_layers;
-    let plain = occupancy.plain_layers;
-    let has_twins = u64::from(occupancy.clear_layers != 0).wrapping_neg();
-    let mut sealed = 0;
-    for word in (0..64).rev() {
-        sealed = sealed << 1 | u64::from(beyond[word] | twins[word] & has_twins == !0);
-    }
-    if face.axis() != 1 {
-        return (solid | plain) & sealed;
-    }
-
-    let same = occupancy.repeated_layers;
-    let sealed = u64::from(sealed == !0);
-    if face.is_positive() {
-        solid >> 1 | same | sealed << 63
-    } else {
-        solid << 1 | same << 1 | sealed
+    /// Zeroes what [`Faces::find`] wrote.
+    #[inline(always)]
+    pub(super) fn clear(&mut self, simd: impl Lanes, surface: &Groups) {
+        for row in surface.iter(simd) {
+            simd.splat_row(0).store(&mut self.grid, slot(row));
+        }
     }
 }
 
-/// The blocks of four rows that have their own kind in front of them. `across` answers for those
-/// on the chunk's y and z sides.
+/// Those of a group's see-through blocks that have their own kind in front of them. The answer
+/// for other blocks means nothing.
 #[inline(always)]
 fn twins_in_front<L: Lanes>(
     simd: L,
     face: Face,
-    planes: &[Plane],
-    across: &[u64; 64],
-    y: usize,
-    z: usize,
-) -> L::Vector {
-    let word = Plane::ROWS + 64 * y + z;
-    let [_, dy, dz] = face.normal();
-    let mut differs = simd.splat(0);
-    for plane in planes {
-        let rows = simd.at(&plane.0, word);
-        let in_front = match face {
-            Face::NegX => rows.up(),
-            Face::PosX => rows.down(),
-            _ => simd.at(&plane.0, word.wrapping_add_signed((64 * dy + dz) as isize)),
-        };
-        differs = differs | (rows ^ in_front);
+    row: usize,
+    masks: &Masks,
+    same: &Same,
+) -> L::Rows {
+    let same = &same[face.axis()];
+    let here = slot(row);
+    let across_side = simd.spread(masks.twins[face.index()][row >> 6] >> (row & 63));
+    match face {
+        Face::NegX => simd.rows(same, here) | across_side,
+        Face::PosX => simd.rows(same, here).shr(1) | across_side.shl(masks.size[0] as u32 - 1),
+        Face::NegY | Face::NegZ => simd.rows(same, here),
+        Face::PosY => simd.rows(same, step(here, 1, 0)),
+        Face::PosZ => simd.rows(same, step(here, 0, 1)),
     }
-    let on_side = match face {
-        Face::NegX => return !(differs | simd.splat(1)),
-        Face::PosX => return !(differs | simd.splat(1 << 63)),
-        Face::NegY if y == 0 => return simd.at(across, z),
-        Face::PosY if y == 63 => return simd.at(across, z),
-        Face::NegZ if z == 0 => simd.load(&[!0, 0, 0, 0]),
-        Face::PosZ if z == 60 => simd.load(&[0, 0, 0, !0]),
-        _ => return !differs,
-    };
-    !(differs | on_side) | (simd.splat(across[y]) & on_side)
 }

@@ -1,184 +1,148 @@
-//! Stage five: each quad's block and ambient occlusion, read at its lowest cell.
+//! From cells to quads: each one's block and ambient occlusion, read at its lowest cell, and its
+//! place among the mesh's layers.
 
 #![allow(unsafe_code, reason = "a SIMD kernel")]
 
 use std::mem::MaybeUninit;
 
-use crate::{Face, greedy::Neighborhood, planes::Plane};
+use cuesta_layout::quad::LAYER;
 
 use super::{
-    cells,
-    grid::{slot, step},
-    occupancy::{Masks, Occupancy},
-    select,
+    cells::Cells,
+    masks::{Blocks, Masks},
+    orientation::Orientation,
+    shade,
 };
 use crate::{
-    Layer, Mesh, MeshOptions, Quad,
-    mesh::{occlusion, quad},
-    simd::{Lanes, Vector},
+    Face, Layer, Mesh, Quad,
+    mesh::quad,
+    simd::{Lanes, Words},
 };
 
-/// For y and z faces the 3×3 blocks in front are gathered as three lines along u; for x faces, along v.
-static LINES_ALONG_U: [u8; 512] = occlusion::table(1, 3);
-static LINES_ALONG_V: [u8; 512] = occlusion::table(3, 1);
+/// What is the same for all quads of one direction.
+pub(super) struct Direction<'a, B> {
+    pub(super) blocks: &'a B,
+    pub(super) masks: &'a Masks,
+    pub(super) orientation: Orientation,
+    pub(super) occlusion: bool,
+}
 
+/// Cut-out and translucent quads wait here until the opaque ones are done.
+#[derive(Default)]
 pub(super) struct Finisher {
-    /// The high word for each palette index.
-    materials: Box<[u32; 1 << 16]>,
-    /// The high word, if the chunk has only one kind of block besides air.
-    only_material: Option<u32>,
-    occlusion: bool,
-    /// Cut-out and translucent quads wait here until the opaque ones are done.
-    waiting: [Vec<Quad>; 2],
+    cutout: Vec<Quad>,
+    translucent: Vec<Quad>,
 }
 
 impl Finisher {
-    pub(super) fn new() -> Self {
-        let materials = bytemuck::zeroed_box();
-        Self { materials, only_material: None, occlusion: false, waiting: Default::default() }
-    }
-
-    pub(super) fn begin(&mut self, snapshot: &impl Neighborhood, options: MeshOptions) {
-        let mut kinds = 0;
-        let mut last = 0;
-        for (&block, material) in snapshot.chunk([0; 3]).palette.iter().zip(&mut *self.materials) {
-            if let Some(layer) = snapshot.layer(block) {
-                *material = quad::material(block, layer);
-                kinds += 1;
-                last = *material;
-            }
-        }
-        self.only_material = (kinds == 1).then_some(last);
-        self.occlusion = options.occlusion;
-        self.waiting.iter_mut().for_each(Vec::clear);
-    }
-
-    /// Adds the quads with these low words to the mesh.
-    pub(super) fn finish<L: Lanes, const FACE: usize>(
+    /// Adds a quad for each cell, which has been measured if it needs to be.
+    pub(super) fn add<L: Lanes, const FACE: usize>(
         &mut self,
         simd: L,
-        lows: &[u32],
-        occupancy: &Occupancy,
-        planes: &[Plane],
+        cells: &Cells,
+        direction: &Direction<impl Blocks>,
         mesh: &mut Mesh,
     ) {
-        let start = mesh.quads.len();
-        mesh.quads.reserve(lows.len());
-        let quads = &mut mesh.quads.spare_capacity_mut()[..lows.len()];
-        self.write_materials(simd, Face::ALL[FACE], lows, planes, quads);
-        // SAFETY: `write_materials` wrote one quad for each low word, into capacity that was just reserved.
-        unsafe { mesh.quads.set_len(start + lows.len()) };
-
-        if self.occlusion {
-            shade::<L, FACE>(simd, &mut mesh.quads[start..], &occupancy.masks);
-        }
-        if occupancy.clear_layers != 0 {
-            let opaque = self.set_aside(&mut mesh.quads[start..]);
-            mesh.quads.truncate(start + opaque);
-        }
-        mesh.ends[FACE] = mesh.quads.len() as u32;
-        mesh.ends[6 + FACE] = self.waiting[0].len() as u32;
-        mesh.ends[12 + FACE] = self.waiting[1].len() as u32;
-    }
-
-    /// Writes every one of `quads`, which must be as many as `lows`.
-    fn write_materials(
-        &self,
-        simd: impl Lanes,
-        face: Face,
-        lows: &[u32],
-        planes: &[Plane],
-        quads: &mut [MaybeUninit<Quad>],
-    ) {
-        let direction = quad::direction(face);
+        let count = cells.len();
+        let lows = cells.padded();
         simd.run(
             #[inline(always)]
             || {
-                let quads = quads.iter_mut().zip(lows);
-                if let Some(material) = self.only_material {
-                    for (quad, &low) in quads {
-                        quad.write(Quad::from_words(low, material | direction));
+                let mut opaque = QuadWriter::new(&mut mesh.quads, count);
+                if direction.masks.clear_layers == 0 {
+                    for first in (0..count).step_by(L::WORDS) {
+                        let (low, high) = direction.words::<L, FACE>(simd, simd.words(lows, first));
+                        opaque.push::<L>(low, high, L::WORDS.min(count - first));
                     }
                     return;
                 }
-                macro_rules! look_up {
-                    ($planes:expr) => {
-                        for (quad, &low) in quads {
-                            let (row, x) = cells::row_and_bit(low);
-                            let material =
-                                self.materials[select::index_at($planes, row, x) & 0xffff];
-                            quad.write(Quad::from_words(low, material | direction));
-                        }
-                    };
-                }
-                // The same loop for each usual number of planes, so that the lookup is unrolled.
-                match planes.len() {
-                    1 => look_up!(&planes[..1]),
-                    2 => look_up!(&planes[..2]),
-                    3 => look_up!(&planes[..3]),
-                    4 => look_up!(&planes[..4]),
-                    _ => look_up!(planes),
+                let mut cutout = QuadWriter::new(&mut self.cutout, count);
+                let mut translucent = QuadWriter::new(&mut self.translucent, count);
+                for first in (0..count).step_by(L::WORDS) {
+                    let (low, high) = direction.words::<L, FACE>(simd, simd.words(lows, first));
+                    let lanes = (1 << L::WORDS.min(count - first)) - 1;
+                    let [is_cutout, is_translucent] = [
+                        (high & simd.splat(LAYER.put(Layer::Cutout as u32))).nonzero(),
+                        (high & simd.splat(LAYER.put(Layer::Translucent as u32))).nonzero(),
+                    ];
+                    opaque.push_lanes::<L>(low, high, lanes & !(is_cutout | is_translucent));
+                    cutout.push_lanes::<L>(low, high, lanes & is_cutout);
+                    translucent.push_lanes::<L>(low, high, lanes & is_translucent);
                 }
             },
         );
     }
 
-    /// Moves the opaque quads to the front and returns their number. The others are made to wait.
-    fn set_aside(&mut self, quads: &mut [Quad]) -> usize {
-        let opaque = partition(quads, Layer::Opaque);
-        let rest = &mut quads[opaque..];
-        let cutout = partition(rest, Layer::Cutout);
-        self.waiting[0].extend_from_slice(&rest[..cutout]);
-        self.waiting[1].extend_from_slice(&rest[cutout..]);
-        opaque
+    /// Notes that the quads of a direction have all been added.
+    pub(super) fn end_direction(&self, face: Face, mesh: &mut Mesh) {
+        mesh.ends[face.index()] = mesh.quads.len() as u32;
+        mesh.ends[6 + face.index()] = self.cutout.len() as u32;
+        mesh.ends[12 + face.index()] = self.translucent.len() as u32;
     }
 
     /// Appends the layers that waited.
-    pub(super) fn end(&self, mesh: &mut Mesh) {
-        for (waiting, ends) in self.waiting.iter().zip(mesh.ends[6..].chunks_exact_mut(6)) {
+    pub(super) fn end_chunk(&mut self, mesh: &mut Mesh) {
+        let layers = [&mut self.cutout, &mut self.translucent];
+        for (waiting, ends) in layers.into_iter().zip(mesh.ends[6..].chunks_exact_mut(6)) {
             ends.iter_mut().for_each(|end| *end += mesh.quads.len() as u32);
-            mesh.quads.extend_from_slice(waiting);
+            mesh.quads.append(waiting);
         }
     }
 }
 
-/// Moves one layer's quads to the front, without a branch, and returns their number.
-fn partition(quads: &mut [Quad], layer: Layer) -> usize {
-    let mut front = 0;
-    for i in 0..quads.len() {
-        let belongs = quads[i].is_in(layer);
-        quads.swap(front, i);
-        front += usize::from(belongs);
+impl<B: Blocks> Direction<'_, B> {
+    /// The low and high words of the quads at these cells.
+    #[inline(always)]
+    fn words<L: Lanes, const FACE: usize>(&self, simd: L, cells: L::Words) -> (L::Words, L::Words) {
+        let Self { blocks, masks, orientation, occlusion } = *self;
+        let mut high =
+            blocks.materials(simd, cells) | simd.splat(quad::direction(orientation.face));
+        if occlusion {
+            let corners =
+                shade::corners(simd, Face::ALL[FACE], orientation.is_transposed, cells, masks);
+            high = high | corners.shl(quad::OCCLUSION_SHIFT);
+        }
+        (orientation.turn(simd, cells), high)
     }
-    front
 }
 
-/// Adds the ambient occlusion: the 3×3 blocks in front of a face index a table of its corners.
-fn shade<L: Lanes, const FACE: usize>(simd: L, quads: &mut [Quad], masks: &Masks) {
-    simd.run(
-        #[inline(always)]
-        || {
-            let face = Face::ALL[FACE];
-            let [dx, dy, dz] = face.normal();
-            for quad in quads {
-                let (row, x) = cells::row_and_bit(quad.0 as u32);
-                let mut neighbors = 0;
-                for line in [1, 0, -1] {
-                    let three = if face.axis() == 0 {
-                        simd.at(&masks.opaque[(dx + 1) as usize], step(slot(row), line, -1))
-                            .column(x)
-                    } else {
-                        // One of the two shifted grids has all of x − 1, x and x + 1 in one word.
-                        let shifted = (x >> 4 & 2) as usize;
-                        let (y, z) = if face.axis() == 1 { (dy, line) } else { (line, dz) };
-                        (masks.opaque[shifted][step(slot(row), y, z)] >> (x - shifted as u32))
-                            as u32
-                    };
-                    neighbors = neighbors << 3 | three as usize & 7;
-                }
-                let table = if face.axis() == 0 { &LINES_ALONG_V } else { &LINES_ALONG_U };
-                quad.0 |= u64::from(table[neighbors]) << (32 + quad::OCCLUSION_SHIFT);
-            }
-        },
-    );
+/// Appends to a list of quads a vector at a time, into memory that need not be cleared first.
+struct QuadWriter<'a> {
+    quads: &'a mut Vec<Quad>,
+    /// The list's spare capacity, of which the first `written` are quads.
+    spare: *mut [MaybeUninit<u64>],
+    written: usize,
+}
+
+impl<'a> QuadWriter<'a> {
+    /// Makes room for `most` quads, and for the rest of the vector that holds the last.
+    #[inline(always)]
+    fn new(quads: &'a mut Vec<Quad>, most: usize) -> Self {
+        quads.reserve(most + 16);
+        let spare = std::ptr::from_mut(quads.spare_capacity_mut()) as *mut [MaybeUninit<u64>];
+        Self { quads, spare, written: 0 }
+    }
+
+    /// Adds the first `count` lanes.
+    #[inline(always)]
+    fn push<L: Lanes>(&mut self, low: L::Words, high: L::Words, count: usize) {
+        // SAFETY: a `Quad` is a `u64`, and the list is not touched until this writer is dropped.
+        let spare = unsafe { &mut *self.spare };
+        low.store_pairs(high, &mut spare[self.written..]);
+        self.written += count.min(L::WORDS);
+    }
+
+    /// Adds the lanes whose bits are set in `keep`.
+    #[inline(always)]
+    fn push_lanes<L: Lanes>(&mut self, low: L::Words, high: L::Words, keep: u32) {
+        self.push::<L>(low.compress(keep), high.compress(keep), keep.count_ones() as usize);
+    }
+}
+
+impl Drop for QuadWriter<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: `push` counts no more quads than `store_pairs` wrote, one run after another.
+        unsafe { self.quads.set_len(self.quads.len() + self.written) };
+    }
 }

@@ -1,140 +1,199 @@
-//! The fast mesher. It works on rows of 64 blocks as bit masks, four rows at a time, and looks at
-//! a single block only once for each finished quad.
+//! The fast mesher. It works on rows of 64 blocks as bit masks, a register of rows at a time, and
+//! looks at a single block only once for each finished quad.
+//!
+//! It starts from `masks`, which say what is opaque. `stored` and `arrays` each make those from their
+//! own kind of chunk, and answer the kernel's questions as [`Blocks`].
 //!
 //! ```text
-//! occupancy   which blocks are opaque, with a border from the neighbours      once a chunk
-//! exposure    which faces can be seen; groups of rows with none drop out  ┐
-//! merge       which faces join a neighbour, and so where quads start      │   once for each
-//! cells       those starts as a flat list, then each quad's size          │   direction
-//! finish      each quad's block and ambient occlusion                     ┘
+//! exposure   the groups of rows near any face; only their blocks are compared     once a chunk
+//! exposure   which faces can be seen; groups with none drop out            ┐
+//! merge      which faces join a neighbour, and so where quads are          │
+//! cells      those places as a flat list                                   │   once for each
+//! measure    each quad's size                                              │   direction
+//! finish     each quad's block, and its ambient occlusion from `shade`     ┘
 //! ```
 //!
-//! Every stage is written once, over [`Lanes`], and compiled twice: for AVX2 and for any processor.
+//! Every stage is written once, over [`Lanes`], and compiled for each instruction set. None lets the
+//! width of a register change the order of the quads.
 
 mod cells;
 mod exposure;
 mod finish;
-mod grid;
+pub(crate) mod grid;
+mod groups;
+mod masks;
+mod measure;
 mod merge;
-mod occupancy;
-mod select;
+mod orientation;
+mod shade;
 
-use crate::{BlockId, Face, Layer, planes::Planes};
+pub(crate) use self::{
+    groups::Groups,
+    masks::{Blocks, Masks, Same, Sheet, set_bits},
+};
 
 use self::{
-    cells::{Cells, Rows},
-    exposure::Groups,
-    finish::Finisher,
+    cells::Cells,
+    exposure::Faces,
+    finish::{Direction, Finisher},
+    grid::slot,
     merge::Links,
-    occupancy::Occupancy,
+    orientation::Orientation,
 };
-use crate::{
-    Mesh, MeshOptions, Mode,
-    simd::{Lanes, Portable},
-};
+use crate::{Face, Mesh, MeshOptions, Mode, simd::Lanes};
 
-/// A stored chunk and its 26 neighbours.
-pub trait Neighborhood {
-    /// The chunk in the direction of `offset`. `[0, 0, 0]` is the one to be meshed.
-    fn chunk(&self, offset: [i32; 3]) -> Planes<'_>;
-
-    /// The layer that a block is drawn in, or `None` for air and for what is not a cube.
-    fn layer(&self, block: BlockId) -> Option<Layer>;
-
-    /// The coordinate, along the face's axis, of blocks that have no face on that side.
-    fn wall(&self, face: Face) -> Option<u8>;
+/// The scratch memory of all the stages.
+pub(crate) struct Kernel {
+    pub(crate) masks: Box<Masks>,
+    scratch: Box<Scratch>,
+    finisher: Finisher,
 }
 
-/// The scratch memory of the five stages.
-pub struct Kernel {
-    occupancy: Occupancy,
-    groups: Box<Groups>,
-    links: Box<Links>,
-    /// The first faces of the quads that are one face, and of the larger ones.
-    single: Box<Rows>,
-    merged: Box<Rows>,
-    cells: Box<Cells>,
-    finisher: Finisher,
+#[derive(bytemuck::Zeroable)]
+struct Scratch {
+    surface: Groups,
+    same: Same,
+    faces: Faces,
+    links: Links,
+    /// The quads that are one face, and the larger ones.
+    single: Cells,
+    merged: Cells,
 }
 
 impl Default for Kernel {
     fn default() -> Self {
-        Self {
-            occupancy: Occupancy::new(),
-            groups: bytemuck::zeroed_box(),
-            links: bytemuck::zeroed_box(),
-            single: bytemuck::zeroed_box(),
-            merged: bytemuck::zeroed_box(),
-            cells: bytemuck::zeroed_box(),
-            finisher: Finisher::new(),
-        }
+        let finisher = Finisher::default();
+        Self { masks: bytemuck::zeroed_box(), scratch: bytemuck::zeroed_box(), finisher }
     }
 }
 
 impl Kernel {
-    /// Replaces the contents of `mesh` with the quads of the middle chunk.
-    pub fn mesh(&mut self, snapshot: &impl Neighborhood, options: MeshOptions, mesh: &mut Mesh) {
-        mesh.clear();
-        if snapshot.chunk([0; 3]).palette == [BlockId::AIR] {
-            return;
-        }
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = crate::simd::Avx2::new(options.simd) {
-            return self.run(avx2, snapshot, options, mesh);
-        }
-        self.run(Portable, snapshot, options, mesh);
-    }
-
-    fn run<L: Lanes>(
+    /// Adds the quads of the chunk in [`Kernel::masks`] to a mesh that is empty.
+    pub(crate) fn run<L: Lanes>(
         &mut self,
         simd: L,
-        snapshot: &impl Neighborhood,
+        blocks: &impl Blocks,
         options: MeshOptions,
         mesh: &mut Mesh,
     ) {
-        if !self.occupancy.build(simd, snapshot, options) {
+        self.compare_surface(simd, blocks, options);
+        if self.scratch.surface.is_empty() {
             return;
         }
-        self.finisher.begin(snapshot, options);
-        self.direction::<L, 0>(simd, snapshot, options, mesh);
-        self.direction::<L, 1>(simd, snapshot, options, mesh);
-        self.direction::<L, 2>(simd, snapshot, options, mesh);
-        self.direction::<L, 3>(simd, snapshot, options, mesh);
-        self.direction::<L, 4>(simd, snapshot, options, mesh);
-        self.direction::<L, 5>(simd, snapshot, options, mesh);
-        self.finisher.end(mesh);
+        for face in Face::ALL {
+            let orientation = Orientation::new(blocks.order(), face);
+            let direction = match orientation.kernel_face {
+                Face::NegX => Self::direction::<L, 0>,
+                Face::PosX => Self::direction::<L, 1>,
+                Face::NegY => Self::direction::<L, 2>,
+                Face::PosY => Self::direction::<L, 3>,
+                Face::NegZ => Self::direction::<L, 4>,
+                Face::PosZ => Self::direction::<L, 5>,
+            };
+            direction(self, simd, blocks, orientation, options, mesh);
+            self.finisher.end_direction(face, mesh);
+        }
+        self.finisher.end_chunk(mesh);
+
+        let Scratch { surface, faces, .. } = &mut *self.scratch;
+        simd.run(
+            #[inline(always)]
+            || faces.clear(simd, surface),
+        );
+    }
+
+    /// Finds the groups that may have faces, and which of their blocks are alike.
+    fn compare_surface<L: Lanes>(&mut self, simd: L, blocks: &impl Blocks, options: MeshOptions) {
+        let masks = &*self.masks;
+        let Scratch { surface, same, .. } = &mut *self.scratch;
+        simd.run(
+            #[inline(always)]
+            || {
+                exposure::find_surface(simd, masks, surface);
+                if masks.clear_layers != 0 {
+                    masks.assume_no_twins(same);
+                    blocks.compare(simd, surface, same);
+                    masks.place_twins(same);
+                } else if options.mode == Mode::Greedy {
+                    blocks.compare(simd, surface, same);
+                }
+            },
+        );
     }
 
     /// Meshes `Face::ALL[FACE]`. As a constant, the face turns every offset into an immediate.
     fn direction<L: Lanes, const FACE: usize>(
         &mut self,
         simd: L,
-        snapshot: &impl Neighborhood,
+        blocks: &impl Blocks,
+        orientation: Orientation,
         options: MeshOptions,
         mesh: &mut Mesh,
     ) {
-        let Self { occupancy, groups, links, single, merged, cells, finisher, .. } = self;
-        let planes = snapshot.chunk([0; 3]).planes;
-
-        groups.find::<L, FACE>(simd, occupancy, planes);
-        if let Some(wall) = snapshot.wall(Face::ALL[FACE]) {
-            groups.remove_slice(Face::ALL[FACE].axis(), wall);
+        let masks = &*self.masks;
+        let Scratch { surface, same, faces, links, single, merged } = &mut *self.scratch;
+        match masks.clear_layers != 0 {
+            true => faces.find::<L, FACE, true>(simd, surface, masks, same),
+            false => faces.find::<L, FACE, false>(simd, surface, masks, same),
+        }
+        if let Some(wall) = blocks.wall(orientation.face) {
+            faces.remove_slice(simd, Face::ALL[FACE].axis(), wall);
+        }
+        if faces.groups.is_empty() {
+            return;
         }
 
-        cells.clear();
-        if options.mode == Mode::Culled {
-            single.collect(simd, groups);
-        } else {
-            match options.occlusion {
-                true => links.link::<L, FACE, true>(simd, groups, occupancy, planes),
-                false => links.link::<L, FACE, false>(simd, groups, occupancy, planes),
+        let is_greedy = options.mode == Mode::Greedy;
+        match (is_greedy, options.occlusion) {
+            (true, true) => links.link::<L, FACE, true>(simd, faces, masks, same),
+            (true, false) => links.link::<L, FACE, false>(simd, faces, masks, same),
+            // With no links, every face is a quad of its own.
+            (false, _) => {}
+        }
+        let direction = Direction { blocks, masks, orientation, occlusion: options.occlusion };
+        let mut done = 0;
+        while done < faces.groups.len() {
+            done += queue_band::<L, FACE>(simd, faces, done, links, single, merged);
+            merged.expand(simd);
+            measure::measure::<L, FACE>(simd, links, merged.as_mut_slice());
+            single.expand(simd);
+            for cells in [&*merged, single] {
+                self.finisher.add::<L, FACE>(simd, cells, &direction, mesh);
             }
-            links.find_quads::<L, FACE>(simd, groups, single, merged);
-            cells.append(simd, merged);
-            links.measure::<L, FACE>(simd, cells.as_mut_slice());
-            links.clear(simd, groups);
         }
-        cells.append(simd, single);
-        finisher.finish::<L, FACE>(simd, cells.as_mut_slice(), occupancy, planes, mesh);
+        links.clear(simd, &faces.groups);
     }
+}
+
+/// Queues the anchors of whole layers, from the group `start` on, until a queue is full. Returns
+/// how many groups that was.
+fn queue_band<L: Lanes, const FACE: usize>(
+    simd: L,
+    faces: &Faces,
+    start: usize,
+    links: &mut Links,
+    single: &mut Cells,
+    merged: &mut Cells,
+) -> usize {
+    simd.run(
+        #[inline(always)]
+        move || {
+            let mut single = single.writer();
+            let mut merged = merged.writer();
+            let mut count = 0;
+            let mut last_row = 0;
+            for row in faces.groups.iter_from(simd, start) {
+                if (single.is_full() || merged.is_full()) && row / 64 != last_row / 64 {
+                    break;
+                }
+                let own = simd.rows(&faces.grid, slot(row));
+                let anchors = links.anchors(simd, Face::ALL[FACE], own, slot(row));
+                single.push(simd, anchors.single, row);
+                merged.push(simd, anchors.merged, row);
+                count += 1;
+                last_row = row;
+            }
+            count
+        },
+    )
 }

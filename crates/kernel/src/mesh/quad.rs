@@ -117,12 +117,6 @@ impl Quad {
         Layer::ALL[(layout::LAYER.get(self.words()) as usize).min(2)]
     }
 
-    #[inline]
-    pub(crate) fn is_in(self, layer: Layer) -> bool {
-        // The kernel makes no facets, so the bits above the layer are clear.
-        (self.0 >> 32) as u32 >> layout::LAYER.shift == layer as u32
-    }
-
     /// The corners as (u, v) steps, counter-clockwise from the front.
     pub(crate) fn winding(self) -> [[u8; 2]; 4] {
         // u × v is the normal of +x, −y and +z.

@@ -1,13 +1,16 @@
-//! [`Lanes`] in AVX2.
+//! [`Lanes`] in AVX2: four rows, or eight words.
 
 #![allow(unsafe_code, reason = "a SIMD kernel")]
 
 use std::{
     arch::x86_64::*,
-    ops::{BitAnd, BitOr, BitXor, Not},
+    mem::MaybeUninit,
+    ops::{Add, BitAnd, BitOr, BitXor, Not},
 };
 
-use super::lanes::{Lanes, Vector};
+use bytemuck::{cast, cast_slice, pod_read_unaligned};
+
+use super::lanes::{ByteSet, Id, Lanes, PIECE, Rows, Words};
 use crate::Simd;
 
 #[derive(Clone, Copy)]
@@ -15,25 +18,57 @@ pub(crate) struct Avx2(());
 
 /// Only an [`Avx2`] can make one of these, so it too is proof that the instructions exist.
 #[derive(Clone, Copy)]
-pub(crate) struct Ymm(__m256i);
+pub(crate) struct FourRows(__m256i);
+
+/// Likewise proof.
+#[derive(Clone, Copy)]
+pub(crate) struct EightWords(__m256i);
 
 /// Runs intrinsics that touch no memory, given a value that proves the processor has them.
 macro_rules! proven {
     ($proof:expr, $intrinsics:expr) => {{
         let _ = $proof;
-        // SAFETY: an `Avx2` or a `Ymm` exists only if `Simd::avx2` found every feature used here.
+        // SAFETY: this file's types exist only if `Simd::avx2` found every feature used here.
         unsafe { $intrinsics }
     }};
+}
+
+#[inline(always)]
+fn load<T: bytemuck::Pod>(items: &[T], index: usize) -> __m256i {
+    pod_read_unaligned(cast_slice(&items[index..index + 32 / size_of::<T>()]))
 }
 
 impl Avx2 {
     pub(crate) fn new(simd: Simd) -> Option<Self> {
         simd.is_avx2().then_some(Self(()))
     }
+
+    /// The packing instructions interleave their operands' halves. This undoes it.
+    #[inline(always)]
+    fn in_order(self, packed: __m256i) -> __m256i {
+        proven!(self, _mm256_permute4x64_epi64::<0b11_01_10_00>(packed))
+    }
+
+    /// The ids as bytes, with those above 255 as 255.
+    #[inline(always)]
+    fn bytes<T: Id>(self, ids: &[T; PIECE]) -> __m256i {
+        if size_of::<T>() == 1 {
+            return load(ids, 0);
+        }
+        self.in_order(proven!(self, {
+            let top = _mm256_set1_epi16(255);
+            let first = _mm256_min_epu16(load(ids, 0), top);
+            _mm256_packus_epi16(first, _mm256_min_epu16(load(ids, 16), top))
+        }))
+    }
 }
 
 impl Lanes for Avx2 {
-    type Vector = Ymm;
+    const ROWS: usize = 4;
+    const WORDS: usize = 8;
+
+    type Rows = FourRows;
+    type Words = EightWords;
 
     #[inline(always)]
     fn run<R>(self, stage: impl FnOnce() -> R) -> R {
@@ -45,14 +80,64 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn load(self, rows: &[u64; 4]) -> Ymm {
-        Ymm(bytemuck::cast(*rows))
+    fn rows(self, rows: &[u64], index: usize) -> FourRows {
+        FourRows(load(rows, index))
+    }
+
+    #[inline(always)]
+    fn splat_row(self, row: u64) -> FourRows {
+        FourRows(cast([row; 4]))
+    }
+
+    #[inline(always)]
+    fn spread(self, bits: u64) -> FourRows {
+        let shifted = proven!(self, _mm256_srlv_epi64(cast([bits; 4]), cast([0u64, 1, 2, 3])));
+        FourRows(shifted) & self.splat_row(1)
+    }
+
+    #[inline(always)]
+    fn words(self, words: &[u32], index: usize) -> EightWords {
+        EightWords(load(words, index))
+    }
+
+    #[inline(always)]
+    fn splat(self, word: u32) -> EightWords {
+        EightWords(cast([word; 8]))
+    }
+
+    #[inline(always)]
+    fn equal<T: Id>(self, a: &[T; PIECE], b: &[T; PIECE]) -> u32 {
+        proven!(self, {
+            let answers = if size_of::<T>() == 1 {
+                _mm256_cmpeq_epi8(load(a, 0), load(b, 0))
+            } else {
+                let first = _mm256_cmpeq_epi16(load(a, 0), load(b, 0));
+                let second = _mm256_cmpeq_epi16(load(a, 16), load(b, 16));
+                self.in_order(_mm256_packs_epi16(first, second))
+            };
+            _mm256_movemask_epi8(answers) as u32
+        })
+    }
+
+    #[inline(always)]
+    fn members<T: Id>(self, ids: &[T; PIECE], set: &ByteSet) -> u32 {
+        let ids = self.bytes(ids);
+        let [low_table, high_table]: [u128; 2] = cast(set.0);
+        proven!(self, {
+            // A shuffle gives zero where the top bit is set, so each table answers for one half.
+            let low = _mm256_shuffle_epi8(cast([low_table; 2]), ids);
+            let flipped = _mm256_xor_si256(ids, _mm256_set1_epi8(i8::MIN));
+            let bytes = _mm256_or_si256(low, _mm256_shuffle_epi8(cast([high_table; 2]), flipped));
+            let bits = _mm256_and_si256(_mm256_srli_epi16::<4>(ids), _mm256_set1_epi8(7));
+            let masks = _mm256_shuffle_epi8(cast([0x8040_2010_0804_0201u64; 4]), bits);
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_and_si256(bytes, masks), masks)) as u32
+        })
     }
 }
 
-macro_rules! bitwise {
-    ($($name:ident $method:ident $intrinsic:ident),*) => {$(
-        impl $name for Ymm {
+macro_rules! operators {
+    ($type:ident: $($name:ident $method:ident $intrinsic:ident),*) => {$(
+        impl $name for $type {
             type Output = Self;
 
             #[inline(always)]
@@ -63,50 +148,36 @@ macro_rules! bitwise {
     )*};
 }
 
-bitwise!(BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256);
+operators!(FourRows: BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256);
+operators!(FourRows: BitXor bitxor _mm256_xor_si256);
+operators!(EightWords: BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256);
+operators!(EightWords: BitXor bitxor _mm256_xor_si256, Add add _mm256_add_epi32);
 
-impl Not for Ymm {
+impl Not for FourRows {
     type Output = Self;
 
     #[inline(always)]
     fn not(self) -> Self {
-        self ^ Self(bytemuck::cast([u64::MAX; 4]))
+        self ^ Self(cast([u64::MAX; 4]))
     }
 }
 
-/// For each set of empty lanes: the 32-bit permutation that packs the others to the front, and
-/// those lanes' numbers as four 16-bit fields.
-static PACKINGS: ([[u32; 8]; 16], [u64; 16]) = {
-    let (mut permutations, mut numbers) = ([[0; 8]; 16], [0; 16]);
-    let mut i = 0;
-    while i < 16 * 4 {
-        let empty = i / 4;
-        let lane = i % 4;
-        if empty >> lane & 1 == 0 {
-            let slot = (!empty & ((1usize << lane) - 1)).count_ones() as usize;
-            permutations[empty][2 * slot] = 2 * lane as u32;
-            permutations[empty][2 * slot + 1] = 2 * lane as u32 + 1;
-            numbers[empty] |= (lane as u64) << (16 * slot);
-        }
-        i += 1;
-    }
-    (permutations, numbers)
-};
+impl Rows for FourRows {
+    type Words = EightWords;
 
-impl Vector for Ymm {
     #[inline(always)]
-    fn to_array(self) -> [u64; 4] {
-        bytemuck::cast(self.0)
+    fn store(self, rows: &mut [u64], index: usize) {
+        rows[index..index + 4].copy_from_slice(&cast::<_, [u64; 4]>(self.0));
     }
 
     #[inline(always)]
-    fn shl<const BITS: i32>(self) -> Self {
-        Self(proven!(self, _mm256_slli_epi64::<BITS>(self.0)))
+    fn shl(self, bits: u32) -> Self {
+        Self(proven!(self, _mm256_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
     }
 
     #[inline(always)]
-    fn shr<const BITS: i32>(self) -> Self {
-        Self(proven!(self, _mm256_srli_epi64::<BITS>(self.0)))
+    fn shr(self, bits: u32) -> Self {
+        Self(proven!(self, _mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
     }
 
     #[inline(always)]
@@ -129,21 +200,97 @@ impl Vector for Ymm {
 
     #[inline(always)]
     fn column(self, x: u32) -> u32 {
-        proven!(self, {
-            let on_top = _mm256_sll_epi64(self.0, _mm_cvtsi32_si128(63 - x as i32));
-            _mm256_movemask_pd(_mm256_castsi256_pd(on_top)) as u32
-        })
+        proven!(self, _mm256_movemask_pd(_mm256_castsi256_pd(self.shl(63 - x).0))) as u32
     }
 
     #[inline(always)]
-    fn compress(self, first: u16, bits: &mut [u64; 4], rows: &mut [u16; 4]) -> usize {
-        let empty = proven!(self, {
-            let is_zero = _mm256_cmpeq_epi64(self.0, _mm256_setzero_si256());
-            _mm256_movemask_pd(_mm256_castsi256_pd(is_zero)) as usize & 15
-        });
-        let permutation = bytemuck::cast(PACKINGS.0[empty]);
-        *bits = Self(proven!(self, _mm256_permutevar8x32_epi32(self.0, permutation))).to_array();
-        *rows = bytemuck::cast(PACKINGS.1[empty] + u64::from(first) * 0x0001_0001_0001_0001);
-        4 - empty.count_ones() as usize
+    fn halves(self, _part: usize) -> EightWords {
+        EightWords(self.0)
+    }
+}
+
+/// For each set of lanes, their numbers in order, a byte each.
+static KEPT_LANES: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut keep = 1;
+    while keep < 256 {
+        table[keep] = table[keep & (keep - 1)] << 8 | keep.trailing_zeros() as u64;
+        keep += 1;
+    }
+    table
+};
+
+impl Words for EightWords {
+    #[inline(always)]
+    fn store(self, words: &mut [u32], index: usize) {
+        words[index..index + 8].copy_from_slice(&cast::<_, [u32; 8]>(self.0));
+    }
+
+    #[inline(always)]
+    fn store_pairs(self, high: Self, out: &mut [MaybeUninit<u64>]) {
+        let pairs: [u64; 8] = cast(proven!(self, {
+            let outer = _mm256_unpacklo_epi32(self.0, high.0);
+            let inner = _mm256_unpackhi_epi32(self.0, high.0);
+            [
+                _mm256_permute2x128_si256::<0x20>(outer, inner),
+                _mm256_permute2x128_si256::<0x31>(outer, inner),
+            ]
+        }));
+        out[..8].write_copy_of_slice(&pairs);
+    }
+
+    #[inline(always)]
+    fn shl(self, bits: u32) -> Self {
+        Self(proven!(self, _mm256_sll_epi32(self.0, _mm_cvtsi32_si128(bits as i32))))
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: u32) -> Self {
+        Self(proven!(self, _mm256_srl_epi32(self.0, _mm_cvtsi32_si128(bits as i32))))
+    }
+
+    #[inline(always)]
+    fn shr_each(self, bits: Self) -> Self {
+        Self(proven!(self, _mm256_srlv_epi32(self.0, bits.0)))
+    }
+
+    #[inline(always)]
+    fn times(self, factor: u32) -> Self {
+        Self(proven!(self, _mm256_mullo_epi32(self.0, cast([factor; 8]))))
+    }
+
+    #[inline(always)]
+    fn pop_lowest(self) -> (Self, Self) {
+        let rest = self & (self + Self(cast([u32::MAX; 8])));
+        // As a float, a power of two holds 127 more than its place in the exponent.
+        let float = Self(cast(proven!(self, _mm256_cvtepi32_ps((self ^ rest).0))));
+        let place = (float.shr(23) + Self(cast([1u32; 8]))) & Self(cast([31u32; 8]));
+        (place, rest)
+    }
+
+    #[inline(always)]
+    fn nonzero(self) -> u32 {
+        let zero = proven!(self, _mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()));
+        proven!(self, _mm256_movemask_ps(cast(zero))) as u32 ^ 255
+    }
+
+    #[inline(always)]
+    fn compress(self, keep: u32) -> Self {
+        let lanes = cast([KEPT_LANES[keep as usize & 255], 0]);
+        Self(proven!(self, _mm256_permutevar8x32_epi32(self.0, _mm256_cvtepu8_epi32(lanes))))
+    }
+
+    /// Plain loads: the gather instruction is slower on AMD, and on Intel since the fix for Downfall.
+    #[inline(always)]
+    fn gather<T: Copy + Into<u32>>(self, last: usize, table: &[T], offset: usize) -> Self {
+        let table = &table[offset..][..=last];
+        let indices: [u32; 8] =
+            cast(proven!(self, _mm256_min_epu32(self.0, cast([last as u32; 8]))));
+        let mut found = [0; 8];
+        for (found, index) in found.iter_mut().zip(indices) {
+            // SAFETY: no index is above `last`, which is in the table.
+            *found = unsafe { *table.get_unchecked(index as usize) }.into();
+        }
+        Self(cast(found))
     }
 }

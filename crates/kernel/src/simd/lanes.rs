@@ -1,185 +1,149 @@
-//! Four rows at a time: the operations that the kernel needs, and their portable form.
+//! The operations that the mesher needs from an instruction set.
+//!
+//! It sees a register in three ways: as [`Rows`] of 64 blocks while it finds quads, as 32-bit
+//! [`Words`] while it finishes them, and as a [`PIECE`] of a host's ids while it reads an array.
 
-use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::{
+    mem::MaybeUninit,
+    ops::{Add, BitAnd, BitOr, BitXor, Not},
+};
+
+/// How many of a host's ids are compared at once.
+pub(crate) const PIECE: usize = 32;
+
+/// `u8` or `u16`.
+pub(crate) trait Id: bytemuck::Pod + Eq + Into<u16> + Into<u32> {}
+
+impl Id for u8 {}
+impl Id for u16 {}
 
 /// An instruction set. Holding a value is proof that the processor has it.
 pub(crate) trait Lanes: Copy {
-    /// Four rows of 64 blocks.
-    type Vector: Vector;
+    /// The lanes of [`Lanes::Rows`]: at most 8.
+    const ROWS: usize;
+    /// The lanes of [`Lanes::Words`]: at most 16.
+    const WORDS: usize;
+
+    type Rows: Rows<Words = Self::Words>;
+    type Words: Words;
 
     /// Calls `stage`, compiled for this instruction set. That reaches only what is inlined into
     /// it, which is why the kernel says `inline(always)` so often.
     fn run<R>(self, stage: impl FnOnce() -> R) -> R;
 
-    fn load(self, rows: &[u64; 4]) -> Self::Vector;
+    /// The rows from `rows[index]` on.
+    fn rows(self, rows: &[u64], index: usize) -> Self::Rows;
 
-    /// The four words from `words[index]` on.
-    #[inline(always)]
-    fn at(self, words: &[u64], index: usize) -> Self::Vector {
-        self.load(words[index..index + 4].try_into().expect("the range is four long"))
-    }
+    /// The same row in every lane.
+    fn splat_row(self, row: u64) -> Self::Rows;
 
-    #[inline(always)]
-    fn splat(self, row: u64) -> Self::Vector {
-        self.load(&[row; 4])
-    }
+    /// Rows that are 0 or 1, as the lowest bits of `bits` are.
+    fn spread(self, bits: u64) -> Self::Rows;
+
+    /// The words from `words[index]` on.
+    fn words(self, words: &[u32], index: usize) -> Self::Words;
+
+    /// The same word in every lane.
+    fn splat(self, word: u32) -> Self::Words;
+
+    /// A bit for each id that is the same in both.
+    fn equal<T: Id>(self, a: &[T; PIECE], b: &[T; PIECE]) -> u32;
+
+    /// A bit for each id that is in the set. All ids above 255 count as 255.
+    fn members<T: Id>(self, ids: &[T; PIECE], set: &ByteSet) -> u32;
 }
 
-pub(crate) trait Vector:
+/// A few rows of 64 blocks, a bit each.
+pub(crate) trait Rows:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
-    fn to_array(self) -> [u64; 4];
+    type Words;
 
-    fn shl<const BITS: i32>(self) -> Self;
+    fn store(self, rows: &mut [u64], index: usize);
 
-    fn shr<const BITS: i32>(self) -> Self;
+    /// Moves every block to a higher x.
+    fn shl(self, bits: u32) -> Self;
 
-    /// Moves every block to the next higher x.
-    #[inline(always)]
-    fn up(self) -> Self {
-        self.shl::<1>()
-    }
-
-    /// Moves every block to the next lower x.
-    #[inline(always)]
-    fn down(self) -> Self {
-        self.shr::<1>()
-    }
+    /// Moves every block to a lower x.
+    fn shr(self, bits: u32) -> Self;
 
     /// Adds each row as a number.
     fn add(self, other: Self) -> Self;
 
-    /// The rows one before these: the last of `before`, then the first three of `self`.
+    /// The rows one before these: the last of `before`, then all but the last of `self`.
     fn preceded_by(self, before: Self) -> Self;
 
     fn any(self) -> bool;
 
-    /// Bit `x` of the four rows, as a four-bit number.
+    /// Bit `x` of every row, as a number.
     fn column(self, x: u32) -> u32;
 
-    /// Writes the rows that are not zero to the start of `bits`, and their numbers, counted from
-    /// `first`, to `rows`. Returns how many there are; what follows them is rubbish.
-    fn compress(self, first: u16, bits: &mut [u64; 4], rows: &mut [u16; 4]) -> usize;
-
-    #[inline(always)]
-    fn store(self, words: &mut [u64], index: usize) {
-        words[index..index + 4].copy_from_slice(&self.to_array());
-    }
+    /// The rows cut into halves, low before high. This is the `part`th vector of those.
+    fn halves(self, part: usize) -> Self::Words;
 }
 
-/// A word of a chunk's x side, which has a bit for each z, dealt out to four rows at a time.
-pub(crate) struct Side<V>(V);
+/// A few 32-bit numbers. Arithmetic wraps.
+pub(crate) trait Words:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Add<Output = Self>
+{
+    fn store(self, words: &mut [u32], index: usize);
 
-impl<V: Vector> Side<V> {
-    #[inline(always)]
-    pub(crate) fn new(simd: impl Lanes<Vector = V>, word: u64) -> Self {
-        Self(simd.load(&[word, word >> 1, word >> 2, word >> 3]))
-    }
+    /// Writes one `u64` for every lane to the start of `out`: `self` below, and `high` above.
+    fn store_pairs(self, high: Self, out: &mut [MaybeUninit<u64>]);
 
-    /// The next four rows, each with its bit at x = 63 if `east`, otherwise at x = 0.
-    #[inline(always)]
-    pub(crate) fn deal(&mut self, east: bool) -> V {
-        let on_top = self.0.shl::<63>();
-        self.0 = self.0.shr::<4>();
-        if east { on_top } else { on_top.shr::<63>() }
-    }
+    fn shl(self, bits: u32) -> Self;
+
+    fn shr(self, bits: u32) -> Self;
+
+    /// Shifts each lane by a count of its own, which is below 32.
+    fn shr_each(self, bits: Self) -> Self;
+
+    fn times(self, factor: u32) -> Self;
+
+    /// The place of each lane's lowest set bit, and the lanes without those bits. The place means
+    /// nothing where a lane is zero.
+    fn pop_lowest(self) -> (Self, Self);
+
+    /// A bit for each lane that is not zero.
+    fn nonzero(self) -> u32;
+
+    /// Moves the lanes whose bits are set in `keep` to the front. What follows them is rubbish.
+    fn compress(self, keep: u32) -> Self;
+
+    /// Reads `table[index + offset]` for each lane's index. An index past `last` counts as `last`.
+    ///
+    /// Reads that differ only in their table or offset share the work on their indices.
+    ///
+    /// # Panics
+    /// If `last + offset` is not in the table.
+    fn gather<T: Copy + Into<u32>>(self, last: usize, table: &[T], offset: usize) -> Self;
 }
 
-/// Plain arrays, which the compiler turns into whatever vectors the target always has.
-#[derive(Clone, Copy)]
-pub(crate) struct Portable;
+/// A set of the numbers 0 to 255, laid out for byte shuffles.
+///
+/// ```text
+/// number   h b b b n n n n      is bit bbb of byte h nnnn
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct ByteSet(pub(super) [u8; 32]);
 
-#[derive(Clone, Copy)]
-pub(crate) struct Array([u64; 4]);
+impl ByteSet {
+    pub(crate) const EMPTY: Self = Self([0; 32]);
+    pub(crate) const FULL: Self = Self([!0; 32]);
 
-impl Lanes for Portable {
-    type Vector = Array;
+    #[inline(always)]
+    fn byte_and_mask(number: u8) -> (usize, u8) {
+        (usize::from(number >> 7 << 4 | number & 15), 1 << (number >> 4 & 7))
+    }
 
-    #[inline(never)]
-    fn run<R>(self, stage: impl FnOnce() -> R) -> R {
-        stage()
+    pub(crate) fn set(&mut self, number: u8, is_member: bool) {
+        let (byte, mask) = Self::byte_and_mask(number);
+        self.0[byte] = self.0[byte] & !mask | if is_member { mask } else { 0 };
     }
 
     #[inline(always)]
-    fn load(self, rows: &[u64; 4]) -> Array {
-        Array(*rows)
-    }
-}
-
-impl Array {
-    #[inline(always)]
-    fn from_fn(lane: impl Fn(usize) -> u64) -> Self {
-        Self([lane(0), lane(1), lane(2), lane(3)])
-    }
-}
-
-macro_rules! bitwise {
-    ($($name:ident $method:ident),*) => {$(
-        impl $name for Array {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self::from_fn(|i| self.0[i].$method(other.0[i]))
-            }
-        }
-    )*};
-}
-
-bitwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
-
-impl Not for Array {
-    type Output = Self;
-
-    #[inline(always)]
-    fn not(self) -> Self {
-        Self::from_fn(|i| !self.0[i])
-    }
-}
-
-impl Vector for Array {
-    #[inline(always)]
-    fn to_array(self) -> [u64; 4] {
-        self.0
-    }
-
-    #[inline(always)]
-    fn shl<const BITS: i32>(self) -> Self {
-        Self::from_fn(|i| self.0[i] << BITS)
-    }
-
-    #[inline(always)]
-    fn shr<const BITS: i32>(self) -> Self {
-        Self::from_fn(|i| self.0[i] >> BITS)
-    }
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        Self::from_fn(|i| self.0[i].wrapping_add(other.0[i]))
-    }
-
-    #[inline(always)]
-    fn preceded_by(self, before: Self) -> Self {
-        Self([before.0[3], self.0[0], self.0[1], self.0[2]])
-    }
-
-    #[inline(always)]
-    fn any(self) -> bool {
-        self.0[0] | self.0[1] | self.0[2] | self.0[3] != 0
-    }
-
-    #[inline(always)]
-    fn column(self, x: u32) -> u32 {
-        self.0.iter().rfold(0, |column, row| column << 1 | (row >> x & 1) as u32)
-    }
-
-    #[inline(always)]
-    fn compress(self, first: u16, bits: &mut [u64; 4], rows: &mut [u16; 4]) -> usize {
-        let mut count = 0;
-        for (lane, row) in (0..).zip(self.0) {
-            (bits[count & 3], rows[count & 3]) = (row, first + lane);
-            count += usize::from(row != 0);
-        }
-        count
+    pub(crate) fn contains(&self, number: u8) -> bool {
+        let (byte, mask) = Self::byte_and_mask(number);
+        self.0[byte] & mask != 0
     }
 }

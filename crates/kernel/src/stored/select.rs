@@ -76,13 +76,3 @@ pub(super) fn differs<const N: usize>(planes: &[Plane], start: usize, index: usi
     }
     differs
 }
-
-/// The palette index of block `x` in a row.
-#[inline(always)]
-pub(super) fn index_at(planes: &[Plane], row: usize, x: u32) -> usize {
-    let mut index = 0;
-    for plane in planes.iter().rev() {
-        index = 2 * index + (plane.0[Plane::ROWS + row] >> x & 1) as usize;
-    }
-    index
-}

@@ -1,0 +1,270 @@
+//! Which of an array's voxels hide faces, and which have faces of their own.
+
+use super::{
+    Opacity, OpacityTable,
+    opacity::{FIRST_LARGE_ID, Shortcuts},
+    rows::Array,
+};
+use crate::{
+    Face,
+    greedy::{
+        Masks,
+        grid::{slot, step},
+        set_bits,
+    },
+    simd::{ByteSet, Id, Lanes, PIECE},
+};
+
+/// A bit for each voxel of a piece.
+#[derive(Clone, Copy, Default)]
+struct Sorted {
+    opaque: u32,
+    /// Those that are not empty.
+    filled: u32,
+}
+
+/// A way to sort ids. The simpler the table, the faster the way that suits it.
+trait Sorter {
+    /// Sorts the piece from `start` on, which is number `place` in its row. Rows come in order.
+    fn sort<T: Id>(
+        &mut self,
+        simd: impl Lanes,
+        array: &Array<T>,
+        start: usize,
+        place: usize,
+    ) -> Sorted;
+}
+
+/// Only id 0 is empty, and the rest are opaque.
+struct ByZero;
+
+impl Sorter for ByZero {
+    #[inline(always)]
+    fn sort<T: Id>(
+        &mut self,
+        simd: impl Lanes,
+        array: &Array<T>,
+        start: usize,
+        _: usize,
+    ) -> Sorted {
+        let filled = !simd.equal(array.piece(start), &[T::zeroed(); PIECE]);
+        Sorted { opaque: filled, filled }
+    }
+}
+
+/// All large ids are opaque, so two small sets say everything.
+struct BySets {
+    opaque: ByteSet,
+    filled: ByteSet,
+}
+
+impl Sorter for BySets {
+    #[inline(always)]
+    fn sort<T: Id>(
+        &mut self,
+        simd: impl Lanes,
+        array: &Array<T>,
+        start: usize,
+        _: usize,
+    ) -> Sorted {
+        let ids = array.piece(start);
+        Sorted { opaque: simd.members(ids, &self.opaque), filled: simd.members(ids, &self.filled) }
+    }
+}
+
+/// Any table. A large id is looked up only where it differs from the voxels before it along x and z.
+struct ByChanges<'a> {
+    small: BySets,
+    large: ByteSet,
+    table: &'a OpacityTable,
+    all_opaque: bool,
+    /// The pieces of the row before.
+    before: [Sorted; 3],
+}
+
+impl Sorter for ByChanges<'_> {
+    #[inline(always)]
+    fn sort<T: Id>(
+        &mut self,
+        simd: impl Lanes,
+        array: &Array<T>,
+        start: usize,
+        place: usize,
+    ) -> Sorted {
+        let ids = array.piece(start);
+        let mut sorted = self.small.sort(simd, array, start, place);
+        let large = simd.members(ids, &self.large);
+        if large != 0 {
+            let inherited = match start.checked_sub(array.strides[2]) {
+                Some(before) => large & simd.equal(ids, array.piece(before)),
+                None => 0,
+            };
+            let unknown = large & !inherited;
+            let repeats = unknown & unknown << 1 & simd.equal(ids, array.piece(start + 1)) << 1;
+            let looked_up = self.look_up(ids, unknown & !repeats);
+            let before = self.before[place];
+            sorted.opaque &= !large | inherited & before.opaque | extend(looked_up.opaque, repeats);
+            sorted.filled &= !large | inherited & before.filled | extend(looked_up.filled, repeats);
+        }
+        self.before[place] = sorted;
+        sorted
+    }
+}
+
+impl ByChanges<'_> {
+    #[inline(always)]
+    fn look_up<T: Id>(&self, ids: &[T; PIECE], which: u32) -> Sorted {
+        let mut sorted = Sorted::default();
+        for x in set_bits(which.into()) {
+            let opacity = self.table.get(ids[x % PIECE].into());
+            sorted.opaque |= u32::from(opacity == Opacity::Opaque) << x;
+            sorted.filled |= u32::from(opacity != Opacity::Empty) << x;
+        }
+        if self.all_opaque {
+            sorted.opaque = sorted.filled;
+        }
+        sorted
+    }
+}
+
+/// Extends each bit of `starts` over the `repeats` that follow it, by a carry. Low bits are on the left:
+///
+/// ```text
+/// starts    1 . . . . . 1
+/// repeats   . 1 1 . 1 . .
+/// result    1 1 1 . . . 1
+/// ```
+#[inline(always)]
+fn extend(starts: u32, repeats: u32) -> u32 {
+    starts | repeats & !repeats.wrapping_add(starts << 1 & repeats)
+}
+
+/// Fills the masks in.
+pub(super) fn build<T: Id>(
+    simd: impl Lanes,
+    array: Array<T>,
+    table: &OpacityTable,
+    all_opaque: bool,
+    masks: &mut Masks,
+) {
+    let Shortcuts { opaque, filled, large_not_opaque } = *table.shortcuts();
+    let small = BySets { opaque: if all_opaque { filled } else { opaque }, filled };
+    let mut not_zero = ByteSet::FULL;
+    not_zero.set(0, false);
+
+    if large_not_opaque > 0 {
+        let mut large = ByteSet::EMPTY;
+        large.set(FIRST_LARGE_ID, true);
+        let sorter = ByChanges { small, large, table, all_opaque, before: Default::default() };
+        read(simd, array, sorter, masks);
+    } else if small.opaque == not_zero && small.filled == not_zero {
+        read(simd, array, ByZero, masks);
+    } else {
+        read(simd, array, small, masks);
+    }
+    if masks.clear_layers != 0 {
+        simd.run(
+            #[inline(always)]
+            || find_twins(simd, array, masks),
+        );
+    }
+}
+
+/// Compiles the reading for each number of pieces that a row and its border can have.
+fn read<T: Id>(simd: impl Lanes, array: Array<T>, sorter: impl Sorter, masks: &mut Masks) {
+    match (array.size[0] + 2).div_ceil(PIECE) {
+        1 => read_rows::<T, 1>(simd, array, sorter, masks),
+        2 => read_rows::<T, 2>(simd, array, sorter, masks),
+        _ => read_rows::<T, 3>(simd, array, sorter, masks),
+    }
+}
+
+fn read_rows<T: Id, const PIECES: usize>(
+    simd: impl Lanes,
+    array: Array<T>,
+    sorter: impl Sorter,
+    masks: &mut Masks,
+) {
+    let [width, height, depth] = array.size;
+    let inside = u64::MAX >> (64 - width);
+    masks.size = array.size;
+    masks.filled_is_opaque = false;
+    [masks.layers, masks.clear_layers, masks.repeated_layers] = [0; 3];
+    simd.run(
+        #[inline(always)]
+        move || {
+            // Copies of its own, which the compiler can keep in registers.
+            let (array, mut sorter) = (array, sorter);
+            let mut start = 0;
+            for y in -1..height as i32 + 1 {
+                let first = step(slot(0), y, -1);
+                let [west, middle, east] =
+                    masks.opaque.each_mut().map(|grid| &mut grid[first..][..depth + 2]);
+                let filled_rows = &mut masks.filled[first..][..depth + 2];
+                for z in 0..depth + 2 {
+                    // Bit 0 is the border, at x = −1.
+                    let mut opaque = 0;
+                    let mut filled = 0;
+                    for place in 0..PIECES {
+                        let sorted = sorter.sort(simd, &array, start + PIECE * place, place);
+                        opaque |= u128::from(sorted.opaque) << (PIECE * place);
+                        filled |= u128::from(sorted.filled) << (PIECE * place);
+                    }
+                    west[z] = opaque as u64;
+                    middle[z] = (opaque >> 1) as u64;
+                    east[z] = (opaque >> 2) as u64;
+                    filled_rows[z] = (filled >> 1) as u64 & inside;
+                    start += array.strides[2];
+                }
+                // The border has no faces, nor has the rest of a group that ends past it.
+                masks.filled[first + 1 + depth..][..7].fill(0);
+            }
+            summarize_layers(simd, masks);
+        },
+    );
+}
+
+/// Notes which layers have any voxels, and which have see-through ones.
+#[inline(always)]
+fn summarize_layers<L: Lanes>(simd: L, masks: &mut Masks) {
+    use crate::simd::Rows;
+
+    let [_, height, depth] = masks.size;
+    for y in 0..height {
+        let mut any_filled = simd.splat_row(0);
+        let mut any_clear = simd.splat_row(0);
+        for row in (64 * y..64 * y + depth).step_by(L::ROWS) {
+            let filled = simd.rows(&masks.filled, slot(row));
+            any_filled = any_filled | filled;
+            any_clear = any_clear | filled & !simd.rows(&masks.opaque[1], slot(row));
+        }
+        masks.layers |= u64::from(any_filled.any()) << y;
+        masks.clear_layers |= u64::from(any_clear.any()) << y;
+    }
+}
+
+/// Compares each side of the chunk with the border beyond it.
+#[inline(always)]
+fn find_twins<T: Id>(simd: impl Lanes, array: Array<T>, masks: &mut Masks) {
+    let [width, height, depth] = array.size;
+    let [_, y_stride, z_stride] = array.strides;
+    let [west, east, bottom, top, north, south] = &mut masks.twins;
+    const _: () = assert!(Face::NegX.index() == 0 && Face::PosZ.index() == 5);
+    for z in 0..depth {
+        bottom[z] = array.same_as_before(simd, array.row_start(0, z), y_stride);
+        top[z] = array.same_as_before(simd, array.row_start(height, z), y_stride);
+    }
+    // Comparing a row finds its twin at x = −1, and at its far end if its pieces reach that.
+    west.fill(0);
+    east.fill(0);
+    for y in set_bits(masks.clear_layers) {
+        north[y] = array.same_as_before(simd, array.row_start(y, 0), z_stride);
+        south[y] = array.same_as_before(simd, array.row_start(y, depth), z_stride);
+        if width % PIECE == 0 {
+            for z in 0..depth {
+                let beyond = array.row_start(y, z) + width;
+                east[y] |= u64::from(array.ids[beyond] == array.ids[beyond - 1]) << z;
+            }
+        }
+    }
+}

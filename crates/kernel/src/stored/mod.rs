@@ -1,0 +1,41 @@
+//! Meshing a chunk that is stored as bit planes, between its 26 neighbours.
+//!
+//! `occupancy` makes the kernel's masks, using `select`, and `blocks` answers its other questions.
+
+mod blocks;
+mod neighborhood;
+mod occupancy;
+mod select;
+
+pub use neighborhood::Neighborhood;
+
+use self::{blocks::Materials, occupancy::Occupancy};
+use crate::{BlockId, Mesh, MeshOptions, greedy::Kernel, simd::with_lanes};
+
+/// The scratch memory that stored chunks need, besides the kernel's.
+#[derive(Default)]
+pub(crate) struct StoredReader {
+    occupancy: Occupancy,
+    materials: Materials,
+}
+
+impl StoredReader {
+    /// Replaces the contents of `mesh` with the quads of the middle chunk.
+    pub(crate) fn mesh(
+        &mut self,
+        kernel: &mut Kernel,
+        chunks: &impl Neighborhood,
+        options: MeshOptions,
+        mesh: &mut Mesh,
+    ) {
+        mesh.clear();
+        if chunks.chunk([0; 3]).palette == [BlockId::AIR] {
+            return;
+        }
+        with_lanes!(options.simd, |simd| {
+            if self.occupancy.build(simd, chunks, options.occlusion, &mut kernel.masks) {
+                kernel.run(simd, &self.materials.of(chunks), options, mesh);
+            }
+        });
+    }
+}
