@@ -41,7 +41,7 @@ pub use blocks::{
     registry::{Registry, RegistryError},
 };
 #[doc(inline)]
-pub use cuesta_kernel::{BlockId, Face, LocalPos};
+pub use cuesta_kernel::{ArrayError, AxisOrder, BlockId, Face, LocalPos, VoxelId};
 pub use edit::{
     changes::{BlockChange, ChangeSet, ChunkChange, ColumnChange},
     feed::{FeedDetail, FeedReader},

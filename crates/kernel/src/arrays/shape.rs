@@ -23,6 +23,12 @@ pub enum ArrayError {
         /// The slice's length.
         found: usize,
     },
+    /// A block was to be written to an array of `u8`, but its id is above 255.
+    #[error("block {id} does not fit in a u8: use an array of u16")]
+    IdTooLarge {
+        /// The first such id.
+        id: u16,
+    },
 }
 
 /// The size and layout of an array: a chunk, and a border of one voxel on every side.

@@ -5,5 +5,6 @@ pub(crate) mod column;
 mod plane_vec;
 pub(crate) mod planes;
 pub(crate) mod resident;
+mod slices;
 pub(crate) mod snapshot;
 pub(crate) mod stacks;
