@@ -36,6 +36,10 @@ pub use cuesta_kernel::{
     ArrayError, ArrayMesher, ArrayShape, AxisOrder, Facet, Layer, Mesh, MeshOptions, Mode, Opacity,
     OpacityTable, Quad, Simd, SimdUnavailable, VoxelId,
 };
+#[doc(inline)]
+pub use cuesta_kernel::{
+    Corner, VertexError, VertexIndex, Written, append_vertices, write_vertices,
+};
 pub use jobs::{Finished, JobPanic, Jobs, Pool, PoolError, Priority, QueueFull, Ticket};
 pub use lod::{FarMesh, FarQuad, Rim, SmoothMesh};
 pub use mesher::Mesher;

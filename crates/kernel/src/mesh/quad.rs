@@ -35,8 +35,19 @@ pub(crate) const OCCLUSION_SHIFT: u32 = layout::OCCLUSION.shift;
 const _: () = assert!(Layer::Translucent as u32 == layout::LAYER_TRANSLUCENT);
 
 /// The two axes in a face's plane, called u and v.
+#[inline]
 pub const fn tangents(face: Face) -> [usize; 2] {
     [[1, 2], [0, 2], [0, 1]][face.axis()]
+}
+
+/// A face's corners as (u, v) steps, counter-clockwise from the front.
+#[inline]
+pub(crate) const fn winding(face: Face) -> [[u8; 2]; 4] {
+    // u × v is the normal of +x, −y and +z.
+    match face {
+        Face::PosX | Face::NegY | Face::PosZ => [[0, 0], [1, 0], [1, 1], [0, 1]],
+        Face::NegX | Face::PosY | Face::NegZ => [[0, 0], [0, 1], [1, 1], [1, 0]],
+    }
 }
 
 /// The low word of a quad that covers one block's face.
@@ -119,11 +130,7 @@ impl Quad {
 
     /// The corners as (u, v) steps, counter-clockwise from the front.
     pub(crate) fn winding(self) -> [[u8; 2]; 4] {
-        // u × v is the normal of +x, −y and +z.
-        match self.face() {
-            Face::PosX | Face::NegY | Face::PosZ => [[0, 0], [1, 0], [1, 1], [0, 1]],
-            Face::NegX | Face::PosY | Face::NegZ => [[0, 0], [0, 1], [1, 1], [1, 0]],
-        }
+        winding(self.face())
     }
 
     /// The four corners, from 0 to 64 along each axis, counter-clockwise seen from the front.
