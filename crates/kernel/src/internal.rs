@@ -7,6 +7,7 @@ pub use crate::{
     planes::*,
     reference::reference,
     stored::Neighborhood,
+    vertices::append_with_material,
     voxel::Ids,
 };
 

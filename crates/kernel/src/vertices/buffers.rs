@@ -1,7 +1,7 @@
 //! Filling the host's vertex and index buffers.
 
 use super::{Corner, VertexIndex, expand};
-use crate::Quad;
+use crate::{Quad, Simd};
 
 /// Why quads do not fit in the buffers. Nothing has been written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,6 +51,9 @@ pub struct Written {
 /// Triangles are counter-clockwise from the front, and each quad is split along the diagonal with
 /// less ambient occlusion. Quads may be in any order, but a [`Mesh`](crate::Mesh)'s is the fastest.
 ///
+/// The closure is compiled into a SIMD loop. If it is long, write `#[inline(always)]` before it.
+/// For one list of each attribute, return the position, and push the others from the closure.
+///
 /// ```
 /// use cuesta_kernel::*;
 ///
@@ -88,7 +91,8 @@ pub fn append_vertices<V, I: VertexIndex>(
     vertex: impl FnMut(Corner) -> V,
 ) -> Result<(), VertexError> {
     check_index_range::<I>(quads, vertices.len())?;
-    expand::append(quads, vertices, indices, vertex);
+    let vertex = without_material(vertex);
+    expand::append_with_material(Simd::detect(), quads, vertices, indices, |_, _| (), vertex);
     Ok(())
 }
 
@@ -139,8 +143,13 @@ pub fn write_vertices<V: Copy, I: VertexIndex>(
     if indices.len() < needed.indices {
         return Err(VertexError::IndicesTooShort { needed: needed.indices, found: indices.len() });
     }
-    expand::write(quads, vertices, indices, first_vertex, vertex);
+    expand::overwrite(quads, vertices, indices, first_vertex, without_material(vertex));
     Ok(needed)
+}
+
+fn without_material<V>(mut vertex: impl FnMut(Corner) -> V) -> impl FnMut(Corner, &()) -> V {
+    #[inline(always)]
+    move |corner, ()| vertex(corner)
 }
 
 fn check_index_range<I: VertexIndex>(

@@ -2,6 +2,10 @@
 
 use cuesta_layout::quad as layout;
 
+use super::{
+    backend::Backend,
+    bounds::{Bound, Bounds, grid_bounds, texture_axes},
+};
 use crate::{
     BlockId, Face, Quad,
     mesh::quad::{tangents, winding},
@@ -30,46 +34,43 @@ pub struct Corner {
 }
 
 /// The corners of a quad that looks towards `face`, counter-clockwise from the front. Where `face`
-/// is a constant, every choice of axis is made at compile time.
+/// is a constant, every choice here is made at compile time.
 #[inline(always)]
-pub(super) fn corners(quad: Quad, face: Face) -> [Corner; 4] {
+pub(super) fn corners(backend: impl Backend, quad: Quad, face: Face) -> [Corner; 4] {
+    let bounds = backend.bounds(quad, face);
     let [a, b, c, d] = winding(face);
-    [corner(quad, face, a), corner(quad, face, b), corner(quad, face, c), corner(quad, face, d)]
+    [
+        corner(quad, face, bounds, a),
+        corner(quad, face, bounds, b),
+        corner(quad, face, bounds, c),
+        corner(quad, face, bounds, d),
+    ]
 }
 
 /// `sides` says whether the corner is on the low (0) or the high (1) side along each tangent.
 #[inline(always)]
-fn corner(quad: Quad, face: Face, sides: [u8; 2]) -> Corner {
-    let words = quad.words();
-    let [side_u, side_v] = [u32::from(sides[0]), u32::from(sides[1])];
-    let [axis_u, axis_v] = tangents(face);
-    let extent_u = layout::EXTENT_U.get(words) + 1;
-    let extent_v = layout::EXTENT_V.get(words) + 1;
+fn corner(quad: Quad, face: Face, bounds: Bounds<Bound>, sides: [u8; 2]) -> Corner {
+    let [u, v] = tangents(face);
+    let mut is_high = [false; 3];
+    is_high[u] = sides[0] == 1;
+    is_high[v] = sides[1] == 1;
+    let position = |axis: usize| bounds.pick(is_high[axis]).position[axis];
+    let grid_bounds = grid_bounds(quad, face);
+    let grid = |axis: usize| grid_bounds.pick(is_high[axis])[axis] as u8;
 
-    let mut grid = [layout::X.get(words), layout::Y.get(words), layout::Z.get(words)];
-    grid[face.axis()] += u32::from(face.is_positive());
-    grid[axis_u] += side_u * extent_u;
-    grid[axis_v] += side_v * extent_v;
-
-    let along_u = (side_u * extent_u) as f32;
-    let along_v = (side_v * extent_v) as f32;
-    let against_u = ((1 - side_u) * extent_u) as f32;
-    let against_v = ((1 - side_v) * extent_v) as f32;
-    let uv = match face {
-        Face::NegX => [along_v, against_u],
-        Face::PosX => [against_v, against_u],
-        Face::NegY | Face::PosZ => [along_u, against_v],
-        Face::PosY => [along_u, along_v],
-        Face::NegZ => [against_u, against_v],
-    };
+    // Seen from the front, a texture may run against its axes.
+    let [right, down] = texture_axes(face);
+    let is_right = is_high[right] != matches!(face, Face::PosX | Face::NegZ);
+    let is_bottom = is_high[down] == matches!(face, Face::PosY);
 
     let normal = face.normal();
+    let occlusions = layout::OCCLUSION.get(quad.words());
     Corner {
-        position: [grid[0] as f32, grid[1] as f32, grid[2] as f32],
-        grid: [grid[0] as u8, grid[1] as u8, grid[2] as u8],
+        position: [position(0), position(1), position(2)],
+        grid: [grid(0), grid(1), grid(2)],
         normal: [normal[0] as f32, normal[1] as f32, normal[2] as f32],
-        uv,
-        occlusion: (layout::OCCLUSION.get(words) >> (2 * (side_u + 2 * side_v)) & 3) as u8,
+        uv: [bounds.pick(is_right).uv[0], bounds.pick(is_bottom).uv[1]],
+        occlusion: (occlusions >> (2 * (sides[0] + 2 * sides[1])) & 3) as u8,
         face,
         block: quad.block(),
     }

@@ -4,6 +4,7 @@ use std::mem::MaybeUninit;
 
 use cuesta_layout::quad as layout;
 
+use super::backend::Backend;
 use crate::Quad;
 
 /// The type of an index buffer's items: `u16` or `u32`.
@@ -86,13 +87,14 @@ const IS_FLIPPED: [bool; 256] = {
 };
 
 #[inline(always)]
-fn flip(quad: Quad) -> usize {
-    IS_FLIPPED[layout::OCCLUSION.get(quad.words()) as usize].into()
+pub(super) fn is_flipped(quad: Quad) -> bool {
+    IS_FLIPPED[layout::OCCLUSION.get(quad.words()) as usize]
 }
 
 /// Fills `indices`, which has six for each quad. The last vertex's number must fit in `I`.
 #[inline(always)]
 pub(super) fn fill_indices<I: VertexIndex>(
+    backend: impl Backend,
     quads: &[Quad],
     indices: &mut [MaybeUninit<I>],
     mut first_vertex: usize,
@@ -100,13 +102,12 @@ pub(super) fn fill_indices<I: VertexIndex>(
     // Four quads have 24 indices, which fill whole SIMD vectors.
     let (groups, last_quads) = quads.as_chunks::<4>();
     let (group_indices, last_indices) = indices.as_chunks_mut::<24>();
-    for (&[a, b, c, d], indices) in groups.iter().zip(group_indices) {
-        let flips = flip(a) | flip(b) << 1 | flip(c) << 2 | flip(d) << 3;
-        offset(&I::PATTERNS[flips], first_vertex, indices);
+    for (&group, indices) in groups.iter().zip(group_indices) {
+        offset(&I::PATTERNS[backend.flips(group)], first_vertex, indices);
         first_vertex += 16;
     }
     for (&quad, indices) in last_quads.iter().zip(last_indices.as_chunks_mut::<6>().0) {
-        offset(&I::PATTERNS[flip(quad)], first_vertex, indices);
+        offset(&I::PATTERNS[usize::from(is_flipped(quad))], first_vertex, indices);
         first_vertex += 4;
     }
 }
