@@ -154,12 +154,14 @@ impl Quad {
     }
 
     /// The quad's unit faces. They have its occlusion, since only equal faces merge.
+    #[inline]
     pub fn unit_faces(self) -> impl Iterator<Item = Self> {
         self.slices([true; 3])
     }
 
     /// The quad cut into pieces that are one block long along each of x, y and z for which
     /// `is_cut` is true. Sorting translucent quads needs this. The pieces have its occlusion.
+    #[inline]
     pub fn slices(self, is_cut: [bool; 3]) -> impl Iterator<Item = Self> {
         let [mut low, high] = self.words();
         let axes = tangents(self.face());
@@ -173,8 +175,15 @@ impl Quad {
         let [width, height] = counts;
         let [step_u, step_v] = axes.map(|axis| [layout::X, layout::Y, layout::Z][axis].put(1));
         let first = Self::from_words(low, high).0;
-        (0..width * height).map(move |i| {
-            let offset = i % width * step_u + i / width * step_v;
+        let mut u = 0;
+        let mut v = 0;
+        (0..width * height).map(move |_| {
+            let offset = u * step_u + v * step_v;
+            u += 1;
+            if u == width {
+                u = 0;
+                v += 1;
+            }
             Self(first.wrapping_add(offset.into()))
         })
     }
