@@ -13,6 +13,7 @@ pub struct AtlasTile(u16);
 
 impl AtlasTile {
     /// The tile's number. Tiles count from 0, row by row.
+    #[inline]
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -33,6 +34,8 @@ struct Texture {
     image: Arc<RgbaImage>,
     /// The bits of its mean colour, in linear light.
     mean: [u32; 4],
+    /// The bits of its [`Atlas::rect`], which is asked for once for each quad of a mesh.
+    rect: [u32; 4],
     animation: Animation,
 }
 
@@ -78,9 +81,23 @@ impl Atlas {
         Arc::make_mut(&mut self.textures).push(Texture {
             image: Arc::new(texture.clone()),
             mean: mean.to_array().map(f32::to_bits),
+            rect: [0; 4],
             animation: Animation { frames: 1, rate: 0 },
         });
+        self.place_last_tile();
         Ok(AtlasTile(self.textures.len() as u16 - 1))
+    }
+
+    /// Gives the last tile its rectangle, and moves the others if the grid has grown for it.
+    fn place_last_tile(&mut self) {
+        let grid = self.grid();
+        let textures = Arc::make_mut(&mut self.textures);
+        let rect = |index: usize| rect_in(grid, AtlasTile(index as u16)).map(f32::to_bits);
+        let has_grown = textures[0].rect != rect(0);
+        let first = if has_grown { 0 } else { textures.len() - 1 };
+        for (index, texture) in textures.iter_mut().enumerate().skip(first) {
+            texture.rect = rect(index);
+        }
     }
 
     pub(crate) fn add_frames(
@@ -119,6 +136,7 @@ impl Atlas {
     }
 
     /// The tile that a block's face shows: its own, or the white one that plain colours share.
+    #[inline]
     pub(crate) fn or_white(&self, tile: Option<AtlasTile>) -> AtlasTile {
         tile.or(self.white).unwrap_or(AtlasTile(0))
     }
@@ -141,13 +159,18 @@ impl Atlas {
     }
 
     /// A tile's rectangle in [`Atlas::image`], as `[left, top, right, bottom]` from 0 to 1.
+    #[inline]
     pub fn rect(&self, tile: AtlasTile) -> [f32; 4] {
-        let (across, down) = self.grid();
-        let column = u32::from(tile.0) % across;
-        let row = u32::from(tile.0) / across;
-        let u = |c: u32| c as f32 / across as f32;
-        let v = |r: u32| r as f32 / down as f32;
-        [u(column), v(row), u(column + 1), v(row + 1)]
+        match self.textures.get(tile.index()) {
+            Some(texture) => bytemuck::cast(texture.rect),
+            None => self.rect_of_foreign(tile),
+        }
+    }
+
+    /// Where a tile that this atlas lacks would be.
+    #[cold]
+    fn rect_of_foreign(&self, tile: AtlasTile) -> [f32; 4] {
+        rect_in(self.grid(), tile)
     }
 
     /// One tile's pixels. A tile that this atlas lacks is clear.
@@ -173,4 +196,13 @@ impl Atlas {
         }
         image
     }
+}
+
+/// A tile's rectangle in a grid of so many tiles across and down.
+fn rect_in((across, down): (u32, u32), tile: AtlasTile) -> [f32; 4] {
+    let column = u32::from(tile.0) % across;
+    let row = u32::from(tile.0) / across;
+    let u = |c: u32| c as f32 / across as f32;
+    let v = |r: u32| r as f32 / down as f32;
+    [u(column), v(row), u(column + 1), v(row + 1)]
 }

@@ -149,11 +149,13 @@ impl Block {
     }
 
     /// The colour that multiplies the texture: sRGB bytes, then alpha.
+    #[inline]
     pub fn color(&self) -> [u8; 4] {
         self.color
     }
 
     /// A face's texture, or `None` for a plain colour.
+    #[inline]
     pub fn tile(&self, face: Face) -> Option<AtlasTile> {
         self.tiles.map(|tiles| tiles[face.index()])
     }

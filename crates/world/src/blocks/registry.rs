@@ -294,6 +294,7 @@ impl Registry {
     }
 
     /// The tile on a block's face. For a plain colour, that is the white tile.
+    #[inline]
     pub fn tile(&self, id: BlockId, face: Face) -> AtlasTile {
         self.atlas().or_white(self.get(id).and_then(|block| block.tile(face)))
     }
@@ -305,6 +306,7 @@ impl Registry {
     }
 
     /// The textures.
+    #[inline]
     pub fn atlas(&self) -> &Atlas {
         &self.0.atlas
     }
