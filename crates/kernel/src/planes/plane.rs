@@ -11,7 +11,8 @@
 //! So "which of these blocks differ from those" is one XOR a plane for 64 blocks, whatever the
 //! palette's size, and eight kinds of block cost three bits each.
 
-use crate::{BlockId, Face, LocalPos};
+use super::dispatch::vectorized;
+use crate::{BlockId, Face, LocalPos, Simd};
 
 /// Rows in a chunk. The row at `(y, z)` is number `64 * y + z`.
 pub const ROWS: usize = 64 * 64;
@@ -49,7 +50,7 @@ impl Plane {
         &self.0[Self::ROWS..][..ROWS]
     }
 
-    /// All its rows. After writing them, call [`Plane::copy_sides`].
+    /// All its rows. After writing them, call [`copy_sides`].
     #[inline]
     pub fn rows_mut(&mut self) -> &mut [u64] {
         &mut self.0[Self::ROWS..][..ROWS]
@@ -79,22 +80,51 @@ impl Plane {
         }
     }
 
-    /// Makes the copies of the sides from the rows.
-    pub fn copy_sides(&mut self) {
-        for y in 0..64 {
-            let layer = self.layer(y);
-            let across = |x: u32| layer.iter().rfold(0, |side, row| side << 1 | row >> x & 1);
-            let sides = [
-                (Face::NegX, across(0)),
-                (Face::PosX, across(63)),
-                (Face::NegZ, layer[0]),
-                (Face::PosZ, layer[63]),
-            ];
-            for (face, word) in sides {
-                self.0[Self::side(face) + y] = word;
-            }
+    #[inline(always)]
+    fn copy_sides_of_layer(&mut self, y: usize) {
+        let layer = self.layer(y);
+        let mut neg_x = 0;
+        let mut pos_x = 0;
+        for (row, z_bit) in layer.iter().zip(&SINGLE_BITS) {
+            neg_x |= (row & 1).wrapping_neg() & z_bit;
+            pos_x |= (row >> 63).wrapping_neg() & z_bit;
+        }
+        let sides = [
+            (Face::NegX, neg_x),
+            (Face::PosX, pos_x),
+            (Face::NegZ, layer[0]),
+            (Face::PosZ, layer[63]),
+        ];
+        for (face, word) in sides {
+            self.0[Self::side(face) + y] = word;
         }
     }
+}
+
+/// `1 << i` for each `i`. A loop that masks with these is vectorized, where one that shifts is not.
+const SINGLE_BITS: [u64; 64] = {
+    let mut bits = [0; 64];
+    let mut i = 0;
+    while i < 64 {
+        bits[i] = 1 << i;
+        i += 1;
+    }
+    bits
+};
+
+/// Makes each plane's copies of its sides from its rows.
+pub fn copy_sides(simd: Simd, planes: &mut [Plane]) {
+    vectorized(
+        simd,
+        #[inline(always)]
+        || {
+            for plane in planes {
+                for y in 0..64 {
+                    plane.copy_sides_of_layer(y);
+                }
+            }
+        },
+    );
 }
 
 /// A chunk as it is stored, for reading it a row at a time.

@@ -2,6 +2,7 @@
 
 use std::{fmt, ops::Range, sync::Arc};
 
+use cuesta_kernel::Simd;
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -67,30 +68,13 @@ impl Chunk {
         Self(Storage::Uniform(block))
     }
 
-    /// A chunk of the blocks that a function gives, asked in the order of [`LocalPos::all`].
-    pub fn from_fn(mut block_at: impl FnMut(LocalPos) -> BlockId) -> Self {
-        let mut palette = Vec::new();
-        let mut known = FxHashMap::default();
-        let index_at = |pos| {
-            let block = block_at(pos);
-            *known.entry(block).or_insert_with(|| {
-                palette.push(block);
-                (palette.len() - 1) as u16
-            })
-        };
-        let indices: Vec<u16> = LocalPos::all().map(index_at).collect();
-        let mut packed = Packed::new(palette);
-        for (p, plane) in packed.planes.iter_mut().enumerate() {
-            for (row, indices) in plane.rows_mut().iter_mut().zip(indices.chunks_exact(64)) {
-                *row = indices.iter().rfold(0, |row, index| row << 1 | u64::from(index >> p & 1));
-            }
-        }
-        Self::seal(packed)
+    /// A chunk of planes whose rows were written directly.
+    pub(crate) fn seal(packed: Packed) -> Self {
+        Self::seal_with(Simd::detect(), packed)
     }
 
-    /// A chunk of planes whose rows were written directly.
-    pub(crate) fn seal(mut packed: Packed) -> Self {
-        packed.seal();
+    pub(super) fn seal_with(simd: Simd, mut packed: Packed) -> Self {
+        packed.seal(simd);
         packed.only_block().map_or_else(|| Self(Storage::Packed(Arc::new(packed))), Self::filled)
     }
 

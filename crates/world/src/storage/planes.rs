@@ -1,6 +1,10 @@
 //! A chunk of several kinds of block: a palette, and its indices as bit [`Plane`]s.
 
 pub(crate) use cuesta_kernel::internal::{Plane, Planes, ROWS, entry_bit, only_entry, row_and_bit};
+use cuesta_kernel::{
+    Simd,
+    internal::{copy_sides, summarize_layers},
+};
 use rustc_hash::FxHashSet;
 
 use super::plane_vec::PlaneVec;
@@ -49,9 +53,9 @@ impl Packed {
     }
 
     /// Derives what is kept beside the rows.
-    pub(crate) fn seal(&mut self) {
-        self.planes.iter_mut().for_each(Plane::copy_sides);
-        self.recheck_layers(u64::MAX);
+    pub(crate) fn seal(&mut self, simd: Simd) {
+        copy_sides(simd, &mut self.planes);
+        summarize_layers(simd, &self.planes, u64::MAX, &mut self.layers);
     }
 
     /// An unsealed copy without the entries that no block has, if that saves a plane.
@@ -86,26 +90,7 @@ impl Packed {
 
     /// Makes the summaries of the given layers exact.
     pub(crate) fn recheck_layers(&mut self, layers: u64) {
-        for y in (0..64).filter(|y| layers >> y & 1 == 1) {
-            self.layers[y] = self.entries_in(y, &[u64::MAX; 64], self.planes.len(), 0);
-        }
-    }
-
-    /// The entries among some blocks of a layer, whose indices are known to start with `prefix` and
-    /// have `planes` bits more. Each plane splits the blocks in two, and empty halves end there.
-    fn entries_in(&self, y: usize, blocks: &[u64; 64], planes: usize, prefix: usize) -> u32 {
-        if planes == 0 || prefix << planes >= 31 {
-            return entry_bit(prefix << planes);
-        }
-        let plane = self.planes[planes - 1].layer(y);
-        let mut entries = 0;
-        for bit in 0..2 {
-            let half: [u64; 64] = std::array::from_fn(|z| blocks[z] & !(plane[z] ^ spread(bit, 0)));
-            if half.iter().fold(0, |any, row| any | row) != 0 {
-                entries |= self.entries_in(y, &half, planes - 1, 2 * prefix + bit);
-            }
-        }
-        entries
+        summarize_layers(Simd::detect(), &self.planes, layers, &mut self.layers);
     }
 
     /// The only kind of block in the chunk, if the summaries show that there is just one.

@@ -1,10 +1,40 @@
 //! Chunks from a host's flat arrays of ids, and back.
 
-use cuesta_kernel::internal::Ids;
+use cuesta_kernel::{
+    Simd,
+    internal::{Ids, Packer, unpack},
+};
 
+use super::{chunk::planes_of, planes::Packed};
 use crate::{ArrayError, AxisOrder, BlockId, Chunk, LocalPos, VoxelId};
 
 impl Chunk {
+    /// A chunk of the blocks that a function gives, asked in the order of [`LocalPos::all`].
+    ///
+    /// For blocks that are already in an array, [`Chunk::from_slice`] is faster.
+    ///
+    /// ```
+    /// use cuesta_world::{BlockId, Chunk};
+    ///
+    /// let rock = BlockId(3);
+    /// let floor = Chunk::from_fn(|pos| if pos.to_array()[1] == 0 { rock } else { BlockId::AIR });
+    /// assert_eq!(floor.count(rock), 64 * 64);
+    /// ```
+    pub fn from_fn(mut block_at: impl FnMut(LocalPos) -> BlockId) -> Self {
+        let simd = Simd::detect();
+        let mut packer = Packer::new(simd);
+        let mut layer = [[BlockId::AIR; 64]; 64];
+        for y in 0..64 {
+            for (z, row) in layer.iter_mut().enumerate() {
+                for (x, block) in row.iter_mut().enumerate() {
+                    *block = block_at(LocalPos::new(x as u8, y, z as u8));
+                }
+            }
+            packer.push(Ids::of(layer.as_flattened()));
+        }
+        finish(simd, packer, AxisOrder::Xzy)
+    }
+
     /// A chunk of the 64³ ids in a flat array, whose axes are in any order.
     ///
     /// This is the fastest way to make a chunk from blocks that are already in memory.
@@ -25,10 +55,7 @@ impl Chunk {
     /// [`ArrayError::Length`] unless there are exactly [`Chunk::VOLUME`] ids.
     pub fn from_slice<T: VoxelId>(blocks: &[T], order: AxisOrder) -> Result<Self, ArrayError> {
         check_length(blocks.len())?;
-        Ok(Self::from_fn(|pos| match Ids::of(blocks) {
-            Ids::Narrow(ids) => BlockId(ids[offset(pos, order)].into()),
-            Ids::Wide(ids) => BlockId(ids[offset(pos, order)]),
-        }))
+        Ok(pack(Simd::detect(), Ids::of(blocks), order))
     }
 
     /// Writes the chunk's 64³ ids to a flat array: the reverse of [`Chunk::from_slice`].
@@ -55,21 +82,24 @@ impl Chunk {
         order: AxisOrder,
     ) -> Result<(), ArrayError> {
         check_length(blocks.len())?;
-        let mut ids = vec![0u16; blocks.len()];
-        LocalPos::all().for_each(|pos| ids[offset(pos, order)] = self.get(pos).0);
-        if size_of::<T>() == 2 {
-            blocks.copy_from_slice(bytemuck::cast_slice(&ids));
-            return Ok(());
-        }
-        let narrow = |&id: &u16| u8::try_from(id).map_err(|_| ArrayError::IdTooLarge { id });
-        let bytes: Vec<u8> = ids.iter().map(narrow).collect::<Result<_, _>>()?;
-        blocks.copy_from_slice(bytemuck::cast_slice(&bytes));
-        Ok(())
+        unpack(Simd::detect(), planes_of(self), order, blocks)
     }
 }
 
-fn offset(pos: LocalPos, order: AxisOrder) -> usize {
-    order.axes().iter().rfold(0, |offset, &axis| 64 * offset + usize::from(pos.to_array()[axis]))
+/// [`Chunk::from_slice`] with a chosen kernel, for exactly 64³ ids.
+pub fn pack(simd: Simd, ids: Ids<'_>, order: AxisOrder) -> Chunk {
+    let mut packer = Packer::new(simd);
+    packer.push(ids);
+    finish(simd, packer, order)
+}
+
+fn finish(simd: Simd, packer: Packer, order: AxisOrder) -> Chunk {
+    if let [only] = *packer.palette() {
+        return Chunk::filled(only);
+    }
+    let mut packed = Packed::new(packer.palette().to_vec());
+    packer.write_rows(order, &mut packed.planes);
+    Chunk::seal_with(simd, packed)
 }
 
 fn check_length(found: usize) -> Result<(), ArrayError> {
