@@ -16,6 +16,12 @@ pub(super) fn run<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn prefetch<T>(place: &T) {
+    _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(place).cast());
+}
+
 #[target_feature(enable = "avx2")]
 pub(super) fn look_up_indices<T: Id>(
     cache: &IndexCache,
@@ -60,11 +66,11 @@ fn look_up_in<T: Id, const WAYS: usize>(
     cast(misses)
 }
 
-/// Starts to fetch the same place two batches on, so that memory is busy during the other steps.
+/// Starts to fetch the same place in the next batch, so that memory is busy during the other steps.
 #[inline]
 #[target_feature(enable = "avx2")]
 pub(super) fn prefetch_ahead<T>(ids: &[T]) {
-    _mm_prefetch::<_MM_HINT_T0>(ids.as_ptr().wrapping_add(2 * 64 * BATCH_ROWS).cast());
+    _mm_prefetch::<_MM_HINT_T0>(ids.as_ptr().wrapping_add(64 * BATCH_ROWS).cast());
 }
 
 #[inline]

@@ -4,6 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{bytes_of, cast, pod_read_unaligned};
 
+pub(super) use super::avx2::prefetch;
 use super::{
     avx2::prefetch_ahead,
     batch::{BATCH_ROWS, Batch, BatchBits, Id},

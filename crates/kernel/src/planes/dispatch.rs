@@ -33,6 +33,11 @@ pub(super) fn vectorized<R>(simd: Simd, work: impl FnOnce() -> R) -> R {
     call_kernel!(simd, run(work))
 }
 
+#[inline]
+pub(super) fn prefetch<T>(simd: Simd, place: &T) {
+    call_kernel!(simd, prefetch(place))
+}
+
 pub(super) fn look_up_indices<T: Id>(
     simd: Simd,
     cache: &IndexCache,

@@ -13,7 +13,7 @@ use super::{
     Plane, ROWS,
     batch::{BATCH_ROWS, Batch, BatchBits, Id, Indices},
     cache::IndexCache,
-    dispatch::{extract_bit, look_up_indices, vectorized},
+    dispatch::{extract_bit, look_up_indices, prefetch, vectorized},
     palette::PaletteBuilder,
     transpose::to_storage_order,
 };
@@ -23,6 +23,8 @@ use crate::{AxisOrder, BlockId, Simd, voxel::Ids};
 const COMMON_MISSES: u32 = 6;
 /// From this many, looking up the whole row is faster than picking them out.
 const DENSE_MISSES: u32 = 32;
+/// One line is prefetched from this many batches ahead, so that its page is in the TLB in time.
+const PAGE_LOOKAHEAD: usize = 16;
 
 /// Packs the 64³ ids of one chunk, which it is given all at once or in pieces.
 #[derive(Debug)]
@@ -80,7 +82,10 @@ impl Packer {
             self.simd,
             #[inline(always)]
             || {
-                for ids in batches {
+                for (i, ids) in batches.iter().enumerate() {
+                    if let Some(later) = batches.get(i + PAGE_LOOKAHEAD) {
+                        prefetch(self.simd, later);
+                    }
                     self.push_batch(ids);
                 }
             },

@@ -38,7 +38,7 @@ impl PaletteBuilder {
                 *index = self.table[usize::from(id.into())];
             }
         }
-        if indices.contains(&UNSEEN) {
+        if indices.iter().fold(false, |any, &index| any | (index == UNSEEN)) {
             for (index, &id) in indices.iter_mut().zip(ids) {
                 *index = self.index_of(id.into());
             }

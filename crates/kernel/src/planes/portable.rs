@@ -13,6 +13,9 @@ pub(super) fn run<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// Starts to load a cache line. It is only a hint, and plain Rust cannot give it.
+pub(super) fn prefetch<T>(_: &T) {}
+
 /// Writes the palette index of each id that is in the cache, and returns the misses, whose indices
 /// are left to the caller. Without a byte shuffle the cache saves nothing, so here all ids miss.
 pub(super) fn look_up_indices<T: Id>(_: &IndexCache, _: &Batch<T>, _: &mut Batch<u8>) -> BatchBits {

@@ -1,8 +1,8 @@
 //! Works out which palette entries each layer of a chunk holds.
 //!
 //! A summary has a bit for each of the first 32 indices, which five planes tell apart. Planes 2 to 4
-//! sort a layer's blocks into groups of four indices, and planes 0 and 1 split each group that has
-//! any blocks. Every step is the same for all 64 rows, so the compiler vectorizes it.
+//! sort a layer's blocks into groups of four indices, and planes 0 and 1 split each group.
+//! Every step is the same for all 64 rows, so the compiler vectorizes it.
 
 use super::{Plane, dispatch::vectorized, entry_bit};
 use crate::Simd;
@@ -34,54 +34,44 @@ fn summarize(planes: &[Plane], y: usize) -> u32 {
     const ZEROS: &Blocks = &[0; 64];
     let layer = |p: usize| planes.get(p).map_or(ZEROS, |plane| &plane.layer(y).as_chunks().0[0]);
 
-    let mut summary = 0;
-    let mut below_32 = [u64::MAX; 64];
+    if planes.len() <= 2 {
+        // The most common case, which these constants make several times as fast.
+        return entries_in_group(&[layer(0), layer(1), ZEROS, ZEROS, ZEROS], ZEROS, 0);
+    }
+
+    let mut from_32_on = [0; 64];
     for p in SUMMARIZED_PLANES..planes.len() {
-        below_32 = with_bit(&below_32, layer(p), 0);
-        if any(layer(p)) {
-            summary = entry_bit(32);
+        for (blocks, row) in from_32_on.iter_mut().zip(layer(p)) {
+            *blocks |= row;
         }
     }
-    if planes.len() <= 2 {
-        return entries_in_group(&below_32, layer(0), layer(1));
-    }
+    let has_any_from_32_on = from_32_on.iter().fold(0, |any, row| any | row) != 0;
+    let mut summary = if has_any_from_32_on { entry_bit(32) } else { 0 };
+
+    let low_planes = [layer(0), layer(1), layer(2), layer(3), layer(4)];
     let groups = 1 << (planes.len().min(SUMMARIZED_PLANES) - 2);
     for group in 0..groups {
-        let blocks = with_bit(&below_32, layer(2), group & 1);
-        let blocks = with_bit(&blocks, layer(3), group >> 1 & 1);
-        let blocks = with_bit(&blocks, layer(4), group >> 2);
-        if any(&blocks) {
-            summary |= entries_in_group(&blocks, layer(0), layer(1)) << (4 * group);
-        }
+        summary |= entries_in_group(&low_planes, &from_32_on, group) << (4 * group);
     }
     summary
 }
 
-/// Those of `blocks` whose bit in a plane is `bit`.
+/// Four bits: which of the four indices from `4 * group` on are among the blocks not `excluded`.
 #[inline(always)]
-fn with_bit(blocks: &Blocks, plane: &Blocks, bit: usize) -> Blocks {
-    let flip = if bit == 1 { 0 } else { u64::MAX };
-    let mut kept = [0; 64];
-    for z in 0..64 {
-        kept[z] = blocks[z] & (plane[z] ^ flip);
-    }
-    kept
-}
-
-#[inline(always)]
-fn any(blocks: &Blocks) -> bool {
-    blocks.iter().fold(0, |any, row| any | row) != 0
-}
-
-/// Four bits: which values the lowest two bits of the index take among `blocks`.
-#[inline(always)]
-fn entries_in_group(blocks: &Blocks, plane_0: &Blocks, plane_1: &Blocks) -> u32 {
+fn entries_in_group(planes: &[&Blocks; SUMMARIZED_PLANES], excluded: &Blocks, group: u64) -> u32 {
+    // What planes 2 to 4 hold in a row that is all of this group.
+    let wanted_2 = (group & 1).wrapping_neg();
+    let wanted_3 = (group >> 1 & 1).wrapping_neg();
+    let wanted_4 = (group >> 2).wrapping_neg();
+    let [plane_0, plane_1, plane_2, plane_3, plane_4] = planes;
     let mut found = [0; 4];
     for z in 0..64 {
-        found[0] |= blocks[z] & !plane_1[z] & !plane_0[z];
-        found[1] |= blocks[z] & !plane_1[z] & plane_0[z];
-        found[2] |= blocks[z] & plane_1[z] & !plane_0[z];
-        found[3] |= blocks[z] & plane_1[z] & plane_0[z];
+        let others = (plane_2[z] ^ wanted_2) | (plane_3[z] ^ wanted_3) | (plane_4[z] ^ wanted_4);
+        let blocks = !(others | excluded[z]);
+        found[0] |= blocks & !plane_1[z] & !plane_0[z];
+        found[1] |= blocks & !plane_1[z] & plane_0[z];
+        found[2] |= blocks & plane_1[z] & !plane_0[z];
+        found[3] |= blocks & plane_1[z] & plane_0[z];
     }
     found.iter().rfold(0, |entries, &blocks| entries << 1 | u32::from(blocks != 0))
 }
