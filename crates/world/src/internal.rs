@@ -6,5 +6,5 @@ pub use cuesta_kernel::internal::{Plane, Planes, entry_bit, only_entry};
 pub use crate::{
     light::{LightParts, LightSnapshot, OctantLight},
     space::octants::Octants,
-    storage::{chunk::planes_of, slices::pack},
+    storage::{builder::ChunkBuilder, chunk::planes_of, slices::pack},
 };

@@ -81,7 +81,7 @@ impl Instance {
     ///
     /// It is the voxel's centre that turns, about the model's middle rounded down. Working in half
     /// voxels keeps that centre an integer, and is why a mirrored cell c lands on −c − 1.
-    pub(super) fn place(&self, model: &VoxModel, voxel: [u8; 3]) -> BlockPos {
+    fn place(&self, model: &VoxModel, voxel: [u8; 3]) -> BlockPos {
         let centre = 2 * (IVec3::from(voxel.map(i32::from)) - model.size / 2) + 1;
         let moved = self.transform.rotate(centre.as_i64vec3()) + 2 * self.transform.translation;
         [moved.x, moved.z, -moved.y].map(|half_voxels| (half_voxels >> 1) as i32).into()
@@ -89,6 +89,30 @@ impl Instance {
 
     pub(super) fn bounds(&self, model: &VoxModel) -> BlockBox {
         BlockBox::new(self.place(model, model.min), self.place(model, model.max))
+    }
+
+    /// Where all of a model's voxels end up, once they are moved by `shift`.
+    pub(super) fn placement(&self, model: &VoxModel, shift: IVec3) -> Placement {
+        let place = |voxel| IVec3::from(self.place(model, voxel));
+        let origin = place([0, 0, 0]);
+        let steps = [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map(|voxel| place(voxel) - origin);
+        Placement { origin: origin + shift, steps }
+    }
+}
+
+/// An instance's transform as a matrix, which is quicker to apply to many voxels.
+pub(super) struct Placement {
+    /// Where the model's voxel (0, 0, 0) ends up.
+    origin: IVec3,
+    /// What one step along each of the model's axes adds.
+    steps: [IVec3; 3],
+}
+
+impl Placement {
+    #[inline]
+    pub(super) fn place(&self, voxel: [u8; 3]) -> BlockPos {
+        let [x, y, z] = voxel.map(i32::from);
+        (self.origin + x * self.steps[0] + y * self.steps[1] + z * self.steps[2]).into()
     }
 }
 

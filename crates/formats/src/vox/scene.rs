@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use cuesta_world::{
-    BlockBox, BlockId, BlockPos, Chunk, ChunkPos, Model, Registry, RegistryError, World,
+    BlockBox, BlockId, ChunkPos, Model, Registry, RegistryError, World, internal::ChunkBuilder,
 };
 use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -122,14 +122,24 @@ impl VoxScene {
             blocks[index] = registry.glowing(self.palette[index], self.light_levels[index])?;
         }
         let shift = -IVec3::from(self.bounds.min());
-        let mut chunks: FxHashMap<ChunkPos, Chunk> = FxHashMap::default();
+        let mut chunks: FxHashMap<ChunkPos, ChunkBuilder> = FxHashMap::default();
         for instance in &self.instances {
             let model = &self.models[instance.model];
-            for &[x, y, z, color] in &model.voxels {
-                let pos: BlockPos = instance.place(model, [x, y, z]).offset(shift);
-                chunks.entry(pos.chunk()).or_default().set(pos.local(), blocks[usize::from(color)]);
+            let placement = instance.placement(model, shift);
+            let mut voxels = model
+                .voxels
+                .iter()
+                .map(|&[x, y, z, color]| (placement.place([x, y, z]), blocks[usize::from(color)]))
+                .peekable();
+            // Files list voxels in order, so a chunk is looked up once for a run of them.
+            while let Some(chunk_pos) = voxels.peek().map(|(pos, _)| pos.chunk()) {
+                let chunk = chunks.entry(chunk_pos).or_default();
+                while let Some((pos, block)) = voxels.next_if(|(pos, _)| pos.chunk() == chunk_pos) {
+                    chunk.set(pos.local(), block);
+                }
             }
         }
+        let chunks = chunks.into_iter().map(|(pos, chunk)| (pos, chunk.finish()));
         let bounds = BlockBox::new([0; 3], self.bounds.max().offset(shift));
         Ok(World::from_chunks(registry, bounds, chunks))
     }

@@ -69,12 +69,13 @@ impl Chunk {
     }
 
     /// A chunk of planes whose rows were written directly.
-    pub(crate) fn seal(packed: Packed) -> Self {
-        Self::seal_with(Simd::detect(), packed)
+    pub(crate) fn seal(mut packed: Packed) -> Self {
+        packed.seal(Simd::detect());
+        Self::from_packed(packed)
     }
 
-    pub(super) fn seal_with(simd: Simd, mut packed: Packed) -> Self {
-        packed.seal(simd);
+    /// A chunk of planes whose sides and summaries are up to date.
+    pub(super) fn from_packed(packed: Packed) -> Self {
         packed.only_block().map_or_else(|| Self(Storage::Packed(Arc::new(packed))), Self::filled)
     }
 

@@ -146,4 +146,14 @@ impl Packed {
         }
         self.layers[row >> 6] |= entry_bit(index);
     }
+
+    /// The same, but the planes' copies of their sides are left to [`copy_sides`].
+    #[inline]
+    pub(super) fn write_without_sides(&mut self, row: usize, mask: u64, index: usize) {
+        for (p, plane) in self.planes.iter_mut().enumerate() {
+            let bits = &mut plane.rows_mut()[row];
+            *bits = *bits & !mask | spread(index, p) & mask;
+        }
+        self.layers[row >> 6] |= entry_bit(index);
+    }
 }

@@ -99,7 +99,8 @@ fn finish(simd: Simd, packer: Packer, order: AxisOrder) -> Chunk {
     }
     let mut packed = Packed::new(packer.palette().to_vec());
     packer.write_rows(order, &mut packed.planes);
-    Chunk::seal_with(simd, packed)
+    packed.seal(simd);
+    Chunk::from_packed(packed)
 }
 
 fn check_length(found: usize) -> Result<(), ArrayError> {

@@ -1,6 +1,6 @@
 //! Models from worlds, and worlds from models.
 
-use crate::{BlockBox, Chunk, Model, ModelError, Registry, World};
+use crate::{BlockBox, Model, ModelError, Registry, World, storage::builder::ChunkBuilder};
 
 impl Model {
     /// A model of all that is not air in a world's loaded chunks.
@@ -19,9 +19,9 @@ impl Model {
     /// A finite world of only this model, for meshing it.
     pub fn to_world(&self, registry: Registry) -> World {
         let chunks = self.by_chunk().into_iter().map(|(pos, blocks)| {
-            let mut chunk = Chunk::EMPTY;
+            let mut chunk = ChunkBuilder::default();
             blocks.into_iter().for_each(|(local, block)| chunk.set(local, block));
-            (pos, chunk)
+            (pos, chunk.finish())
         });
         World::from_chunks(registry, self.bounds(), chunks)
     }
