@@ -11,6 +11,9 @@ pub trait Generator: Send + Sync {
     ///
     /// Nothing far under the stored chunks is meshed, so neighbouring columns should have the same
     /// [`Column::below`], and in a finite world that should be air.
+    ///
+    /// For ground in layers, [`Column::from_stacks`] is the fastest way to make one. For any other
+    /// blocks, fill an array and call [`Chunk::from_slice`](crate::Chunk::from_slice).
     fn generate(&self, column: ColumnPos) -> Column;
 
     /// The box outside which there is nothing, or `None` for endless terrain.
