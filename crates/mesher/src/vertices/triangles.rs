@@ -1,9 +1,9 @@
 //! Quads as ordinary indexed triangles, for any renderer.
 
-use cuesta_kernel::internal::corners_in_block;
-use cuesta_world::{Block, Face, Registry, glam::Vec3};
+use cuesta_kernel::internal::{append_with_material, corners_in_block};
+use cuesta_world::{Block, BlockId, Face, Registry, glam::Vec3};
 
-use crate::{Facet, Quad};
+use crate::{Corner, Facet, Quad, Simd};
 
 /// A corner of a quad.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -48,13 +48,35 @@ pub struct Triangles {
 impl Triangles {
     /// Adds a quad for every unit face. Its UVs stay within its tile, so any shader can draw it.
     pub fn add_faces(&mut self, quads: &[Quad], registry: &Registry) {
-        quads.iter().flat_map(|quad| quad.unit_faces()).for_each(|face| self.add(face, registry));
+        // Faces wait here, since `add_quads` is fastest on many at once.
+        let mut batch = [bytemuck::Zeroable::zeroed(); 256];
+        let mut count = 0;
+        for quad in quads {
+            for face in quad.unit_faces() {
+                batch[count] = face;
+                count += 1;
+                if count == batch.len() {
+                    self.add_quads(&batch, registry);
+                    count = 0;
+                }
+            }
+        }
+        self.add_quads(&batch[..count], registry);
     }
 
     /// Adds the quads as they are. To repeat the tile over a merged one, sample the atlas at
     /// `tile.xy + mod(uv - tile.xy, tile.zw - tile.xy)`.
     pub fn add_quads(&mut self, quads: &[Quad], registry: &Registry) {
-        quads.iter().for_each(|&quad| self.add(quad, registry));
+        append_with_material(
+            Simd::detect(),
+            quads,
+            &mut self.vertices,
+            &mut self.indices,
+            #[inline(always)]
+            |block, face| Material::of(block, face, registry),
+            #[inline(always)]
+            |corner, material| material.vertex(corner),
+        );
     }
 
     /// Adds the faces of blocks that are not cubes. Their UVs stay within their tiles.
@@ -63,15 +85,13 @@ impl Triangles {
             let face = facet.face();
             let corners = facet.corners();
             let first = self.vertices.len() as u32;
-            let tile = registry.atlas().rect(registry.tile(facet.block(), face));
-            let color = registry.get(facet.block()).map_or([255; 4], Block::color);
+            let Material { tile, color } = Material::of(facet.block(), face, registry);
             let [a, b, c, _] = corners.map(Vec3::from);
             let normal = (b - a).cross(c - a).normalize().into();
             self.indices.extend([0, 1, 2, 2, 3, 0].map(|corner| first + corner));
             self.vertices.extend(corners.into_iter().zip(corners_in_block(*facet)).map(
                 |(position, corner)| {
-                    let uv =
-                        in_atlas(tile, texture_position(face, corner.on_face.into(), Vec3::ONE));
+                    let uv = in_atlas(tile, texture_position(face, corner.on_face));
                     Vertex { position, normal, uv, tile, color, occlusion: 0.0 }
                 },
             ));
@@ -83,39 +103,42 @@ impl Triangles {
         self.vertices.clear();
         self.indices.clear();
     }
+}
 
-    fn add(&mut self, quad: Quad, registry: &Registry) {
-        let face = quad.face();
-        let dark = quad.occlusion();
-        let tile = registry.atlas().rect(registry.tile(quad.block(), face));
-        let color = registry.get(quad.block()).map_or([255; 4], Block::color);
+/// What the four vertices of a quad take from the registry.
+#[derive(Clone, Copy)]
+struct Material {
+    tile: [f32; 4],
+    color: [u8; 4],
+}
 
-        // Split along the lighter diagonal. That depends on the shadow and not on the axes, so a
-        // scene looks the same in all four turns.
-        let first = self.vertices.len() as u32;
-        let start = u32::from(dark[0] + dark[2] > dark[1] + dark[3]);
-        self.indices.extend([0, 1, 2, 2, 3, 0].map(|corner| first + (start + corner) % 4));
+impl Material {
+    #[inline(always)]
+    fn of(block: BlockId, face: Face, registry: &Registry) -> Self {
+        Self {
+            tile: registry.atlas().rect(registry.tile(block, face)),
+            color: registry.get(block).map_or([255; 4], Block::color),
+        }
+    }
 
-        self.vertices.extend(quad.corners().into_iter().zip(dark).map(|(corner, dark)| {
-            let [point, low, size] =
-                [corner, quad.min().to_array(), quad.size()].map(|v| Vec3::from(v.map(f32::from)));
-            Vertex {
-                position: corner.map(f32::from),
-                normal: face.normal().map(|n| n as f32),
-                uv: in_atlas(tile, texture_position(face, point - low, size)),
-                tile,
-                color,
-                occlusion: f32::from(dark) / 3.0,
-            }
-        }));
+    #[inline(always)]
+    fn vertex(self, corner: Corner) -> Vertex {
+        const OCCLUSION: [f32; 4] = [0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0];
+        Vertex {
+            position: corner.position,
+            normal: corner.normal,
+            uv: in_atlas(self.tile, corner.uv),
+            tile: self.tile,
+            color: self.color,
+            occlusion: OCCLUSION[usize::from(corner.occlusion)],
+        }
     }
 }
 
-/// How many blocks right of and below the quad's top left a corner is, seen from the front.
-/// Sides stand upright, and on the top, north is up.
-fn texture_position(face: Face, corner: Vec3, size: Vec3) -> [f32; 2] {
-    let along = |axis: usize| corner[axis];
-    let against = |axis: usize| size[axis] - corner[axis];
+/// How far right of and below a block face's top left a point is, as in [`Corner::uv`].
+fn texture_position(face: Face, point: [f32; 3]) -> [f32; 2] {
+    let along = |axis: usize| point[axis];
+    let against = |axis: usize| 1.0 - point[axis];
     match face {
         Face::NegX => [along(2), against(1)],
         Face::PosX => [against(2), against(1)],
@@ -126,6 +149,7 @@ fn texture_position(face: Face, corner: Vec3, size: Vec3) -> [f32; 2] {
     }
 }
 
+#[inline]
 fn in_atlas(tile: [f32; 4], [s, t]: [f32; 2]) -> [f32; 2] {
     [tile[0] + s * (tile[2] - tile[0]), tile[1] + t * (tile[3] - tile[1])]
 }
