@@ -3,7 +3,7 @@
 use super::{
     Opacity, OpacityTable,
     opacity::{FIRST_LARGE_ID, Shortcuts},
-    rows::Array,
+    rows::{Array, equal_rows},
 };
 use crate::{
     Face,
@@ -23,16 +23,21 @@ struct Sorted {
     filled: u32,
 }
 
+/// A part of a row, and where it is.
+#[derive(Clone, Copy)]
+struct Piece<'a, T> {
+    ids: &'a [T; PIECE],
+    array: &'a Array<'a, T>,
+    /// Its index in the array.
+    start: usize,
+    /// Its number in the row.
+    place: usize,
+}
+
 /// A way to sort ids. The simpler the table, the faster the way that suits it.
 trait Sorter {
-    /// Sorts the piece from `start` on, which is number `place` in its row. Rows come in order.
-    fn sort<T: Id>(
-        &mut self,
-        simd: impl Lanes,
-        array: &Array<T>,
-        start: usize,
-        place: usize,
-    ) -> Sorted;
+    /// Pieces come in the order of memory.
+    fn sort<T: Id>(&mut self, simd: impl Lanes, piece: Piece<T>) -> Sorted;
 }
 
 /// Only id 0 is empty, and the rest are opaque.
@@ -40,14 +45,8 @@ struct ByZero;
 
 impl Sorter for ByZero {
     #[inline(always)]
-    fn sort<T: Id>(
-        &mut self,
-        simd: impl Lanes,
-        array: &Array<T>,
-        start: usize,
-        _: usize,
-    ) -> Sorted {
-        let filled = !simd.equal(array.piece(start), &[T::zeroed(); PIECE]);
+    fn sort<T: Id>(&mut self, simd: impl Lanes, piece: Piece<T>) -> Sorted {
+        let filled = !simd.equal(piece.ids, &[T::zeroed(); PIECE]);
         Sorted { opaque: filled, filled }
     }
 }
@@ -60,14 +59,8 @@ struct BySets {
 
 impl Sorter for BySets {
     #[inline(always)]
-    fn sort<T: Id>(
-        &mut self,
-        simd: impl Lanes,
-        array: &Array<T>,
-        start: usize,
-        _: usize,
-    ) -> Sorted {
-        let ids = array.piece(start);
+    fn sort<T: Id>(&mut self, simd: impl Lanes, piece: Piece<T>) -> Sorted {
+        let ids = piece.ids;
         Sorted { opaque: simd.members(ids, &self.opaque), filled: simd.members(ids, &self.filled) }
     }
 }
@@ -84,23 +77,18 @@ struct ByChanges<'a> {
 
 impl Sorter for ByChanges<'_> {
     #[inline(always)]
-    fn sort<T: Id>(
-        &mut self,
-        simd: impl Lanes,
-        array: &Array<T>,
-        start: usize,
-        place: usize,
-    ) -> Sorted {
-        let ids = array.piece(start);
-        let mut sorted = self.small.sort(simd, array, start, place);
+    fn sort<T: Id>(&mut self, simd: impl Lanes, piece: Piece<T>) -> Sorted {
+        let Piece { ids, array, start, place } = piece;
+        let mut sorted = self.small.sort(simd, piece);
         let large = simd.members(ids, &self.large);
         if large != 0 {
             let inherited = match start.checked_sub(array.strides[2]) {
-                Some(before) => large & simd.equal(ids, array.piece(before)),
+                Some(before) => large & simd.equal(ids, &array.pieces::<1>(before)[0]),
                 None => 0,
             };
             let unknown = large & !inherited;
-            let repeats = unknown & unknown << 1 & simd.equal(ids, array.piece(start + 1)) << 1;
+            let repeats =
+                unknown & unknown << 1 & simd.equal(ids, &array.pieces::<1>(start + 1)[0]) << 1;
             let looked_up = self.look_up(ids, unknown & !repeats);
             let before = self.before[place];
             sorted.opaque &= !large | inherited & before.opaque | extend(looked_up.opaque, repeats);
@@ -205,8 +193,15 @@ fn read_rows<T: Id, const PIECES: usize>(
                     // Bit 0 is the border, at x = −1.
                     let mut opaque = 0;
                     let mut filled = 0;
+                    let pieces = array.pieces::<PIECES>(start);
                     for place in 0..PIECES {
-                        let sorted = sorter.sort(simd, &array, start + PIECE * place, place);
+                        let piece = Piece {
+                            ids: &pieces[place],
+                            array: &array,
+                            start: start + PIECE * place,
+                            place,
+                        };
+                        let sorted = sorter.sort(simd, piece);
                         opaque |= u128::from(sorted.opaque) << (PIECE * place);
                         filled |= u128::from(sorted.filled) << (PIECE * place);
                     }
@@ -241,6 +236,7 @@ fn summarize_layers<L: Lanes>(simd: L, masks: &mut Masks) {
         masks.layers |= u64::from(any_filled.any()) << y;
         masks.clear_layers |= u64::from(any_clear.any()) << y;
     }
+    masks.layers_facing = [masks.layers; 6];
 }
 
 /// Compares each side of the chunk with the border beyond it.
@@ -251,15 +247,15 @@ fn find_twins<T: Id>(simd: impl Lanes, array: Array<T>, masks: &mut Masks) {
     let [west, east, bottom, top, north, south] = &mut masks.twins;
     const _: () = assert!(Face::NegX.index() == 0 && Face::PosZ.index() == 5);
     for z in 0..depth {
-        bottom[z] = array.same_as_before(simd, array.row_start(0, z), y_stride);
-        top[z] = array.same_as_before(simd, array.row_start(height, z), y_stride);
+        bottom[z] = same_as_before(simd, array, array.row_start(0, z), y_stride);
+        top[z] = same_as_before(simd, array, array.row_start(height, z), y_stride);
     }
     // Comparing a row finds its twin at x = −1, and at its far end if its pieces reach that.
     west.fill(0);
     east.fill(0);
     for y in set_bits(masks.clear_layers) {
-        north[y] = array.same_as_before(simd, array.row_start(y, 0), z_stride);
-        south[y] = array.same_as_before(simd, array.row_start(y, depth), z_stride);
+        north[y] = same_as_before(simd, array, array.row_start(y, 0), z_stride);
+        south[y] = same_as_before(simd, array, array.row_start(y, depth), z_stride);
         if width % PIECE == 0 {
             for z in 0..depth {
                 let beyond = array.row_start(y, z) + width;
@@ -267,4 +263,10 @@ fn find_twins<T: Id>(simd: impl Lanes, array: Array<T>, masks: &mut Masks) {
             }
         }
     }
+}
+
+/// Which voxels of the row from `start` on are the same as those `step` before them.
+#[inline(always)]
+fn same_as_before<T: Id>(simd: impl Lanes, array: Array<T>, start: usize, step: usize) -> u64 {
+    equal_rows::<T, 2>(simd, array.pieces(start), array.pieces(start - step))
 }

@@ -6,11 +6,14 @@ use crate::{
     simd::{Id, Lanes, PIECE},
 };
 
+/// The most ids that are read at once: the pieces of a row of 64 and its border.
+const LONGEST: usize = 3 * PIECE;
+
 #[derive(Clone, Copy)]
 pub(super) struct Array<'a, T> {
     pub(super) ids: &'a [T],
     /// See [`padded_end`].
-    end: &'a [T; 2 * PIECE],
+    end: &'a [T; 2 * LONGEST],
     pub(super) order: AxisOrder,
     /// Along x, y and z, without the border.
     pub(super) size: [usize; 3],
@@ -18,16 +21,16 @@ pub(super) struct Array<'a, T> {
     pub(super) strides: [usize; 3],
 }
 
-/// The array's last [`PIECE`] ids or fewer, then zeros, so that a whole piece can start anywhere.
-pub(super) fn padded_end<T: Id>(ids: &[T]) -> [T; 2 * PIECE] {
-    let last = &ids[ids.len().saturating_sub(PIECE)..];
-    let mut end = [T::zeroed(); 2 * PIECE];
+/// The array's last ids, then zeros, so that whole pieces can start anywhere.
+pub(super) fn padded_end<T: Id>(ids: &[T]) -> [T; 2 * LONGEST] {
+    let last = &ids[ids.len().saturating_sub(LONGEST)..];
+    let mut end = [T::zeroed(); 2 * LONGEST];
     end[..last.len()].copy_from_slice(last);
     end
 }
 
 impl<'a, T: Id> Array<'a, T> {
-    pub(super) fn new(ids: &'a [T], end: &'a [T; 2 * PIECE], shape: ArrayShape) -> Self {
+    pub(super) fn new(ids: &'a [T], end: &'a [T; 2 * LONGEST], shape: ArrayShape) -> Self {
         let [width, depth, height] = shape.order().axes().map(|axis| shape.size()[axis]);
         let strides = [1, (width + 2) * (depth + 2), width + 2];
         Self { ids, end, order: shape.order(), size: [width, height, depth], strides }
@@ -41,25 +44,28 @@ impl<'a, T: Id> Array<'a, T> {
 
     /// The ids from `start` on. They may run into the next row, and are zero past the array's end.
     #[inline(always)]
-    pub(super) fn piece(&self, start: usize) -> &'a [T; PIECE] {
-        let end_start = self.ids.len().saturating_sub(PIECE);
+    pub(super) fn pieces<const N: usize>(&self, start: usize) -> &'a [[T; PIECE]; N] {
+        let end_start = self.ids.len().saturating_sub(LONGEST);
         let rest = if start < end_start {
-            &self.ids[start..start + PIECE]
+            &self.ids[start..start + N * PIECE]
         } else {
             std::hint::cold_path();
             &self.end[start - end_start..]
         };
-        rest.first_chunk().expect("no piece starts past the array's end")
+        rest.as_chunks().0.first_chunk().expect("no piece starts past the array's end")
     }
+}
 
-    /// Which voxels of the row from `start` on are the same as those `step` before them.
-    #[inline(always)]
-    pub(super) fn same_as_before(&self, simd: impl Lanes, start: usize, step: usize) -> u64 {
-        let mut same = simd.equal(self.piece(start), self.piece(start - step)).into();
-        if self.size[0] > PIECE {
-            let start = start + PIECE;
-            same |= u64::from(simd.equal(self.piece(start), self.piece(start - step))) << PIECE;
-        }
-        same
+/// A bit for each voxel that is the same in two rows of one or two pieces.
+#[inline(always)]
+pub(super) fn equal_rows<T: Id, const N: usize>(
+    simd: impl Lanes,
+    a: &[[T; PIECE]; N],
+    b: &[[T; PIECE]; N],
+) -> u64 {
+    let mut same = 0;
+    for place in 0..N {
+        same |= u64::from(simd.equal(&a[place], &b[place])) << (PIECE * place);
     }
+    same
 }

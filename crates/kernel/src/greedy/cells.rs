@@ -16,13 +16,13 @@ const _: () = {
 
 /// A band of layers ends once this many half rows wait. Finishing each band before the next keeps a
 /// crowded chunk's cells, and the blocks that they are looked up in, in the cache.
-const BAND: usize = 256;
+pub(super) const BAND: usize = 256;
 
 /// A full band and one more layer, with a face on every block. A power of two, to serve as a mask.
-const MOST: usize = (32 * (BAND + 128)).next_power_of_two();
+pub(super) const MOST: usize = (32 * (BAND + 128)).next_power_of_two();
 
 /// Spare words after the last, so that whole vectors can be read and written.
-const SPARE: usize = 48;
+pub(super) const SPARE: usize = 48;
 
 /// The first cell of each half of a group's rows, counted from the group's own.
 static HALF_STARTS: [u32; 16] = {
@@ -65,18 +65,19 @@ impl Cells {
         QueueWriter { queue: self, len: 0 }
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.len
+    pub(super) fn as_slice(&self) -> &[u32] {
+        &self.cells[..self.len]
     }
 
-    pub(super) fn as_mut_slice(&mut self) -> &mut [u32] {
-        &mut self.cells[..self.len]
+    /// Makes the list longer, and returns the new part to be filled in.
+    pub(super) fn grow(&mut self, count: usize) -> &mut [u32] {
+        self.len += count;
+        &mut self.cells[self.len - count..self.len]
     }
 
-    /// The cells, and enough rubbish after them to fill a vector.
-    #[inline(always)]
-    pub(super) fn padded(&self) -> &[u32] {
-        &self.cells[..self.len + 16]
+    /// The cells, and enough rubbish after them to fill the last vector.
+    pub(super) fn padded<L: Lanes>(&self) -> &[u32] {
+        &self.cells[..self.len.next_multiple_of(L::WORDS)]
     }
 
     /// Serves the queue until it is empty, which leaves a cell for every bit.
@@ -101,10 +102,9 @@ impl Cells {
 }
 
 impl QueueWriter<'_> {
-    /// Whether the band should end with its present layer.
     #[inline(always)]
-    pub(super) fn is_full(&self) -> bool {
-        self.len >= BAND
+    pub(super) fn len(&self) -> usize {
+        self.len
     }
 
     /// Adds a group's bits.

@@ -4,6 +4,8 @@
 //! rows of a real chunk have no such face, so the groups that have one are listed, and no later
 //! stage touches the rest.
 
+use std::ops::Range;
+
 use super::{
     grid::{Grid, slot, step},
     groups::Groups,
@@ -14,28 +16,53 @@ use crate::{
     simd::{Lanes, Rows},
 };
 
-/// Lists the groups with a block that is not wholly enclosed by opaque ones.
-#[inline(always)]
-pub(super) fn find_surface<L: Lanes>(simd: L, masks: &Masks, surface: &mut Groups) {
-    let filled = masks.filled();
-    let mut surface = surface.writer();
-    let groups = masks.size[2].div_ceil(L::ROWS).min(64 / L::ROWS);
-    for y in set_bits(masks.layers) {
-        for z in (0..groups).map(|group| group * L::ROWS) {
-            let here = slot(64 * y) + z;
-            let mut enclosed = simd.splat_row(!0);
-            for face in Face::ALL {
-                enclosed = enclosed & masks.opaque_at(simd, here, face.normal());
-            }
-            surface.push_if((simd.rows(filled, here) & !enclosed).any(), 64 * y + z);
-        }
+/// The groups with a block that is not wholly enclosed by opaque ones.
+#[derive(bytemuck::Zeroable)]
+pub(super) struct Surface {
+    pub(super) groups: Groups,
+    /// Where in the list each of [`Masks::layers`] starts and ends.
+    layers: [[u16; 2]; 64],
+}
+
+impl Surface {
+    pub(super) fn find<L: Lanes>(&mut self, simd: L, masks: &Masks) {
+        simd.run(
+            #[inline(always)]
+            move || {
+                let filled = masks.filled();
+                let mut groups = self.groups.writer();
+                let per_layer = masks.size[2].div_ceil(L::ROWS).min(64 / L::ROWS);
+                for y in set_bits(masks.layers) {
+                    let start = groups.len();
+                    for z in (0..per_layer).map(|group| group * L::ROWS) {
+                        let here = slot(64 * y) + z;
+                        let mut enclosed = simd.splat_row(!0);
+                        for face in Face::ALL {
+                            enclosed = enclosed & masks.opaque_at(simd, here, face.normal());
+                        }
+                        groups.push_if((simd.rows(filled, here) & !enclosed).any(), 64 * y + z);
+                    }
+                    self.layers[y] = [start as u16, groups.len() as u16];
+                }
+            },
+        );
+    }
+
+    /// The parts of the list that hold these layers.
+    #[inline(always)]
+    fn runs(&self, layers: u64) -> impl Iterator<Item = Range<usize>> {
+        let firsts = set_bits(layers & !(layers << 1));
+        let lasts = set_bits(layers & !(layers >> 1));
+        firsts
+            .zip(lasts)
+            .map(|(first, last)| self.layers[first][0].into()..self.layers[last][1].into())
     }
 }
 
 /// The faces of one direction.
 #[derive(bytemuck::Zeroable)]
 pub(super) struct Faces {
-    /// Between chunks, all of it is zero.
+    /// Between directions, all of it is zero.
     pub(super) grid: Grid,
     /// The groups that have any.
     pub(super) groups: Groups,
@@ -46,26 +73,28 @@ impl Faces {
     pub(super) fn find<L: Lanes, const FACE: usize, const CLEAR: bool>(
         &mut self,
         simd: L,
-        surface: &Groups,
+        surface: &Surface,
         masks: &Masks,
         same: &Same,
     ) {
         simd.run(
             #[inline(always)]
-            || {
+            move || {
                 let face = Face::ALL[FACE];
                 let filled = masks.filled();
                 let mut groups = self.groups.writer();
-                for row in surface.iter(simd) {
-                    let here = slot(row);
-                    let mut hidden = masks.opaque_at(simd, here, face.normal());
-                    if CLEAR {
-                        let twins = twins_in_front(simd, face, row, masks, same);
-                        hidden = hidden | twins & !masks.opaque_at(simd, here, [0; 3]);
+                for run in surface.runs(masks.layers_facing[FACE]) {
+                    for row in surface.groups.range(simd, run) {
+                        let here = slot(row);
+                        let mut hidden = masks.opaque_at(simd, here, face.normal());
+                        if CLEAR {
+                            let twins = twins_in_front(simd, face, row, masks, same);
+                            hidden = hidden | twins & !masks.opaque_at(simd, here, [0; 3]);
+                        }
+                        let faces = simd.rows(filled, here) & !hidden;
+                        faces.store(&mut self.grid, here);
+                        groups.push_if(faces.any(), row);
                     }
-                    let faces = simd.rows(filled, here) & !hidden;
-                    faces.store(&mut self.grid, here);
-                    groups.push_if(faces.any(), row);
                 }
             },
         );
@@ -80,14 +109,6 @@ impl Faces {
                 _ if at == [row >> 6, row & 63][axis - 1] => self.grid[slot(row)] = 0,
                 _ => {}
             }
-        }
-    }
-
-    /// Zeroes what [`Faces::find`] wrote.
-    #[inline(always)]
-    pub(super) fn clear(&mut self, simd: impl Lanes, surface: &Groups) {
-        for row in surface.iter(simd) {
-            simd.splat_row(0).store(&mut self.grid, slot(row));
         }
     }
 }

@@ -1,5 +1,4 @@
-//! From cells to quads: each one's block and ambient occlusion, read at its lowest cell, and its
-//! place among the mesh's layers.
+//! Quads go into the mesh, each in its layer.
 
 #![allow(unsafe_code, reason = "a SIMD kernel")]
 
@@ -7,24 +6,19 @@ use std::mem::MaybeUninit;
 
 use cuesta_layout::quad::LAYER;
 
-use super::{
-    cells::Cells,
-    masks::{Blocks, Masks},
-    orientation::Orientation,
-    shade,
-};
+use super::orientation::Orientation;
 use crate::{
     Face, Layer, Mesh, Quad,
     mesh::quad,
     simd::{Lanes, Words},
 };
 
-/// What is the same for all quads of one direction.
-pub(super) struct Direction<'a, B> {
-    pub(super) blocks: &'a B,
-    pub(super) masks: &'a Masks,
-    pub(super) orientation: Orientation,
-    pub(super) occlusion: bool,
+/// The two words of `count` quads, in the kernel's axes and with no direction. Both lists go on to
+/// the end of a vector.
+pub(super) struct QuadWords<'a> {
+    pub(super) lows: &'a [u32],
+    pub(super) highs: &'a [u32],
+    pub(super) count: usize,
 }
 
 /// Cut-out and translucent quads wait here until the opaque ones are done.
@@ -35,39 +29,44 @@ pub(super) struct Finisher {
 }
 
 impl Finisher {
-    /// Adds a quad for each cell, which has been measured if it needs to be.
-    pub(super) fn add<L: Lanes, const FACE: usize>(
+    pub(super) fn add<L: Lanes>(
         &mut self,
         simd: L,
-        cells: &Cells,
-        direction: &Direction<impl Blocks>,
+        words: QuadWords,
+        orientation: Orientation,
+        all_are_opaque: bool,
         mesh: &mut Mesh,
     ) {
-        let count = cells.len();
-        let lows = cells.padded();
+        let QuadWords { lows, highs, count } = words;
         simd.run(
             #[inline(always)]
-            || {
+            move || {
+                let orientation = orientation;
+                let direction = simd.splat(quad::direction(orientation.face));
+                let vectors = lows.chunks_exact(L::WORDS).zip(highs.chunks_exact(L::WORDS));
                 let mut opaque = QuadWriter::new(&mut mesh.quads, count);
-                if direction.masks.clear_layers == 0 {
-                    for first in (0..count).step_by(L::WORDS) {
-                        let (low, high) = direction.words::<L, FACE>(simd, simd.words(lows, first));
-                        opaque.push::<L>(low, high, L::WORDS.min(count - first));
+                let mut left = count;
+                if all_are_opaque {
+                    for (lows, highs) in vectors {
+                        let low = orientation.turn(simd, simd.words(lows, 0));
+                        opaque.push::<L>(low, simd.words(highs, 0) | direction, left);
+                        left = left.wrapping_sub(L::WORDS);
                     }
                     return;
                 }
                 let mut cutout = QuadWriter::new(&mut self.cutout, count);
                 let mut translucent = QuadWriter::new(&mut self.translucent, count);
-                for first in (0..count).step_by(L::WORDS) {
-                    let (low, high) = direction.words::<L, FACE>(simd, simd.words(lows, first));
-                    let lanes = (1 << L::WORDS.min(count - first)) - 1;
-                    let [is_cutout, is_translucent] = [
-                        (high & simd.splat(LAYER.put(Layer::Cutout as u32))).nonzero(),
-                        (high & simd.splat(LAYER.put(Layer::Translucent as u32))).nonzero(),
-                    ];
+                for (lows, highs) in vectors {
+                    let low = orientation.turn(simd, simd.words(lows, 0));
+                    let high = simd.words(highs, 0) | direction;
+                    let lanes = (1 << L::WORDS.min(left)) - 1;
+                    let is_cutout = (high & simd.splat(LAYER.put(Layer::Cutout as u32))).nonzero();
+                    let is_translucent =
+                        (high & simd.splat(LAYER.put(Layer::Translucent as u32))).nonzero();
                     opaque.push_lanes::<L>(low, high, lanes & !(is_cutout | is_translucent));
                     cutout.push_lanes::<L>(low, high, lanes & is_cutout);
                     translucent.push_lanes::<L>(low, high, lanes & is_translucent);
+                    left = left.wrapping_sub(L::WORDS);
                 }
             },
         );
@@ -90,22 +89,6 @@ impl Finisher {
     }
 }
 
-impl<B: Blocks> Direction<'_, B> {
-    /// The low and high words of the quads at these cells.
-    #[inline(always)]
-    fn words<L: Lanes, const FACE: usize>(&self, simd: L, cells: L::Words) -> (L::Words, L::Words) {
-        let Self { blocks, masks, orientation, occlusion } = *self;
-        let mut high =
-            blocks.materials(simd, cells) | simd.splat(quad::direction(orientation.face));
-        if occlusion {
-            let corners =
-                shade::corners(simd, Face::ALL[FACE], orientation.is_transposed, cells, masks);
-            high = high | corners.shl(quad::OCCLUSION_SHIFT);
-        }
-        (orientation.turn(simd, cells), high)
-    }
-}
-
 /// Appends to a list of quads a vector at a time, into memory that need not be cleared first.
 struct QuadWriter<'a> {
     quads: &'a mut Vec<Quad>,
@@ -123,7 +106,7 @@ impl<'a> QuadWriter<'a> {
         Self { quads, spare, written: 0 }
     }
 
-    /// Adds the first `count` lanes.
+    /// Adds the first `count` lanes, or all of them.
     #[inline(always)]
     fn push<L: Lanes>(&mut self, low: L::Words, high: L::Words, count: usize) {
         // SAFETY: a `Quad` is a `u64`, and the list is not touched until this writer is dropped.

@@ -8,7 +8,7 @@ use crate::simd::{Lanes, Words};
 pub(crate) const LAYER: usize = 72;
 
 /// Spare layers at each end: one for the neighbours, the rest so that a probe can overshoot.
-const MARGIN: usize = 4;
+const MARGIN: usize = 8;
 pub(super) const SLOTS: usize = (64 + 2 * MARGIN + 1) * LAYER;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]

@@ -1,5 +1,7 @@
 //! A list of groups. A group is as many neighbouring rows as one register holds.
 
+use std::ops::Range;
+
 use crate::simd::Lanes;
 
 /// The first row of each group, in rising order.
@@ -18,13 +20,13 @@ pub(super) struct GroupWriter<'a> {
 impl Groups {
     #[inline(always)]
     pub(crate) fn iter(&self, simd: impl Lanes) -> impl Iterator<Item = usize> {
-        self.iter_from(simd, 0)
+        self.range(simd, 0..self.len)
     }
 
     #[inline(always)]
-    pub(super) fn iter_from<L: Lanes>(&self, _: L, start: usize) -> impl Iterator<Item = usize> {
+    pub(super) fn range<L: Lanes>(&self, _: L, range: Range<usize>) -> impl Iterator<Item = usize> {
         // The mask changes nothing, but shows the compiler that no index needs a check.
-        self.first_rows[start..self.len].iter().map(|&row| usize::from(row) & (4096 - L::ROWS))
+        self.first_rows[range].iter().map(|&row| usize::from(row) & (4096 - L::ROWS))
     }
 
     pub(super) fn len(&self) -> usize {
@@ -42,6 +44,11 @@ impl Groups {
 }
 
 impl GroupWriter<'_> {
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
     /// The row is always written and only sometimes kept, because a branch would be a coin toss.
     #[inline(always)]
     pub(super) fn push_if(&mut self, keep: bool, first_row: usize) {

@@ -17,6 +17,8 @@ pub(crate) struct Masks {
     /// Bit `y` is set if that layer may have a face. The grids need to be right only in those
     /// layers, and `opaque` in the rows and layers that touch them.
     pub(crate) layers: u64,
+    /// … in each direction.
+    pub(crate) layers_facing: [u64; 6],
     /// … if it may have a see-through block, such as water.
     pub(crate) clear_layers: u64,
     /// … if it is all one block, and so is the layer above it.
@@ -37,7 +39,7 @@ pub(crate) struct Masks {
 pub(crate) type Same = [Grid; 3];
 
 /// The chunk's blocks themselves. The kernel asks only about those that are near a face.
-pub(crate) trait Blocks {
+pub(crate) trait Blocks<L> {
     /// Which of the world's axes the kernel's x, z and y stand for, in that order.
     fn order(&self) -> AxisOrder;
 
@@ -46,10 +48,11 @@ pub(crate) trait Blocks {
 
     /// Writes the groups' rows of `same`. Where the block before is beyond the chunk, `same[0]`
     /// must be right or clear, and the others may be anything.
-    fn compare<L: Lanes>(&self, simd: L, groups: &Groups, same: &mut Same);
+    fn compare(&self, simd: L, groups: &Groups, same: &mut Same);
 
-    /// Each cell's [`material`](crate::mesh::quad::material). Some lanes may hold rubbish.
-    fn materials<L: Lanes>(&self, simd: L, cells: L::Words) -> L::Words;
+    /// Writes each cell's [`material`](crate::mesh::quad::material). The cells are whole vectors,
+    /// and the last may end in rubbish.
+    fn materials(&self, simd: L, cells: &[u32], materials: &mut [u32]);
 }
 
 impl Masks {

@@ -11,25 +11,30 @@ use crate::{
     simd::{Lanes, Rows},
 };
 
-/// Turns each anchor into its quad's low word: its lowest cell and its size.
-pub(super) fn measure<L: Lanes, const FACE: usize>(simd: L, links: &Links, anchors: &mut [u32]) {
+/// Writes the low word of each anchor's quad: its lowest cell and its size.
+pub(super) fn measure<L: Lanes, const FACE: usize>(
+    simd: L,
+    links: &Links,
+    anchors: &[u32],
+    lows: &mut [u32],
+) {
     simd.run(
         #[inline(always)]
-        || {
+        move || {
             let axis = Face::ALL[FACE].axis();
-            for anchor in anchors {
+            for (anchor, low) in anchors.iter().zip(lows) {
                 let (row, x) = cells::row_and_bit(*anchor);
                 let here = slot(row);
                 let joined = match axis {
-                    0 => chain_of_layers::<-1>(&links.joins, here, x),
+                    0 => chain_of_layers(simd, &links.joins, here, -1, x),
                     _ => (links.joins[here] << (63 - x)).leading_ones(),
                 };
                 let merged = match axis {
-                    2 => chain_of_layers::<1>(&links.merges, here + LAYER, x),
+                    2 => chain_of_layers(simd, &links.merges, here + LAYER, 1, x),
                     _ => chain_of_rows(simd, &links.merges, here + 1, x),
                 };
                 let back = if axis == 0 { joined << 12 } else { joined };
-                *anchor = (*anchor - back) | joined << U_SHIFT | merged << V_SHIFT;
+                *low = (*anchor - back) | joined << U_SHIFT | merged << V_SHIFT;
             }
         },
     );
@@ -52,19 +57,21 @@ fn chain_of_rows<L: Lanes>(simd: L, grid: &Grid, first: usize, x: u32) -> u32 {
     }
 }
 
-/// How many layers in a row, from `first` up or down, have bit `x`.
+/// How many layers in a row, from `first` up or down, have bit `x`. Eight are tried without a branch.
 #[inline(always)]
-fn chain_of_layers<const DY: i32>(grid: &Grid, first: usize, x: u32) -> u32 {
+fn chain_of_layers(simd: impl Lanes, grid: &Grid, first: usize, dy: i32, x: u32) -> u32 {
+    let bytes: &[u8] = bytemuck::cast_slice(grid);
+    let byte = (x as usize / 8) ^ if cfg!(target_endian = "big") { 7 } else { 0 };
     let mut length = 0;
-    let mut at = first;
     loop {
-        let one = grid[at] >> x & 1;
-        let two = grid[step(at, DY, 0)] >> x & one;
-        let three = grid[step(at, 2 * DY, 0)] >> x & two;
-        length += (one + two + three) as u32;
-        if three == 0 {
+        let lowest = step(first, length as i32 * dy + (7 * dy).min(0), 0);
+        let column = &bytes[8 * lowest + byte..][..=8 * 7 * LAYER];
+        let at = |probe: usize| column[8 * LAYER * if dy < 0 { 7 - probe } else { probe }];
+        let eight = [at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)];
+        let found = simd.column_of_bytes(eight, x % 8).trailing_ones();
+        length += found;
+        if found < 8 {
             return length;
         }
-        at = step(at, 3 * DY, 0);
     }
 }

@@ -16,7 +16,6 @@
 use super::{
     exposure::Faces,
     grid::{Grid, LAYER, slot},
-    groups::Groups,
     masks::{Masks, Same},
 };
 use crate::{
@@ -57,7 +56,7 @@ impl Links {
     ) {
         simd.run(
             #[inline(always)]
-            || {
+            move || {
                 let face = Face::ALL[FACE];
                 let [u_axis, v_axis] = quad::tangents(face);
                 for here in faces.groups.iter(simd).map(slot) {
@@ -117,14 +116,15 @@ impl Links {
         Anchors { single: anchors & !larger, merged: anchors & larger }
     }
 
-    /// Zeroes what [`Links::link`] wrote, which is far less than all of it.
-    pub(super) fn clear<L: Lanes>(&mut self, simd: L, groups: &Groups) {
+    /// Zeroes what this direction wrote, which is far less than the whole grids.
+    pub(super) fn clear<L: Lanes>(&mut self, simd: L, faces: &mut Faces) {
         simd.run(
             #[inline(always)]
-            || {
-                for here in groups.iter(simd).map(slot) {
-                    simd.splat_row(0).store(&mut self.joins, here);
-                    simd.splat_row(0).store(&mut self.merges, here);
+            move || {
+                for here in faces.groups.iter(simd).map(slot) {
+                    for grid in [&mut faces.grid, &mut self.joins, &mut self.merges] {
+                        simd.splat_row(0).store(grid, here);
+                    }
                 }
             },
         );

@@ -33,9 +33,9 @@ pub(crate) use self::{
 };
 
 use self::{
-    cells::Cells,
-    exposure::Faces,
-    finish::{Direction, Finisher},
+    cells::{BAND, Cells, MOST, SPARE},
+    exposure::{Faces, Surface},
+    finish::{Finisher, QuadWords},
     grid::slot,
     merge::Links,
     orientation::Orientation,
@@ -51,13 +51,15 @@ pub(crate) struct Kernel {
 
 #[derive(bytemuck::Zeroable)]
 struct Scratch {
-    surface: Groups,
+    surface: Surface,
     same: Same,
     faces: Faces,
     links: Links,
     /// The quads that are one face, and the larger ones.
     single: Cells,
     merged: Cells,
+    /// The high words of their quads.
+    highs: [u32; MOST + SPARE],
 }
 
 impl Default for Kernel {
@@ -72,12 +74,12 @@ impl Kernel {
     pub(crate) fn run<L: Lanes>(
         &mut self,
         simd: L,
-        blocks: &impl Blocks,
+        blocks: &dyn Blocks<L>,
         options: MeshOptions,
         mesh: &mut Mesh,
     ) {
         self.compare_surface(simd, blocks, options);
-        if self.scratch.surface.is_empty() {
+        if self.scratch.surface.groups.is_empty() {
             return;
         }
         for face in Face::ALL {
@@ -94,44 +96,33 @@ impl Kernel {
             self.finisher.end_direction(face, mesh);
         }
         self.finisher.end_chunk(mesh);
-
-        let Scratch { surface, faces, .. } = &mut *self.scratch;
-        simd.run(
-            #[inline(always)]
-            || faces.clear(simd, surface),
-        );
     }
 
     /// Finds the groups that may have faces, and which of their blocks are alike.
-    fn compare_surface<L: Lanes>(&mut self, simd: L, blocks: &impl Blocks, options: MeshOptions) {
+    fn compare_surface<L: Lanes>(&mut self, simd: L, blocks: &dyn Blocks<L>, options: MeshOptions) {
         let masks = &*self.masks;
         let Scratch { surface, same, .. } = &mut *self.scratch;
-        simd.run(
-            #[inline(always)]
-            || {
-                exposure::find_surface(simd, masks, surface);
-                if masks.clear_layers != 0 {
-                    masks.assume_no_twins(same);
-                    blocks.compare(simd, surface, same);
-                    masks.place_twins(same);
-                } else if options.mode == Mode::Greedy {
-                    blocks.compare(simd, surface, same);
-                }
-            },
-        );
+        surface.find(simd, masks);
+        if masks.clear_layers != 0 {
+            masks.assume_no_twins(same);
+            blocks.compare(simd, &surface.groups, same);
+            masks.place_twins(same);
+        } else if options.mode == Mode::Greedy {
+            blocks.compare(simd, &surface.groups, same);
+        }
     }
 
     /// Meshes `Face::ALL[FACE]`. As a constant, the face turns every offset into an immediate.
     fn direction<L: Lanes, const FACE: usize>(
         &mut self,
         simd: L,
-        blocks: &impl Blocks,
+        blocks: &dyn Blocks<L>,
         orientation: Orientation,
         options: MeshOptions,
         mesh: &mut Mesh,
     ) {
         let masks = &*self.masks;
-        let Scratch { surface, same, faces, links, single, merged } = &mut *self.scratch;
+        let Scratch { surface, same, faces, links, single, merged, highs } = &mut *self.scratch;
         match masks.clear_layers != 0 {
             true => faces.find::<L, FACE, true>(simd, surface, masks, same),
             false => faces.find::<L, FACE, false>(simd, surface, masks, same),
@@ -150,22 +141,28 @@ impl Kernel {
             // With no links, every face is a quad of its own.
             (false, _) => {}
         }
-        let direction = Direction { blocks, masks, orientation, occlusion: options.occlusion };
         let mut done = 0;
         while done < faces.groups.len() {
             done += queue_band::<L, FACE>(simd, faces, done, links, single, merged);
-            merged.expand(simd);
-            measure::measure::<L, FACE>(simd, links, merged.as_mut_slice());
             single.expand(simd);
-            for cells in [&*merged, single] {
-                self.finisher.add::<L, FACE>(simd, cells, &direction, mesh);
+            merged.expand(simd);
+            // The larger quads go on the end of the same list.
+            let anchors = merged.as_slice();
+            measure::measure::<L, FACE>(simd, links, anchors, single.grow(anchors.len()));
+
+            let lows = single.padded::<L>();
+            blocks.materials(simd, lows, highs);
+            if options.occlusion {
+                shade::shade::<L, FACE>(simd, orientation.is_transposed, masks, lows, highs);
             }
+            let words = QuadWords { lows, highs, count: single.as_slice().len() };
+            self.finisher.add(simd, words, orientation, masks.clear_layers == 0, mesh);
         }
-        links.clear(simd, &faces.groups);
+        links.clear(simd, faces);
     }
 }
 
-/// Queues the anchors of whole layers, from the group `start` on, until a queue is full. Returns
+/// Queues the anchors of whole layers, from the group `start` on, until the band is full. Returns
 /// how many groups that was.
 fn queue_band<L: Lanes, const FACE: usize>(
     simd: L,
@@ -182,8 +179,8 @@ fn queue_band<L: Lanes, const FACE: usize>(
             let mut merged = merged.writer();
             let mut count = 0;
             let mut last_row = 0;
-            for row in faces.groups.iter_from(simd, start) {
-                if (single.is_full() || merged.is_full()) && row / 64 != last_row / 64 {
+            for row in faces.groups.range(simd, start..faces.groups.len()) {
+                if single.len() + merged.len() >= BAND && row / 64 != last_row / 64 {
                     break;
                 }
                 let own = simd.rows(&faces.grid, slot(row));

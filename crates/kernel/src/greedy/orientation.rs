@@ -8,6 +8,9 @@ use crate::{
     simd::{Lanes, Words},
 };
 
+/// Where the six-bit fields of a low word are.
+const FIELDS: [u32; 5] = [X.shift, Y.shift, Z.shift, U_SHIFT, V_SHIFT];
+
 /// How the quads of one direction are turned.
 #[derive(Clone, Copy)]
 pub(super) struct Orientation {
@@ -17,8 +20,8 @@ pub(super) struct Orientation {
     pub(super) kernel_face: Face,
     /// Whether the kernel's u is the world's v.
     pub(super) is_transposed: bool,
-    /// The world's axis for the kernel's x, y and z.
-    axes: [usize; 3],
+    /// Where each of [`FIELDS`] is in the world's quads, unless none moves.
+    places: Option<[u32; 5]>,
 }
 
 impl Orientation {
@@ -30,27 +33,20 @@ impl Orientation {
             usize::from(face.axis() == slowest) + 2 * usize::from(face.axis() == middle);
         let kernel_face = Face::ALL[2 * kernel_axis + usize::from(face.is_positive())];
         let [u, v] = quad::tangents(kernel_face).map(|axis| axes[axis]);
-        Self { face, kernel_face, is_transposed: u > v, axes }
+        let is_transposed = u > v;
+        let [x, y, z] = axes.map(|axis| FIELDS[axis]);
+        let [u, v] = if is_transposed { [V_SHIFT, U_SHIFT] } else { [U_SHIFT, V_SHIFT] };
+        let places = Some([x, y, z, u, v]).filter(|&places| places != FIELDS);
+        Self { face, kernel_face, is_transposed, places }
     }
 
     /// Moves the fields of quads' low words to where the world has them.
     #[inline(always)]
     pub(super) fn turn<L: Lanes>(self, simd: L, low: L::Words) -> L::Words {
-        if self.axes == [0, 1, 2] {
-            return low;
-        }
-        let shifts = [X.shift, Y.shift, Z.shift];
-        let [u, v] = if self.is_transposed { [V_SHIFT, U_SHIFT] } else { [U_SHIFT, V_SHIFT] };
-        let moves = [
-            (X.shift, shifts[self.axes[0] % 3]),
-            (Y.shift, shifts[self.axes[1] % 3]),
-            (Z.shift, shifts[self.axes[2] % 3]),
-            (U_SHIFT, u),
-            (V_SHIFT, v),
-        ];
+        let Some(places) = self.places else { return low };
         let mut turned = simd.splat(0);
-        for (from, to) in moves {
-            turned = turned | (low.shr(from) & simd.splat(63)).shl(to);
+        for i in 0..FIELDS.len() {
+            turned = turned | (low.shr(FIELDS[i]) & simd.splat(63)).shl(places[i]);
         }
         turned
     }

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Face,
-    mesh::occlusion,
+    mesh::{occlusion, quad::OCCLUSION_SHIFT},
     simd::{Lanes, Words},
 };
 
@@ -14,20 +14,34 @@ use crate::{
 static LINES_ALONG_U: [u8; 512] = occlusion::table(1, 3);
 static LINES_ALONG_V: [u8; 512] = occlusion::table(3, 1);
 
-/// The four corners of each cell's face. `is_transposed` says that u and v change places in the quad.
-#[inline(always)]
-pub(super) fn corners<L: Lanes>(
+/// Adds the corners of each cell's face to its quad's high word. `is_transposed` says that u and v
+/// change places in the quads.
+pub(super) fn shade<L: Lanes, const FACE: usize>(
     simd: L,
-    face: Face,
     is_transposed: bool,
-    cells: L::Words,
     masks: &Masks,
-) -> L::Words {
-    let in_front = match face.axis() {
-        0 => square_across_rows(simd, face, cells, masks),
-        _ => square_along_rows(simd, face, cells, masks),
-    };
-    in_front.gather(511, if is_transposed { &LINES_ALONG_V } else { &LINES_ALONG_U }, 0)
+    cells: &[u32],
+    highs: &mut [u32],
+) {
+    let table = if is_transposed { &LINES_ALONG_V } else { &LINES_ALONG_U };
+    simd.run(
+        #[inline(always)]
+        move || {
+            simd.update(
+                cells,
+                highs,
+                #[inline(always)]
+                |cells, high| {
+                    let face = Face::ALL[FACE];
+                    let in_front = match face.axis() {
+                        0 => square_across_rows(simd, face, cells, masks),
+                        _ => square_along_rows(simd, face, cells, masks),
+                    };
+                    high | in_front.gather(511, table, 0).shl(OCCLUSION_SHIFT)
+                },
+            );
+        },
+    );
 }
 
 /// In front of an x face, each block is in a row of its own.

@@ -106,6 +106,22 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn column_of_bytes(self, bytes: [u8; 8], bit: u32) -> u32 {
+        proven!(self, {
+            let mut vector = _mm_setzero_si128();
+            vector = _mm_insert_epi8::<0>(vector, bytes[0].into());
+            vector = _mm_insert_epi8::<1>(vector, bytes[1].into());
+            vector = _mm_insert_epi8::<2>(vector, bytes[2].into());
+            vector = _mm_insert_epi8::<3>(vector, bytes[3].into());
+            vector = _mm_insert_epi8::<4>(vector, bytes[4].into());
+            vector = _mm_insert_epi8::<5>(vector, bytes[5].into());
+            vector = _mm_insert_epi8::<6>(vector, bytes[6].into());
+            vector = _mm_insert_epi8::<7>(vector, bytes[7].into());
+            _mm_movemask_epi8(_mm_sll_epi64(vector, _mm_cvtsi32_si128(7 - bit as i32))) as u32
+        })
+    }
+
+    #[inline(always)]
     fn equal<T: Id>(self, a: &[T; PIECE], b: &[T; PIECE]) -> u32 {
         proven!(self, {
             let answers = if size_of::<T>() == 1 {
@@ -278,6 +294,11 @@ impl Words for EightWords {
     fn compress(self, keep: u32) -> Self {
         let lanes = cast([KEPT_LANES[keep as usize & 255], 0]);
         Self(proven!(self, _mm256_permutevar8x32_epi32(self.0, _mm256_cvtepu8_epi32(lanes))))
+    }
+
+    #[inline(always)]
+    fn permute(self, table: Self) -> Self {
+        Self(proven!(self, _mm256_permutevar8x32_epi32(table.0, self.0)))
     }
 
     /// Plain loads: the gather instruction is slower on AMD, and on Intel since the fix for Downfall.

@@ -46,8 +46,27 @@ pub(crate) trait Lanes: Copy {
     /// The same word in every lane.
     fn splat(self, word: u32) -> Self::Words;
 
+    /// Replaces each vector of `out` with `change(input, out)`, until either slice runs out.
+    #[inline(always)]
+    fn update(
+        self,
+        input: &[u32],
+        out: &mut [u32],
+        change: impl Fn(Self::Words, Self::Words) -> Self::Words,
+    ) {
+        for (input, out) in input.chunks_exact(Self::WORDS).zip(out.chunks_exact_mut(Self::WORDS)) {
+            change(self.words(input, 0), self.words(out, 0)).store(out, 0);
+        }
+    }
+
     /// A bit for each id that is the same in both.
     fn equal<T: Id>(self, a: &[T; PIECE], b: &[T; PIECE]) -> u32;
+
+    /// The same bit of each of eight bytes, as a number.
+    #[inline(always)]
+    fn column_of_bytes(self, bytes: [u8; 8], bit: u32) -> u32 {
+        bytes.iter().rfold(0, |column, byte| column << 1 | u32::from(byte >> bit & 1))
+    }
 
     /// A bit for each id that is in the set. All ids above 255 count as 255.
     fn members<T: Id>(self, ids: &[T; PIECE], set: &ByteSet) -> u32;
@@ -109,6 +128,9 @@ pub(crate) trait Words:
 
     /// Moves the lanes whose bits are set in `keep` to the front. What follows them is rubbish.
     fn compress(self, keep: u32) -> Self;
+
+    /// Reads `table[index]` for each lane's index, which is below [`Lanes::WORDS`].
+    fn permute(self, table: Self) -> Self;
 
     /// Reads `table[index + offset]` for each lane's index. An index past `last` counts as `last`.
     ///

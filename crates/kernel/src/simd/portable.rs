@@ -223,6 +223,11 @@ impl Words for OneWord {
     }
 
     #[inline(always)]
+    fn permute(self, table: Self) -> Self {
+        table
+    }
+
+    #[inline(always)]
     fn gather<T: Copy + Into<u32>>(self, last: usize, table: &[T], offset: usize) -> Self {
         Self(table[offset..][..=last][last.min(self.0 as usize)].into())
     }

@@ -37,6 +37,8 @@ impl Materials {
             }
             last
         }));
+        // A small table is read as one vector.
+        self.0.resize(self.0.len().max(16), last);
         StoredBlocks {
             planes: chunk.planes,
             materials: &self.0,
@@ -46,8 +48,7 @@ impl Materials {
     }
 }
 
-impl Blocks for StoredBlocks<'_> {
-    #[inline(always)]
+impl<L: Lanes> Blocks<L> for StoredBlocks<'_> {
     fn order(&self) -> AxisOrder {
         AxisOrder::Xzy
     }
@@ -56,36 +57,57 @@ impl Blocks for StoredBlocks<'_> {
         self.walls[face.index()]
     }
 
-    #[inline(always)]
-    fn compare<L: Lanes>(&self, simd: L, groups: &Groups, same: &mut Same) {
-        for row in groups.iter(simd) {
-            // Nothing in this chunk is before x = 0.
-            let mut differs = [simd.splat_row(1), simd.splat_row(0), simd.splat_row(0)];
-            for plane in self.planes {
-                let word = Plane::ROWS + row;
-                let own = simd.rows(&plane.0, word);
-                differs[0] = differs[0] | own ^ own.shl(1);
-                differs[1] = differs[1] | own ^ simd.rows(&plane.0, word - 64);
-                differs[2] = differs[2] | own ^ simd.rows(&plane.0, word - 1);
-            }
-            for axis in 0..3 {
-                (!differs[axis]).store(&mut same[axis], slot(row));
-            }
-        }
+    fn compare(&self, simd: L, groups: &Groups, same: &mut Same) {
+        let planes = self.planes;
+        simd.run(
+            #[inline(always)]
+            move || {
+                for row in groups.iter(simd) {
+                    // Nothing in this chunk is before x = 0.
+                    let mut differs = [simd.splat_row(1), simd.splat_row(0), simd.splat_row(0)];
+                    for plane in planes {
+                        let word = Plane::ROWS + row;
+                        let own = simd.rows(&plane.0, word);
+                        differs[0] = differs[0] | own ^ own.shl(1);
+                        differs[1] = differs[1] | own ^ simd.rows(&plane.0, word - 64);
+                        differs[2] = differs[2] | own ^ simd.rows(&plane.0, word - 1);
+                    }
+                    for axis in 0..3 {
+                        (!differs[axis]).store(&mut same[axis], slot(row));
+                    }
+                }
+            },
+        );
     }
 
-    #[inline(always)]
-    fn materials<L: Lanes>(&self, simd: L, cells: L::Words) -> L::Words {
+    fn materials(&self, simd: L, cells: &[u32], materials: &mut [u32]) {
         if let Some(material) = self.only_material {
-            return simd.splat(material);
+            return materials[..cells.len()].fill(material);
         }
-        let half = half_row(simd, cells);
-        let x = cells & simd.splat(31);
-        let mut entry = simd.splat(0);
-        for plane in self.planes.iter().rev() {
-            let halves = half.gather::<u32>(8191, bytemuck::cast_slice(plane.rows()), 0);
-            entry = entry + entry + (halves.shr_each(x) & simd.splat(1));
-        }
-        entry.gather(self.materials.len() - 1, self.materials, 0)
+        let Self { planes, materials: table, .. } = *self;
+        simd.run(
+            #[inline(always)]
+            move || {
+                simd.update(
+                    cells,
+                    materials,
+                    #[inline(always)]
+                    |cells, _| {
+                        let half = half_row(simd, cells);
+                        let x = cells & simd.splat(31);
+                        let mut entry = simd.splat(0);
+                        for plane in planes.iter().rev() {
+                            let halves =
+                                half.gather::<u32>(8191, bytemuck::cast_slice(plane.rows()), 0);
+                            entry = entry + entry + (halves.shr_each(x) & simd.splat(1));
+                        }
+                        match planes.len() <= L::WORDS.ilog2() as usize {
+                            true => entry.permute(simd.words(table, 0)),
+                            false => entry.gather(table.len() - 1, table, 0),
+                        }
+                    },
+                );
+            },
+        );
     }
 }

@@ -66,10 +66,11 @@ impl Occupancy {
                     0 => masks.twins = [[0; 64]; 6],
                     _ => find_twins(chunks, &mut masks.twins),
                 }
-                let hidden = Face::ALL
-                    .into_iter()
-                    .fold(!0, |all, face| all & self.hidden_layers(&layers, masks, face));
-                masks.layers = !layers.empty & !hidden;
+                for face in Face::ALL {
+                    masks.layers_facing[face.index()] =
+                        !layers.empty & !self.hidden_layers(&layers, masks, face);
+                }
+                masks.layers = masks.layers_facing.iter().fold(0, |any, layers| any | layers);
                 if masks.layers == 0 {
                     return false;
                 }
