@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::{
     ArrayError, ArrayShape, Mesh, MeshOptions, OpacityTable, VoxelId, arrays,
-    greedy::Kernel,
+    greedy::Workspace,
     stored::{Neighborhood, StoredReader},
     voxel::Ids,
 };
@@ -12,7 +12,7 @@ use crate::{
 /// Meshes a host's own arrays. Keep one for each thread: once warm, it allocates nothing.
 #[derive(Default)]
 pub struct ArrayMesher {
-    kernel: Kernel,
+    workspace: Workspace,
     stored: StoredReader,
     /// The ids of the last array that was mapped.
     mapped: Vec<u16>,
@@ -76,8 +76,8 @@ impl ArrayMesher {
         mesh: &mut Mesh,
     ) {
         match ids {
-            Ids::Narrow(ids) => arrays::mesh(&mut self.kernel, ids, shape, table, options, mesh),
-            Ids::Wide(ids) => arrays::mesh(&mut self.kernel, ids, shape, table, options, mesh),
+            Ids::Narrow(ids) => arrays::mesh(&mut self.workspace, ids, shape, table, options, mesh),
+            Ids::Wide(ids) => arrays::mesh(&mut self.workspace, ids, shape, table, options, mesh),
         }
     }
 
@@ -87,7 +87,7 @@ impl ArrayMesher {
         options: MeshOptions,
         mesh: &mut Mesh,
     ) {
-        self.stored.mesh(&mut self.kernel, chunks, options, mesh);
+        self.stored.mesh(&mut self.workspace, chunks, options, mesh);
     }
 }
 

@@ -15,13 +15,13 @@ pub use shape::{ArrayError, ArrayShape};
 use self::{blocks::ArrayBlocks, rows::Array};
 use crate::{
     Mesh, MeshOptions,
-    greedy::Kernel,
+    greedy::{Chunk, Workspace},
     simd::{Id, with_lanes},
 };
 
 /// Replaces the contents of `mesh` with the quads of an array that has passed [`ArrayShape::check`].
 pub(crate) fn mesh<T: Id>(
-    kernel: &mut Kernel,
+    workspace: &mut Workspace,
     ids: &[T],
     shape: ArrayShape,
     table: &OpacityTable,
@@ -29,11 +29,16 @@ pub(crate) fn mesh<T: Id>(
     mesh: &mut Mesh,
 ) {
     mesh.clear();
+    let Workspace { masks, kernel } = workspace;
     let end = rows::padded_end(ids);
     let array = Array::new(ids, &end, shape);
     with_lanes!(options.simd, |simd| {
-        occupancy::build(simd, array, table, options.all_opaque, &mut kernel.masks);
-        let clear_table = (kernel.masks.clear_layers != 0).then_some(table);
-        kernel.run(simd, &ArrayBlocks { array, clear_table }, options, mesh);
+        occupancy::build(simd, array, table, options.all_opaque, masks);
+        kernel.run(
+            simd,
+            Chunk { masks, blocks: &ArrayBlocks::new(array, table, masks) },
+            options,
+            mesh,
+        );
     });
 }

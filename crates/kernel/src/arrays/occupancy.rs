@@ -2,7 +2,7 @@
 
 use super::{
     Opacity, OpacityTable,
-    opacity::{FIRST_LARGE_ID, Shortcuts},
+    opacity::{BY_CODE, Shortcuts},
     rows::{Array, equal_rows},
 };
 use crate::{
@@ -14,6 +14,9 @@ use crate::{
     },
     simd::{ByteSet, Id, Lanes, PIECE},
 };
+
+/// How many bytes ahead memory is asked for. The processor's own prefetch stops at each page's end.
+const PREFETCH: usize = 4096;
 
 /// A bit for each voxel of a piece.
 #[derive(Clone, Copy, Default)]
@@ -65,53 +68,56 @@ impl Sorter for BySets {
     }
 }
 
-/// Any table. A large id is looked up only where it differs from the voxels before it along x and z.
+/// Any table. An id is looked up only where it differs from the voxels before it along x and z.
 struct ByChanges<'a> {
-    small: BySets,
-    large: ByteSet,
-    table: &'a OpacityTable,
-    all_opaque: bool,
+    codes: &'a [u8; 1 << 16],
+    /// For each code, [`Sorted`] for one voxel.
+    by_code: [u64; 4],
     /// The pieces of the row before.
-    before: [Sorted; 3],
+    before: [u64; 3],
 }
 
+impl<'a> ByChanges<'a> {
+    fn new(table: &'a OpacityTable, all_opaque: bool) -> Self {
+        let by_code = BY_CODE.map(|opacity| {
+            let is_filled = opacity != Opacity::Empty;
+            let is_opaque = opacity == Opacity::Opaque || all_opaque && is_filled;
+            u64::from(is_opaque) | u64::from(is_filled) << 32
+        });
+        Self { codes: table.codes(), by_code, before: [0; 3] }
+    }
+}
+
+/// It works on both masks of a [`Sorted`] at once, as the halves of a `u64`.
 impl Sorter for ByChanges<'_> {
     #[inline(always)]
     fn sort<T: Id>(&mut self, simd: impl Lanes, piece: Piece<T>) -> Sorted {
         let Piece { ids, array, start, place } = piece;
-        let mut sorted = self.small.sort(simd, piece);
-        let large = simd.members(ids, &self.large);
-        if large != 0 {
-            let inherited = match start.checked_sub(array.strides[2]) {
-                Some(before) => large & simd.equal(ids, &array.pieces::<1>(before)[0]),
-                None => 0,
-            };
-            let unknown = large & !inherited;
-            let repeats =
-                unknown & unknown << 1 & simd.equal(ids, &array.pieces::<1>(start + 1)[0]) << 1;
-            let looked_up = self.look_up(ids, unknown & !repeats);
-            let before = self.before[place];
-            sorted.opaque &= !large | inherited & before.opaque | extend(looked_up.opaque, repeats);
-            sorted.filled &= !large | inherited & before.filled | extend(looked_up.filled, repeats);
-        }
-        self.before[place] = sorted;
-        sorted
-    }
-}
+        let inherited = match start.checked_sub(array.strides[2]) {
+            Some(before) => simd.equal(ids, &array.pieces::<1>(before)[0]),
+            None => 0,
+        };
+        let repeats = simd.equal(ids, &array.pieces::<1>(start + 1)[0]) << 1 & !inherited;
+        let in_row = u32::MAX >> (PIECE * (place + 1)).saturating_sub(array.strides[2]);
+        let mut unknown = in_row & !inherited & !repeats;
 
-impl ByChanges<'_> {
-    #[inline(always)]
-    fn look_up<T: Id>(&self, ids: &[T; PIECE], which: u32) -> Sorted {
-        let mut sorted = Sorted::default();
-        for x in set_bits(which.into()) {
-            let opacity = self.table.get(ids[x % PIECE].into());
-            sorted.opaque |= u32::from(opacity == Opacity::Opaque) << x;
-            sorted.filled |= u32::from(opacity != Opacity::Empty) << x;
+        let both = |bits: u32| u64::from(bits) | u64::from(bits) << 32;
+        let mut known = self.before[place] & both(inherited);
+        // With none unknown, this looks up a voxel again, which costs less than a branch to skip it.
+        loop {
+            for _ in 0..2 {
+                let x = unknown.trailing_zeros() as usize % PIECE;
+                let code = self.codes[usize::from(Into::<u16>::into(ids[x]))];
+                known |= self.by_code[usize::from(code) % 4] << x;
+                unknown &= unknown.wrapping_sub(1);
+            }
+            if unknown == 0 {
+                break;
+            }
         }
-        if self.all_opaque {
-            sorted.opaque = sorted.filled;
-        }
-        sorted
+        let sorted = extend(known, both(repeats));
+        self.before[place] = sorted;
+        Sorted { opaque: sorted as u32, filled: (sorted >> 32) as u32 }
     }
 }
 
@@ -123,7 +129,7 @@ impl ByChanges<'_> {
 /// result    1 1 1 . . . 1
 /// ```
 #[inline(always)]
-fn extend(starts: u32, repeats: u32) -> u32 {
+fn extend(starts: u64, repeats: u64) -> u64 {
     starts | repeats & !repeats.wrapping_add(starts << 1 & repeats)
 }
 
@@ -141,10 +147,7 @@ pub(super) fn build<T: Id>(
     not_zero.set(0, false);
 
     if large_not_opaque > 0 {
-        let mut large = ByteSet::EMPTY;
-        large.set(FIRST_LARGE_ID, true);
-        let sorter = ByChanges { small, large, table, all_opaque, before: Default::default() };
-        read(simd, array, sorter, masks);
+        read(simd, array, ByChanges::new(table, all_opaque), masks);
     } else if small.opaque == not_zero && small.filled == not_zero {
         read(simd, array, ByZero, masks);
     } else {
@@ -195,6 +198,7 @@ fn read_rows<T: Id, const PIECES: usize>(
                     let mut filled = 0;
                     let pieces = array.pieces::<PIECES>(start);
                     for place in 0..PIECES {
+                        simd.prefetch(&pieces[place], PREFETCH / size_of::<T>());
                         let piece = Piece {
                             ids: &pieces[place],
                             array: &array,

@@ -30,7 +30,7 @@ impl Opacity {
 }
 
 /// Ids from this one on are too large for a [`ByteSet`], where it stands for them all.
-pub(super) const FIRST_LARGE_ID: u8 = 255;
+const FIRST_LARGE_ID: u8 = 255;
 
 /// The [`Opacity`] of every id. Make it once. Clones share their memory, so each job can have one.
 ///
@@ -41,7 +41,7 @@ pub struct OpacityTable(Arc<Table>);
 #[derive(Clone, PartialEq, Eq)]
 struct Table {
     /// For each id, its place in [`BY_CODE`].
-    codes: Vec<u8>,
+    codes: Box<[u8; 1 << 16]>,
     shortcuts: Shortcuts,
 }
 
@@ -55,7 +55,7 @@ pub(super) struct Shortcuts {
 }
 
 /// The code of an opacity that has faces is its [`Layer`].
-const BY_CODE: [Opacity; 4] =
+pub(super) const BY_CODE: [Opacity; 4] =
     [Opacity::Opaque, Opacity::Cutout, Opacity::Translucent, Opacity::Empty];
 
 impl OpacityTable {
@@ -63,7 +63,7 @@ impl OpacityTable {
     pub fn new() -> Self {
         let shortcuts =
             Shortcuts { opaque: ByteSet::FULL, filled: ByteSet::FULL, large_not_opaque: 0 };
-        Self(Arc::new(Table { codes: vec![0; 1 << 16], shortcuts })).with(0, Opacity::Empty)
+        Self(Arc::new(Table { codes: bytemuck::zeroed_box(), shortcuts })).with(0, Opacity::Empty)
     }
 
     /// Changes the opacity of one id.
@@ -91,7 +91,7 @@ impl OpacityTable {
 
     /// For each id that has faces, the number of its [`Layer`].
     #[inline]
-    pub(super) fn codes(&self) -> &[u8] {
+    pub(super) fn codes(&self) -> &[u8; 1 << 16] {
         &self.0.codes
     }
 

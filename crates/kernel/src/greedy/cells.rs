@@ -24,20 +24,6 @@ pub(super) const MOST: usize = (32 * (BAND + 128)).next_power_of_two();
 /// Spare words after the last, so that whole vectors can be read and written.
 pub(super) const SPARE: usize = 48;
 
-/// The first cell of each half of a group's rows, counted from the group's own.
-static HALF_STARTS: [u32; 16] = {
-    let mut starts = [0; 16];
-    let mut half = 0;
-    while half < 16 {
-        starts[half] = 32 * half as u32;
-        half += 1;
-    }
-    starts
-};
-
-/// The vector at `16 - n` has its first `n` lanes set.
-static FIRST_LANES: [[u32; 16]; 2] = [[!0; 16], [0; 16]];
-
 /// First a queue of half rows, and after [`Cells::expand`] a list of cells.
 #[derive(bytemuck::Zeroable)]
 #[repr(C, align(64))]
@@ -88,12 +74,12 @@ impl Cells {
                 let mut back = QueueWriter { len: self.len, queue: self };
                 let mut front = 0;
                 while front + L::WORDS <= back.len {
-                    back.serve(simd, front, simd.splat(!0));
+                    back.serve(simd, front, !0);
                     front += L::WORDS;
                 }
                 while front < back.len {
                     let waiting = back.len - front;
-                    back.serve(simd, front, simd.words(FIRST_LANES.as_flattened(), 16 - waiting));
+                    back.serve(simd, front, (1 << waiting) - 1);
                     front += waiting;
                 }
             },
@@ -110,33 +96,31 @@ impl QueueWriter<'_> {
     /// Adds a group's bits.
     #[inline(always)]
     pub(super) fn push<L: Lanes>(&mut self, simd: L, rows: L::Rows, first_row: usize) {
-        let first_cell = simd.splat(64 * first_row as u32);
         for part in 0..2 * L::ROWS / L::WORDS {
-            self.push_halves(
-                rows.halves(part),
-                first_cell + simd.words(&HALF_STARTS, part * L::WORDS),
-            );
+            let bits = rows.halves(part);
+            let keep = bits.nonzero();
+            let first_cell = simd.splat((64 * first_row + 32 * L::WORDS * part) as u32);
+            self.append(bits.compress(keep), first_cell + simd.kept_lanes(keep).shl(5), keep);
         }
     }
 
-    /// Adds the half rows that are not empty.
+    /// Adds as many half rows as `keep` has bits.
     #[inline(always)]
-    fn push_halves<W: Words>(&mut self, bits: W, first_cells: W) {
-        let keep = bits.nonzero();
-        let back = self.len % MOST;
-        bits.compress(keep).store(&mut self.queue.bits, back);
-        first_cells.compress(keep).store(&mut self.queue.cells, back);
+    fn append<W: Words>(&mut self, bits: W, first_cells: W, keep: u32) {
+        bits.store(&mut self.queue.bits, self.len % MOST);
+        first_cells.store(&mut self.queue.cells, self.len % MOST);
         self.len += keep.count_ones() as usize;
     }
 
     /// Takes the lowest bit from the half rows in these lanes of the vector at `front`.
     #[inline(always)]
-    fn serve<L: Lanes>(&mut self, simd: L, front: usize, lanes: L::Words) {
+    fn serve<L: Lanes>(&mut self, simd: L, front: usize, lanes: u32) {
         let front = front % MOST;
         let first_cells = simd.words(&self.queue.cells, front);
         let (x, rest) = simd.words(&self.queue.bits, front).pop_lowest();
         (first_cells + x).store(&mut self.queue.cells, front);
-        self.push_halves(rest & lanes, first_cells);
+        let keep = rest.nonzero() & lanes;
+        self.append(rest.compress(keep), first_cells.compress(keep), keep);
     }
 }
 

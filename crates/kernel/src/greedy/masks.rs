@@ -9,6 +9,13 @@ use crate::{AxisOrder, Face, simd::Lanes};
 /// A side of the chunk, laid out as [`Plane::side`](crate::planes::Plane::side) describes.
 pub(crate) type Sheet = [u64; 64];
 
+/// What the kernel meshes.
+#[derive(Clone, Copy)]
+pub(crate) struct Chunk<'a, L> {
+    pub(crate) masks: &'a Masks,
+    pub(crate) blocks: &'a dyn Blocks<L>,
+}
+
 /// A chunk as bits. Whoever reads the chunk fills these in, before [`Kernel::run`](super::Kernel::run).
 #[derive(bytemuck::Zeroable)]
 pub(crate) struct Masks {

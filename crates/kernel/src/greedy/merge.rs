@@ -31,8 +31,9 @@ pub(super) struct Links {
     /// with no faces keeps its old bits.
     free_u: Grid,
     free_v: Grid,
-    /// Faces that continue the run of the face before them along u. Zero between directions.
-    pub(super) joins: Grid,
+    /// Faces that continue the run of the face before them along u: the x faces, which are zero
+    /// between directions, and the others, which are read only where there are faces.
+    joins: [Grid; 2],
     /// The ends of the runs that merge with the run before them along v. Zero between directions.
     ///
     /// For x faces, until [`Links::anchors`], the faces whose run has matched that run so far.
@@ -46,6 +47,12 @@ pub(super) struct Anchors<R> {
 }
 
 impl Links {
+    /// The joins of the faces that are square to this axis.
+    #[inline(always)]
+    pub(super) fn joins(&self, axis: usize) -> &Grid {
+        &self.joins[axis.min(1)]
+    }
+
     /// Fills the grids in.
     pub(super) fn link<L: Lanes, const FACE: usize, const OCCLUSION: bool>(
         &mut self,
@@ -74,7 +81,8 @@ impl Links {
                     }
 
                     let joins = pairs_u;
-                    let unlike = joins ^ exchange(simd, v_axis, joins, &mut self.joins, here);
+                    let unlike = joins
+                        ^ exchange(simd, v_axis, joins, &mut self.joins[face.axis().min(1)], here);
                     let matches = pairs_v & !unlike;
                     let merges = match face.axis() {
                         0 => matches & (simd.rows(&self.merges, here - LAYER) | !joins),
@@ -84,6 +92,14 @@ impl Links {
                 }
             },
         );
+    }
+
+    /// Links nothing, so that every face is a quad of its own.
+    pub(super) fn unlink<L: Lanes, const FACE: usize>(&mut self, simd: L, faces: &Faces) {
+        let joins = &mut self.joins[Face::ALL[FACE].axis().min(1)];
+        for here in faces.groups.iter(simd).map(slot) {
+            joins[here..here + L::ROWS].fill(0);
+        }
     }
 
     /// A group's anchors: those of quads of one face, which need no measuring, and the others.
@@ -96,13 +112,13 @@ impl Links {
         own: L::Rows,
         here: usize,
     ) -> Anchors<L::Rows> {
-        let joins = simd.rows(&self.joins, here);
+        let joins = simd.rows(self.joins(face.axis()), here);
         let merges = simd.rows(&self.merges, here);
         let (anchors, next_merges) = match face.axis() {
             0 => {
-                let continued = simd.rows(&self.joins, here + LAYER);
-                let continued_before = simd.rows(&self.joins, here + LAYER - 1);
-                let continued_next = simd.rows(&self.joins, here + LAYER + 1);
+                let continued = simd.rows(self.joins(0), here + LAYER);
+                let continued_before = simd.rows(self.joins(0), here + LAYER - 1);
+                let continued_next = simd.rows(self.joins(0), here + LAYER + 1);
                 let next_matches = simd.rows(&self.merges, here + 1);
                 // A run that matched to its end merges if the one before it ends there too.
                 let merges = merges & !continued & !continued_before;
@@ -117,13 +133,15 @@ impl Links {
     }
 
     /// Zeroes what this direction wrote, which is far less than the whole grids.
-    pub(super) fn clear<L: Lanes>(&mut self, simd: L, faces: &mut Faces) {
+    pub(super) fn clear<L: Lanes, const FACE: usize>(&mut self, simd: L, faces: &mut Faces) {
         simd.run(
             #[inline(always)]
             move || {
                 for here in faces.groups.iter(simd).map(slot) {
-                    for grid in [&mut faces.grid, &mut self.joins, &mut self.merges] {
-                        simd.splat_row(0).store(grid, here);
+                    simd.splat_row(0).store(&mut faces.grid, here);
+                    simd.splat_row(0).store(&mut self.merges, here);
+                    if Face::ALL[FACE].axis() == 0 {
+                        simd.splat_row(0).store(&mut self.joins[0], here);
                     }
                 }
             },

@@ -29,7 +29,7 @@ mod shade;
 
 pub(crate) use self::{
     groups::Groups,
-    masks::{Blocks, Masks, Same, Sheet, set_bits},
+    masks::{Blocks, Chunk, Masks, Same, Sheet, set_bits},
 };
 
 use self::{
@@ -37,14 +37,20 @@ use self::{
     exposure::{Faces, Surface},
     finish::{Finisher, QuadWords},
     grid::slot,
+    measure::measure,
     merge::Links,
     orientation::Orientation,
 };
 use crate::{Face, Mesh, MeshOptions, Mode, simd::Lanes};
 
+/// The memory for meshing: the masks that a chunk is read into, and the kernel that works on them.
+pub(crate) struct Workspace {
+    pub(crate) masks: Box<Masks>,
+    pub(crate) kernel: Kernel,
+}
+
 /// The scratch memory of all the stages.
 pub(crate) struct Kernel {
-    pub(crate) masks: Box<Masks>,
     scratch: Box<Scratch>,
     finisher: Finisher,
 }
@@ -62,28 +68,28 @@ struct Scratch {
     highs: [u32; MOST + SPARE],
 }
 
-impl Default for Kernel {
+impl Default for Workspace {
     fn default() -> Self {
-        let finisher = Finisher::default();
-        Self { masks: bytemuck::zeroed_box(), scratch: bytemuck::zeroed_box(), finisher }
+        let kernel = Kernel { scratch: bytemuck::zeroed_box(), finisher: Finisher::default() };
+        Self { masks: bytemuck::zeroed_box(), kernel }
     }
 }
 
 impl Kernel {
-    /// Adds the quads of the chunk in [`Kernel::masks`] to a mesh that is empty.
+    /// Adds the quads of a chunk to a mesh that is empty.
     pub(crate) fn run<L: Lanes>(
         &mut self,
         simd: L,
-        blocks: &dyn Blocks<L>,
+        chunk: Chunk<L>,
         options: MeshOptions,
         mesh: &mut Mesh,
     ) {
-        self.compare_surface(simd, blocks, options);
+        self.compare_surface(simd, chunk, options);
         if self.scratch.surface.groups.is_empty() {
             return;
         }
         for face in Face::ALL {
-            let orientation = Orientation::new(blocks.order(), face);
+            let orientation = Orientation::new(chunk.blocks.order(), face);
             let direction = match orientation.kernel_face {
                 Face::NegX => Self::direction::<L, 0>,
                 Face::PosX => Self::direction::<L, 1>,
@@ -92,15 +98,15 @@ impl Kernel {
                 Face::NegZ => Self::direction::<L, 4>,
                 Face::PosZ => Self::direction::<L, 5>,
             };
-            direction(self, simd, blocks, orientation, options, mesh);
+            direction(self, simd, chunk, orientation, options, mesh);
             self.finisher.end_direction(face, mesh);
         }
         self.finisher.end_chunk(mesh);
     }
 
     /// Finds the groups that may have faces, and which of their blocks are alike.
-    fn compare_surface<L: Lanes>(&mut self, simd: L, blocks: &dyn Blocks<L>, options: MeshOptions) {
-        let masks = &*self.masks;
+    fn compare_surface<L: Lanes>(&mut self, simd: L, chunk: Chunk<L>, options: MeshOptions) {
+        let Chunk { masks, blocks } = chunk;
         let Scratch { surface, same, .. } = &mut *self.scratch;
         surface.find(simd, masks);
         if masks.clear_layers != 0 {
@@ -116,12 +122,12 @@ impl Kernel {
     fn direction<L: Lanes, const FACE: usize>(
         &mut self,
         simd: L,
-        blocks: &dyn Blocks<L>,
+        chunk: Chunk<L>,
         orientation: Orientation,
         options: MeshOptions,
         mesh: &mut Mesh,
     ) {
-        let masks = &*self.masks;
+        let Chunk { masks, blocks } = chunk;
         let Scratch { surface, same, faces, links, single, merged, highs } = &mut *self.scratch;
         match masks.clear_layers != 0 {
             true => faces.find::<L, FACE, true>(simd, surface, masks, same),
@@ -138,8 +144,7 @@ impl Kernel {
         match (is_greedy, options.occlusion) {
             (true, true) => links.link::<L, FACE, true>(simd, faces, masks, same),
             (true, false) => links.link::<L, FACE, false>(simd, faces, masks, same),
-            // With no links, every face is a quad of its own.
-            (false, _) => {}
+            (false, _) => links.unlink::<L, FACE>(simd, faces),
         }
         let mut done = 0;
         while done < faces.groups.len() {
@@ -148,17 +153,28 @@ impl Kernel {
             merged.expand(simd);
             // The larger quads go on the end of the same list.
             let anchors = merged.as_slice();
-            measure::measure::<L, FACE>(simd, links, anchors, single.grow(anchors.len()));
+            let measure = match Face::ALL[FACE].axis() {
+                0 => measure::<_, 0>,
+                1 => measure::<_, 1>,
+                _ => measure::<_, 2>,
+            };
+            measure(simd.gather(), links, anchors, single.grow(anchors.len()));
 
             let lows = single.padded::<L>();
             blocks.materials(simd, lows, highs);
             if options.occlusion {
-                shade::shade::<L, FACE>(simd, orientation.is_transposed, masks, lows, highs);
+                shade::shade::<_, FACE>(
+                    simd.gather(),
+                    orientation.is_transposed,
+                    masks,
+                    lows,
+                    highs,
+                );
             }
             let words = QuadWords { lows, highs, count: single.as_slice().len() };
             self.finisher.add(simd, words, orientation, masks.clear_layers == 0, mesh);
         }
-        links.clear(simd, faces);
+        links.clear::<L, FACE>(simd, faces);
     }
 }
 

@@ -1,85 +1,148 @@
-//! Ambient occlusion: the 3×3 blocks in front of a face index a table of its corners.
+//! Ambient occlusion, from the 3×3 blocks in front of each face.
+//!
+//! Those are read as three lines along u, at v − 1, v and v + 1. A line is the lowest three bits
+//! of a word.
 
 use super::{
+    cells,
     grid::{self, LAYER, SLOTS, slot, step},
     masks::Masks,
 };
 use crate::{
     Face,
-    mesh::{occlusion, quad::OCCLUSION_SHIFT},
-    simd::{Lanes, Words},
+    mesh::{occlusion::LineTables, quad},
+    simd::{Gather, Words},
 };
 
-/// The corners for three lines of three blocks that each run along u, or along v.
-static LINES_ALONG_U: [u8; 512] = occlusion::table(1, 3);
-static LINES_ALONG_V: [u8; 512] = occlusion::table(3, 1);
+/// The largest [`grid::half_slot`].
+const LAST_HALF: usize = 2 * 64 * LAYER;
 
 /// Adds the corners of each cell's face to its quad's high word. `is_transposed` says that u and v
 /// change places in the quads.
-pub(super) fn shade<L: Lanes, const FACE: usize>(
-    simd: L,
+pub(super) fn shade<G: Gather, const FACE: usize>(
+    simd: G,
     is_transposed: bool,
     masks: &Masks,
     cells: &[u32],
     highs: &mut [u32],
 ) {
-    let table = if is_transposed { &LINES_ALONG_V } else { &LINES_ALONG_U };
+    let tables = LineTables::get(is_transposed);
     simd.run(
         #[inline(always)]
         move || {
-            simd.update(
-                cells,
-                highs,
-                #[inline(always)]
-                |cells, high| {
-                    let face = Face::ALL[FACE];
-                    let in_front = match face.axis() {
-                        0 => square_across_rows(simd, face, cells, masks),
-                        _ => square_along_rows(simd, face, cells, masks),
-                    };
-                    high | in_front.gather(511, table, 0).shl(OCCLUSION_SHIFT)
-                },
-            );
+            let face = Face::ALL[FACE];
+            for (cells, highs) in cells.chunks_exact(G::WORDS).zip(highs.chunks_exact_mut(G::WORDS))
+            {
+                let vector = simd.words(cells, 0);
+                let lines = match simd.window(grid::half_slot(simd, vector)) {
+                    Some(first) => lines_in_crowd(simd, face, vector, first, masks),
+                    None if face.axis() == 0 => lines_across_rows(simd, face, cells, masks),
+                    None => lines_along_rows(simd, face, vector, masks),
+                };
+                let corners = corners(simd, tables, lines);
+                (simd.words(highs, 0) | corners.shl(quad::OCCLUSION_SHIFT)).store(highs, 0);
+            }
         },
     );
 }
 
-/// In front of an x face, each block is in a row of its own.
+/// The four corners, as [`LineTables`] describes.
 #[inline(always)]
-fn square_across_rows<L: Lanes>(simd: L, face: Face, cells: L::Words, masks: &Masks) -> L::Words {
-    let halves: &[u32] = bytemuck::cast_slice(&masks.opaque[(face.normal()[0] + 1) as usize]);
-    let index = grid::half_slot(simd, cells);
-    let x = cells & simd.splat(31);
-    let mut square = simd.splat(0);
-    for bit in 0..9 {
-        let (y, z) = (bit % 3 - 1, bit / 3 - 1);
-        // The middle one is never opaque, or there would be no face.
-        if (y, z) != (0, 0) {
-            let rows = index.gather(2 * 64 * LAYER, halves, 2 * step(slot(0), y, z));
-            square = square | (rows.shr_each(x) & simd.splat(1)).shl(bit as u32);
-        }
-    }
-    square
+fn corners<G: Gather>(simd: G, tables: &LineTables, lines: [G::Words; 3]) -> G::Words {
+    let sides = simd.look_up(&tables.middle, lines[1]);
+    let outer = simd.look_up(&tables.before, lines[0]) | simd.look_up(&tables.after, lines[2]);
+    (outer & simd.splat(255)) + sides + (sides & outer.shr(8))
 }
 
-/// In front of the others, a line along x is in one half row of one of the shifted grids:
+/// The step from a block to one of the nine in front of its face.
+#[inline(always)]
+fn in_front(face: Face, u: i32, v: i32) -> [i32; 3] {
+    let mut offset = face.normal();
+    let [u_axis, v_axis] = quad::tangents(face);
+    (offset[u_axis], offset[v_axis]) = (u, v);
+    offset
+}
+
+/// Where faces are crowded, a vector's cells are in the few half rows from `first` on, and so each
+/// of their neighbours comes from one stretch of memory.
+#[inline(always)]
+fn lines_in_crowd<G: Gather>(
+    simd: G,
+    face: Face,
+    cells: G::Words,
+    first: u32,
+    masks: &Masks,
+) -> [G::Words; 3] {
+    let index = grid::half_slot(simd, cells) + simd.splat(first.wrapping_neg());
+    let first = LAST_HALF.min(first as usize);
+    let bit = cells & simd.splat(31);
+    let mut lines = [simd.splat(0); 3];
+    for (v, line) in (-1..).zip(&mut lines) {
+        // The middle block is never opaque, or there would be no face.
+        for u in [-1, 0, 1] {
+            if (u, v) != (0, 0) {
+                let [x, y, z] = in_front(face, u, v);
+                let halves: &[u32] = bytemuck::cast_slice(&masks.opaque[(x + 1) as usize]);
+                let window = halves[2 * step(slot(0), y, z) + first..]
+                    .first_chunk()
+                    .expect("a grid has a margin");
+                let blocks = simd.shr_each(simd.read_window(window, index), bit) & simd.splat(1);
+                *line = *line | blocks.shl((u + 1) as u32);
+            }
+        }
+    }
+    lines
+}
+
+/// In front of an x face each block is in a row of its own, and three rows lie together along v.
+#[inline(always)]
+fn lines_across_rows<G: Gather>(
+    simd: G,
+    face: Face,
+    cells: &[u32],
+    masks: &Masks,
+) -> [G::Words; 3] {
+    let grid = &masks.opaque[(face.normal()[0] + 1) as usize];
+    let mut squares = [0; 8];
+    for (square, &cell) in squares.iter_mut().zip(cells) {
+        let (row, x) = cells::row_and_bit(cell);
+        for u in [1, 0, -1] {
+            let rows = grid[step(slot(row), u, -1)..].first_chunk().expect("a grid has a margin");
+            *square = *square << 4 | simd.column(rows, x);
+        }
+    }
+    // Block (u, v) is bit 4u + v. The product moves bits 0, 4 and 8 to 6, 7 and 8.
+    let squares = simd.words(&squares, 0);
+    let mut lines = [squares; 3];
+    for (v, line) in (0..).zip(&mut lines) {
+        *line = simd.times(squares.shr(v) & simd.splat(0x111), 0b100_1001).shr(6);
+    }
+    lines
+}
+
+/// In front of the other faces, a line is in one half row of one of the shifted grids:
 ///
 /// ```text
 /// x & 16 == 0    the grid of x − 1, from bit x
 /// x & 16 != 0    the grid of x + 1, from bit x − 2
 /// ```
 #[inline(always)]
-fn square_along_rows<L: Lanes>(simd: L, face: Face, cells: L::Words, masks: &Masks) -> L::Words {
+fn lines_along_rows<G: Gather>(
+    simd: G,
+    face: Face,
+    cells: G::Words,
+    masks: &Masks,
+) -> [G::Words; 3] {
+    const TO_EAST: usize = 2 * 2 * SLOTS;
     let halves: &[u32] = bytemuck::cast_slice(&masks.opaque);
     let is_east = cells.shr(4) & simd.splat(1);
-    let index = grid::half_slot(simd, cells) + is_east.times(2 * 2 * SLOTS as u32);
-    let x = (cells & simd.splat(31)) + is_east.times(2u32.wrapping_neg());
-    let [_, front_y, front_z] = face.normal();
-    let mut square = simd.splat(0);
-    for line in 0..3 {
-        let (y, z) = if face.axis() == 1 { (front_y, line - 1) } else { (line - 1, front_z) };
-        let rows = index.gather(2 * (2 * SLOTS + 64 * LAYER), halves, 2 * step(slot(0), y, z));
-        square = square | (rows.shr_each(x) & simd.splat(7)).shl(3 * line as u32);
+    let index = grid::half_slot(simd, cells) + simd.times(is_east, TO_EAST as u32);
+    let bit = (cells & simd.splat(31)) + simd.times(is_east, 2u32.wrapping_neg());
+    let mut lines = [index; 3];
+    for (v, line) in (-1..).zip(&mut lines) {
+        let [_, y, z] = in_front(face, 0, v);
+        let rows = simd.read(halves, 2 * step(slot(0), y, z), index, TO_EAST + LAST_HALF);
+        *line = simd.shr_each(rows, bit);
     }
-    square
+    lines
 }

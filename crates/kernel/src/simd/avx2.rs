@@ -10,7 +10,7 @@ use std::{
 
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 
-use super::lanes::{ByteSet, Id, Lanes, PIECE, Rows, Words};
+use super::lanes::{ByteSet, Gather, Id, Lanes, PIECE, Rows, Words};
 use crate::Simd;
 
 #[derive(Clone, Copy)]
@@ -69,6 +69,12 @@ impl Lanes for Avx2 {
 
     type Rows = FourRows;
     type Words = EightWords;
+    type Gather = Self;
+
+    #[inline(always)]
+    fn gather(self) -> Self {
+        self
+    }
 
     #[inline(always)]
     fn run<R>(self, stage: impl FnOnce() -> R) -> R {
@@ -106,19 +112,13 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn column_of_bytes(self, bytes: [u8; 8], bit: u32) -> u32 {
-        proven!(self, {
-            let mut vector = _mm_setzero_si128();
-            vector = _mm_insert_epi8::<0>(vector, bytes[0].into());
-            vector = _mm_insert_epi8::<1>(vector, bytes[1].into());
-            vector = _mm_insert_epi8::<2>(vector, bytes[2].into());
-            vector = _mm_insert_epi8::<3>(vector, bytes[3].into());
-            vector = _mm_insert_epi8::<4>(vector, bytes[4].into());
-            vector = _mm_insert_epi8::<5>(vector, bytes[5].into());
-            vector = _mm_insert_epi8::<6>(vector, bytes[6].into());
-            vector = _mm_insert_epi8::<7>(vector, bytes[7].into());
-            _mm_movemask_epi8(_mm_sll_epi64(vector, _mm_cvtsi32_si128(7 - bit as i32))) as u32
-        })
+    fn kept_lanes(self, keep: u32) -> EightWords {
+        EightWords(cast(KEPT_LANES.0[keep as usize & 255]))
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, items: &[T], ahead: usize) {
+        proven!(self, _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(ahead).cast()));
     }
 
     #[inline(always)]
@@ -147,6 +147,79 @@ impl Lanes for Avx2 {
             let bits = _mm256_and_si256(_mm256_srli_epi16::<4>(ids), _mm256_set1_epi8(7));
             let masks = _mm256_shuffle_epi8(cast([0x8040_2010_0804_0201u64; 4]), bits);
             _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_and_si256(bytes, masks), masks)) as u32
+        })
+    }
+}
+
+impl Gather for Avx2 {
+    #[inline(always)]
+    fn shr_each(self, words: EightWords, bits: EightWords) -> EightWords {
+        EightWords(proven!(self, _mm256_srlv_epi32(words.0, bits.0)))
+    }
+
+    #[inline(always)]
+    fn times(self, words: EightWords, factor: u32) -> EightWords {
+        EightWords(proven!(self, _mm256_mullo_epi32(words.0, self.splat(factor).0)))
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: &[u32; 8], index: EightWords) -> EightWords {
+        EightWords(proven!(self, _mm256_permutevar8x32_epi32(load(table, 0), index.0)))
+    }
+
+    #[inline(always)]
+    fn read<T: Copy + Into<u32>>(
+        self,
+        table: &[T],
+        offset: usize,
+        index: EightWords,
+        last: usize,
+    ) -> EightWords {
+        let table = &table[offset..][..=last];
+        let indices: [u32; 8] =
+            cast(proven!(self, _mm256_min_epu32(index.0, self.splat(last as u32).0)));
+        let mut found = [0; 8];
+        for (found, index) in found.iter_mut().zip(indices) {
+            // SAFETY: no index is above `last`, which is in the table.
+            *found = unsafe { *table.get_unchecked(index as usize) }.into();
+        }
+        EightWords(cast(found))
+    }
+
+    #[inline(always)]
+    fn window(self, index: EightWords) -> Option<u32> {
+        let first = cast::<_, [u32; 8]>(index.0)[0];
+        let beyond = (index + self.splat(first.wrapping_neg())).shr(4);
+        (!FourRows(beyond.0).any()).then_some(first)
+    }
+
+    #[inline(always)]
+    fn read_window(self, window: &[u32; 16], index: EightWords) -> EightWords {
+        EightWords(cast(proven!(self, {
+            let low = _mm256_permutevar8x32_ps(cast(load(window, 0)), index.0);
+            let high = _mm256_permutevar8x32_ps(cast(load(window, 8)), index.0);
+            _mm256_blendv_ps(low, high, cast(index.shl(28).0))
+        })))
+    }
+
+    #[inline(always)]
+    fn column(self, rows: &[u64; 4], x: u32) -> u32 {
+        proven!(self, _mm256_movemask_pd(cast(self.rows(rows, 0).shl(63 - x).0))) as u32
+    }
+
+    #[inline(always)]
+    fn column_of_bytes(self, bytes: [u8; 8], bit: u32) -> u32 {
+        proven!(self, {
+            let mut vector = _mm_setzero_si128();
+            vector = _mm_insert_epi8::<0>(vector, bytes[0].into());
+            vector = _mm_insert_epi8::<1>(vector, bytes[1].into());
+            vector = _mm_insert_epi8::<2>(vector, bytes[2].into());
+            vector = _mm_insert_epi8::<3>(vector, bytes[3].into());
+            vector = _mm_insert_epi8::<4>(vector, bytes[4].into());
+            vector = _mm_insert_epi8::<5>(vector, bytes[5].into());
+            vector = _mm_insert_epi8::<6>(vector, bytes[6].into());
+            vector = _mm_insert_epi8::<7>(vector, bytes[7].into());
+            _mm_movemask_epi8(_mm_sll_epi64(vector, _mm_cvtsi32_si128(7 - bit as i32))) as u32
         })
     }
 }
@@ -215,25 +288,27 @@ impl Rows for FourRows {
     }
 
     #[inline(always)]
-    fn column(self, x: u32) -> u32 {
-        proven!(self, _mm256_movemask_pd(_mm256_castsi256_pd(self.shl(63 - x).0))) as u32
-    }
-
-    #[inline(always)]
     fn halves(self, _part: usize) -> EightWords {
         EightWords(self.0)
     }
 }
 
-/// For each set of lanes, their numbers in order, a byte each.
-static KEPT_LANES: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut keep = 1;
-    while keep < 256 {
-        table[keep] = table[keep & (keep - 1)] << 8 | keep.trailing_zeros() as u64;
-        keep += 1;
+#[repr(align(32))]
+struct Aligned<T>(T);
+
+/// For each set of lanes, their numbers in order.
+static KEPT_LANES: Aligned<[[u32; 8]; 256]> = {
+    let mut table = [[0; 8]; 256];
+    let mut i = 0;
+    while i < 256 * 8 {
+        let (keep, lane) = (i / 8, i % 8);
+        let kept_before = (keep & ((1usize << lane) - 1)).count_ones();
+        if keep >> lane & 1 == 1 {
+            table[keep][kept_before as usize] = lane as u32;
+        }
+        i += 1;
     }
-    table
+    Aligned(table)
 };
 
 impl Words for EightWords {
@@ -266,16 +341,6 @@ impl Words for EightWords {
     }
 
     #[inline(always)]
-    fn shr_each(self, bits: Self) -> Self {
-        Self(proven!(self, _mm256_srlv_epi32(self.0, bits.0)))
-    }
-
-    #[inline(always)]
-    fn times(self, factor: u32) -> Self {
-        Self(proven!(self, _mm256_mullo_epi32(self.0, cast([factor; 8]))))
-    }
-
-    #[inline(always)]
     fn pop_lowest(self) -> (Self, Self) {
         let rest = self & (self + Self(cast([u32::MAX; 8])));
         // As a float, a power of two holds 127 more than its place in the exponent.
@@ -292,26 +357,7 @@ impl Words for EightWords {
 
     #[inline(always)]
     fn compress(self, keep: u32) -> Self {
-        let lanes = cast([KEPT_LANES[keep as usize & 255], 0]);
-        Self(proven!(self, _mm256_permutevar8x32_epi32(self.0, _mm256_cvtepu8_epi32(lanes))))
-    }
-
-    #[inline(always)]
-    fn permute(self, table: Self) -> Self {
-        Self(proven!(self, _mm256_permutevar8x32_epi32(table.0, self.0)))
-    }
-
-    /// Plain loads: the gather instruction is slower on AMD, and on Intel since the fix for Downfall.
-    #[inline(always)]
-    fn gather<T: Copy + Into<u32>>(self, last: usize, table: &[T], offset: usize) -> Self {
-        let table = &table[offset..][..=last];
-        let indices: [u32; 8] =
-            cast(proven!(self, _mm256_min_epu32(self.0, cast([last as u32; 8]))));
-        let mut found = [0; 8];
-        for (found, index) in found.iter_mut().zip(indices) {
-            // SAFETY: no index is above `last`, which is in the table.
-            *found = unsafe { *table.get_unchecked(index as usize) }.into();
-        }
-        Self(cast(found))
+        let lanes = cast(KEPT_LANES.0[keep as usize & 255]);
+        Self(proven!(self, _mm256_permutevar8x32_epi32(self.0, lanes)))
     }
 }

@@ -11,11 +11,14 @@ use std::{
 
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 
-use super::lanes::{ByteSet, Id, Lanes, PIECE, Rows, Words};
+use super::{
+    Avx2,
+    lanes::{ByteSet, Id, Lanes, PIECE, Rows, Words},
+};
 use crate::Simd;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Avx512(());
+pub(crate) struct Avx512(Avx2);
 
 /// Only an [`Avx512`] can make one of these, so it too is proof that the instructions exist.
 #[derive(Clone, Copy)]
@@ -42,7 +45,7 @@ fn load<R: bytemuck::Pod, T: bytemuck::Pod>(items: &[T], index: usize) -> R {
 
 impl Avx512 {
     pub(crate) fn new(simd: Simd) -> Option<Self> {
-        simd.is_avx512().then_some(Self(()))
+        Avx2::new(simd).filter(|_| simd.is_avx512()).map(Self)
     }
 }
 
@@ -52,6 +55,12 @@ impl Lanes for Avx512 {
 
     type Rows = EightRows;
     type Words = SixteenWords;
+    type Gather = Avx2;
+
+    #[inline(always)]
+    fn gather(self) -> Avx2 {
+        self.0
+    }
 
     #[inline(always)]
     fn run<R>(self, stage: impl FnOnce() -> R) -> R {
@@ -90,19 +99,13 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn column_of_bytes(self, bytes: [u8; 8], bit: u32) -> u32 {
-        proven!(self, {
-            let mut vector = _mm_setzero_si128();
-            vector = _mm_insert_epi8::<0>(vector, bytes[0].into());
-            vector = _mm_insert_epi8::<1>(vector, bytes[1].into());
-            vector = _mm_insert_epi8::<2>(vector, bytes[2].into());
-            vector = _mm_insert_epi8::<3>(vector, bytes[3].into());
-            vector = _mm_insert_epi8::<4>(vector, bytes[4].into());
-            vector = _mm_insert_epi8::<5>(vector, bytes[5].into());
-            vector = _mm_insert_epi8::<6>(vector, bytes[6].into());
-            vector = _mm_insert_epi8::<7>(vector, bytes[7].into());
-            _mm_movemask_epi8(_mm_sll_epi64(vector, _mm_cvtsi32_si128(7 - bit as i32))) as u32
-        })
+    fn kept_lanes(self, keep: u32) -> SixteenWords {
+        SixteenWords(cast([0u32, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])).compress(keep)
+    }
+
+    #[inline(always)]
+    fn prefetch<T>(self, items: &[T], ahead: usize) {
+        self.0.prefetch(items, ahead);
     }
 
     #[inline(always)]
@@ -191,11 +194,6 @@ impl Rows for EightRows {
     }
 
     #[inline(always)]
-    fn column(self, x: u32) -> u32 {
-        proven!(self, _mm512_test_epi64_mask(self.0, cast([1u64 << x; 8]))).into()
-    }
-
-    #[inline(always)]
     fn halves(self, _part: usize) -> SixteenWords {
         SixteenWords(self.0)
     }
@@ -231,16 +229,6 @@ impl Words for SixteenWords {
     }
 
     #[inline(always)]
-    fn shr_each(self, bits: Self) -> Self {
-        Self(proven!(self, _mm512_srlv_epi32(self.0, bits.0)))
-    }
-
-    #[inline(always)]
-    fn times(self, factor: u32) -> Self {
-        Self(proven!(self, _mm512_mullo_epi32(self.0, cast([factor; 16]))))
-    }
-
-    #[inline(always)]
     fn pop_lowest(self) -> (Self, Self) {
         let less_one = self + Self(cast([u32::MAX; 16]));
         let below = proven!(self, _mm512_andnot_si512(self.0, less_one.0));
@@ -256,23 +244,5 @@ impl Words for SixteenWords {
     fn compress(self, keep: u32) -> Self {
         // The form that zeroes the rest waits for its destination's old value on AMD.
         Self(proven!(self, _mm512_mask_compress_epi32(self.0, keep as u16, self.0)))
-    }
-
-    #[inline(always)]
-    fn permute(self, table: Self) -> Self {
-        Self(proven!(self, _mm512_permutexvar_epi32(self.0, table.0)))
-    }
-
-    #[inline(always)]
-    fn gather<T: Copy + Into<u32>>(self, last: usize, table: &[T], offset: usize) -> Self {
-        let table = &table[offset..][..=last];
-        let indices: [u32; 16] =
-            cast(proven!(self, _mm512_min_epu32(self.0, cast([last as u32; 16]))));
-        let mut found = [0; 16];
-        for (found, index) in found.iter_mut().zip(indices) {
-            // SAFETY: no index is above `last`, which is in the table.
-            *found = unsafe { *table.get_unchecked(index as usize) }.into();
-        }
-        Self(cast(found))
     }
 }

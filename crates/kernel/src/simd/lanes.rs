@@ -26,10 +26,18 @@ pub(crate) trait Lanes: Copy {
 
     type Rows: Rows<Words = Self::Words>;
     type Words: Words;
+    type Gather: Gather;
+
+    /// The instruction set for reading tables.
+    fn gather(self) -> Self::Gather;
 
     /// Calls `stage`, compiled for this instruction set. That reaches only what is inlined into
     /// it, which is why the kernel says `inline(always)` so often.
     fn run<R>(self, stage: impl FnOnce() -> R) -> R;
+
+    /// Asks for the memory `ahead` items after the start of `items`, which need not exist.
+    #[inline(always)]
+    fn prefetch<T>(self, _items: &[T], _ahead: usize) {}
 
     /// The rows from `rows[index]` on.
     fn rows(self, rows: &[u64], index: usize) -> Self::Rows;
@@ -46,6 +54,22 @@ pub(crate) trait Lanes: Copy {
     /// The same word in every lane.
     fn splat(self, word: u32) -> Self::Words;
 
+    /// Each lane's own number, for the lanes whose bits are set in `keep`, and then rubbish.
+    fn kept_lanes(self, keep: u32) -> Self::Words;
+
+    /// A bit for each id that is the same in both.
+    fn equal<T: Id>(self, a: &[T; PIECE], b: &[T; PIECE]) -> u32;
+
+    /// A bit for each id that is in the set. All ids above 255 count as 255.
+    fn members<T: Id>(self, ids: &[T; PIECE], set: &ByteSet) -> u32;
+}
+
+/// Reading from a place of its own for each lane.
+///
+/// The lanes are filled by plain loads, as the gather instruction is no faster on AMD, and is far
+/// slower on Intel since the fix for Downfall. Past eight lanes the addresses run out of registers,
+/// so AVX-512 does this in AVX2.
+pub(crate) trait Gather: Lanes {
     /// Replaces each vector of `out` with `change(input, out)`, until either slice runs out.
     #[inline(always)]
     fn update(
@@ -59,17 +83,38 @@ pub(crate) trait Lanes: Copy {
         }
     }
 
-    /// A bit for each id that is the same in both.
-    fn equal<T: Id>(self, a: &[T; PIECE], b: &[T; PIECE]) -> u32;
+    /// Each lane shifted right by a count of its own, which is below 32.
+    fn shr_each(self, words: Self::Words, bits: Self::Words) -> Self::Words;
+
+    fn times(self, words: Self::Words, factor: u32) -> Self::Words;
+
+    /// Reads `table[index % 8]`.
+    fn look_up(self, table: &[u32; 8], index: Self::Words) -> Self::Words;
+
+    /// Reads `table[index + offset]`. An index past `last` counts as `last`. Reads that differ only
+    /// in their table or offset share the work on their indices.
+    ///
+    /// # Panics
+    /// If `last + offset` is not in the table.
+    fn read<T: Copy + Into<u32>>(
+        self,
+        table: &[T],
+        offset: usize,
+        index: Self::Words,
+        last: usize,
+    ) -> Self::Words;
+
+    /// The first lane's index, if all are in the sixteen from there on and that is worth knowing.
+    fn window(self, index: Self::Words) -> Option<u32>;
+
+    /// Reads `window[index]`, for indices below 16.
+    fn read_window(self, window: &[u32; 16], index: Self::Words) -> Self::Words;
+
+    /// Bit `x` of each of four rows, as a number.
+    fn column(self, rows: &[u64; 4], x: u32) -> u32;
 
     /// The same bit of each of eight bytes, as a number.
-    #[inline(always)]
-    fn column_of_bytes(self, bytes: [u8; 8], bit: u32) -> u32 {
-        bytes.iter().rfold(0, |column, byte| column << 1 | u32::from(byte >> bit & 1))
-    }
-
-    /// A bit for each id that is in the set. All ids above 255 count as 255.
-    fn members<T: Id>(self, ids: &[T; PIECE], set: &ByteSet) -> u32;
+    fn column_of_bytes(self, bytes: [u8; 8], bit: u32) -> u32;
 }
 
 /// A few rows of 64 blocks, a bit each.
@@ -94,9 +139,6 @@ pub(crate) trait Rows:
 
     fn any(self) -> bool;
 
-    /// Bit `x` of every row, as a number.
-    fn column(self, x: u32) -> u32;
-
     /// The rows cut into halves, low before high. This is the `part`th vector of those.
     fn halves(self, part: usize) -> Self::Words;
 }
@@ -114,11 +156,6 @@ pub(crate) trait Words:
 
     fn shr(self, bits: u32) -> Self;
 
-    /// Shifts each lane by a count of its own, which is below 32.
-    fn shr_each(self, bits: Self) -> Self;
-
-    fn times(self, factor: u32) -> Self;
-
     /// The place of each lane's lowest set bit, and the lanes without those bits. The place means
     /// nothing where a lane is zero.
     fn pop_lowest(self) -> (Self, Self);
@@ -128,17 +165,6 @@ pub(crate) trait Words:
 
     /// Moves the lanes whose bits are set in `keep` to the front. What follows them is rubbish.
     fn compress(self, keep: u32) -> Self;
-
-    /// Reads `table[index]` for each lane's index, which is below [`Lanes::WORDS`].
-    fn permute(self, table: Self) -> Self;
-
-    /// Reads `table[index + offset]` for each lane's index. An index past `last` counts as `last`.
-    ///
-    /// Reads that differ only in their table or offset share the work on their indices.
-    ///
-    /// # Panics
-    /// If `last + offset` is not in the table.
-    fn gather<T: Copy + Into<u32>>(self, last: usize, table: &[T], offset: usize) -> Self;
 }
 
 /// A set of the numbers 0 to 255, laid out for byte shuffles.

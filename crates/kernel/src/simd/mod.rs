@@ -11,7 +11,7 @@ mod lanes;
 mod portable;
 mod support;
 
-pub(crate) use lanes::{ByteSet, Id, Lanes, PIECE, Rows, Words};
+pub(crate) use lanes::{ByteSet, Gather, Id, Lanes, PIECE, Rows, Words};
 pub(crate) use portable::Portable;
 pub use support::{Simd, SimdUnavailable};
 #[cfg(target_arch = "x86_64")]

@@ -6,7 +6,7 @@ use std::{
     ops::{Add, BitAnd, BitOr, BitXor, Not},
 };
 
-use super::lanes::{ByteSet, Id, Lanes, PIECE, Rows, Words};
+use super::lanes::{ByteSet, Gather, Id, Lanes, PIECE, Rows, Words};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Portable;
@@ -23,6 +23,12 @@ impl Lanes for Portable {
 
     type Rows = FourRows;
     type Words = OneWord;
+    type Gather = Self;
+
+    #[inline(always)]
+    fn gather(self) -> Self {
+        self
+    }
 
     #[inline(never)]
     fn run<R>(self, stage: impl FnOnce() -> R) -> R {
@@ -56,6 +62,11 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
+    fn kept_lanes(self, _keep: u32) -> OneWord {
+        OneWord(0)
+    }
+
+    #[inline(always)]
     fn equal<T: Id>(self, a: &[T; PIECE], b: &[T; PIECE]) -> u32 {
         bits_where(|i| a[i] == b[i])
     }
@@ -70,17 +81,73 @@ impl Lanes for Portable {
     }
 }
 
-/// Bit `i` is `test(i)`. The answers are made as bytes, which vectorises, and a product then adds
-/// each of eight bytes into the top one, at a bit of its own.
+impl Gather for Portable {
+    #[inline(always)]
+    fn shr_each(self, words: OneWord, bits: OneWord) -> OneWord {
+        OneWord(words.0 >> bits.0)
+    }
+
+    #[inline(always)]
+    fn times(self, words: OneWord, factor: u32) -> OneWord {
+        OneWord(words.0.wrapping_mul(factor))
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: &[u32; 8], index: OneWord) -> OneWord {
+        OneWord(table[index.0 as usize % 8])
+    }
+
+    #[inline(always)]
+    fn read<T: Copy + Into<u32>>(
+        self,
+        table: &[T],
+        offset: usize,
+        index: OneWord,
+        last: usize,
+    ) -> OneWord {
+        OneWord(table[offset..][..=last][last.min(index.0 as usize)].into())
+    }
+
+    #[inline(always)]
+    fn window(self, _: OneWord) -> Option<u32> {
+        None
+    }
+
+    #[inline(always)]
+    fn read_window(self, window: &[u32; 16], index: OneWord) -> OneWord {
+        OneWord(window[index.0 as usize])
+    }
+
+    #[inline(always)]
+    fn column(self, rows: &[u64; 4], x: u32) -> u32 {
+        rows.iter().rfold(0, |column, row| column << 1 | (row >> x & 1) as u32)
+    }
+
+    #[inline(always)]
+    fn column_of_bytes(self, bytes: [u8; 8], bit: u32) -> u32 {
+        gather_low_bits(u64::from_le_bytes(bytes) >> bit & 0x0101_0101_0101_0101)
+    }
+}
+
+/// Bit `i` is `test(i)`. The answers are made as bytes first, which vectorises.
 #[inline(always)]
 fn bits_where(test: impl Fn(usize) -> bool) -> u32 {
     let mut answers = [0; PIECE];
     for (i, answer) in answers.iter_mut().enumerate() {
         *answer = u8::from(test(i));
     }
-    answers.as_chunks().0.iter().rfold(0, |bits, &eight| {
-        bits << 8 | (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
-    })
+    answers
+        .as_chunks()
+        .0
+        .iter()
+        .rfold(0, |bits, &eight| bits << 8 | gather_low_bits(u64::from_le_bytes(eight)))
+}
+
+/// Eight bytes that are each 0 or 1, as eight bits. The product adds each into the top byte, at a
+/// bit of its own.
+#[inline(always)]
+fn gather_low_bits(bytes: u64) -> u32 {
+    (bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u32
 }
 
 impl FourRows {
@@ -157,11 +224,6 @@ impl Rows for FourRows {
     }
 
     #[inline(always)]
-    fn column(self, x: u32) -> u32 {
-        self.0.iter().rfold(0, |column, row| column << 1 | (row >> x & 1) as u32)
-    }
-
-    #[inline(always)]
     fn halves(self, part: usize) -> OneWord {
         OneWord((self.0[part / 2] >> (part % 2 * 32)) as u32)
     }
@@ -198,16 +260,6 @@ impl Words for OneWord {
     }
 
     #[inline(always)]
-    fn shr_each(self, bits: Self) -> Self {
-        Self(self.0 >> bits.0)
-    }
-
-    #[inline(always)]
-    fn times(self, factor: u32) -> Self {
-        Self(self.0.wrapping_mul(factor))
-    }
-
-    #[inline(always)]
     fn pop_lowest(self) -> (Self, Self) {
         (Self(self.0.trailing_zeros()), Self(self.0 & self.0.wrapping_sub(1)))
     }
@@ -220,15 +272,5 @@ impl Words for OneWord {
     #[inline(always)]
     fn compress(self, _keep: u32) -> Self {
         self
-    }
-
-    #[inline(always)]
-    fn permute(self, table: Self) -> Self {
-        table
-    }
-
-    #[inline(always)]
-    fn gather<T: Copy + Into<u32>>(self, last: usize, table: &[T], offset: usize) -> Self {
-        Self(table[offset..][..=last][last.min(self.0 as usize)].into())
     }
 }

@@ -1,6 +1,6 @@
 //! A stored chunk's blocks, compared and looked up in its planes.
 
-use super::Neighborhood;
+use super::{Neighborhood, select::planes_in_use};
 use crate::{
     AxisOrder, Face,
     greedy::{
@@ -9,7 +9,7 @@ use crate::{
     },
     mesh::quad,
     planes::Plane,
-    simd::{Lanes, Rows, Words},
+    simd::{Gather, Lanes, Rows, Words},
 };
 
 /// The [`quad::material`] of each entry in a chunk's palette.
@@ -18,6 +18,7 @@ pub(super) struct Materials(Vec<u32>);
 
 pub(super) struct StoredBlocks<'a> {
     planes: &'a [Plane],
+    summaries: &'a [u32; 64],
     materials: &'a [u32],
     /// The material, if only one entry has faces.
     only_material: Option<u32>,
@@ -38,9 +39,10 @@ impl Materials {
             last
         }));
         // A small table is read as one vector.
-        self.0.resize(self.0.len().max(16), last);
+        self.0.resize(self.0.len().max(8), last);
         StoredBlocks {
             planes: chunk.planes,
+            summaries: chunk.layers,
             materials: &self.0,
             only_material: (kinds == 1).then_some(last),
             walls: Face::ALL.map(|face| chunks.wall(face)),
@@ -58,14 +60,15 @@ impl<L: Lanes> Blocks<L> for StoredBlocks<'_> {
     }
 
     fn compare(&self, simd: L, groups: &Groups, same: &mut Same) {
-        let planes = self.planes;
+        let Self { planes, summaries, .. } = *self;
         simd.run(
             #[inline(always)]
             move || {
                 for row in groups.iter(simd) {
                     // Nothing in this chunk is before x = 0.
                     let mut differs = [simd.splat_row(1), simd.splat_row(0), simd.splat_row(0)];
-                    for plane in planes {
+                    let present = summaries[row / 64] | summaries[(row / 64).saturating_sub(1)];
+                    for plane in planes_in_use(planes, present) {
                         let word = Plane::ROWS + row;
                         let own = simd.rows(&plane.0, word);
                         differs[0] = differs[0] | own ^ own.shl(1);
@@ -84,30 +87,47 @@ impl<L: Lanes> Blocks<L> for StoredBlocks<'_> {
         if let Some(material) = self.only_material {
             return materials[..cells.len()].fill(material);
         }
-        let Self { planes, materials: table, .. } = *self;
-        simd.run(
-            #[inline(always)]
-            move || {
-                simd.update(
-                    cells,
-                    materials,
-                    #[inline(always)]
-                    |cells, _| {
-                        let half = half_row(simd, cells);
-                        let x = cells & simd.splat(31);
-                        let mut entry = simd.splat(0);
-                        for plane in planes.iter().rev() {
-                            let halves =
-                                half.gather::<u32>(8191, bytemuck::cast_slice(plane.rows()), 0);
-                            entry = entry + entry + (halves.shr_each(x) & simd.splat(1));
-                        }
-                        match planes.len() <= L::WORDS.ilog2() as usize {
-                            true => entry.permute(simd.words(table, 0)),
-                            false => entry.gather(table.len() - 1, table, 0),
-                        }
-                    },
-                );
-            },
-        );
+        look_up(simd.gather(), self.planes, self.materials, cells, materials);
     }
+}
+
+/// Reads each cell's palette index from the planes, and that index's entry from the table.
+fn look_up<G: Gather>(simd: G, planes: &[Plane], table: &[u32], cells: &[u32], out: &mut [u32]) {
+    simd.run(
+        #[inline(always)]
+        move || {
+            // A loop of its own for each small number of planes is unrolled.
+            match planes.len() {
+                2 => look_up_in(simd, &planes[..2], table, cells, out),
+                3 => look_up_in(simd, &planes[..3], table, cells, out),
+                4 => look_up_in(simd, &planes[..4], table, cells, out),
+                5 => look_up_in(simd, &planes[..5], table, cells, out),
+                6 => look_up_in(simd, &planes[..6], table, cells, out),
+                7 => look_up_in(simd, &planes[..7], table, cells, out),
+                _ => look_up_in(simd, planes, table, cells, out),
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn look_up_in<G: Gather>(simd: G, planes: &[Plane], table: &[u32], cells: &[u32], out: &mut [u32]) {
+    simd.update(
+        cells,
+        out,
+        #[inline(always)]
+        |cells, _| {
+            let half = half_row(simd, cells);
+            let x = cells & simd.splat(31);
+            let mut entry = simd.splat(0);
+            for plane in planes.iter().rev() {
+                let halves = simd.read::<u32>(bytemuck::cast_slice(plane.rows()), 0, half, 8191);
+                entry = entry + entry + (simd.shr_each(halves, x) & simd.splat(1));
+            }
+            match table.first_chunk() {
+                Some(eight) if planes.len() <= 3 => simd.look_up(eight, entry),
+                _ => simd.read(table, 0, entry, table.len() - 1),
+            }
+        },
+    );
 }

@@ -10,7 +10,11 @@ mod select;
 pub use neighborhood::Neighborhood;
 
 use self::{blocks::Materials, occupancy::Occupancy};
-use crate::{BlockId, Mesh, MeshOptions, greedy::Kernel, simd::with_lanes};
+use crate::{
+    BlockId, Mesh, MeshOptions,
+    greedy::{Chunk, Workspace},
+    simd::with_lanes,
+};
 
 /// The scratch memory that stored chunks need, besides the kernel's.
 #[derive(Default)]
@@ -23,18 +27,24 @@ impl StoredReader {
     /// Replaces the contents of `mesh` with the quads of the middle chunk.
     pub(crate) fn mesh(
         &mut self,
-        kernel: &mut Kernel,
+        workspace: &mut Workspace,
         chunks: &impl Neighborhood,
         options: MeshOptions,
         mesh: &mut Mesh,
     ) {
         mesh.clear();
+        let Workspace { masks, kernel } = workspace;
         if chunks.chunk([0; 3]).palette == [BlockId::AIR] {
             return;
         }
         with_lanes!(options.simd, |simd| {
-            if self.occupancy.build(simd, chunks, options.occlusion, &mut kernel.masks) {
-                kernel.run(simd, &self.materials.of(chunks), options, mesh);
+            if self.occupancy.build(simd, chunks, options.occlusion, masks) {
+                kernel.run(
+                    simd,
+                    Chunk { masks, blocks: &self.materials.of(chunks) },
+                    options,
+                    mesh,
+                );
             }
         });
     }

@@ -42,7 +42,7 @@ impl Selection {
     ) -> [u64; N] {
         let mut unlisted = [u64::MAX; N];
         for &index in self.listed.iter().filter(|&&index| present & entry_bit(index.into()) != 0) {
-            let differs = differs::<N>(planes, start, index.into());
+            let differs = differs::<N>(planes_in_use(planes, present), start, index.into());
             for i in 0..N {
                 unlisted[i] &= differs[i];
             }
@@ -75,4 +75,16 @@ pub(super) fn differs<const N: usize>(planes: &[Plane], start: usize, index: usi
         }
     }
     differs
+}
+
+/// The planes that can have a set bit where only the entries in the summary `present` are.
+#[inline(always)]
+pub(super) fn planes_in_use(planes: &[Plane], present: u32) -> &[Plane] {
+    let last_entry = (present | 1).ilog2();
+    let needed = if last_entry == 31 {
+        usize::MAX
+    } else {
+        (u32::BITS - last_entry.leading_zeros()) as usize
+    };
+    &planes[..needed.min(planes.len())]
 }
