@@ -34,7 +34,7 @@ pub(super) fn shade<G: Gather, const FACE: usize>(
             for (cells, highs) in cells.chunks_exact(G::WORDS).zip(highs.chunks_exact_mut(G::WORDS))
             {
                 let vector = simd.words(cells, 0);
-                let lines = match simd.window(grid::half_slot(simd, vector)) {
+                let lines = match simd.consecutive(grid::half_slot(simd, vector)) {
                     Some(first) => lines_in_crowd(simd, face, vector, first, masks),
                     None if face.axis() == 0 => lines_across_rows(simd, face, cells, masks),
                     None => lines_along_rows(simd, face, vector, masks),
@@ -63,8 +63,8 @@ fn in_front(face: Face, u: i32, v: i32) -> [i32; 3] {
     offset
 }
 
-/// Where faces are crowded, a vector's cells are in the few half rows from `first` on, and so each
-/// of their neighbours comes from one stretch of memory.
+/// Where faces are crowded, a vector's cells are in the half rows from `first` on, one in each,
+/// and so each of their neighbours is a plain load.
 #[inline(always)]
 fn lines_in_crowd<G: Gather>(
     simd: G,
@@ -73,7 +73,6 @@ fn lines_in_crowd<G: Gather>(
     first: u32,
     masks: &Masks,
 ) -> [G::Words; 3] {
-    let index = grid::half_slot(simd, cells) + simd.splat(first.wrapping_neg());
     let first = LAST_HALF.min(first as usize);
     let bit = cells & simd.splat(31);
     let mut lines = [simd.splat(0); 3];
@@ -83,10 +82,8 @@ fn lines_in_crowd<G: Gather>(
             if (u, v) != (0, 0) {
                 let [x, y, z] = in_front(face, u, v);
                 let halves: &[u32] = bytemuck::cast_slice(&masks.opaque[(x + 1) as usize]);
-                let window = halves[2 * step(slot(0), y, z) + first..]
-                    .first_chunk()
-                    .expect("a grid has a margin");
-                let blocks = simd.shr_each(simd.read_window(window, index), bit) & simd.splat(1);
+                let rows = simd.words(halves, 2 * step(slot(0), y, z) + first);
+                let blocks = simd.shr_each(rows, bit) & simd.splat(1);
                 *line = *line | blocks.shl((u + 1) as u32);
             }
         }

@@ -187,19 +187,10 @@ impl Gather for Avx2 {
     }
 
     #[inline(always)]
-    fn window(self, index: EightWords) -> Option<u32> {
+    fn consecutive(self, index: EightWords) -> Option<u32> {
         let first = cast::<_, [u32; 8]>(index.0)[0];
-        let beyond = (index + self.splat(first.wrapping_neg())).shr(4);
-        (!FourRows(beyond.0).any()).then_some(first)
-    }
-
-    #[inline(always)]
-    fn read_window(self, window: &[u32; 16], index: EightWords) -> EightWords {
-        EightWords(cast(proven!(self, {
-            let low = _mm256_permutevar8x32_ps(cast(load(window, 0)), index.0);
-            let high = _mm256_permutevar8x32_ps(cast(load(window, 8)), index.0);
-            _mm256_blendv_ps(low, high, cast(index.shl(28).0))
-        })))
+        let differs = index ^ (self.splat(first) + self.kept_lanes(255));
+        (!FourRows(differs.0).any()).then_some(first)
     }
 
     #[inline(always)]

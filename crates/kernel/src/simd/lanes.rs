@@ -104,11 +104,8 @@ pub(crate) trait Gather: Lanes {
         last: usize,
     ) -> Self::Words;
 
-    /// The first lane's index, if all are in the sixteen from there on and that is worth knowing.
-    fn window(self, index: Self::Words) -> Option<u32>;
-
-    /// Reads `window[index]`, for indices below 16.
-    fn read_window(self, window: &[u32; 16], index: Self::Words) -> Self::Words;
+    /// The first lane's index, if there are several lanes and each has one more than the last.
+    fn consecutive(self, index: Self::Words) -> Option<u32>;
 
     /// Bit `x` of each of four rows, as a number.
     fn column(self, rows: &[u64; 4], x: u32) -> u32;

@@ -109,13 +109,8 @@ impl Gather for Portable {
     }
 
     #[inline(always)]
-    fn window(self, _: OneWord) -> Option<u32> {
+    fn consecutive(self, _: OneWord) -> Option<u32> {
         None
-    }
-
-    #[inline(always)]
-    fn read_window(self, window: &[u32; 16], index: OneWord) -> OneWord {
-        OneWord(window[index.0 as usize])
     }
 
     #[inline(always)]
