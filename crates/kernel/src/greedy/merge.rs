@@ -133,12 +133,11 @@ impl Links {
     }
 
     /// Zeroes what this direction wrote, which is far less than the whole grids.
-    pub(super) fn clear<L: Lanes, const FACE: usize>(&mut self, simd: L, faces: &mut Faces) {
+    pub(super) fn clear<L: Lanes, const FACE: usize>(&mut self, simd: L, faces: &Faces) {
         simd.run(
             #[inline(always)]
             move || {
                 for here in faces.groups.iter(simd).map(slot) {
-                    simd.splat_row(0).store(&mut faces.grid, here);
                     simd.splat_row(0).store(&mut self.merges, here);
                     if Face::ALL[FACE].axis() == 0 {
                         simd.splat_row(0).store(&mut self.joins[0], here);

@@ -41,7 +41,7 @@ use self::{
     merge::Links,
     orientation::Orientation,
 };
-use crate::{Face, Mesh, MeshOptions, Mode, simd::Lanes};
+use crate::{Face, Mesh, MeshOptions, Mode, simd::{Lanes, Rows}};
 
 /// The memory for meshing: the masks that a chunk is read into, and the kernel that works on them.
 pub(crate) struct Workspace {
@@ -182,7 +182,7 @@ impl Kernel {
 /// how many groups that was.
 fn queue_band<L: Lanes, const FACE: usize>(
     simd: L,
-    faces: &Faces,
+    faces: &mut Faces,
     start: usize,
     links: &mut Links,
     single: &mut Cells,
@@ -200,6 +200,7 @@ fn queue_band<L: Lanes, const FACE: usize>(
                     break;
                 }
                 let own = simd.rows(&faces.grid, slot(row));
+                simd.splat_row(0).store(&mut faces.grid, slot(row));
                 let anchors = links.anchors(simd, Face::ALL[FACE], own, slot(row));
                 single.push(simd, anchors.single, row);
                 merged.push(simd, anchors.merged, row);
