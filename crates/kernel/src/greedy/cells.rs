@@ -16,7 +16,7 @@ const _: () = {
 
 /// A band of layers ends once this many half rows wait. Finishing each band before the next keeps a
 /// crowded chunk's cells, and the blocks that they are looked up in, in the cache.
-pub(super) const BAND: usize = 256;
+pub(super) const BAND: usize = 896;
 
 /// A full band and one more layer, with a face on every block. A power of two, to serve as a mask.
 pub(super) const MOST: usize = (32 * (BAND + 128)).next_power_of_two();
@@ -32,6 +32,14 @@ pub(super) struct Cells {
     cells: [u32; MOST + SPARE],
     bits: [u32; MOST + SPARE],
     len: usize,
+}
+
+/// Entries of the queue, in the first `count` lanes.
+#[derive(Clone, Copy)]
+struct HalfRows<W> {
+    bits: W,
+    first_cells: W,
+    count: usize,
 }
 
 /// Refills the queue, keeping its length in a register until it is dropped.
@@ -74,16 +82,41 @@ impl Cells {
                 let mut back = QueueWriter { len: self.len, queue: self };
                 let mut front = 0;
                 while front + L::WORDS <= back.len {
-                    back.serve(simd, front, !0);
+                    let rest = back.queue.serve(front, back.queue.at(simd, front), !0);
+                    back.append(rest);
                     front += L::WORDS;
                 }
-                while front < back.len {
-                    let waiting = back.len - front;
-                    back.serve(simd, front, (1 << waiting) - 1);
-                    front += waiting;
+                // Less than a vector is left, so the queue can stay in registers.
+                let mut rest = HalfRows { count: back.len - front, ..back.queue.at(simd, front) };
+                while rest.count > 0 {
+                    let count = rest.count;
+                    rest = back.queue.serve(front, rest, (1 << count) - 1);
+                    front += count;
                 }
+                back.len = front;
             },
         );
+    }
+
+    /// A whole vector of the queue.
+    #[inline(always)]
+    fn at<L: Lanes>(&self, simd: L, index: usize) -> HalfRows<L::Words> {
+        let bits = simd.words(&self.bits, index % MOST);
+        HalfRows { bits, first_cells: simd.words(&self.cells, index % MOST), count: L::WORDS }
+    }
+
+    /// Writes the cells of the half rows' lowest bits from `index` on. Returns those of `lanes` that
+    /// have more bits.
+    #[inline(always)]
+    fn serve<W: Words>(&mut self, index: usize, halves: HalfRows<W>, lanes: u32) -> HalfRows<W> {
+        let (x, rest) = halves.bits.pop_lowest();
+        (halves.first_cells + x).store(&mut self.cells, index % MOST);
+        let keep = rest.nonzero() & lanes;
+        HalfRows {
+            bits: rest.compress(keep),
+            first_cells: halves.first_cells.compress(keep),
+            count: keep.count_ones() as usize,
+        }
     }
 }
 
@@ -100,27 +133,19 @@ impl QueueWriter<'_> {
             let bits = rows.halves(part);
             let keep = bits.nonzero();
             let first_cell = simd.splat((64 * first_row + 32 * L::WORDS * part) as u32);
-            self.append(bits.compress(keep), first_cell + simd.kept_lanes(keep).shl(5), keep);
+            self.append(HalfRows {
+                bits: bits.compress(keep),
+                first_cells: first_cell + simd.kept_lanes(keep).shl(5),
+                count: keep.count_ones() as usize,
+            });
         }
     }
 
-    /// Adds as many half rows as `keep` has bits.
     #[inline(always)]
-    fn append<W: Words>(&mut self, bits: W, first_cells: W, keep: u32) {
-        bits.store(&mut self.queue.bits, self.len % MOST);
-        first_cells.store(&mut self.queue.cells, self.len % MOST);
-        self.len += keep.count_ones() as usize;
-    }
-
-    /// Takes the lowest bit from the half rows in these lanes of the vector at `front`.
-    #[inline(always)]
-    fn serve<L: Lanes>(&mut self, simd: L, front: usize, lanes: u32) {
-        let front = front % MOST;
-        let first_cells = simd.words(&self.queue.cells, front);
-        let (x, rest) = simd.words(&self.queue.bits, front).pop_lowest();
-        (first_cells + x).store(&mut self.queue.cells, front);
-        let keep = rest.nonzero() & lanes;
-        self.append(rest.compress(keep), first_cells.compress(keep), keep);
+    fn append<W: Words>(&mut self, halves: HalfRows<W>) {
+        halves.bits.store(&mut self.queue.bits, self.len % MOST);
+        halves.first_cells.store(&mut self.queue.cells, self.len % MOST);
+        self.len += halves.count;
     }
 }
 

@@ -41,7 +41,10 @@ use self::{
     merge::Links,
     orientation::Orientation,
 };
-use crate::{Face, Mesh, MeshOptions, Mode, simd::{Lanes, Rows}};
+use crate::{
+    Face, Mesh, MeshOptions, Mode,
+    simd::{Lanes, Rows},
+};
 
 /// The memory for meshing: the masks that a chunk is read into, and the kernel that works on them.
 pub(crate) struct Workspace {
