@@ -21,22 +21,42 @@ fn roughness(settings: FbmBuilder, origin: [i64; 2], step: [i64; 2]) -> f64 {
 }
 
 #[test]
-fn any_grid_on_the_fastest_kernel_has_the_bits_of_single_portable_samples() {
+fn any_grid_on_every_kernel_has_the_bits_of_single_portable_samples() {
     let mut rng = Rng::with_seed(1);
-    for _ in 0..200 {
+    for _ in 0..300 {
         let settings = Fbm::builder(rng.u64(..))
             .octaves(rng.u32(1..=24))
             .frequency(0.5f64.powf(rng.f64() * 20.0))
             .lacunarity(1.0 + rng.f64() * 7.0)
             .gain(rng.f64());
-        let [fast, portable] =
-            [Simd::detect(), Simd::PORTABLE].map(|simd| settings.simd(simd).build().unwrap());
         let origin = [(); 2].map(|()| rng.i64(-1 << 31..1 << 31));
-        let spacing = rng.u32(1..5000);
-        let width = rng.usize(1..40);
-        for (i, height) in grid(&fast, origin, spacing, width, 3).into_iter().enumerate() {
-            let [x, z] = [i % width, i / width].map(|n| n as i64 * i64::from(spacing));
-            assert_eq!(height.to_bits(), portable.height(origin[0] + x, origin[1] + z).to_bits());
+        // From many samples in a cell of the lattice to many cells between samples.
+        let spacing = 5000f64.powf(rng.f64()) as u32;
+        let [width, rows] = [rng.usize(1..40), rng.usize(1..11)];
+        let samples = Samples { origin, spacing, size: [width, rows] };
+        let portable = settings.simd(Simd::PORTABLE).build().unwrap();
+        let expected: Vec<u32> = (0..width * rows)
+            .map(|i| samples.place(i % width, i / width))
+            .map(|[x, z]| portable.height(x, z).to_bits())
+            .collect();
+        for simd in Simd::available() {
+            let found = grid(&settings.simd(simd).build().unwrap(), origin, spacing, width, rows);
+            assert!(found.iter().map(|h| h.to_bits()).eq(expected.iter().copied()), "{simd}");
+        }
+    }
+}
+
+#[test]
+fn every_kernel_fills_a_slice_of_the_wrong_length_alike() {
+    for (size, length) in [([7, 5], 0), ([7, 5], 30), ([7, 5], 50), ([0, 5], 9), ([7, 0], 9)] {
+        let fill = |simd| {
+            let mut heights = vec![f32::NAN; length];
+            let fbm = Fbm::builder(2).simd(simd).build().unwrap();
+            fbm.fill(Samples { origin: [5, 9], spacing: 3, size }, &mut heights);
+            heights
+        };
+        for simd in Simd::available() {
+            assert_eq!(fill(simd), fill(Simd::PORTABLE), "{simd}");
         }
     }
 }

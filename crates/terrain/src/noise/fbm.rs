@@ -2,8 +2,8 @@
 //!
 //! Positions are integers and each octave's lattice coordinates are 32.32 fixed point, so the noise is
 //! as precise a billion blocks out as at the origin. Every octave is turned by its own angle, so no
-//! lattice lines up with the blocks or with another. The arithmetic is integer, or IEEE without
-//! fused steps: a seed gives the same bits on every processor.
+//! lattice lines up with the blocks or with another. The arithmetic is integer, or IEEE with
+//! every step rounded: a seed gives the same bits on every processor.
 
 use std::ops::Range;
 
@@ -115,6 +115,10 @@ fn rotate([x, z]: [f64; 2]) -> [f64; 2] {
 }
 
 impl Fbm {
+    pub(crate) fn simd(&self) -> Simd {
+        self.simd
+    }
+
     /// Writes the sum of only some of the octaves.
     pub(crate) fn fill_octaves(
         &self,
@@ -122,18 +126,19 @@ impl Fbm {
         samples: Samples,
         heights: &mut [f32],
     ) {
+        let octaves = &self.octaves[octaves];
+        #[cfg(target_arch = "x86_64")]
+        if self.simd.is_avx2()
+            && let Some((grid @ [_, ..], rest)) = heights.split_at_mut_checked(samples.count())
+        {
+            rest.fill(0.0);
+            let sum = if self.simd.is_avx512() { super::avx512::sum } else { super::avx2::sum };
+            return sum(self.simd, octaves, samples, grid);
+        }
         heights.fill(0.0);
-        for octave in &self.octaves[octaves] {
-            self.add_octave(octave, samples, heights);
+        for octave in octaves {
+            octave.add(samples, heights);
         }
-    }
-
-    fn add_octave(&self, octave: &Octave, samples: Samples, heights: &mut [f32]) {
-        if self.simd.is_avx2() {
-            #[cfg(target_arch = "x86_64")]
-            return super::avx2::add(self.simd, octave, samples, heights);
-        }
-        octave.add(samples, heights);
     }
 }
 

@@ -3,13 +3,19 @@
 //! ```text
 //! fbm      `Fbm`: the settings, and the sum of the octaves
 //! octave   one octave of gradient noise, in portable code
-//! avx2     the same octave, eight samples at a time
+//! kernel   the same octave, a vector of samples at a time
+//! avx2     that kernel in AVX2
+//! avx512   and in AVX-512
 //! random   SplitMix64, as a sequence and as a hash
 //! ```
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod fbm;
+#[cfg(target_arch = "x86_64")]
+mod kernel;
 mod octave;
 mod random;
 

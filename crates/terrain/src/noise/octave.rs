@@ -1,4 +1,4 @@
-//! One octave of gradient noise, a sample at a time. This defines what the AVX2 kernel computes.
+//! One octave of gradient noise, a sample at a time. This defines what the SIMD kernels compute.
 
 use cuesta_world::Samples;
 
@@ -81,43 +81,44 @@ impl Octave {
 
     #[inline(always)]
     fn sample(u: i64, v: i64) -> f32 {
-        let u = Interval::around(u, HASH_U);
-        let v = Interval::around(v, HASH_V);
+        let hashes = corner_hashes([(u >> 32) as u32, (v >> 32) as u32]);
+        let u = fraction(u);
+        let v = fraction(v);
         // The dot product of a corner's gradient with the sample's offset from that corner. The two
         // halves of the corner's hash are its gradient.
         let corner = |i: usize, j: usize| {
-            let hash = (u.hashes[i] ^ v.hashes[j]).wrapping_mul(HASH_CORNER);
+            let hash = hashes[i + 2 * j];
             let gradient_u = i32::from(hash as i16);
             let gradient_v = hash as i32 >> 16;
-            let offset_u = u.fraction - ((i as i32) << CELL_BITS);
-            let offset_v = v.fraction - ((j as i32) << CELL_BITS);
+            let offset_u = u - ((i as i32) << CELL_BITS);
+            let offset_v = v - ((j as i32) << CELL_BITS);
             (gradient_u * offset_u + gradient_v * offset_v) as f32
         };
         let lerp = |a: f32, b: f32, t: f32| a + (b - a) * t;
-        let s = fade(u.fraction);
-        let t = fade(v.fraction);
+        let s = fade(u);
+        let t = fade(v);
         lerp(lerp(corner(0, 0), corner(1, 0), s), lerp(corner(0, 1), corner(1, 1), s), t)
     }
 }
 
-/// The two lattice lines that a coordinate lies between.
-struct Interval {
-    /// Of the lower line and of the upper one.
-    hashes: [u32; 2],
-    /// How far the coordinate is from the lower line, in [`CELL_BITS`] bits.
-    fraction: i32,
+/// The hashes of a cell's four corners, with u running fastest.
+#[inline(always)]
+pub(super) fn corner_hashes([u, v]: [u32; 2]) -> [u32; 4] {
+    let lines = |cell: u32, multiplier: u32| {
+        let low = cell.wrapping_mul(multiplier);
+        let high = low.wrapping_add(multiplier);
+        [low ^ (low >> 15), high ^ (high >> 15)]
+    };
+    let u = lines(u, HASH_U);
+    let v = lines(v, HASH_V);
+    let corner = |i: usize, j: usize| (u[i] ^ v[j]).wrapping_mul(HASH_CORNER);
+    [corner(0, 0), corner(1, 0), corner(0, 1), corner(1, 1)]
 }
 
-impl Interval {
-    #[inline(always)]
-    fn around(coordinate: i64, multiplier: u32) -> Self {
-        let low = ((coordinate >> 32) as u32).wrapping_mul(multiplier);
-        let high = low.wrapping_add(multiplier);
-        Self {
-            hashes: [low ^ (low >> 15), high ^ (high >> 15)],
-            fraction: (coordinate as u32 >> (32 - CELL_BITS)) as i32,
-        }
-    }
+/// How far a coordinate is into its cell, in [`CELL_BITS`] bits.
+#[inline(always)]
+fn fraction(coordinate: i64) -> i32 {
+    (coordinate as u32 >> (32 - CELL_BITS)) as i32
 }
 
 /// 6t⁵ − 15t⁴ + 10t³, whose first two derivatives vanish at the cell's walls.
