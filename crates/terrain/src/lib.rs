@@ -32,6 +32,7 @@ mod heights;
 mod quadtree;
 mod region;
 mod streaming;
+mod vectorize;
 
 pub use error::TerrainError;
 pub use generators::{Blockland, Hills, Landscape, Relief};

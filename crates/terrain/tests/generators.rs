@@ -83,14 +83,16 @@ fn a_missing_block_is_named() {
 
 #[test]
 fn hills_have_one_height_for_a_place_at_every_spacing_and_on_every_kernel() {
-    let [fast, portable] = [Simd::detect(), Simd::PORTABLE].map(|simd| Hills::new(7, simd));
-    for spacing in [1, 16, 2048] {
-        let (samples, mut heights) =
-            (Samples { origin: [-30_000, 999_990_000], spacing, size: [21, 20] }, [0.0; 420]);
-        fast.fill(samples, &mut heights);
-        for (i, height) in heights.into_iter().enumerate() {
-            let [x, z] = samples.place(i % 21, i / 21);
-            assert_eq!(height.to_bits(), portable.height(x, z).to_bits());
+    let portable = Hills::new(7, Simd::PORTABLE);
+    for simd in Simd::available() {
+        for spacing in [1, 16, 2048] {
+            let samples = Samples { origin: [-30_000, 999_990_000], spacing, size: [21, 20] };
+            let mut heights = [0.0; 420];
+            Hills::new(7, simd).fill(samples, &mut heights);
+            for (i, height) in heights.into_iter().enumerate() {
+                let [x, z] = samples.place(i % 21, i / 21);
+                assert_eq!(height.to_bits(), portable.height(x, z).to_bits(), "{simd}");
+            }
         }
     }
 }

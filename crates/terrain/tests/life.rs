@@ -16,6 +16,10 @@ fn meadow() -> World {
     World::generated(registry.clone(), land.with_life(5, &registry, Simd::detect()).unwrap())
 }
 
+fn hills(registry: &Registry, simd: Simd) -> Landscape<Hills> {
+    Landscape::new(Hills::new(1, simd), registry).unwrap().with_life(1, registry, simd).unwrap()
+}
+
 fn name(world: &World, pos: [i32; 3]) -> &str {
     world.registry().get(world.get(pos).unwrap()).unwrap().name()
 }
@@ -84,23 +88,21 @@ fn the_forest_keeps_its_mean_height_and_colour_from_level_to_level() {
 #[test]
 fn hills_have_every_climate_tree_and_plant_and_caves_with_lava_on_every_kernel() {
     let registry = Registry::standard();
-    let lands = [Simd::detect(), Simd::PORTABLE].map(|simd| {
-        Landscape::new(Hills::new(1, simd), &registry)
-            .unwrap()
-            .with_life(1, &registry, simd)
-            .unwrap()
-    });
+    let lands: Vec<_> = Simd::available().map(|simd| hills(&registry, simd)).collect();
     let mut found = BTreeSet::new();
     let mut hollow = 0;
     for pos in (0..400).map(|i| ColumnPos::new(i % 20 * 37 - 370, i / 20 * 37 - 370)) {
-        let [column, portable] = lands.each_ref().map(|land| land.generate(pos));
+        let columns: Vec<Column> = lands.iter().map(|land| land.generate(pos)).collect();
+        let (column, others) = columns.split_first().unwrap();
         for y in column.stored() {
             for (id, block) in (0..)
                 .map(BlockId)
                 .zip(registry.blocks())
                 .filter(|(id, _)| column.chunk(y).count(*id) > 0)
             {
-                assert_eq!(column.chunk(y).count(id), portable.chunk(y).count(id));
+                for other in others {
+                    assert_eq!(column.chunk(y).count(id), other.chunk(y).count(id));
+                }
                 assert!(block.name() != "lava" || y == -2);
                 found.insert(block.name());
             }
@@ -112,4 +114,24 @@ fn hills_have_every_climate_tree_and_plant_and_caves_with_lava_on_every_kernel()
         hollow > 100_000 && wanted.split(' ').all(|name| found.contains(name)),
         "{hollow} {found:?}"
     );
+}
+
+#[test]
+fn a_far_column_has_the_same_spans_and_colours_in_any_grid_on_every_kernel() {
+    let registry = Registry::standard();
+    let portable = hills(&registry, Simd::PORTABLE);
+    for simd in Simd::available() {
+        let land = hills(&registry, simd);
+        for spacing in [1, 2, 3, 4, 8, 64, 1024] {
+            let samples = Samples { origin: [7680, 2304], spacing, size: [37, 9] };
+            let mut grid = Spans::default();
+            land.survey(samples, &mut grid);
+            for index in 0..samples.count() {
+                let origin = samples.place(index % 37, index / 37);
+                let mut single = Spans::default();
+                portable.survey(Samples { origin, spacing, size: [1, 1] }, &mut single);
+                assert_eq!(grid.column(index), single.column(0), "{simd}, spacing {spacing}");
+            }
+        }
+    }
 }

@@ -3,8 +3,8 @@
 use cuesta_mesher::Simd;
 use cuesta_world::Samples;
 
-use super::math::smoothstep;
-use crate::{Fbm, HeightSource, TerrainError, error::in_range};
+use super::math::{any, smoothstep};
+use crate::{Fbm, HeightSource, TerrainError, error::in_range, vectorize::vectorize};
 
 /// Endless continents, with peaks up to about 2,000 blocks. Sea level is y = 0.
 ///
@@ -92,6 +92,7 @@ impl Hills {
 
     /// A ridged multifractal from 0 to about 1. Each octave folds its noise into a crest, and counts
     /// only as much as the octaves before it stand high, which leaves the valleys smooth.
+    #[inline(always)]
     fn ridged_noise(&self, samples: Samples, sum: &mut [f32]) {
         let (mut noise, mut weights) = (vec![0.0; sum.len()], vec![1.0f32; sum.len()]);
         let mut amplitude = 0.55;
@@ -110,9 +111,20 @@ impl Hills {
 
 impl HeightSource for Hills {
     fn fill(&self, samples: Samples, heights: &mut [f32]) {
+        vectorize(
+            self.continents.simd(),
+            #[inline(always)]
+            || self.fill_heights(samples, heights),
+        );
+    }
+}
+
+impl Hills {
+    #[inline(always)]
+    fn fill_heights(&self, samples: Samples, heights: &mut [f32]) {
         // No other noise can lift open ocean off its floor.
         let continents = noise_for(&self.continents, samples, heights);
-        if continents.iter().all(|&continent| continent < -0.15) {
+        if !any(&continents, |continent| continent >= -0.15) {
             heights.fill(OCEAN_FLOOR);
             return;
         }
@@ -123,18 +135,10 @@ impl HeightSource for Hills {
             *height = if *height > 0.0 { *height * self.relief.height } else { *height };
         }
     }
-}
 
-/// The noise at the samples, with as many values as there are `heights`.
-fn noise_for(noise: &Fbm, samples: Samples, heights: &[f32]) -> Vec<f32> {
-    let mut values = vec![0.0; heights.len()];
-    noise.fill(samples, &mut values);
-    values
-}
-
-impl Hills {
     /// Writes the heights of the sea floor, the plains, the cliffs and the hills. Returns how high
     /// the mountains may rise over each.
+    #[inline(always)]
     fn fill_lowlands(&self, samples: Samples, continents: &[f32], heights: &mut [f32]) -> Vec<f32> {
         // With every slice cut to one length, the loop has no bounds checks and vectorises.
         let count = heights.len();
@@ -164,9 +168,10 @@ impl Hills {
         mountain_scales
     }
 
+    #[inline(always)]
     fn add_mountains(&self, samples: Samples, scales: &[f32], heights: &mut [f32]) {
         // Over lowland and sea the ridges would be multiplied by zero.
-        if !scales.iter().any(|&scale| scale > 0.0) {
+        if !any(scales, |scale| scale > 0.0) {
             return;
         }
         let mut ridges = vec![0.0; heights.len()];
@@ -177,9 +182,10 @@ impl Hills {
     }
 
     /// A river has the sea's level, so its valley dies out as the land climbs.
+    #[inline(always)]
     fn carve_rivers(&self, samples: Samples, heights: &mut [f32]) {
         let can_be_carved = |height: f32| (RIVER_BED..RIVER_HEAD).contains(&height);
-        if !heights.iter().any(|&height| can_be_carved(height)) {
+        if !any(heights, can_be_carved) {
             return;
         }
         let rivers = noise_for(&self.rivers, samples, heights);
@@ -192,4 +198,11 @@ impl Hills {
             *height = if can_be_carved(*height) { carved } else { *height };
         }
     }
+}
+
+/// The noise at the samples, with as many values as there are `heights`.
+fn noise_for(noise: &Fbm, samples: Samples, heights: &[f32]) -> Vec<f32> {
+    let mut values = vec![0.0; heights.len()];
+    noise.fill(samples, &mut values);
+    values
 }

@@ -2,15 +2,11 @@
 
 use cuesta_mesher::Simd;
 use cuesta_world::{
-    BlockBox, BlockId, Column, ColumnPos, FarGenerator, Generator, Registry, Samples, Spans, Stack,
+    BlockBox, BlockId, Column, ColumnPos, FarGenerator, Generator, Registry, Samples, Span, Spans,
+    Stack,
 };
 
-use super::{
-    Hills,
-    life::Life,
-    material::{Colors, Material},
-    math::samples_of,
-};
+use super::{Hills, life::Life, material::Material, math::samples_of};
 use crate::{HeightSource, TerrainError};
 
 /// A [`Generator`] that layers blocks under a [`HeightSource`], by depth, slope and height.
@@ -100,15 +96,19 @@ impl<H: HeightSource> Landscape<H> {
     }
 
     /// Adds the spans of a far sample's ground, and of the sea over it.
-    #[inline]
-    pub(super) fn push_ground(&self, spans: &mut Spans, height: f32, colors: Colors) {
-        if !height.is_nan() {
-            let floor = self.bounds.map_or(f32::NEG_INFINITY, |bounds| bounds.min().y as f32);
-            spans.push(colors.opaque_span(floor, height));
+    #[inline(always)]
+    pub(super) fn push_ground(&self, spans: &mut Spans, ground: Span) {
+        if !ground.top.is_nan() {
+            spans.push(ground);
         }
-        if height < self.sea_height() {
-            spans.push(self.water.colors.translucent_span(height, self.sea_height()));
+        if ground.top < self.sea_height() {
+            spans.push(self.water.colors.translucent_span(ground.top, self.sea_height()));
         }
+    }
+
+    /// Where far ground starts.
+    pub(super) fn floor(&self) -> f32 {
+        self.bounds.map_or(f32::NEG_INFINITY, |bounds| bounds.min().y as f32)
     }
 
     fn far_spans(&self, samples: Samples, is_smooth: bool, spans: &mut Spans) {
@@ -117,7 +117,8 @@ impl<H: HeightSource> Landscape<H> {
         }
         let map = self.surface_map(samples);
         for (index, &height) in map.heights.iter().enumerate() {
-            self.push_ground(spans, height, self.ground_colors(&map, index, self.grass.colors));
+            let colors = self.ground_colors(&map, index, self.grass.colors);
+            self.push_ground(spans, colors.opaque_span(self.floor(), height));
             spans.end_column();
         }
     }

@@ -21,15 +21,29 @@ pub(super) fn smoothstep(value: f32, from: f32, to: f32) -> f32 {
 
 /// Rounds a probability from 0 to 1 to a chance.
 #[inline]
-pub(super) fn to_chance(probability: f32) -> i32 {
+pub(super) fn to_chance(probability: f32) -> u16 {
     // Adding 2²³ leaves a small whole number in a float's low bits. Unlike a cast, that vectorises.
-    (256.0 * probability + 8_388_608.0).to_bits() as i32 & 511
+    (256.0 * probability + 8_388_608.0).to_bits() as u16 & 511
 }
 
 /// Whether something of this chance happens, given a random byte.
 #[inline]
-pub(super) fn happens(chance: i32, random: u8) -> bool {
-    i32::from(random) < chance
+pub(super) fn happens(chance: u16, random: u8) -> bool {
+    u16::from(random) < chance
+}
+
+/// Whether any value passes a test. It has no early exit, so that it vectorises.
+#[inline(always)]
+pub(super) fn any(values: &[f32], test: impl Fn(f32) -> bool) -> bool {
+    values.iter().fold(false, |found, &value| found | test(value))
+}
+
+/// Rounds a number from 0 to 256 down. Unlike a cast, this vectorises.
+#[inline]
+pub(super) fn floor_to_u16(value: f32) -> u16 {
+    let nearest = value + 8_388_608.0;
+    let was_rounded_up = nearest - 8_388_608.0 > value;
+    (nearest.to_bits() as u16).wrapping_sub(was_rounded_up.into())
 }
 
 /// One sample for each x and z of a column of chunks.
@@ -43,4 +57,16 @@ pub(super) fn sample_noise(noise: &Fbm, samples: Samples) -> Vec<f32> {
     let mut values = vec![0.0; samples.count()];
     noise.fill(samples, &mut values);
     values
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn flooring_without_a_cast_agrees_with_one_round_every_half() {
+        for half in (1..=512).map(|halves| halves as f32 / 2.0) {
+            for value in [half.next_down(), half, half.next_up()] {
+                assert_eq!(super::floor_to_u16(value), value as u16);
+            }
+        }
+    }
 }

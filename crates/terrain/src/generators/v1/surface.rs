@@ -20,11 +20,11 @@ use crate::{
 pub(super) struct SurfaceMap {
     /// NaN where there is no ground.
     pub(super) heights: Vec<f32>,
-    pub(super) snow: Vec<i32>,
-    pub(super) rock: Vec<i32>,
-    pub(super) sand: Vec<i32>,
+    pub(super) snow: Vec<u16>,
+    pub(super) rock: Vec<u16>,
+    pub(super) sand: Vec<u16>,
     /// In 256ths, how much of the side of a step is its top block.
-    top_block_share: Vec<i32>,
+    pub(super) top_block_share: Vec<u16>,
 }
 
 /// The blocks of the ground at one x and z.
@@ -59,6 +59,7 @@ impl Strata {
 
 impl<H: HeightSource> Landscape<H> {
     /// The heights of a grid with one more sample on every side, for finding slopes.
+    #[inline(always)]
     fn padded_heights(&self, samples: Samples) -> Vec<f32> {
         let padded = samples.grown();
         let mut heights = vec![0.0; padded.count()];
@@ -70,6 +71,7 @@ impl<H: HeightSource> Landscape<H> {
         heights
     }
 
+    #[inline(always)]
     pub(super) fn surface_map(&self, samples: Samples) -> SurfaceMap {
         let padded = self.padded_heights(samples);
         let width = samples.size[0];
@@ -125,7 +127,7 @@ impl<H: HeightSource> Landscape<H> {
     }
 
     /// The blocks at one sample, which is at `position`, or `None` where there is no ground.
-    #[inline]
+    #[inline(always)]
     pub(super) fn strata(
         &self,
         map: &SurfaceMap,

@@ -11,8 +11,8 @@ use crate::{
 };
 
 /// In 256ths, the chance that a block of grass has a plant on it, and that it has a flower.
-const PLANT_CHANCE: i32 = 26;
-const FLOWER_CHANCE: i32 = 4;
+const PLANT_CHANCE: u16 = 26;
+const FLOWER_CHANCE: u16 = 4;
 
 impl Life {
     pub(in crate::generators::v1) fn generate(
@@ -84,8 +84,14 @@ impl Life {
 /// Stacks the strata, with air at the heights of the tunnel.
 #[inline]
 fn stack_ground(stack: &mut Stack, strata: Strata, tunnel: &Range<i32>) {
+    if tunnel.is_empty() {
+        for stratum in strata.bottom_up() {
+            stack.up_to(stratum.top, stratum.block);
+        }
+        return;
+    }
     for stratum in strata.bottom_up() {
-        if !tunnel.is_empty() && stratum.top > tunnel.start {
+        if stratum.top > tunnel.start {
             stack.up_to(tunnel.start, stratum.block);
             stack.up_to(tunnel.end.min(stratum.top), BlockId::AIR);
         }

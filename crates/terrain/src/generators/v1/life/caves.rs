@@ -8,13 +8,15 @@ use cuesta_world::{BlockId, Chunk, Column, Samples};
 use super::salted_noise;
 use crate::{
     Fbm,
-    generators::v1::math::{linear_step, sample_noise},
+    generators::v1::math::{any, linear_step, sample_noise},
 };
 
 /// Every cavern lies within the chunk at this height.
 pub(super) const CAVERN_CHUNK_Y: i32 = -2;
 /// There are caverns only where all the ground is higher than this, and so clear of that chunk.
 pub(super) const MIN_GROUND_HEIGHT: f32 = -56.0;
+/// There is a cavern where the noise of the halls is higher than this.
+const CAVERN_THRESHOLD: f32 = 0.17;
 const LAVA_LEVEL: i32 = -117;
 
 #[derive(Clone, Debug)]
@@ -59,11 +61,16 @@ impl Caves {
 impl CaveMap {
     /// The heights of the tunnel at a sample; the range is empty if there is none. Now and then a
     /// tunnel comes up and opens. It stays over the sea, so no water stands against it.
+    #[inline]
     pub(super) fn tunnel(&self, index: usize, ground: i32, sea: f32) -> Range<i32> {
-        let winding = self.winding[index];
+        // 0 in the middle of a tunnel, and 1 at the wall of the widest. Most places are beyond that.
+        let off_middle = self.winding[index] * self.winding[index] * 1600.0;
+        if off_middle >= 1.0 {
+            return 0..0;
+        }
         let away_from_caverns = linear_step(self.halls[index], 0.0, -0.08);
         let above_sea = linear_step(ground as f32 - sea, 10.0, 22.0);
-        let openness = away_from_caverns * above_sea - winding * winding * 1600.0;
+        let openness = away_from_caverns * above_sea - off_middle;
         if openness <= 0.05 {
             return 0..0;
         }
@@ -76,9 +83,12 @@ impl CaveMap {
 
     /// The chunk at [`CAVERN_CHUNK_Y`].
     pub(super) fn caverns(&self, rock: BlockId) -> Chunk {
+        if !any(&self.halls, |halls| halls > CAVERN_THRESHOLD) {
+            return Chunk::filled(rock);
+        }
         let column = Column::from_stacks(rock, |x, z, stack| {
             let index = 64 * usize::from(z) + usize::from(x);
-            let openness = (self.halls[index] - 0.17).min(0.3);
+            let openness = (self.halls[index] - CAVERN_THRESHOLD).min(0.3);
             if openness > 0.0 {
                 let middle = -112.0 + 6.0 * self.depth[index] + 3.0 * self.winding[index];
                 let radius = 24.0 * openness.sqrt();

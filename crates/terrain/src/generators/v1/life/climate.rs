@@ -7,7 +7,7 @@ use super::salted_noise;
 use crate::{
     Fbm,
     generators::v1::{
-        math::{linear_step, sample_noise, to_chance},
+        math::{any, linear_step, sample_noise, to_chance},
         surface::SurfaceMap,
     },
 };
@@ -23,8 +23,8 @@ pub(super) struct Climate {
 /// What grows at each sample of a grid.
 pub(super) struct Vegetation {
     /// In 256ths, the chances of savanna and of taiga. The rest is temperate.
-    pub(super) dry: Vec<i32>,
-    pub(super) cold: Vec<i32>,
+    pub(super) dry: Vec<u16>,
+    pub(super) cold: Vec<u16>,
     /// From 0 to 1: the probability that a plot has a tree.
     pub(super) forest: Vec<f32>,
 }
@@ -39,6 +39,7 @@ impl Climate {
     }
 
     /// What grows at each sample. Where it is driest, this also turns the surface to sand.
+    #[inline(always)]
     pub(super) fn vegetation(
         &self,
         samples: Samples,
@@ -48,7 +49,7 @@ impl Climate {
         let count = samples.count();
         let mut vegetation =
             Vegetation { dry: vec![0; count], cold: vec![0; count], forest: vec![0.0; count] };
-        if !surface.heights.iter().any(|&height| height > sea) {
+        if !any(&surface.heights, |height| height > sea) {
             return vegetation;
         }
         // With every slice cut to one length, the loop has no bounds checks and vectorises.
@@ -74,8 +75,9 @@ impl Climate {
             sand[i] = sand[i].max(to_chance(desert));
 
             // The probability that the surface is none of snow, rock and sand. The divisor is 256³.
+            let unless = |chance: u16| 256 - i32::from(chance);
             let grass =
-                ((256 - snow[i]) * (256 - rock[i]) * (256 - sand[i])) as f32 * (1.0 / 16_777_216.0);
+                (unless(snow[i]) * unless(rock[i]) * unless(sand[i])) as f32 * (1.0 / 16_777_216.0);
             let woods = linear_step(glades[i] + 0.5 * moisture[i] + 0.12 * cold, -0.03, 0.12);
             let density = 0.012 + 0.8 * woods * (1.0 - 0.9 * dry * (1.0 - cold));
             let under_tree_line = linear_step(heights[i], 720.0, 520.0);

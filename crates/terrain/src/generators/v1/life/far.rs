@@ -6,32 +6,18 @@
 //! others   the ground takes the mean height and colour of the forest
 //! ```
 
-use cuesta_world::{Samples, Spans};
+use cuesta_world::{Samples, Span, Spans};
 
 use super::{
     Life,
-    trees::{MAPLE_CHANCE, Species},
+    far_colors::half_shaded,
+    trees::{Crown, Species},
 };
 use crate::{
     HeightSource,
     generators::v1::{Landscape, material::Colors},
+    vectorize::vectorize,
 };
-
-/// The top of a far sample.
-#[derive(Clone, Copy)]
-struct Top {
-    height: f32,
-    colors: Colors,
-}
-
-/// A forest at one sample, where it is too far away for single trees.
-struct Canopy {
-    /// From 0 to 1.
-    density: f32,
-    colors: Colors,
-    /// From 0 to 1: how tall these trees are among their neighbours.
-    bump: f32,
-}
 
 impl Life {
     pub(in crate::generators::v1) fn far_spans(
@@ -43,95 +29,70 @@ impl Life {
     ) {
         let has_trees = !is_smooth && (2..=4).contains(&samples.spacing);
         let maps = self.maps(land, samples, has_trees);
-        let temperate = half_shaded(self.temperate_leaves());
-        let savanna = half_shaded(self.leaves(Species::Acacia));
-        let taiga = half_shaded(self.leaves(Species::Pine));
+        let canopy = (!has_trees).then(|| {
+            vectorize(
+                self.simd,
+                #[inline(always)]
+                || self.canopy(&maps, samples, is_smooth),
+            )
+        });
+        let canopy = canopy.as_ref();
+        let colors = vectorize(
+            self.simd,
+            #[inline(always)]
+            || self.far_colors(land, &maps, canopy),
+        );
+        let heights = canopy.map_or(&maps.surface.heights, |canopy| &canopy.heights);
+        let floor = land.floor();
 
         let [width, rows] = samples.size;
         for z in 0..rows {
-            for x in 0..width {
-                let index = maps.index(x, z);
-                let dry = maps.vegetation.dry[index];
-                let cold = maps.vegetation.cold[index];
-                let density = maps.vegetation.forest[index];
-                let grass =
-                    land.grass.colors.mix(self.dry_grass.colors, dry).mix(self.moss.colors, cold);
-                let mut top = Top {
-                    height: maps.surface.heights[index],
-                    colors: land.ground_colors(&maps.surface, index, grass),
-                };
-                let crown = maps.crowns.get(index).filter(|crown| crown.shows_over(top.height));
-
-                if let Some(crown) = crown
-                    && samples.spacing > 2
-                {
-                    top = Top {
-                        height: crown.top as f32,
-                        colors: half_shaded(self.leaves(crown.species)),
-                    };
-                } else if !has_trees && density > 0.0 {
-                    let colors = temperate.mix(savanna, dry).mix(taiga, cold);
-                    let bump = if is_smooth { 0.5 } else { self.bump(samples.place(x, z)) };
-                    top = Canopy { density, colors, bump }.cover(top, samples.spacing);
+            let row = maps.index(0, z)..maps.index(width, z);
+            let grounds =
+                heights[row.clone()].iter().zip(&colors[row.clone()]).map(|(&top, colors)| {
+                    let [color, [side_color @ .., _]] = colors.map(u32::to_le_bytes);
+                    Span { bottom: floor, top, color, side_color }
+                });
+            if has_trees {
+                for (ground, crown) in grounds.zip(&maps.crowns[row]) {
+                    self.push_with_crown(land, ground, crown, samples.spacing, spans);
+                    spans.end_column();
                 }
-                land.push_ground(spans, top.height, top.colors);
-                if let Some(crown) = crown
-                    && samples.spacing == 2
-                {
-                    let bottom = (crown.bottom as f32).max(top.height).max(land.sea_height());
-                    spans.push(self.leaves(crown.species).opaque_span(bottom, crown.top as f32));
+            } else {
+                for ground in grounds {
+                    land.push_ground(spans, ground);
+                    spans.end_column();
                 }
-                spans.end_column();
             }
         }
     }
 
-    #[inline]
-    fn leaves(&self, species: Species) -> Colors {
-        self.blocks_of(species).leaves.colors
-    }
-
-    /// The mean of oaks, birches and maples, by how common each is.
-    fn temperate_leaves(&self) -> Colors {
-        self.leaves(Species::Oak)
-            .mix(self.leaves(Species::Birch), 64)
-            .mix(self.leaves(Species::Maple), MAPLE_CHANCE)
-    }
-
-    #[inline]
-    fn bump(&self, position: [i64; 2]) -> f32 {
-        let [random, ..] = self.random_bytes(position);
-        f32::from(random) / 255.0
-    }
-}
-
-impl Canopy {
-    /// Raises and tints the ground under it.
-    #[inline]
-    fn cover(&self, ground: Top, spacing: u32) -> Top {
-        let covered = self.density * (1.25 - 0.45 * self.density);
-        // Seen from the side, trees hide more ground than they cover.
-        let hidden = covered * (1.9 - 0.9 * covered);
-        // The more trees a sample stands for, the less it differs from their mean.
-        let deviation = (self.bump - 0.5) * (9.0 / spacing.max(8) as f32);
-        let hidden = (hidden + 4.0 * deviation * hidden * (1.0 - hidden)).clamp(0.0, 1.0);
-        let leaves = self.colors.mix(shaded(self.colors), (128.0 - 200.0 * deviation) as i32);
-        let rise = if spacing > 1 { covered * (4.0 + 6.0 * self.bump) } else { 0.0 };
-        Top {
-            height: ground.height + rise,
-            colors: ground.colors.mix(leaves, (256.0 * hidden) as i32),
+    /// Adds the spans of a sample where single trees are shown.
+    #[inline(always)]
+    fn push_with_crown(
+        &self,
+        land: &Landscape<impl HeightSource>,
+        ground: Span,
+        crown: &Crown,
+        spacing: u32,
+        spans: &mut Spans,
+    ) {
+        if !crown.shows_over(ground.top) {
+            return land.push_ground(spans, ground);
+        }
+        let leaves = self.leaves(crown.species);
+        let top = crown.top as f32;
+        if spacing > 2 {
+            land.push_ground(spans, half_shaded(leaves).opaque_span(ground.bottom, top));
+        } else {
+            land.push_ground(spans, ground);
+            let bottom = (crown.bottom as f32).max(ground.top).max(land.sea_height());
+            spans.push(leaves.opaque_span(bottom, top));
         }
     }
-}
 
-/// Under the top leaves it is dark, which the near forest shows by its shadows.
-#[inline]
-fn shaded(leaves: Colors) -> Colors {
-    const SHADOW: [u8; 4] = [8, 20, 16, 255];
-    leaves.mix(Colors::new(SHADOW, SHADOW), 60)
-}
-
-#[inline]
-fn half_shaded(leaves: Colors) -> Colors {
-    leaves.mix(shaded(leaves), 128)
+    #[inline]
+    pub(super) fn leaves(&self, species: Species) -> Colors {
+        self.blocks_of(species).leaves.colors
+    }
 }

@@ -4,17 +4,21 @@
 //! far tiles show the same trees without a chunk being made.
 //!
 //! ```text
-//! climate   warmth and moisture, and from them the kind of grass and how thick the forest is
-//! trees     each tree's position and crown
-//! caves     tunnels in the hills, and caverns with lava deep down
-//! blocks    all of that as the blocks of a column of chunks
-//! far       all of that as the spans of a far tile
+//! climate      warmth and moisture, and from them the kind of grass and how thick the forest is
+//! trees        each tree's position and crown
+//! caves        tunnels in the hills, and caverns with lava deep down
+//! blocks       all of that as the blocks of a column of chunks
+//! far          all of that as the spans of a far tile
+//! canopy       a forest that is too far away for single trees
+//! far_colors   the mean colours of far ground and canopy
 //! ```
 
 mod blocks;
+mod canopy;
 mod caves;
 mod climate;
 mod far;
+mod far_colors;
 mod trees;
 
 use cuesta_mesher::Simd;
@@ -30,11 +34,13 @@ use crate::{
     Fbm, HeightSource, TerrainError,
     error::require_block,
     gradient_noise::{hash, position_key},
+    vectorize::vectorize,
 };
 
 #[derive(Clone, Debug)]
 pub(super) struct Life {
     seed: u64,
+    simd: Simd,
     climate: Climate,
     caves: Caves,
     dry_grass: Material,
@@ -82,6 +88,7 @@ impl Life {
         };
         Ok(Self {
             seed,
+            simd,
             climate: Climate::new(seed, simd),
             caves: Caves::new(seed, block("lava")?, simd),
             dry_grass: Material::new(registry, "dry_grass")?,
@@ -115,8 +122,16 @@ impl Life {
         let margin =
             if has_trees { trees::REACH.div_ceil(samples.spacing as usize) + 1 } else { 0 };
         let padded = (0..margin).fold(samples, |samples, _| samples.grown());
-        let mut surface = land.surface_map(padded);
-        let vegetation = self.climate.vegetation(padded, &mut surface, land.sea_height());
+        let mut surface = vectorize(
+            self.simd,
+            #[inline(always)]
+            || land.surface_map(padded),
+        );
+        let vegetation = vectorize(
+            self.simd,
+            #[inline(always)]
+            || self.climate.vegetation(padded, &mut surface, land.sea_height()),
+        );
         let crowns = if has_trees {
             trees::crowns(self.seed, padded, &surface, &vegetation)
         } else {

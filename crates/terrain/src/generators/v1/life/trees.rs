@@ -1,6 +1,6 @@
 //! Where trees stand, and their crowns as a range of heights at each x and z.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use cuesta_world::{Samples, Span};
 
@@ -15,7 +15,7 @@ const PLOT: i64 = 6;
 /// The furthest that a leaf is from its trunk.
 pub(super) const REACH: usize = 4;
 /// In 256ths, the chance that a temperate tree is a maple.
-pub(super) const MAPLE_CHANCE: i32 = 7;
+pub(super) const MAPLE_CHANCE: u16 = 7;
 
 #[derive(Clone, Copy)]
 pub(super) enum Species {
@@ -174,15 +174,25 @@ impl GridAxis {
         plot * PLOT + i64::from(random) % (PLOT - 1) - self.origin
     }
 
+    /// The last sample that is not past an offset.
+    fn sample_before(&self, offset: i64) -> i64 {
+        // Every tile's spacing is a power of two, and a shift is far quicker than a division.
+        if (self.spacing as u64).is_power_of_two() {
+            offset >> self.spacing.trailing_zeros()
+        } else {
+            offset.div_euclid(self.spacing)
+        }
+    }
+
     fn nearest_sample(&self, offset: i64) -> Option<i64> {
-        let sample = (offset + self.spacing / 2).div_euclid(self.spacing);
+        let sample = self.sample_before(offset + self.spacing / 2);
         (0..self.count).contains(&sample).then_some(sample)
     }
 
-    fn samples_in_reach(&self, offset: i64) -> RangeInclusive<i64> {
-        let first = (offset - REACH as i64 + self.spacing - 1).div_euclid(self.spacing);
-        let last = (offset + REACH as i64).div_euclid(self.spacing);
-        first.max(0)..=last.min(self.count - 1)
+    fn samples_in_reach(&self, offset: i64) -> Range<i64> {
+        let first = self.sample_before(offset - REACH as i64 + self.spacing - 1);
+        let last = self.sample_before(offset + REACH as i64);
+        first.max(0)..(last + 1).min(self.count)
     }
 }
 
@@ -228,10 +238,17 @@ impl TreeGrid<'_> {
     }
 
     fn add_crown(&self, tree: &Tree, crowns: &mut [Crown]) {
+        // Jitter only shrinks a crown, so no leaf is outside this circle.
+        let radius = tree.species.traits().crown_radius * tree.scale;
+        let radius_squared = (radius * radius) as i64;
+        let columns = self.x.samples_in_reach(tree.x);
         for z in self.z.samples_in_reach(tree.z) {
-            for x in self.x.samples_in_reach(tree.x) {
+            for x in columns.clone() {
                 let dx = x * self.x.spacing - tree.x;
                 let dz = z * self.z.spacing - tree.z;
+                if dx * dx + dz * dz > radius_squared {
+                    continue;
+                }
                 if let Some(crown) = tree.crown_at(dx, dz) {
                     crowns[self.index(x, z)].merge(crown);
                 }
