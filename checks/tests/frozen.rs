@@ -131,7 +131,7 @@ fn frozen_sources() -> [(&'static str, Source, &'static [[i32; 3]]); 6] {
 
 #[test]
 fn generator_1_makes_the_terrain_that_it_made() {
-    for simd in [Simd::detect(), Simd::PORTABLE] {
+    for simd in Simd::available() {
         let mut found = String::new();
         for (name, source, places) in &frozen_sources() {
             let world = Recipe::new(source.clone()).world(simd).unwrap();
@@ -141,7 +141,7 @@ fn generator_1_makes_the_terrain_that_it_made() {
                     .map(|&place| format!("{name} {place:?} {:016x}\n", hash(&world, place))),
             );
         }
-        assert!(found == fs::read_to_string(frozen("generator1.txt")).unwrap(), "\n{found}");
+        assert!(found == fs::read_to_string(frozen("generator1.txt")).unwrap(), "{simd}\n{found}");
     }
 }
 
@@ -164,7 +164,7 @@ fn far_hash(far: &dyn FarGenerator, [x, z, _]: [i32; 3]) -> u64 {
 /// Saved summaries are measured from the far ground, so that may not move either.
 #[test]
 fn generator_1_makes_the_far_tiles_that_it_made() {
-    for simd in [Simd::detect(), Simd::PORTABLE] {
+    for simd in Simd::available() {
         let mut found = String::new();
         for (name, source, places) in frozen_sources() {
             let world = Recipe::new(source).world(simd).unwrap();
@@ -173,7 +173,10 @@ fn generator_1_makes_the_far_tiles_that_it_made() {
                 found += &format!("{name} {place:?} {:016x}\n", far_hash(far, place));
             }
         }
-        assert!(found == fs::read_to_string(frozen("generator1_far.txt")).unwrap(), "\n{found}");
+        assert!(
+            found == fs::read_to_string(frozen("generator1_far.txt")).unwrap(),
+            "{simd}\n{found}"
+        );
     }
 }
 
