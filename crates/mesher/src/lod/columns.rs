@@ -1,14 +1,14 @@
 //! A survey's spans, rounded to whole blocks and made ready for meshing.
 
-use cuesta_world::{BlockBox, Face, FarGenerator, Samples, Span, Spans};
+use cuesta_world::{BlockBox, Face, Samples, Span, Spans};
 
 use super::{
-    far_mesh::{Material, pack_color, pack_liquid, pack_slope},
+    far_mesh::{Material, pack_color, pack_slope},
     rim::{GroundSkirt, OverhangSkirt},
 };
 
 pub(super) const FLOOR: i32 = BlockBox::WORLD.min().y;
-const CEILING: i32 = BlockBox::WORLD.max().y + 1;
+pub(super) const CEILING: i32 = BlockBox::WORLD.max().y + 1;
 /// The slope of level ground.
 pub(super) const FLAT: u8 = pack_slope(8, 8);
 
@@ -34,16 +34,11 @@ impl BlockSpan {
 
     #[inline]
     pub(super) fn material(self, face: Face, slope: u8) -> Material {
-        let depth = (self.top - self.bottom).min(15) as u8;
-        let detail = if self.is_liquid() {
-            pack_liquid((self.alpha.saturating_add(8) / 17).clamp(1, 14), depth)
+        let color = if face == Face::PosY { self.top_color } else { self.side_color };
+        if self.is_liquid() {
+            Material::liquid(color, self.alpha, self.top - self.bottom)
         } else {
-            slope
-        };
-        Material {
-            color: if face == Face::PosY { self.top_color } else { self.side_color },
-            detail,
-            liquid: self.is_liquid(),
+            Material { color, detail: slope, liquid: false }
         }
     }
 }
@@ -56,21 +51,15 @@ pub(super) struct Columns {
     /// Where each column's spans start, and then where the last one's end.
     starts: Vec<u32>,
     /// The top of each column's first span, or [`FLOOR`] if it has none.
-    pub(super) grounds: Vec<i32>,
+    grounds: Vec<i32>,
     /// The ground's normal, as x and z in sevenths. Far columns are about a pixel wide, so they are
     /// lit partly by this: lit only by their own faces, they would shimmer.
     pub(super) slopes: Vec<u8>,
 }
 
 impl Columns {
-    pub(super) fn survey(
-        &mut self,
-        far: &dyn FarGenerator,
-        samples: Samples,
-        surveyed: &mut Spans,
-    ) {
-        surveyed.clear();
-        far.survey(samples, surveyed);
+    /// Takes in the survey of a grid.
+    pub(super) fn read(&mut self, surveyed: &Spans, samples: Samples) {
         self.width = samples.size[0];
         self.spans.clear();
         self.starts.resize(samples.count() + 1, 0);
@@ -78,7 +67,6 @@ impl Columns {
         self.slopes.clear();
         self.slopes.resize(samples.count(), FLAT);
 
-        let whole = |y: f32| Span::round(y.clamp(FLOOR as f32, CEILING as f32));
         let columns = surveyed.columns().chain(std::iter::repeat(&[][..]));
         for ((ground, end), column) in
             self.grounds.iter_mut().zip(&mut self.starts[1..]).zip(columns)
@@ -86,8 +74,8 @@ impl Columns {
             *ground = FLOOR;
             for span in column {
                 let [r, g, b, alpha] = span.color;
-                let bottom = whole(span.bottom);
-                let top = whole(span.top);
+                let bottom = whole_blocks(span.bottom);
+                let top = whole_blocks(span.top);
                 if bottom < top {
                     *ground = if *ground == FLOOR { top } else { *ground };
                     self.spans.push(BlockSpan {
@@ -105,41 +93,7 @@ impl Columns {
 
     /// Finds the slopes of all but the outermost columns.
     pub(super) fn find_slopes(&mut self, spacing: u32) {
-        let width = self.width;
-        let count = self.grounds.len() - 2 * self.width;
-        let line = |start: usize| &self.grounds[start..][..count];
-        let own = line(width);
-        let west = line(width - 1);
-        let east = line(width + 1);
-        let north = line(0);
-        let south = line(2 * width);
-        let slopes = &mut self.slopes[width..][..count];
-        let y = 2.0 * spacing as f32;
-        // Adding 2²³ leaves a small whole number in a float's low bits.
-        let nibble = |sevenths: f32| (sevenths + 8.0 + 8_388_608.0).to_bits() as u8 & 15;
-        for i in 0..count {
-            let ground = |other: i32| if other == FLOOR { own[i] } else { other };
-            let x = (ground(west[i]) - ground(east[i])) as f32;
-            let z = (ground(north[i]) - ground(south[i])) as f32;
-            let scale = 7.0 / (x * x + y * y + z * z).sqrt();
-            slopes[i] = pack_slope(nibble(x * scale), nibble(z * scale));
-        }
-    }
-
-    /// Whether every column is ground on the same floor, under a level sea or clear of it.
-    pub(super) fn is_plain(&self) -> bool {
-        let floor = self.spans.first().map(|span| span.bottom);
-        let sea = self.spans.iter().find(|span| span.is_liquid()).map_or(FLOOR, |span| span.top);
-        let is_ground = |span: &BlockSpan| !span.is_liquid() && Some(span.bottom) == floor;
-        (0..self.grounds.len()).all(|index| match self.at(index) {
-            [ground] => is_ground(ground) && ground.top >= sea,
-            [ground, water] => {
-                is_ground(ground)
-                    && water.is_liquid()
-                    && (water.bottom, water.top) == (ground.top, sea)
-            }
-            _ => false,
-        })
+        find_slopes(&self.grounds, self.width, spacing, &mut self.slopes);
     }
 
     #[inline]
@@ -147,8 +101,15 @@ impl Columns {
         &self.spans[self.starts[index] as usize..self.starts[index + 1] as usize]
     }
 
+    /// The spans of each of the 64 columns from `first` on.
     #[inline]
-    pub(super) fn beside(&self, index: usize, side: Face) -> &[BlockSpan] {
+    pub(super) fn row(&self, first: usize) -> impl Iterator<Item = &[BlockSpan]> {
+        let starts = self.starts[first..=first + 64].windows(2);
+        starts.map(|starts| &self.spans[starts[0] as usize..starts[1] as usize])
+    }
+
+    #[inline]
+    fn beside(&self, index: usize, side: Face) -> &[BlockSpan] {
         let [x, _, z] = side.normal();
         self.at(index.wrapping_add_signed(x as isize + z as isize * self.width as isize))
     }
@@ -179,5 +140,35 @@ impl Columns {
                     .map_or(own.bottom, |other| other.top.min(own.top)),
             material: own.material(side, self.slopes[index]),
         })
+    }
+}
+
+/// A span's end in whole blocks, within the world.
+#[inline]
+pub(super) fn whole_blocks(y: f32) -> i32 {
+    Span::round(y.clamp(FLOOR as f32, CEILING as f32))
+}
+
+/// Writes the slopes of a grid of grounds. Those of the outermost columns mean nothing.
+pub(super) fn find_slopes(grounds: &[i32], width: usize, spacing: u32, slopes: &mut [u8]) {
+    let count = grounds.len() - 2 * width;
+    let line = |start: usize| &grounds[start..][..count];
+    let own = line(width);
+    let west = line(width - 1);
+    let east = line(width + 1);
+    let north = line(0);
+    let south = line(2 * width);
+    let slopes = &mut slopes[width..][..count];
+    let y = 2.0 * spacing as f32;
+    // Adding 2²³ leaves a small whole number in a float's low bits.
+    let nibble = |sevenths: f32| (sevenths + 8.0 + 8_388_608.0).to_bits() as u8 & 15;
+    for i in 0..count {
+        // Read before the choice, or the loop does not vectorise.
+        let here = own[i];
+        let ground = |other: i32| if other == FLOOR { here } else { other };
+        let x = (ground(west[i]) - ground(east[i])) as f32;
+        let z = (ground(north[i]) - ground(south[i])) as f32;
+        let scale = 7.0 / (x * x + y * y + z * z).sqrt();
+        slopes[i] = pack_slope(nibble(x * scale), nibble(z * scale));
     }
 }

@@ -16,9 +16,11 @@ use crate::Layer;
 pub struct FarQuad([u32; 2]);
 
 /// The most blocks that one quad rises.
-const TALLEST: i32 = layout::EXTENT.max as i32 + 1;
+pub(super) const TALLEST: i32 = layout::EXTENT.max as i32 + 1;
 /// How far above its mesh's base a quad can start.
-const RANGE: i32 = layout::Y.max as i32;
+pub(super) const RANGE: i32 = layout::Y.max as i32;
+/// Deeper liquid looks no different.
+pub(super) const DEEPEST: i32 = layout::DEPTH.max as i32;
 /// Where a [`Material`]'s `detail` is in a quad's second word.
 const DETAIL_SHIFT: u32 = layout::SLOPE_X.shift;
 
@@ -47,6 +49,22 @@ impl FarQuad {
     pub fn color(self) -> [u8; 3] {
         [layout::RED, layout::GREEN, layout::BLUE]
             .map(|field| ((field.get(self.0) * 255 + field.max / 2) / field.max) as u8)
+    }
+
+    /// A quad at the base of its mesh.
+    #[inline]
+    pub(super) fn new(face: Face, [x, z]: [usize; 2], length: i32, material: Material) -> Self {
+        let place =
+            layout::X.put(x as u32) | layout::Z.put(z as u32) | layout::FACE.put(face as u32);
+        let looks = u32::from(material.color) | u32::from(material.detail) << DETAIL_SHIFT;
+        Self([place, looks | layout::EXTENT.put((length - 1) as u32)])
+    }
+
+    /// Lifts a quad from the base of its mesh.
+    #[inline]
+    pub(super) fn at_y(self, y: i32) -> Self {
+        let [place, looks] = self.0;
+        Self([place | layout::Y.put(y as u32), looks])
     }
 }
 
@@ -80,17 +98,17 @@ pub(super) const fn pack_slope(x: u8, z: u8) -> u8 {
 
 /// The `detail` of a liquid's [`Material`].
 #[inline]
-pub(super) const fn pack_liquid(alpha: u8, depth: u8) -> u8 {
+const fn pack_liquid(alpha: u8, depth: u8) -> u8 {
     alpha << (layout::ALPHA.shift - DETAIL_SHIFT) | depth << (layout::DEPTH.shift - DETAIL_SHIFT)
 }
 
 /// The faces of a far tile or of a seam, sorted by layer and then by direction.
 #[derive(Clone, Debug)]
 pub struct FarMesh {
-    quads: Buffer<FarQuad>,
+    pub(super) quads: Buffer<FarQuad>,
     /// Where each direction ends among the solid quads, and then among the liquid ones.
-    ends: [u32; 12],
-    heights: Range<i32>,
+    pub(super) ends: [u32; 12],
+    pub(super) heights: Range<i32>,
 }
 
 impl FarMesh {
@@ -121,6 +139,15 @@ pub(super) struct Material {
     pub(super) liquid: bool,
 }
 
+impl Material {
+    /// That of a liquid which is `depth` blocks deep.
+    #[inline]
+    pub(super) fn liquid(color: u16, alpha: u8, depth: i32) -> Self {
+        let fifteenths = (alpha.saturating_add(8) / 17).clamp(1, 14);
+        Self { color, detail: pack_liquid(fifteenths, depth.min(DEEPEST) as u8), liquid: true }
+    }
+}
+
 /// Collects faces in any order. Their heights are absolute until the base is known.
 #[derive(Default)]
 pub(super) struct Builder {
@@ -133,14 +160,6 @@ impl Builder {
         &mut self.groups[6 * usize::from(material.liquid) + face.index()]
     }
 
-    #[inline]
-    fn quad(face: Face, [x, z]: [usize; 2], length: i32, material: Material) -> FarQuad {
-        let place =
-            layout::X.put(x as u32) | layout::Z.put(z as u32) | layout::FACE.put(face as u32);
-        let looks = u32::from(material.color) | u32::from(material.detail) << DETAIL_SHIFT;
-        FarQuad([place, looks | layout::EXTENT.put((length - 1) as u32)])
-    }
-
     /// Adds a top or a bottom. It lengthens the last one if that is just before it, and the same.
     #[inline(always)]
     pub(super) fn horizontal(
@@ -150,7 +169,7 @@ impl Builder {
         y: i32,
         material: Material,
     ) {
-        let quad = Self::quad(face, column, 1, material);
+        let quad = FarQuad::new(face, column, 1, material);
         let group = self.group(face, material);
         if let Some((last_y, last)) = group.last_mut() {
             // In one comparison, since on a slope each part of it is a coin toss.
@@ -176,7 +195,7 @@ impl Builder {
         let mut y = heights.start.max(heights.end - RANGE);
         while y < heights.end {
             let length = TALLEST.min(heights.end - y);
-            self.group(face, material).push((y, Self::quad(face, column, length, material)));
+            self.group(face, material).push((y, FarQuad::new(face, column, length, material)));
             y += length;
         }
     }
@@ -196,9 +215,7 @@ impl Builder {
         let base = low.max(high.saturating_sub(RANGE));
         quads.reserve_exact(self.groups.iter().map(Vec::len).sum());
         let ends = self.groups.each_mut().map(|group| {
-            quads.extend(group.drain(..).map(|(y, FarQuad([place, looks]))| {
-                FarQuad([place | layout::Y.put((y - base).max(0) as u32), looks])
-            }));
+            quads.extend(group.drain(..).map(|(y, quad)| quad.at_y((y - base).max(0))));
             quads.len() as u32
         });
         FarMesh { quads, ends, heights: base.min(high)..high }

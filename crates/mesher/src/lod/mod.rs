@@ -1,14 +1,19 @@
 //! Levels of detail: the meshes of the quadtree's tiles, and the seams between levels.
 //!
 //! `columns` rounds a survey's spans to whole blocks, and `blocky` turns those into the packed quads
-//! of `far_mesh`. `smooth` makes a height grid instead. `rim` keeps a tile's border, and makes the
-//! skirts that close the gaps towards other levels.
+//! of `far_mesh`. `plain` and `plain_mesh` do the same faster, for a tile that is only ground and sea,
+//! with the help of `row_mask` and `sorted_builder`. `smooth` makes a height grid instead. `rim` keeps a
+//! tile's border, and makes the skirts that close the gaps towards other levels.
 
 mod blocky;
 mod columns;
 mod far_mesh;
+mod plain;
+mod plain_mesh;
 mod rim;
+mod row_mask;
 mod smooth;
+mod sorted_builder;
 
 use cuesta_world::{Face, Samples, Spans, TilePos};
 
@@ -27,6 +32,8 @@ pub(crate) struct TileMesher {
     spans: Spans,
     columns: columns::Columns,
     builder: far_mesh::Builder,
+    plain: plain::PlainTile,
+    sorted: sorted_builder::SortedBuilder,
     quads: Spares<FarQuad>,
     vertices: Spares<GridVertex>,
 }
@@ -37,6 +44,8 @@ impl TileMesher {
             spans: Spans::default(),
             columns: columns::Columns::default(),
             builder: far_mesh::Builder::default(),
+            plain: plain::PlainTile::default(),
+            sorted: sorted_builder::SortedBuilder::default(),
             quads: Spares::default(),
             vertices: Spares::default(),
         }
