@@ -1,6 +1,6 @@
 //! The 64³ blocks round an octant of a chunk, as rows of bits.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 use smallvec::SmallVec;
 
@@ -17,6 +17,9 @@ pub(super) type Rows = Box<[[u64; 64]; 64]>;
 pub(super) fn no_rows() -> Rows {
     vec![[0; 64]; 64].try_into().expect("that is its length")
 }
+
+/// Rows are compared this many at a time, which fit in registers.
+const BAND: usize = 16;
 
 /// Some of a chunk's kinds of block.
 pub(super) struct Selection<'a> {
@@ -44,6 +47,11 @@ impl<'a> Selection<'a> {
 
     /// Where they are in one layer, by z.
     pub(super) fn layer(&self, y: usize) -> [u64; 64] {
+        self.layer_within(y, 0..64)
+    }
+
+    /// The same, but right only at these z, which must start and end at multiples of [`BAND`].
+    fn layer_within(&self, y: usize, zs: Range<usize>) -> [u64; 64] {
         let Planes { planes, layers: summaries, .. } = planes_of(self.chunk);
         if summaries[y] & self.others == 0 {
             return [u64::MAX; 64];
@@ -55,13 +63,15 @@ impl<'a> Selection<'a> {
             .iter()
             .filter(|&&index| summaries[y] & entry_bit(index) != 0)
         {
-            let mut same = [u64::MAX; 64];
-            for (p, plane) in planes.iter().enumerate() {
-                let rows = &plane.0[Plane::ROWS + 64 * y..][..64];
-                let flip = ((index >> p & 1) as u64).wrapping_sub(1);
-                same.iter_mut().zip(rows).for_each(|(same, row)| *same &= row ^ flip);
+            for z in zs.clone().step_by(BAND) {
+                let mut same = [u64::MAX; BAND];
+                for (p, plane) in planes.iter().enumerate() {
+                    let rows = &plane.0[Plane::ROWS + 64 * y + z..][..BAND];
+                    let flip = ((index >> p & 1) as u64).wrapping_sub(1);
+                    same.iter_mut().zip(rows).for_each(|(same, row)| *same &= row ^ flip);
+                }
+                found[z..][..BAND].iter_mut().zip(same).for_each(|(found, same)| *found |= same);
             }
-            found.iter_mut().zip(same).for_each(|(found, same)| *found |= same);
         }
         if is_inverted { found.map(|row| !row) } else { found }
     }
@@ -114,7 +124,8 @@ impl<'a> Neighborhood<'a> {
         for ([x, y, z], chunk) in self.chunks() {
             let choice = Selection::new(chunk, &is_chosen);
             for step in (0..y.length).take_while(|_| !choice.is_empty()) {
-                paste(&choice.layer(y.from + step), x, z, &mut rows[y.to + step]);
+                let layer = choice.layer_within(y.from + step, z.from..z.from + z.length);
+                paste(&layer, x, z, &mut rows[y.to + step]);
             }
         }
         rows
