@@ -3,12 +3,17 @@
 //! Where a layer starts, its bit is flipped in the planes in which its palette index differs from
 //! the layer under it. A running XOR up the column then fills every layer in, 64 blocks at a time.
 
-use crate::{BlockBox, BlockId, Chunk, Column, storage::planes::Packed};
+use crate::{
+    BlockBox, BlockId, Chunk, Column,
+    storage::planes::{Packed, Plane},
+};
 
 /// The blocks above one spot, from the bottom up. See [`Column::from_stacks`].
 #[derive(Debug)]
 pub struct Stack {
     palette: Vec<BlockId>,
+    /// For each block id, its index in the palette if it has one.
+    indices: Vec<Option<u16>>,
     flips: Vec<Flip>,
     /// The spot being stacked, as `64 * z + x`; its height so far; and its top block's index.
     place: u16,
@@ -41,14 +46,22 @@ impl Stack {
 
     #[inline]
     fn switch_to(&mut self, block: BlockId) {
-        if self.palette[usize::from(self.index)] != block {
-            let index = self.palette.iter().position(|&entry| entry == block).unwrap_or_else(|| {
-                self.palette.push(block);
-                self.palette.len() - 1
-            }) as u16;
+        let known = self.indices.get(usize::from(block.0)).copied().flatten();
+        let index = known.unwrap_or_else(|| self.add_to_palette(block));
+        if index != self.index {
             self.flips.push(Flip { y: self.top, place: self.place, change: index ^ self.index });
             self.index = index;
         }
+    }
+
+    #[cold]
+    fn add_to_palette(&mut self, block: BlockId) -> u16 {
+        let id = usize::from(block.0);
+        let index = self.palette.len() as u16;
+        self.palette.push(block);
+        self.indices.resize(self.indices.len().max(id + 1), None);
+        self.indices[id] = Some(index);
+        index
     }
 }
 
@@ -66,12 +79,14 @@ impl Column {
     /// ```
     pub fn from_stacks(below: BlockId, mut stack_at: impl FnMut(u8, u8, &mut Stack)) -> Self {
         let mut stack = Stack {
-            palette: vec![below],
-            flips: Vec::with_capacity(4 << 12),
+            palette: Vec::new(),
+            indices: Vec::new(),
+            flips: Vec::with_capacity(6 << 12),
             place: 0,
             top: 0,
             index: 0,
         };
+        stack.add_to_palette(below);
         for place in 0..1 << 12 {
             stack.place = place;
             stack.top = FLOOR;
@@ -80,19 +95,10 @@ impl Column {
             stack.switch_to(BlockId::AIR);
         }
         let Stack { palette, flips, .. } = stack;
-        let Some(bottom) = flips.iter().map(|flip| flip.y >> 6).min() else { return Self::EMPTY };
-        let top = flips.iter().map(|flip| flip.y >> 6).fold(bottom, i32::max);
-
-        // Only chunks in which some layer starts get planes to flip.
-        let mut flipped: Vec<Option<Packed>> = (bottom..=top).map(|_| None).collect();
-        for Flip { y, place, change } in flips {
-            let packed = flipped[((y >> 6) - bottom) as usize]
-                .get_or_insert_with(|| Packed::new(palette.clone()));
-            let row = 64 * (y & 63) as usize + usize::from(place >> 6);
-            for (p, plane) in packed.planes.iter_mut().enumerate() {
-                plane.rows_mut()[row] ^= u64::from(change >> p & 1) << (place & 63);
-            }
+        if flips.is_empty() {
+            return Self::EMPTY;
         }
+        let (bottom, flipped) = flipped_chunks(&flips, &palette);
 
         // Each plane's top layer so far, and the chunk that it would make if nothing more changed.
         let mut carried = [[0; 64]; 16];
@@ -115,4 +121,35 @@ impl Column {
         };
         Self::new(below, bottom, flipped.into_iter().map(fill).collect())
     }
+}
+
+/// The height of the lowest chunk with a flip, and the chunks from there up to the highest. Only those
+/// in which some layer starts have planes.
+fn flipped_chunks(flips: &[Flip], palette: &[BlockId]) -> (i32, Vec<Option<Packed>>) {
+    let mut has_flip = [false; ((CEILING - FLOOR) / 64 + 1) as usize];
+    let from_floor = |y: i32| (y - FLOOR) as usize / 64;
+    for flip in flips {
+        has_flip[from_floor(flip.y)] = true;
+    }
+    let lowest = has_flip.iter().position(|&has| has).unwrap_or(0);
+    let highest = has_flip.iter().rposition(|&has| has).unwrap_or(0);
+    let mut chunks: Vec<Option<Packed>> = has_flip[lowest..=highest]
+        .iter()
+        .map(|has| has.then(|| Packed::new(palette.to_vec())))
+        .collect();
+
+    // Found once, since getting at a chunk's planes costs as much as a flip.
+    let mut planes: Vec<&mut [Plane]> = chunks
+        .iter_mut()
+        .map(|chunk| chunk.as_mut().map(|packed| &mut packed.planes[..]).unwrap_or_default())
+        .collect();
+    for &Flip { y, place, mut change } in flips {
+        let planes = &mut planes[from_floor(y) - lowest];
+        let row = 64 * (y & 63) as usize + usize::from(place >> 6 & 63);
+        while change != 0 {
+            planes[change.trailing_zeros() as usize].rows_mut()[row] ^= 1 << (place & 63);
+            change &= change - 1;
+        }
+    }
+    (FLOOR / 64 + lowest as i32, chunks)
 }
