@@ -20,6 +20,6 @@ pub mod suites;
 
 pub use horizon::{Horizon, HorizonRace, hills, race_horizon};
 pub use machine::processor;
-pub use noise_race::{NoiseRace, race_noise};
+pub use noise_race::{NoiseJob, NoiseRace, race_noise};
 pub use scenes::Scene;
 pub use stopwatch::{Runner, Timing, percentile, race};
