@@ -23,7 +23,7 @@ pub const ROWS: usize = 64 * 64;
 /// but the other four are spread over the whole plane, so they are kept a second time as runs of
 /// their own. Two lie before the rows and two after, so that every row has words on all sides.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(transparent)]
+#[repr(C, align(64))]
 pub struct Plane(pub [u64; ROWS + 4 * 64]);
 
 impl Plane {

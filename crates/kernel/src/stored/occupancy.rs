@@ -4,7 +4,7 @@
 
 use super::{
     Neighborhood,
-    select::{self, ANY, Selection},
+    select::{self, ANY, EntryOnSide, Selection},
 };
 use crate::{
     BlockId, Face, Layer,
@@ -60,11 +60,11 @@ impl Occupancy {
         simd.run(
             #[inline(always)]
             || {
-                self.read_sides(chunks);
+                self.read_sides(simd, chunks);
                 let layers = Layers::new(chunks);
                 match layers.clear {
                     0 => masks.twins = [[0; 64]; 6],
-                    _ => find_twins(chunks, &mut masks.twins),
+                    _ => find_twins(simd, chunks, &mut masks.twins),
                 }
                 for face in Face::ALL {
                     masks.layers_facing[face.index()] =
@@ -79,7 +79,7 @@ impl Occupancy {
                 masks.repeated_layers = layers.repeated;
                 masks.filled_is_opaque = layers.clear == 0;
 
-                self.read_layers(chunks, &layers, masks);
+                self.read_layers(simd, chunks, &layers, masks);
                 self.place_sides(masks);
                 match occlusion {
                     true => self.shift_with_diagonals(simd, chunks, masks),
@@ -96,12 +96,12 @@ impl Occupancy {
     }
 
     #[inline(always)]
-    fn read_sides(&mut self, chunks: &impl Neighborhood) {
+    fn read_sides(&mut self, simd: impl Lanes, chunks: &impl Neighborhood) {
         for face in Face::ALL {
             let neighbor = chunks.chunk(face.normal());
             let opaque = self.opaque.choose(neighbor, |block| is_opaque(chunks, block));
             let side = Plane::side(face.opposite());
-            opaque.sheet(neighbor.planes, side, ANY, &mut self.beyond[face.index()]);
+            opaque.sheet(simd, neighbor.planes, side, ANY, &mut self.beyond[face.index()]);
         }
     }
 
@@ -120,7 +120,7 @@ impl Occupancy {
     }
 
     #[inline(always)]
-    fn read_layers(&mut self, chunks: &impl Neighborhood, layers: &Layers, masks: &mut Masks) {
+    fn read_layers(&mut self, simd: impl Lanes, chunks: &impl Neighborhood, layers: &Layers, masks: &mut Masks) {
         let chunk = chunks.chunk([0; 3]);
         self.opaque.choose(chunk, |block| is_opaque(chunks, block));
         for y in set_bits(masks.layers | masks.layers << 1 | masks.layers >> 1) {
@@ -131,7 +131,7 @@ impl Occupancy {
             } else if present & (layers.air_entries | layers.clear_entries) == 0 {
                 rows.fill(!0);
             } else {
-                self.opaque.sheet(chunk.planes, Plane::ROWS + 64 * y, present, rows);
+                self.opaque.sheet(simd, chunk.planes, Plane::ROWS + 64 * y, present, rows);
             }
         }
         if masks.filled_is_opaque {
@@ -142,7 +142,7 @@ impl Occupancy {
             let rows = &mut masks.filled[slot(64 * y)..][..64];
             match layers.clear >> y & 1 {
                 0 => rows.copy_from_slice(&masks.opaque[1][slot(64 * y)..][..64]),
-                _ => self.other.sheet(chunk.planes, Plane::ROWS + 64 * y, chunk.layers[y], rows),
+                _ => self.other.sheet(simd, chunk.planes, Plane::ROWS + 64 * y, chunk.layers[y], rows),
             }
         }
     }
@@ -175,8 +175,8 @@ impl Occupancy {
                 masks.opaque[1][step(slot(0), our_y, our_z)] = self.word(chunks, [0, y, z], word);
             }
         }
-        let west = self.x_side(chunks, Face::NegX);
-        let east = self.x_side(chunks, Face::PosX);
+        let west = self.x_side(simd, chunks, Face::NegX);
+        let east = self.x_side(simd, chunks, Face::PosX);
 
         // Only layers beside one that has faces can be asked about.
         let with_faces = u128::from(masks.layers);
@@ -195,7 +195,7 @@ impl Occupancy {
     /// The opaque blocks beyond an x side: `[z + 1][y + 1]` is the word for the layer `y` of the
     /// chunk at the offset `z`.
     #[inline(always)]
-    fn x_side(&mut self, chunks: &impl Neighborhood, face: Face) -> [[u64; 66]; 3] {
+    fn x_side(&mut self, simd: impl Lanes, chunks: &impl Neighborhood, face: Face) -> [[u64; 66]; 3] {
         let x = face.normal()[0];
         let side = Plane::side(face.opposite());
         let mut words = [[0; 66]; 3];
@@ -205,7 +205,7 @@ impl Occupancy {
             } else {
                 let chunk = chunks.chunk([x, 0, z]);
                 let opaque = self.other.choose(chunk, |block| is_opaque(chunks, block));
-                opaque.sheet(chunk.planes, side, ANY, &mut words[1..65]);
+                opaque.sheet(simd, chunk.planes, side, ANY, &mut words[1..65]);
             }
             words[0] = self.word(chunks, [x, -1, z], side + 63);
             words[65] = self.word(chunks, [x, 1, z], side);
@@ -218,7 +218,7 @@ impl Occupancy {
     fn word(&mut self, chunks: &impl Neighborhood, offset: [i32; 3], word: usize) -> u64 {
         let chunk = chunks.chunk(offset);
         let opaque = self.other.choose(chunk, |block| is_opaque(chunks, block));
-        opaque.words::<1>(chunk.planes, word, ANY)[0]
+        opaque.word(chunk.planes, word)
     }
 }
 
@@ -279,7 +279,7 @@ fn shift_layer<L: Lanes>(simd: L, masks: &mut Masks, first: usize, sides: [u64; 
 /// Inside the chunk, equal blocks have equal indices. Across a side the palettes differ, so each
 /// see-through block is looked up in both.
 #[inline(always)]
-fn find_twins(chunks: &impl Neighborhood, twins: &mut [Sheet; 6]) {
+fn find_twins(simd: impl Lanes, chunks: &impl Neighborhood, twins: &mut [Sheet; 6]) {
     let own = chunks.chunk([0; 3]);
     let is_clear = |block| chunks.layer(block).is_some_and(|layer| layer != Layer::Opaque);
     *twins = [[0; 64]; 6];
@@ -287,14 +287,10 @@ fn find_twins(chunks: &impl Neighborhood, twins: &mut [Sheet; 6]) {
         for face in Face::ALL {
             let neighbor = chunks.chunk(face.normal());
             let Some(theirs) = neighbor.palette.iter().position(|&b| b == block) else { continue };
-            let (side, their_side) = (Plane::side(face), Plane::side(face.opposite()));
-            for (piece, twins) in twins[face.index()].chunks_exact_mut(16).enumerate() {
-                let here = select::differs::<16>(own.planes, side + 16 * piece, index);
-                let there = select::differs::<16>(neighbor.planes, their_side + 16 * piece, theirs);
-                for i in 0..16 {
-                    twins[i] |= !(here[i] | there[i]);
-                }
-            }
+            let here = EntryOnSide { planes: own.planes, side: Plane::side(face), index };
+            let side = Plane::side(face.opposite());
+            let there = EntryOnSide { planes: neighbor.planes, side, index: theirs };
+            select::add_matches(simd, here, there, &mut twins[face.index()]);
         }
     }
 }
