@@ -17,6 +17,7 @@ mod noise_race;
 mod scenes;
 mod stopwatch;
 pub mod suites;
+mod varied;
 
 pub use horizon::{Horizon, HorizonRace, hills, race_horizon};
 pub use machine::processor;

@@ -6,13 +6,13 @@ use cuesta_world::{BlockBox, BlockId, Chunk, ChunkPos, Registry, World};
 use fastrand::Rng;
 use noise::{Fbm, MultiFractal, NoiseFn, Perlin};
 
-use crate::Runner;
+use crate::{Runner, varied};
 
 /// The edge of a scene: four of the 62-block chunks that suit the fastest peer exactly. Cuesta's
 /// four chunks of 64 are left partly empty.
-const EDGE: i32 = 248;
+pub(crate) const EDGE: i32 = 248;
 
-const AIR: u16 = 0;
+pub(crate) const AIR: u16 = 0;
 const GRASS: u16 = 1;
 const SOIL: u16 = 2;
 const ROCK: u16 = 3;
@@ -33,8 +33,8 @@ pub struct Scene {
 
 impl Scene {
     /// The built-in scenes.
-    pub const NAMES: [&str; 7] =
-        ["hills", "caves", "sphere", "random", "checker", "blockland", "lakeside"];
+    pub const NAMES: [&str; 8] =
+        ["hills", "caves", "sphere", "varied", "random", "checker", "blockland", "lakeside"];
 
     /// Builds one of [`Scene::NAMES`].
     pub fn named(name: &str) -> Option<Self> {
@@ -47,6 +47,7 @@ impl Scene {
                     p.iter().map(|c| (2 * c + 1 - EDGE).pow(2)).sum::<i32>() < 240 * 240,
                 )
             }),
+            "varied" => varied::world(),
             "random" => volume(|_| rng.u16(AIR..=4)),
             "checker" => volume(|[x, y, z]| ROCK * ((x + y + z) % 2) as u16),
             "blockland" => blockland(),
@@ -95,7 +96,12 @@ impl Scene {
     }
 }
 
-fn volume(mut block_at: impl FnMut([i32; 3]) -> u16) -> World {
+/// A scene of the standard blocks.
+fn volume(block_at: impl FnMut([i32; 3]) -> u16) -> World {
+    volume_of(Registry::standard(), block_at)
+}
+
+pub(crate) fn volume_of(registry: Registry, mut block_at: impl FnMut([i32; 3]) -> u16) -> World {
     let bounds = BlockBox::new([0; 3], [EDGE - 1; 3]);
     let chunk = |pos: ChunkPos| {
         let blocks = Chunk::from_fn(|local| match pos.block(local) {
@@ -104,7 +110,7 @@ fn volume(mut block_at: impl FnMut([i32; 3]) -> u16) -> World {
         });
         (pos, blocks)
     };
-    World::from_chunks(Registry::standard(), bounds, bounds.chunks().map(chunk))
+    World::from_chunks(registry, bounds, bounds.chunks().map(chunk))
 }
 
 /// Heights from 74 to 174.
