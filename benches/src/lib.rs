@@ -11,6 +11,7 @@
 //! assert!(timings[0].best > 0.0);
 //! ```
 
+mod arrays;
 mod horizon;
 mod machine;
 mod noise_race;
@@ -19,6 +20,7 @@ mod stopwatch;
 pub mod suites;
 mod varied;
 
+pub use arrays::{Array, cut_arrays, opacity_table};
 pub use horizon::{Horizon, HorizonRace, hills, race_horizon};
 pub use machine::processor;
 pub use noise_race::{NoiseJob, NoiseRace, race_noise};
