@@ -1,15 +1,15 @@
-//! The summary as a bar chart in SVG.
+//! The summary as a bar chart in SVG. It shows only built-in scenes.
 
-use crate::report::Report;
+use crate::{contest::Role, races::Race, report::Report};
 
-const LEFT: f64 = 110.0;
-const WIDTH: f64 = 560.0;
+const LEFT: f64 = 210.0;
+const WIDTH: f64 = 460.0;
 const TOP: f64 = 84.0;
 const ROW: f64 = 46.0;
 const SERIES: [(&str, &str); 3] = [
     ("#2f8f46", "Cuesta"),
-    ("#8fc79a", "Cuesta with ambient occlusion"),
-    ("#9aa3ad", "fastest peer, without"),
+    ("#8fc79a", "Both with ambient occlusion"),
+    ("#9aa3ad", "The fastest peer"),
 ];
 
 fn text(x: f64, y: f64, attributes: &str, words: &str) -> String {
@@ -23,10 +23,13 @@ fn bar(x: f64, y: f64, width: f64, color: &str) -> String {
     )
 }
 
-pub(crate) fn draw(report: &Report) -> String {
-    let lines: Vec<_> = report.summary.iter().filter(|line| line.scene != "typical").collect();
-    let longest = lines.iter().map(|line| line.greedy.max(line.with_occlusion)).fold(1.0, f64::max);
-    let height = TOP + ROW * lines.len() as f64;
+pub(crate) fn draw(report: &Report, races: &[Race]) -> String {
+    let speeds = |race| {
+        let mean = report.typical(race);
+        [mean.speed(Role::Greedy), mean.speed(Role::GreedyWithOcclusion), Some(1.0)]
+    };
+    let longest = races.iter().flat_map(|&race| speeds(race)).flatten().fold(1.0, f64::max);
+    let height = TOP + ROW * races.len() as f64;
 
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 730 {height}\" width=\"730\" height=\"{height}\" \
@@ -43,18 +46,31 @@ pub(crate) fn draw(report: &Report) -> String {
         16.0,
         44.0,
         "",
-        &format!("{}, {}, one thread. Longer is better.", report.processor, report.simd),
+        &format!(
+            "Geometric means over {}. {}, {}, one thread.",
+            report.typical_names(),
+            report.processor,
+            report.simd
+        ),
     );
     for ((color, name), x) in SERIES.into_iter().zip([LEFT, LEFT + 80.0, LEFT + 300.0]) {
         svg += &(bar(x, 56.0, 11.0, color) + &text(x + 16.0, 66.0, "", name));
     }
-    for (row, line) in (0..).zip(lines) {
+    for (row, &race) in (0..).zip(races) {
         let top = TOP + ROW * f64::from(row);
-        svg += &text(LEFT - 10.0, top + 22.0, " font-size=\"13\" text-anchor=\"end\"", &line.scene);
-        for ((index, (color, _)), speed) in
-            (0..).zip(SERIES).zip([line.greedy, line.with_occlusion, 1.0])
-        {
-            let (y, width) = (top + 12.0 * f64::from(index), WIDTH * speed / longest);
+        svg += &text(
+            LEFT - 10.0,
+            top + 16.0,
+            " font-size=\"13\" text-anchor=\"end\"",
+            &race.to_string(),
+        );
+        let bars = SERIES
+            .into_iter()
+            .zip(speeds(race))
+            .filter_map(|((color, _), speed)| Some((color, speed?)));
+        for (index, (color, speed)) in (0..).zip(bars) {
+            let y = top + 12.0 * f64::from(index);
+            let width = WIDTH * speed / longest;
             svg += &(bar(LEFT, y, width, color)
                 + &text(LEFT + width + 5.0, y + 10.0, "", &format!("{speed:.1}×")));
         }

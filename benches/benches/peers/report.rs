@@ -1,151 +1,125 @@
-//! The figures, as tables and as JSON.
+//! All the figures, and their means.
 
-use cuesta_benches::{HorizonRace, NoiseRace};
 use cuesta_mesher::Simd;
 use serde::Serialize;
 
-use crate::contest::{Outcome, Role};
+use crate::{
+    contest::{Outcome, Role},
+    races::Race,
+};
+
+/// The scenes that the headline and the chart come from. All are built in, so anyone can check them.
+const TYPICAL: [&str; 4] = ["hills", "caves", "sphere", "varied"];
 
 #[derive(Serialize)]
 pub(crate) struct Report {
     pub(crate) processor: String,
     pub(crate) simd: String,
-    scenes: Vec<Outcome>,
-    /// A line for each built-in scene, one for all the models, and one for the typical scenes.
-    pub(crate) summary: Vec<Line>,
-    noise_speed: f64,
+    pub(crate) results: Vec<RaceResult>,
+    /// Cuesta's fBm, as a multiple of the `noise` crate's speed.
+    pub(crate) noise_speed: Option<f64>,
     /// The time for a cold horizon, over the `noise` crate's for sampling its columns.
-    horizon_time: f64,
+    pub(crate) horizon_time: Option<f64>,
 }
 
-/// Speeds are multiples of the fastest peer's. Several scenes are combined by geometric mean.
-#[derive(Clone, Serialize)]
-pub(crate) struct Line {
+/// One race on one scene.
+#[derive(Serialize)]
+pub(crate) struct RaceResult {
+    #[serde(flatten)]
+    pub(crate) race: Race,
     pub(crate) scene: String,
-    pub(crate) greedy: f64,
-    pub(crate) with_occlusion: f64,
-    portable: f64,
-    culled: f64,
-    /// Cuesta's quads over the fastest greedy peer's.
-    quads: f64,
+    pub(crate) is_model: bool,
+    pub(crate) stored_bytes_per_voxel: f64,
+    #[serde(flatten)]
+    pub(crate) outcome: Outcome,
 }
 
-impl Line {
-    fn of(outcome: &Outcome) -> Self {
-        let quads = |role| outcome.fastest(role).map_or(f64::NAN, |row| row.quads as f64);
-        Self {
-            scene: outcome.scene.clone(),
-            greedy: outcome.speed_of(Role::Greedy),
-            with_occlusion: outcome.speed_of(Role::GreedyWithOcclusion),
-            portable: outcome.speed_of(Role::Portable),
-            culled: outcome.speed_of(Role::Culled),
-            quads: quads(Role::Greedy) / quads(Role::GreedyPeer),
-        }
+impl RaceResult {
+    pub(crate) fn is_typical(&self) -> bool {
+        !self.is_model && TYPICAL.contains(&self.scene.as_str())
     }
 
-    fn mean(scene: String, lines: &[Self]) -> Option<Self> {
-        let mean = |of: fn(&Self) -> f64| {
-            (lines.iter().map(|line| of(line).ln()).sum::<f64>() / lines.len() as f64).exp()
-        };
-        (!lines.is_empty()).then(|| Self {
-            scene,
-            greedy: mean(|line| line.greedy),
-            with_occlusion: mean(|line| line.with_occlusion),
-            portable: mean(|line| line.portable),
-            culled: mean(|line| line.culled),
-            quads: mean(|line| line.quads),
-        })
+    /// Cuesta's speed in this role, as a multiple of the fastest peer's.
+    pub(crate) fn speed(&self, role: Role) -> Option<f64> {
+        self.outcome.speed(self.outcome.fastest(role)?)
     }
 
-    fn print(&self) {
-        let Self { scene, greedy, with_occlusion, portable, culled, quads } = self;
-        println!(
-            "{scene:<32}{greedy:>8.2}×{with_occlusion:>10.2}×{portable:>9.2}×{culled:>8.2}×{:>+8.1}%",
-            (quads - 1.0) * 100.0
-        );
+    /// Cuesta's quads over the fastest greedy peer's.
+    pub(crate) fn quads(&self) -> Option<f64> {
+        let quads = |role| Some(self.outcome.fastest(role)?.quads as f64);
+        Some(quads(Role::Greedy)? / quads(Role::GreedyPeer)?)
     }
+}
+
+/// Scenes whose ratios are combined by geometric mean. Each part weighs the same, however many
+/// scenes it has.
+pub(crate) struct Mean<'a> {
+    pub(crate) parts: Vec<Vec<&'a RaceResult>>,
+}
+
+impl Mean<'_> {
+    pub(crate) fn of(&self, ratio: impl Fn(&RaceResult) -> Option<f64>) -> Option<f64> {
+        geometric_mean(
+            self.parts.iter().map(|part| geometric_mean(part.iter().map(|result| ratio(result)))),
+        )
+    }
+
+    pub(crate) fn speed(&self, role: Role) -> Option<f64> {
+        self.of(|result| result.speed(role))
+    }
+}
+
+/// `None` if there is no ratio, or one is missing.
+fn geometric_mean(ratios: impl Iterator<Item = Option<f64>>) -> Option<f64> {
+    let logs: Vec<f64> = ratios.map(|ratio| Some(ratio?.ln())).collect::<Option<_>>()?;
+    (!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp())
 }
 
 impl Report {
     pub(crate) fn new() -> Self {
-        let processor = cuesta_benches::processor();
-        let simd = Simd::detect().to_string();
         Self {
-            processor,
-            simd,
-            scenes: Vec::new(),
-            summary: Vec::new(),
-            noise_speed: 0.0,
-            horizon_time: 0.0,
+            processor: cuesta_benches::processor(),
+            simd: Simd::detect().to_string(),
+            results: Vec::new(),
+            noise_speed: None,
+            horizon_time: None,
         }
     }
 
-    pub(crate) fn add(&mut self, outcome: Outcome) {
-        println!(
-            "\n{}: {} faces, stored in {:.3} bytes a voxel",
-            outcome.scene, outcome.faces, outcome.stored_bytes_per_voxel
-        );
-        println!(
-            "  {:<46}{:>10}{:>9}{:>9}{:>10}{:>11}",
-            "", "best ms", "median", "speed", "quads", "bytes"
-        );
-        for row in &outcome.rows {
-            let spread = (row.median_ms / row.best_ms - 1.0) * 100.0;
-            let speed = outcome.speed(row);
-            println!(
-                "  {:<46}{:>10.3}{spread:>+8.1}%{speed:>8.2}×{:>10}{:>11}",
-                row.mesher, row.best_ms, row.quads, row.bytes
-            );
-        }
-        if let Some((clear, opaque)) =
-            outcome.fastest(Role::Greedy).zip(outcome.fastest(Role::AllOpaque))
-        {
-            println!(
-                "  See-through blocks take {:.2}× the time of opaque ones.",
-                clear.best_ms / opaque.best_ms
-            );
-        }
-        self.scenes.push(outcome);
+    pub(crate) fn results_of(&self, race: Race) -> impl Iterator<Item = &RaceResult> {
+        self.results.iter().filter(move |result| result.race == race)
     }
 
-    pub(crate) fn finish(&mut self, noise: NoiseRace, horizon: HorizonRace) {
-        let lines = |models: bool| {
-            self.scenes.iter().filter(move |outcome| outcome.is_model == models).map(Line::of)
+    /// Those of the typical scenes that were run.
+    pub(crate) fn typical(&self, race: Race) -> Mean<'_> {
+        let typical = self.results_of(race).filter(|result| result.is_typical());
+        Mean { parts: typical.map(|result| vec![result]).collect() }
+    }
+
+    /// Their names, as a list.
+    pub(crate) fn typical_names(&self) -> String {
+        let was_run = |name: &&str| {
+            self.results.iter().any(|result| result.is_typical() && result.scene == *name)
         };
-        let (models, mut summary): (Vec<Line>, Vec<Line>) =
-            (lines(true).collect(), lines(false).collect());
-        let all_models = Line::mean(format!("{} models", models.len()), &models);
-        let is_typical = |line: &&Line| ["hills", "caves", "sphere"].contains(&line.scene.as_str());
-        let typical: Vec<Line> =
-            summary.iter().filter(is_typical).chain(&all_models).cloned().collect();
-        summary.extend(all_models);
-        summary.extend(Line::mean("typical".to_owned(), &typical));
+        TYPICAL.into_iter().filter(was_run).collect::<Vec<_>>().join(", ")
+    }
 
-        println!(
-            "\n{:<32}{:>9}{:>11}{:>10}{:>9}{:>9}",
-            "Against the fastest peer", "greedy", "occlusion", "portable", "culled", "quads"
-        );
-        models.iter().chain(&summary).for_each(Line::print);
-        println!("\"typical\" is the geometric mean of hills, caves, sphere and the models' line.");
+    pub(crate) fn models(&self, race: Race) -> Vec<&RaceResult> {
+        self.results_of(race).filter(|result| result.is_model).collect()
+    }
 
-        let NoiseRace { cuesta, portable, noise_crate } = noise;
-        self.summary = summary;
-        self.noise_speed = noise_crate / cuesta;
-        println!(
-            "\nSix-octave fBm, ns a column: cuesta {cuesta:.2}, portable {portable:.2}, noise {noise_crate:.2}"
-        );
-        println!("That is {:.1}× the noise crate.", self.noise_speed);
+    /// The typical scenes, and all the models as one more.
+    pub(crate) fn typical_and_models(&self, race: Race) -> Mean<'_> {
+        let mut mean = self.typical(race);
+        mean.parts.push(self.models(race));
+        mean
+    }
 
-        let HorizonRace { near, noise_seconds, .. } = horizon;
-        self.horizon_time = near.seconds / noise_seconds;
-        println!(
-            "\nA cold 32 km horizon of {} tiles takes {:.0} ms to generate and mesh.",
-            near.stats.tiles,
-            near.seconds * 1e3
-        );
-        println!(
-            "That is {:.2}× the time for the noise crate only to sample its columns.",
-            self.horizon_time
-        );
+    /// The scene or model on which Cuesta does worst, with its speed there.
+    pub(crate) fn worst(&self, race: Race, role: Role) -> Option<(&str, f64)> {
+        let speeds = self
+            .results_of(race)
+            .filter_map(|result| Some((result.scene.as_str(), result.speed(role)?)));
+        speeds.min_by(|(_, a), (_, b)| a.total_cmp(b))
     }
 }
