@@ -43,7 +43,7 @@ pub(crate) struct Args {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Suite {
-    /// The mesher on one thread, scene by scene
+    /// Packing chunks, meshing them and making vertices, on one thread, scene by scene
     Mesh,
     /// Meshing on one worker up to one for each core
     Pool,
