@@ -47,7 +47,7 @@ pub(crate) struct WorldOptions {
     /// Worker threads; 0 runs jobs inline [default: the cores, less one]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(..=Pool::MAX_WORKERS as i64))]
     pub(crate) workers: Option<u16>,
-    /// Which kernels run
+    /// Which kernels run; auto picks the fastest that the processor has
     #[arg(long, global = true, value_enum, default_value = "auto")]
     simd: SimdChoice,
     /// Merged quads, or one for each exposed face
@@ -126,6 +126,7 @@ pub(crate) struct PictureOptions {
 #[derive(Clone, Copy, ValueEnum)]
 enum SimdChoice {
     Auto,
+    Avx512,
     Avx2,
     Portable,
 }
@@ -158,6 +159,9 @@ impl WorldOptions {
     pub(crate) fn simd(&self) -> anyhow::Result<Simd> {
         Ok(match self.simd {
             SimdChoice::Auto => Simd::detect(),
+            SimdChoice::Avx512 => {
+                Simd::avx512().context("--simd avx512 cannot be used; try --simd auto")?
+            }
             SimdChoice::Avx2 => {
                 Simd::avx2().context("--simd avx2 cannot be used; try --simd auto")?
             }
