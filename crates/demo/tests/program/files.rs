@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::{Desk, vox};
 
 /// Writes `model.vox`, a heap of coloured balls 90 across. Returns its voxels with y up.
-fn write_model(desk: &Desk) -> HashMap<IVec3, u8> {
+pub(crate) fn write_model(desk: &Desk) -> HashMap<IVec3, u8> {
     let mut rng = Rng::with_seed(3);
     let mut voxels = HashMap::from([(IVec3::ZERO, 1), (IVec3::splat(89), 255)]);
     for _ in 0..40 {

@@ -11,6 +11,7 @@ mod ground;
 mod heightmaps;
 mod hosts;
 mod light;
+mod meshing;
 mod numbers;
 mod samples;
 #[cfg(unix)]

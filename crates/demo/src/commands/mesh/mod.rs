@@ -1,18 +1,20 @@
 //! `cuesta mesh`
 
-use std::{
-    path::PathBuf,
-    time::{Duration, Instant},
-};
+mod input;
+mod rounds;
+
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, bail, ensure};
+use clap::{ValueEnum, error::ErrorKind, value_parser};
 use cuesta_formats::{check_writable, export_glb, export_smooth_glb, export_vox, write_whole};
-use cuesta_mesher::{Jobs, Mesh, MeshOptions, Pool, Priority, Quad};
+use cuesta_mesher::{ArrayShape, Quad};
 use cuesta_terrain::load_region;
-use cuesta_world::{BlockBox, BlockId, Chunk, ChunkPos, World};
+use cuesta_world::{BlockBox, BlockId, Chunk, World};
 use indicatif::ProgressBar;
 use serde_json::json;
 
+use self::{input::Input, rounds::Rounds};
 use crate::{
     cli::{self, Options},
     document::{self, Access},
@@ -23,9 +25,12 @@ use crate::{
 /// The widest map that is turned into chunks whole.
 const MAX_SIDE: u64 = 4200;
 
+/// With its border, a row of an array is then 64 ids, as in the fastest peers.
+const DEFAULT_EDGE: u8 = 62;
+
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  cuesta mesh castle.vox -o castle.glb\n  cuesta mesh hills --region 0,-64,0,255,127,255 -o piece.vox"
+    after_help = "Examples:\n  cuesta mesh castle.vox -o castle.glb\n  cuesta mesh hills --region 0,-64,0,255,127,255 -o piece.vox\n  cuesta mesh blockland --input array --edge 32 --vertices --repeat 20"
 )]
 pub(crate) struct Args {
     /// Any finite source or saved world, or with --region any at all
@@ -34,7 +39,7 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "OUT.glb|vox")]
     output: Option<PathBuf>,
     /// Mesh the whole source this many times, and report the best round
-    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..))]
     repeat: u32,
     /// Treat every block as opaque
     #[arg(long)]
@@ -42,6 +47,23 @@ pub(crate) struct Args {
     /// Cut out this box, corners included; up to 2048 blocks a side
     #[arg(long, value_name = "X0,Y0,Z0,X1,Y1,Z1", allow_hyphen_values = true, value_parser = region)]
     region: Option<BlockBox>,
+    /// What each round starts from
+    #[arg(long, value_enum, default_value = "stored")]
+    input: InputChoice,
+    /// With --input array, the edge of each array's chunk without its border: 1 to 64 [default: 62]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=ArrayShape::MAX_SIDE as i64))]
+    edge: Option<u8>,
+    /// Each round also expands its quads to vertices and indices
+    #[arg(long)]
+    vertices: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum InputChoice {
+    /// The world's own chunks
+    Stored,
+    /// Plain arrays of 16-bit ids with a border of one, made off the clock
+    Array,
 }
 
 fn region(text: &str) -> Result<BlockBox, &'static str> {
@@ -54,6 +76,10 @@ pub(crate) fn count_voxels(world: &World) -> u64 {
 }
 
 pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
+    if args.edge.is_some() && args.input == InputChoice::Stored {
+        let message = "--edge needs --input array; a stored chunk's edge is always 64\n";
+        clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
+    }
     let pool = options.world.pool()?;
     let name = args.source.display();
     if let Some(path) = &args.output {
@@ -85,6 +111,11 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     let cut = cut.map(|world| world.with_edges(source::edges(options)));
     let world = cut.as_ref().unwrap_or(&document.world);
     let meshing = options.world.meshing()?.all_opaque(args.opaque);
+    let input = match args.input {
+        InputChoice::Stored => Input::stored(world),
+        InputChoice::Array => Input::arrays(world, args.edge.unwrap_or(DEFAULT_EDGE), args.opaque)
+            .with_context(|| name.to_string())?,
+    };
     if let Some(path) = &args.output {
         let bytes = match () {
             () if has_extension(path, "vox") => export_vox(world),
@@ -97,7 +128,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     }
 
     document.end_snapshot();
-    let mut rounds = Rounds::new(world, &pool, meshing);
+    let mut rounds = Rounds::new(world, &input, &pool, meshing, args.vertices);
     let mut best = Duration::MAX;
     let progress = ProgressBar::new(args.repeat.into());
     for _ in 0..args.repeat {
@@ -106,82 +137,19 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     }
     progress.finish_and_clear();
 
-    let (quads, faces) = rounds.count()?;
-    let report = json!({
-        "chunks": rounds.chunks.len(),
+    let totals = rounds.count()?;
+    let mut report = json!({
+        "chunks": input.len(),
         "voxels": count_voxels(world),
-        "faces": faces,
-        "quads": quads,
-        "bytes": quads * size_of::<Quad>() as u64,
+        "faces": totals.faces,
+        "quads": totals.quads,
+        "bytes": totals.quads * size_of::<Quad>() as u64,
         "simd": options.world.simd()?.to_string(),
         "workers": pool.workers(),
         "seconds": best.as_secs_f64(),
     });
+    if args.vertices {
+        report["vertices"] = totals.vertices.into();
+    }
     Ok(output::report(options.json, &report)?)
-}
-
-/// Meshes a loaded, finite world again and again. Only buffers are kept from round to round.
-struct Rounds<'a> {
-    world: &'a World,
-    options: MeshOptions,
-    /// Every chunk that is not all air.
-    chunks: Vec<ChunkPos>,
-    workers: usize,
-    jobs: Jobs<usize, (Mesh, u64, u64)>,
-    buffers: Vec<Mesh>,
-}
-
-impl<'a> Rounds<'a> {
-    fn new(world: &'a World, pool: &Pool, options: MeshOptions) -> Self {
-        let filled = world.chunks().filter(|(_, chunk)| chunk.as_uniform() != Some(BlockId::AIR));
-        let mut chunks: Vec<ChunkPos> = filled.map(|(pos, _)| pos).collect();
-        chunks.sort();
-        let jobs = Jobs::new(pool, (4 * pool.workers()).max(1));
-        Self { world, options, chunks, workers: pool.workers().max(1), jobs, buffers: Vec::new() }
-    }
-
-    /// The time from stored chunks to finished quads, gathering neighbours included.
-    fn time(&mut self) -> anyhow::Result<Duration> {
-        let start = Instant::now();
-        self.round(|_| 0)?;
-        Ok(start.elapsed())
-    }
-
-    /// The quads, and the unit faces that they cover.
-    fn count(&mut self) -> anyhow::Result<(u64, u64)> {
-        self.round(Mesh::faces)
-    }
-
-    fn round(&mut self, measure: fn(&Mesh) -> u64) -> anyhow::Result<(u64, u64)> {
-        let mut left = self.chunks.as_slice();
-        let mut totals = (0, 0);
-        loop {
-            while !self.jobs.is_full() && !left.is_empty() {
-                // A chunk takes about as long as waking a thread does, so a job is a run of them.
-                // Runs shrink towards the end, so that the workers finish together.
-                let (key, run);
-                key = left.len();
-                (run, left) = left.split_at(left.len().div_ceil(3 * self.workers).min(128));
-                let snapshots: Option<Vec<_>> =
-                    run.iter().map(|&pos| self.world.snapshot(pos)).collect();
-                let snapshots = snapshots.context("the world is not fully loaded")?;
-                let mut mesh = self.buffers.pop().unwrap_or_default();
-                let options = self.options;
-                self.jobs.submit(key, Priority::EDIT, move |mesher| {
-                    let mut quads = 0;
-                    let mut measured = 0;
-                    for snapshot in snapshots {
-                        mesher.mesh(&snapshot, options, &mut mesh);
-                        quads += (mesh.quads().len() + mesh.facets().len()) as u64;
-                        measured += measure(&mesh);
-                    }
-                    (mesh, quads, measured)
-                })?;
-            }
-            let Some(job) = self.jobs.wait() else { return Ok(totals) };
-            let (mesh, quads, measured) = job.result?;
-            self.buffers.push(mesh);
-            totals = (totals.0 + quads, totals.1 + measured);
-        }
-    }
 }
