@@ -3,10 +3,13 @@
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
-use cuesta_benches::{Runner, race};
 use serde::Serialize;
 
 use crate::coverage::Coverage;
+
+/// A run this long gains nothing from a cache that the last one warmed.
+const LONG_RUN: Duration = Duration::from_millis(30);
+const SHORTEST_TURN: Duration = Duration::from_millis(5);
 
 /// A mesher with its input and its buffers.
 pub(crate) trait Contestant {
@@ -89,12 +92,26 @@ impl<'a> Entry<'a> {
         Ok(Row { mesher: self.name.clone(), role: self.role, best_ms, rounds: 0, quads })
     }
 
-    /// The best time of one turn, in milliseconds.
+    /// The best time of one turn, in milliseconds. Short runs are repeated, so that their data is as
+    /// warm as it can be.
     fn take_turn(&mut self) -> f64 {
-        let contestant = &mut self.contestant;
-        let runner: Runner =
-            Box::new(|| (0..contestant.chunks()).map(|chunk| contestant.mesh(chunk) as u64).sum());
-        race(&mut [runner], 1)[0].best * 1e3
+        let turn = Instant::now();
+        let mut best = self.time_one_run();
+        if best < LONG_RUN {
+            best = best.min(self.time_one_run());
+        }
+        while turn.elapsed() < SHORTEST_TURN {
+            best = best.min(self.time_one_run());
+        }
+        best.as_secs_f64() * 1e3
+    }
+
+    fn time_one_run(&mut self) -> Duration {
+        let start = Instant::now();
+        for chunk in 0..self.contestant.chunks() {
+            self.contestant.mesh(chunk);
+        }
+        start.elapsed()
     }
 }
 

@@ -25,7 +25,7 @@ use cuesta_world::Registry;
 
 use crate::{
     contest::Length,
-    races::{EDGES, Race},
+    races::{EDGES, Race, Settings},
     report::{RaceResult, Report},
 };
 
@@ -49,6 +49,9 @@ struct Args {
     /// How long one race on one scene goes on, if three rounds take less; a model's is a quarter of this
     #[arg(long, default_value = "0.6", value_parser = seconds)]
     seconds: Duration,
+    /// Also race the peers' slow calls, such as block-mesh's greedy_quads
+    #[arg(long)]
+    slow_peers: bool,
     /// Show every mesher's time in every race
     #[arg(long)]
     details: bool,
@@ -140,6 +143,7 @@ fn race_on(scene: &Scene, is_model: bool, args: &Args, report: &mut Report) -> a
     eprintln!("Racing on {}", scene.name);
     let time = if is_model { args.seconds / 4 } else { args.seconds };
     let length = Length { rounds: args.rounds, time };
+    let settings = Settings { length, slow_peers: args.slow_peers };
     let stored_bytes_per_voxel = scene.stored_bytes() as f64 / scene.volume() as f64;
     let record = |race, outcome| {
         let result = RaceResult {
@@ -154,7 +158,7 @@ fn race_on(scene: &Scene, is_model: bool, args: &Args, report: &mut Report) -> a
         }
         report.results.push(result);
     };
-    races::run(scene, is_model, &args.races(), length, record).with_context(|| scene.name.clone())
+    races::run(scene, is_model, &args.races(), settings, record).with_context(|| scene.name.clone())
 }
 
 fn race_terrain(rounds: usize, report: &mut Report) {

@@ -45,12 +45,20 @@ impl fmt::Display for Race {
     }
 }
 
+/// What the command line asks of every race.
+#[derive(Clone, Copy)]
+pub(crate) struct Settings {
+    pub(crate) length: Length,
+    /// Whether to race the calls that are always several times slower than another peer.
+    pub(crate) slow_peers: bool,
+}
+
 /// Runs these races on one scene, and hands over each outcome. A model's voxels all count as opaque.
 pub(crate) fn run(
     scene: &Scene,
     is_model: bool,
     races: &[Race],
-    length: Length,
+    settings: Settings,
     mut each: impl FnMut(Race, Outcome),
 ) -> anyhow::Result<()> {
     let table = opacity_table(scene.world.registry(), is_model);
@@ -64,7 +72,7 @@ pub(crate) fn run(
 
     let cut_at = |edge| cuts.iter().find(|cut| cut.edge == edge).context("no peer has that edge");
     let orders = if ISOTROPIC.contains(&scene.name.as_str()) { &ORDERS[..1] } else { &ORDERS };
-    let rules = Rules { orders, length };
+    let rules = Rules { orders, settings };
     for &race in races {
         let outcome = match race {
             Race::Stored => rules.stored(scene, is_model, &cuts),
@@ -83,7 +91,7 @@ fn without_occlusion() -> MeshOptions {
 struct Rules {
     /// The fast peers race in each of these. Those that are several times slower use the first.
     orders: &'static [AxisOrder],
-    length: Length,
+    settings: Settings,
 }
 
 impl Rules {
@@ -127,11 +135,12 @@ impl Rules {
             for call in [Call::Binary, Call::BinaryAoSafe] {
                 entries.extend(orders.iter().map(|input| block_mesher::entry(input, call, false)));
             }
-            for call in [Call::Greedy, Call::VisibleFaces] {
-                entries.push(block_mesher::entry(&orders[0], call, false));
+            entries.push(block_mesher::entry(&orders[0], Call::VisibleFaces, false));
+            if self.settings.slow_peers {
+                entries.push(block_mesher::entry(&orders[0], Call::Greedy, false));
             }
         }
-        contest::run(entries, cuts[0].expected, self.length)
+        contest::run(entries, cuts[0].expected, self.settings.length)
     }
 
     /// Everyone starts from 16-bit ids, and makes any masks on the clock.
@@ -150,10 +159,12 @@ impl Rules {
             entries.push(block_mesher::entry(input, Call::Binary, false));
             entries.push(block_mesher::entry(input, Call::BinaryAoSafe, false));
         }
-        entries.push(binary_greedy::entry(&inputs[0], Masks::Helpers, false));
-        entries.push(binary_greedy::entry(&inputs[0], Masks::None, false));
-        entries.push(block_mesher::entry(&inputs[0], Call::Greedy, false));
-        contest::run(entries, cut.expected, self.length)
+        if self.settings.slow_peers {
+            entries.push(binary_greedy::entry(&inputs[0], Masks::Helpers, false));
+            entries.push(binary_greedy::entry(&inputs[0], Masks::None, false));
+            entries.push(block_mesher::entry(&inputs[0], Call::Greedy, false));
+        }
+        contest::run(entries, cut.expected, self.settings.length)
     }
 
     /// The same, and then everyone fills the same vertex and index buffers.
@@ -169,7 +180,9 @@ impl Rules {
             entries.push(binary_greedy::entry(input, Masks::Vectorized, true));
             entries.push(block_mesher::entry(input, Call::Binary, true));
         }
-        entries.push(block_mesher::entry(&inputs[0], Call::Greedy, true));
-        contest::run(entries, cut.expected, self.length)
+        if self.settings.slow_peers {
+            entries.push(block_mesher::entry(&inputs[0], Call::Greedy, true));
+        }
+        contest::run(entries, cut.expected, self.settings.length)
     }
 }

@@ -139,8 +139,13 @@ pub(crate) fn print_summary(report: &Report, races: &[Race]) {
         }
         print_row(&race.to_string(), cells);
     }
-    println!(
-        "\nSpeeds are geometric means over: {}. Where models count, they are together one more scene.",
-        report.typical_names()
-    );
+    let typical = report.typical_names();
+    if !typical.is_empty() {
+        println!(
+            "\nSpeeds are geometric means over {typical}. The worst is of all that was raced."
+        );
+    }
+    if has_models {
+        println!("Where models count, they are together one more scene.");
+    }
 }
