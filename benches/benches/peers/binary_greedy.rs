@@ -18,7 +18,7 @@ use crate::{
 pub(crate) enum Masks {
     /// They are made off the clock.
     Ready,
-    /// [`fill_mask`], which is several times as fast as its helpers.
+    /// [`fill_mask`], which is faster than its helpers.
     Vectorized,
     /// The crate's own helpers.
     Helpers,

@@ -49,7 +49,7 @@ impl fmt::Display for Race {
 #[derive(Clone, Copy)]
 pub(crate) struct Settings {
     pub(crate) length: Length,
-    /// Whether to race the calls that are always several times slower than another peer.
+    /// Whether to race the calls that another peer beats, on terrain several times over.
     pub(crate) slow_peers: bool,
 }
 
