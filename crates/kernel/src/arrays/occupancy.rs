@@ -134,8 +134,8 @@ fn extend(starts: u64, repeats: u64) -> u64 {
 }
 
 /// Fills the masks in.
-pub(super) fn build<T: Id>(
-    simd: impl Lanes,
+pub(super) fn build<T: Id, L: Lanes>(
+    simd: L,
     array: Array<T>,
     table: &OpacityTable,
     all_opaque: bool,
@@ -146,12 +146,12 @@ pub(super) fn build<T: Id>(
     let mut not_zero = ByteSet::FULL;
     not_zero.set(0, false);
 
-    if large_not_opaque > 0 {
-        read(simd, array, ByChanges::new(table, all_opaque), masks);
-    } else if small.opaque == not_zero && small.filled == not_zero {
+    if large_not_opaque == 0 && small.opaque == not_zero && small.filled == not_zero {
         read(simd, array, ByZero, masks);
-    } else {
+    } else if L::HAS_FAST_MEMBERS && large_not_opaque == 0 {
         read(simd, array, small, masks);
+    } else {
+        read(simd, array, ByChanges::new(table, all_opaque), masks);
     }
     if masks.clear_layers != 0 {
         simd.run(

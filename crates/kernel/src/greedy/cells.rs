@@ -129,16 +129,14 @@ impl QueueWriter<'_> {
     /// Adds a group's bits.
     #[inline(always)]
     pub(super) fn push<L: Lanes>(&mut self, simd: L, rows: L::Rows, first_row: usize) {
-        for part in 0..2 * L::ROWS / L::WORDS {
-            let bits = rows.halves(part);
-            let keep = bits.nonzero();
-            let first_cell = simd.splat((64 * first_row + 32 * L::WORDS * part) as u32);
-            self.append(HalfRows {
-                bits: bits.compress(keep),
-                first_cells: first_cell + simd.kept_lanes(keep).shl(5),
-                count: keep.count_ones() as usize,
-            });
-        }
+        let bits = rows.halves();
+        let keep = bits.nonzero();
+        let first_cell = simd.splat(64 * first_row as u32);
+        self.append(HalfRows {
+            bits: bits.compress(keep),
+            first_cells: first_cell + simd.kept_lanes(keep).shl(5),
+            count: keep.count_ones() as usize,
+        });
     }
 
     #[inline(always)]

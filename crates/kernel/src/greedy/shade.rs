@@ -74,7 +74,7 @@ fn lines_in_crowd<G: Gather>(
     masks: &Masks,
 ) -> [G::Words; 3] {
     let first = LAST_HALF.min(first as usize);
-    let bit = cells & simd.splat(31);
+    let bit = simd.bit_of(cells);
     let mut lines = [simd.splat(0); 3];
     for (v, line) in (-1..).zip(&mut lines) {
         // The middle block is never opaque, or there would be no face.
@@ -83,8 +83,7 @@ fn lines_in_crowd<G: Gather>(
                 let [x, y, z] = in_front(face, u, v);
                 let halves: &[u32] = bytemuck::cast_slice(&masks.opaque[(x + 1) as usize]);
                 let rows = simd.words(halves, 2 * step(slot(0), y, z) + first);
-                let blocks = simd.shr_each(rows, bit) & simd.splat(1);
-                *line = *line | blocks.shl((u + 1) as u32);
+                *line = *line | simd.has_bit(rows, bit) & simd.splat(1 << (u + 1));
             }
         }
     }

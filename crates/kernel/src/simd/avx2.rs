@@ -10,7 +10,7 @@ use std::{
 
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 
-use super::lanes::{ByteSet, Gather, Id, Lanes, PIECE, Rows, Words};
+use super::lanes::{ByteSet, Gather, Id, Lanes, PIECE, Rows, Words, kept_of_eight};
 use crate::Simd;
 
 #[derive(Clone, Copy)]
@@ -65,7 +65,6 @@ impl Avx2 {
 
 impl Lanes for Avx2 {
     const ROWS: usize = 4;
-    const WORDS: usize = 8;
 
     type Rows = FourRows;
     type Words = EightWords;
@@ -113,7 +112,7 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn kept_lanes(self, keep: u32) -> EightWords {
-        EightWords(cast(KEPT_LANES.0[keep as usize & 255]))
+        EightWords(cast(*kept_of_eight(keep)))
     }
 
     #[inline(always)]
@@ -155,6 +154,11 @@ impl Gather for Avx2 {
     #[inline(always)]
     fn shr_each(self, words: EightWords, bits: EightWords) -> EightWords {
         EightWords(proven!(self, _mm256_srlv_epi32(words.0, bits.0)))
+    }
+
+    #[inline(always)]
+    fn has_bit(self, words: EightWords, mask: EightWords) -> EightWords {
+        EightWords(proven!(self, _mm256_cmpeq_epi32((words & mask).0, mask.0)))
     }
 
     #[inline(always)]
@@ -279,28 +283,10 @@ impl Rows for FourRows {
     }
 
     #[inline(always)]
-    fn halves(self, _part: usize) -> EightWords {
+    fn halves(self) -> EightWords {
         EightWords(self.0)
     }
 }
-
-#[repr(align(32))]
-struct Aligned<T>(T);
-
-/// For each set of lanes, their numbers in order.
-static KEPT_LANES: Aligned<[[u32; 8]; 256]> = {
-    let mut table = [[0; 8]; 256];
-    let mut i = 0;
-    while i < 256 * 8 {
-        let (keep, lane) = (i / 8, i % 8);
-        let kept_before = (keep & ((1usize << lane) - 1)).count_ones();
-        if keep >> lane & 1 == 1 {
-            table[keep][kept_before as usize] = lane as u32;
-        }
-        i += 1;
-    }
-    Aligned(table)
-};
 
 impl Words for EightWords {
     #[inline(always)]
@@ -348,7 +334,7 @@ impl Words for EightWords {
 
     #[inline(always)]
     fn compress(self, keep: u32) -> Self {
-        let lanes = cast(KEPT_LANES.0[keep as usize & 255]);
+        let lanes = cast(*kept_of_eight(keep));
         Self(proven!(self, _mm256_permutevar8x32_epi32(self.0, lanes)))
     }
 }

@@ -51,7 +51,6 @@ impl Avx512 {
 
 impl Lanes for Avx512 {
     const ROWS: usize = 8;
-    const WORDS: usize = 16;
 
     type Rows = EightRows;
     type Words = SixteenWords;
@@ -194,7 +193,7 @@ impl Rows for EightRows {
     }
 
     #[inline(always)]
-    fn halves(self, _part: usize) -> SixteenWords {
+    fn halves(self) -> SixteenWords {
         SixteenWords(self.0)
     }
 }

@@ -21,8 +21,10 @@ impl Id for u16 {}
 pub(crate) trait Lanes: Copy {
     /// The lanes of [`Lanes::Rows`]: at most 8.
     const ROWS: usize;
-    /// The lanes of [`Lanes::Words`]: at most 16.
-    const WORDS: usize;
+    /// The lanes of [`Lanes::Words`].
+    const WORDS: usize = 2 * Self::ROWS;
+    /// Whether [`Lanes::members`] takes a few instructions, and not a few for each id.
+    const HAS_FAST_MEMBERS: bool = true;
 
     type Rows: Rows<Words = Self::Words>;
     type Words: Words;
@@ -86,6 +88,15 @@ pub(crate) trait Gather: Lanes {
     /// Each lane shifted right by a count of its own, which is below 32.
     fn shr_each(self, words: Self::Words, bits: Self::Words) -> Self::Words;
 
+    /// All ones in each lane that has the one bit of `mask`, and otherwise zero.
+    fn has_bit(self, words: Self::Words, mask: Self::Words) -> Self::Words;
+
+    /// For each cell, the mask of its bit in its half row.
+    #[inline(always)]
+    fn bit_of(self, cells: Self::Words) -> Self::Words {
+        self.shr_each(self.splat(1 << 31), cells & self.splat(31) ^ self.splat(31))
+    }
+
     fn times(self, words: Self::Words, factor: u32) -> Self::Words;
 
     /// Reads `table[index % 8]`.
@@ -104,7 +115,7 @@ pub(crate) trait Gather: Lanes {
         last: usize,
     ) -> Self::Words;
 
-    /// The first lane's index, if there are several lanes and each has one more than the last.
+    /// The first lane's index, if each has one more than the last.
     fn consecutive(self, index: Self::Words) -> Option<u32>;
 
     /// Bit `x` of each of four rows, as a number.
@@ -136,8 +147,8 @@ pub(crate) trait Rows:
 
     fn any(self) -> bool;
 
-    /// The rows cut into halves, low before high. This is the `part`th vector of those.
-    fn halves(self, part: usize) -> Self::Words;
+    /// The rows cut into halves, low before high.
+    fn halves(self) -> Self::Words;
 }
 
 /// A few 32-bit numbers. Arithmetic wraps.
@@ -173,7 +184,6 @@ pub(crate) trait Words:
 pub(crate) struct ByteSet(pub(super) [u8; 32]);
 
 impl ByteSet {
-    pub(crate) const EMPTY: Self = Self([0; 32]);
     pub(crate) const FULL: Self = Self([!0; 32]);
 
     #[inline(always)]
@@ -191,4 +201,27 @@ impl ByteSet {
         let (byte, mask) = Self::byte_and_mask(number);
         self.0[byte] & mask != 0
     }
+}
+
+/// The numbers of those of eight lanes whose bits are set in `keep`, in order, and then zeros.
+#[inline(always)]
+pub(super) fn kept_of_eight(keep: u32) -> &'static [u32; 8] {
+    #[repr(align(32))]
+    struct Aligned<T>(T);
+
+    static KEPT_LANES: Aligned<[[u32; 8]; 256]> = {
+        let mut table = [[0; 8]; 256];
+        let mut i = 0;
+        while i < 256 * 8 {
+            let (keep, lane) = (i / 8, i % 8);
+            let kept_before = (keep & ((1usize << lane) - 1)).count_ones();
+            if keep >> lane & 1 == 1 {
+                table[keep][kept_before as usize] = lane as u32;
+            }
+            i += 1;
+        }
+        Aligned(table)
+    };
+
+    &KEPT_LANES.0[keep as usize & 255]
 }

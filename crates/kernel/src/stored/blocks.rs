@@ -9,7 +9,7 @@ use crate::{
     },
     mesh::quad,
     planes::Plane,
-    simd::{Gather, Lanes, Rows, Words},
+    simd::{Gather, Lanes, Rows},
 };
 
 /// The [`quad::material`] of each entry in a chunk's palette.
@@ -118,11 +118,11 @@ fn look_up_in<G: Gather>(simd: G, planes: &[Plane], table: &[u32], cells: &[u32]
         #[inline(always)]
         |cells, _| {
             let half = half_row(simd, cells);
-            let x = cells & simd.splat(31);
+            let bit = simd.bit_of(cells);
             let mut entry = simd.splat(0);
-            for plane in planes.iter().rev() {
+            for (p, plane) in planes.iter().enumerate() {
                 let halves = simd.read::<u32>(bytemuck::cast_slice(plane.rows()), 0, half, 8191);
-                entry = entry + entry + (simd.shr_each(halves, x) & simd.splat(1));
+                entry = entry | simd.has_bit(halves, bit) & simd.splat(1 << p);
             }
             match table.first_chunk() {
                 Some(eight) if planes.len() <= 3 => simd.look_up(eight, entry),

@@ -120,7 +120,13 @@ impl Occupancy {
     }
 
     #[inline(always)]
-    fn read_layers(&mut self, simd: impl Lanes, chunks: &impl Neighborhood, layers: &Layers, masks: &mut Masks) {
+    fn read_layers(
+        &mut self,
+        simd: impl Lanes,
+        chunks: &impl Neighborhood,
+        layers: &Layers,
+        masks: &mut Masks,
+    ) {
         let chunk = chunks.chunk([0; 3]);
         self.opaque.choose(chunk, |block| is_opaque(chunks, block));
         for y in set_bits(masks.layers | masks.layers << 1 | masks.layers >> 1) {
@@ -142,7 +148,13 @@ impl Occupancy {
             let rows = &mut masks.filled[slot(64 * y)..][..64];
             match layers.clear >> y & 1 {
                 0 => rows.copy_from_slice(&masks.opaque[1][slot(64 * y)..][..64]),
-                _ => self.other.sheet(simd, chunk.planes, Plane::ROWS + 64 * y, chunk.layers[y], rows),
+                _ => self.other.sheet(
+                    simd,
+                    chunk.planes,
+                    Plane::ROWS + 64 * y,
+                    chunk.layers[y],
+                    rows,
+                ),
             }
         }
     }
@@ -195,7 +207,12 @@ impl Occupancy {
     /// The opaque blocks beyond an x side: `[z + 1][y + 1]` is the word for the layer `y` of the
     /// chunk at the offset `z`.
     #[inline(always)]
-    fn x_side(&mut self, simd: impl Lanes, chunks: &impl Neighborhood, face: Face) -> [[u64; 66]; 3] {
+    fn x_side(
+        &mut self,
+        simd: impl Lanes,
+        chunks: &impl Neighborhood,
+        face: Face,
+    ) -> [[u64; 66]; 3] {
         let x = face.normal()[0];
         let side = Plane::side(face.opposite());
         let mut words = [[0; 66]; 3];

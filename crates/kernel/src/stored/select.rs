@@ -47,7 +47,10 @@ impl Selection {
     pub(super) fn word(&self, planes: &[Plane], word: usize) -> u64 {
         let mut listed = 0;
         for &index in &self.listed {
-            let bits = planes.iter().enumerate().map(|(p, plane)| plane.0[word] ^ index_bit(index.into(), p));
+            let bits = planes
+                .iter()
+                .enumerate()
+                .map(|(p, plane)| plane.0[word] ^ index_bit(index.into(), p));
             listed |= !bits.fold(0, |differs, bits| differs | bits);
         }
         if self.inverted { !listed } else { listed }
@@ -56,7 +59,14 @@ impl Selection {
     /// The selected blocks in a layer or side: the 64 words from `start` on. Those hold no entry
     /// that is not in the summary `present`.
     #[inline(always)]
-    pub(super) fn sheet<L: Lanes>(&self, simd: L, planes: &[Plane], start: usize, present: u32, out: &mut [u64]) {
+    pub(super) fn sheet<L: Lanes>(
+        &self,
+        simd: L,
+        planes: &[Plane],
+        start: usize,
+        present: u32,
+        out: &mut [u64],
+    ) {
         let planes = planes_in_use(planes, present);
         let flip = simd.splat_row(if self.inverted { 0 } else { u64::MAX });
         for (start, out) in pieces::<L>(start).zip(out[..64].chunks_exact_mut(VECTORS * L::ROWS)) {
@@ -129,6 +139,8 @@ fn index_bit(index: usize, p: usize) -> u64 {
 pub(super) fn planes_in_use(planes: &[Plane], present: u32) -> &[Plane] {
     match (present | 1).ilog2() {
         31 => planes,
-        last_entry => &planes[..planes.len().min((u32::BITS - last_entry.leading_zeros()) as usize)],
+        last_entry => {
+            &planes[..planes.len().min((u32::BITS - last_entry.leading_zeros()) as usize)]
+        }
     }
 }
