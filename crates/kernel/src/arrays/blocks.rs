@@ -4,10 +4,7 @@ use std::cell::OnceCell;
 
 use cuesta_layout::quad::{BLOCK, LAYER};
 
-use super::{
-    OpacityTable,
-    rows::{Array, equal_rows},
-};
+use super::{OpacityTable, rows::Array};
 use crate::{
     AxisOrder, Face,
     greedy::{Blocks, Groups, Masks, Same, grid::slot, set_bits},
@@ -111,8 +108,7 @@ fn only_id<T: Id>(simd: impl Lanes, array: Array<T>, masks: &Masks) -> Option<T>
         move || {
             for y in set_bits(masks.layers) {
                 for z in 0..array.size[2] {
-                    let same =
-                        equal_rows(simd, array.pieces(array.row_start(y, z)), &[[id; PIECE]; 2]);
+                    let same = array.row::<2>(array.row_start(y, z)).equal_to(simd, id);
                     if filled(y, z) & !same != 0 {
                         return None;
                     }
@@ -134,16 +130,21 @@ fn compare<T: Id, L: Lanes, const PIECES: usize>(
         #[inline(always)]
         move || {
             let array = array;
+            let [_, y_stride, z_stride] = array.strides;
             for first in groups.iter(simd) {
                 let (y, first_z) = (first >> 6, first & 63);
-                let mut start = array.row_start(y, first_z);
-                for row in 0..L::ROWS.min(array.size[2] - first_z) {
-                    let own = array.pieces::<PIECES>(start);
-                    for axis in 0..3 {
-                        let before = array.pieces::<PIECES>(start - array.strides[axis]);
-                        same[axis][slot(first) + row] = equal_rows(simd, own, before);
-                    }
-                    start += array.strides[2];
+                let [along_x, along_y, along_z] =
+                    same.each_mut().map(|grid| &mut grid[slot(first)..][..L::ROWS]);
+                // Rows are read from x = −1.
+                let mut start = array.row_start(y, first_z) - 1;
+                let mut before = array.row::<PIECES>(start - z_stride);
+                for z in 0..L::ROWS.min(array.size[2] - first_z) {
+                    let row = array.row::<PIECES>(start);
+                    along_x[z] = row.same_as_next(simd);
+                    along_y[z] = row.same_as(simd, array.row(start - y_stride), 1);
+                    along_z[z] = row.same_as(simd, before, 1);
+                    before = row;
+                    start += z_stride;
                 }
             }
         },

@@ -1,18 +1,22 @@
 //! Meshing a host's own array of voxels.
 //!
 //! The host describes it with a `shape` and an `opacity` table. `occupancy` makes the kernel's masks
-//! from its `rows`, and `blocks` answers the kernel's other questions.
+//! from its `rows` with one of the `sorters`, and `blocks` answers the kernel's other questions.
 
 mod blocks;
 mod occupancy;
 mod opacity;
 mod rows;
 mod shape;
+mod sorters;
 
 pub use opacity::{Opacity, OpacityTable};
 pub use shape::{ArrayError, ArrayShape};
 
-use self::{blocks::ArrayBlocks, rows::Array};
+use self::{
+    blocks::ArrayBlocks,
+    rows::{Array, PaddedEnd},
+};
 use crate::{
     Mesh, MeshOptions,
     greedy::{Chunk, Workspace},
@@ -30,9 +34,10 @@ pub(crate) fn mesh<T: Id>(
 ) {
     mesh.clear();
     let Workspace { masks, kernel } = workspace;
-    let end = rows::padded_end(ids);
-    let array = Array::new(ids, &end, shape);
     with_lanes!(options.simd, |simd| {
+        occupancy::prefetch_start(simd, ids);
+        let end = PaddedEnd::of(ids);
+        let array = Array::new(ids, &end, shape);
         occupancy::build(simd, array, table, options.all_opaque, masks);
         kernel.run(
             simd,

@@ -58,6 +58,8 @@ pub(super) struct Shortcuts {
 pub(super) const BY_CODE: [Opacity; 4] =
     [Opacity::Opaque, Opacity::Cutout, Opacity::Translucent, Opacity::Empty];
 
+pub(super) const EMPTY_CODE: u8 = 3;
+
 impl OpacityTable {
     /// Id 0 is empty, and every other is opaque.
     pub fn new() -> Self {
@@ -72,7 +74,7 @@ impl OpacityTable {
         let was_opaque = self.get(id) == Opacity::Opaque;
         let is_opaque = opacity == Opacity::Opaque;
         let Table { codes, shortcuts } = Arc::make_mut(&mut self.0);
-        codes[usize::from(id)] = opacity.layer().map_or(3, |layer| layer as u8);
+        codes[usize::from(id)] = opacity.layer().map_or(EMPTY_CODE, |layer| layer as u8);
         if id < FIRST_LARGE_ID.into() {
             shortcuts.opaque.set(id as u8, is_opaque);
             shortcuts.filled.set(id as u8, opacity != Opacity::Empty);

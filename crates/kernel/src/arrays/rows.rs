@@ -6,14 +6,16 @@ use crate::{
     simd::{Id, Lanes, PIECE},
 };
 
-/// The most ids that are read at once: the pieces of a row of 64 and its border.
-const LONGEST: usize = 3 * PIECE;
+/// The most ids that are read at once: two pieces, and one more for comparing along x.
+const LONGEST: usize = 2 * PIECE + 1;
+
+/// An array's last ids and then zeros, so that a whole [`Row`] can start anywhere in the array.
+pub(super) struct PaddedEnd<T>([T; 2 * LONGEST]);
 
 #[derive(Clone, Copy)]
 pub(super) struct Array<'a, T> {
     pub(super) ids: &'a [T],
-    /// See [`padded_end`].
-    end: &'a [T; 2 * LONGEST],
+    end: &'a PaddedEnd<T>,
     pub(super) order: AxisOrder,
     /// Along x, y and z, without the border.
     pub(super) size: [usize; 3],
@@ -21,16 +23,21 @@ pub(super) struct Array<'a, T> {
     pub(super) strides: [usize; 3],
 }
 
-/// The array's last ids, then zeros, so that whole pieces can start anywhere.
-pub(super) fn padded_end<T: Id>(ids: &[T]) -> [T; 2 * LONGEST] {
-    let last = &ids[ids.len().saturating_sub(LONGEST)..];
-    let mut end = [T::zeroed(); 2 * LONGEST];
-    end[..last.len()].copy_from_slice(last);
-    end
+/// One or two pieces of ids, and the id after them. They may run on into the array's next rows.
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a, T, const PIECES: usize>(&'a [T]);
+
+impl<T: Id> PaddedEnd<T> {
+    pub(super) fn of(ids: &[T]) -> Self {
+        let last = &ids[ids.len().saturating_sub(LONGEST)..];
+        let mut end = [T::zeroed(); 2 * LONGEST];
+        end[..last.len()].copy_from_slice(last);
+        Self(end)
+    }
 }
 
 impl<'a, T: Id> Array<'a, T> {
-    pub(super) fn new(ids: &'a [T], end: &'a [T; 2 * LONGEST], shape: ArrayShape) -> Self {
+    pub(super) fn new(ids: &'a [T], end: &'a PaddedEnd<T>, shape: ArrayShape) -> Self {
         let [width, depth, height] = shape.order().axes().map(|axis| shape.size()[axis]);
         let strides = [1, (width + 2) * (depth + 2), width + 2];
         Self { ids, end, order: shape.order(), size: [width, height, depth], strides }
@@ -42,30 +49,70 @@ impl<'a, T: Id> Array<'a, T> {
         1 + (y + 1) * self.strides[1] + (z + 1) * self.strides[2]
     }
 
-    /// The ids from `start` on. They may run into the next row, and are zero past the array's end.
+    /// The ids from `start` on.
     #[inline(always)]
-    pub(super) fn pieces<const N: usize>(&self, start: usize) -> &'a [[T; PIECE]; N] {
-        let end_start = self.ids.len().saturating_sub(LONGEST);
-        let rest = if start < end_start {
-            &self.ids[start..start + N * PIECE]
-        } else {
-            std::hint::cold_path();
-            &self.end[start - end_start..]
-        };
-        rest.as_chunks().0.first_chunk().expect("no piece starts past the array's end")
+    pub(super) fn row<const PIECES: usize>(&self, start: usize) -> Row<'a, T, PIECES> {
+        #[cold]
+        fn near_end<T>(end: &PaddedEnd<T>, length: usize, start: usize) -> &[T; LONGEST] {
+            let rest = &end.0[start - length.saturating_sub(LONGEST)..];
+            rest.first_chunk().expect("no row starts past the array's end")
+        }
+        // No array is that long, and the compiler can now see that the sum does not overflow.
+        let start = start as u32 as usize;
+        let length = PIECES * PIECE + 1;
+        match self.ids.get(start..start + length) {
+            Some(ids) => Row(ids),
+            None => Row(&near_end(self.end, self.ids.len(), start)[..length]),
+        }
     }
 }
 
-/// A bit for each voxel that is the same in two rows of one or two pieces.
-#[inline(always)]
-pub(super) fn equal_rows<T: Id, const N: usize>(
-    simd: impl Lanes,
-    a: &[[T; PIECE]; N],
-    b: &[[T; PIECE]; N],
-) -> u64 {
-    let mut same = 0;
-    for place in 0..N {
-        same |= u64::from(simd.equal(&a[place], &b[place])) << (PIECE * place);
+impl<'a, T: Id, const PIECES: usize> Row<'a, T, PIECES> {
+    /// The id at `x`, modulo the length of the pieces.
+    #[inline(always)]
+    pub(super) fn id(self, x: usize) -> u16 {
+        self.0[x % (PIECES * PIECE)].into()
     }
-    same
+
+    /// Joins the bits that `test` gives for the index of each piece's first id.
+    #[inline(always)]
+    pub(super) fn bits(self, test: impl Fn(usize) -> u32) -> u64 {
+        let mut bits = 0;
+        for first in (0..PIECES).map(|piece| piece * PIECE) {
+            bits |= u64::from(test(first)) << first;
+        }
+        bits
+    }
+
+    #[inline(always)]
+    pub(super) fn piece(self, first: usize) -> &'a [T; PIECE] {
+        self.0[first..].first_chunk().expect("a row has whole pieces")
+    }
+
+    /// The voxels that have this id.
+    #[inline(always)]
+    pub(super) fn equal_to(self, simd: impl Lanes, id: T) -> u64 {
+        self.bits(
+            #[inline(always)]
+            |first| simd.equal(self.piece(first), &[id; PIECE]),
+        )
+    }
+
+    /// The voxels that are the same in both rows, when both are read from `skip` on, which is 0 or 1.
+    #[inline(always)]
+    pub(super) fn same_as(self, simd: impl Lanes, other: Self, skip: usize) -> u64 {
+        self.bits(
+            #[inline(always)]
+            |first| simd.equal(self.piece(first + skip), other.piece(first + skip)),
+        )
+    }
+
+    /// The voxels that are the same as the next along x.
+    #[inline(always)]
+    pub(super) fn same_as_next(self, simd: impl Lanes) -> u64 {
+        self.bits(
+            #[inline(always)]
+            |first| simd.equal(self.piece(first), self.piece(first + 1)),
+        )
+    }
 }
