@@ -36,7 +36,7 @@ pub(crate) fn mesh<T: Id>(
     let Workspace { masks, kernel } = workspace;
     with_lanes!(options.simd, |simd| {
         occupancy::prefetch_start(simd, ids);
-        let end = PaddedEnd::of(ids);
+        let end = PaddedEnd::new();
         let array = Array::new(ids, &end, shape);
         occupancy::build(simd, array, table, options.all_opaque, masks);
         kernel.run(

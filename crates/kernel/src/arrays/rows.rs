@@ -1,5 +1,7 @@
 //! A host's array as rows, in the kernel's axes: x runs fastest in memory, then z, then y.
 
+use std::cell::OnceCell;
+
 use super::ArrayShape;
 use crate::{
     AxisOrder,
@@ -9,8 +11,9 @@ use crate::{
 /// The most ids that are read at once: two pieces, and one more for comparing along x.
 const LONGEST: usize = 2 * PIECE + 1;
 
-/// An array's last ids and then zeros, so that a whole [`Row`] can start anywhere in the array.
-pub(super) struct PaddedEnd<T>([T; 2 * LONGEST]);
+/// An array's last ids and then zeros, so that a whole [`Row`] can start anywhere in the array. It
+/// is filled in when reading gets there, and those ids are in the cache.
+pub(super) type PaddedEnd<T> = OnceCell<[T; 2 * LONGEST]>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Array<'a, T> {
@@ -26,15 +29,6 @@ pub(super) struct Array<'a, T> {
 /// One or two pieces of ids, and the id after them. They may run on into the array's next rows.
 #[derive(Clone, Copy)]
 pub(super) struct Row<'a, T, const PIECES: usize>(&'a [T]);
-
-impl<T: Id> PaddedEnd<T> {
-    pub(super) fn of(ids: &[T]) -> Self {
-        let last = &ids[ids.len().saturating_sub(LONGEST)..];
-        let mut end = [T::zeroed(); 2 * LONGEST];
-        end[..last.len()].copy_from_slice(last);
-        Self(end)
-    }
-}
 
 impl<'a, T: Id> Array<'a, T> {
     pub(super) fn new(ids: &'a [T], end: &'a PaddedEnd<T>, shape: ArrayShape) -> Self {
@@ -52,19 +46,26 @@ impl<'a, T: Id> Array<'a, T> {
     /// The ids from `start` on.
     #[inline(always)]
     pub(super) fn row<const PIECES: usize>(&self, start: usize) -> Row<'a, T, PIECES> {
-        #[cold]
-        fn near_end<T>(end: &PaddedEnd<T>, length: usize, start: usize) -> &[T; LONGEST] {
-            let rest = &end.0[start - length.saturating_sub(LONGEST)..];
-            rest.first_chunk().expect("no row starts past the array's end")
-        }
         // No array is that long, and the compiler can now see that the sum does not overflow.
         let start = start as u32 as usize;
         let length = PIECES * PIECE + 1;
         match self.ids.get(start..start + length) {
             Some(ids) => Row(ids),
-            None => Row(&near_end(self.end, self.ids.len(), start)[..length]),
+            None => Row(&near_end(self.ids, self.end, start)[..length]),
         }
     }
+}
+
+/// The ids from `start` on, where they would run past the array's end.
+#[cold]
+fn near_end<'a, T: Id>(ids: &[T], end: &'a PaddedEnd<T>, start: usize) -> &'a [T; LONGEST] {
+    let end_start = ids.len().saturating_sub(LONGEST);
+    let end = end.get_or_init(|| {
+        let mut end = [T::zeroed(); 2 * LONGEST];
+        end[..ids.len() - end_start].copy_from_slice(&ids[end_start..]);
+        end
+    });
+    end[start - end_start..].first_chunk().expect("no row starts past the array's end")
 }
 
 impl<'a, T: Id, const PIECES: usize> Row<'a, T, PIECES> {
