@@ -1,4 +1,4 @@
-//! An array's voxels, compared and looked up in place.
+//! An array's voxels, looked up in place.
 
 use std::cell::OnceCell;
 
@@ -7,8 +7,8 @@ use cuesta_layout::quad::{BLOCK, LAYER};
 use super::{OpacityTable, rows::Array};
 use crate::{
     AxisOrder, Face,
-    greedy::{Blocks, Groups, Masks, Same, grid::slot, set_bits},
-    simd::{Gather, Id, Lanes, PIECE, Words},
+    greedy::{Blocks, Masks, grid::slot, set_bits},
+    simd::{Gather, Id, Lanes, Words},
 };
 
 /// With this many quads in a band, looking for [`only_id`] costs less than reading their ids.
@@ -34,13 +34,6 @@ impl<T: Id, L: Lanes> Blocks<L> for ArrayBlocks<'_, T> {
 
     fn wall(&self, _: Face) -> Option<u8> {
         None
-    }
-
-    fn compare(&self, simd: L, groups: &Groups, same: &mut Same) {
-        match self.array.size[0] > PIECE {
-            true => compare::<T, L, 2>(simd, self.array, groups, same),
-            false => compare::<T, L, 1>(simd, self.array, groups, same),
-        }
     }
 
     fn materials(&self, simd: L, cells: &[u32], materials: &mut [u32]) {
@@ -117,36 +110,4 @@ fn only_id<T: Id>(simd: impl Lanes, array: Array<T>, masks: &Masks) -> Option<T>
             Some(id)
         },
     )
-}
-
-/// [`Blocks::compare`] for rows of this many pieces.
-fn compare<T: Id, L: Lanes, const PIECES: usize>(
-    simd: L,
-    array: Array<T>,
-    groups: &Groups,
-    same: &mut Same,
-) {
-    simd.run(
-        #[inline(always)]
-        move || {
-            let array = array;
-            let [_, y_stride, z_stride] = array.strides;
-            for first in groups.iter(simd) {
-                let (y, first_z) = (first >> 6, first & 63);
-                let [along_x, along_y, along_z] =
-                    same.each_mut().map(|grid| &mut grid[slot(first)..][..L::ROWS]);
-                // Rows are read from x = −1.
-                let mut start = array.row_start(y, first_z) - 1;
-                let mut before = array.row::<PIECES>(start - z_stride);
-                for z in 0..L::ROWS.min(array.size[2] - first_z) {
-                    let row = array.row::<PIECES>(start);
-                    along_x[z] = row.same_as_next(simd);
-                    along_y[z] = row.same_as(simd, array.row(start - y_stride), 1);
-                    along_z[z] = row.same_as(simd, before, 1);
-                    before = row;
-                    start += z_stride;
-                }
-            }
-        },
-    );
 }

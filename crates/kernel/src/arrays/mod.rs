@@ -33,15 +33,16 @@ pub(crate) fn mesh<T: Id>(
     mesh: &mut Mesh,
 ) {
     mesh.clear();
-    let Workspace { masks, kernel } = workspace;
+    let Workspace { masks, surface, kernel } = workspace;
     with_lanes!(options.simd, |simd| {
         occupancy::prefetch_start(simd, ids);
         let end = PaddedEnd::new();
         let array = Array::new(ids, &end, shape);
         occupancy::build(simd, array, table, options.all_opaque, masks);
+        surface.find(simd, masks);
         kernel.run(
             simd,
-            Chunk { masks, blocks: &ArrayBlocks::new(array, table, masks) },
+            Chunk { masks, surface, blocks: &ArrayBlocks::new(array, table, masks) },
             options,
             mesh,
         );

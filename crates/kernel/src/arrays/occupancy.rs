@@ -1,4 +1,4 @@
-//! Which of an array's voxels hide faces, and which have faces of their own.
+//! Which of an array's voxels hide faces, which have faces of their own, and which are alike.
 
 use super::{
     OpacityTable,
@@ -7,7 +7,6 @@ use super::{
     sorters::{ByChanges, BySets, ByZero, Known, Sorter},
 };
 use crate::{
-    Face,
     greedy::{
         Masks,
         grid::{slot, step},
@@ -47,24 +46,25 @@ pub(super) fn build<T: Id, L: Lanes>(
         read(simd, array, ByChanges::new(table, all_opaque), masks);
     }
     if masks.clear_layers != 0 {
-        simd.run(
-            #[inline(always)]
-            || find_twins(simd, array, masks),
-        );
+        find_twins(array, masks);
     }
 }
 
 /// Compiles the reading for each length that a row and its border can have.
 fn read<T: Id>(simd: impl Lanes, array: Array<T>, sorter: impl Sorter, masks: &mut Masks) {
-    match (array.size[0] + 2).div_ceil(PIECE) {
-        1 => read_rows::<T, 1, false>(simd, array, sorter, masks),
-        2 => read_rows::<T, 2, false>(simd, array, sorter, masks),
-        _ => read_rows::<T, 2, true>(simd, array, sorter, masks),
+    match array.size[0] {
+        ..=30 => read_rows::<T, 1, 1, false>(simd, array, sorter, masks),
+        31..=32 => read_rows::<T, 2, 1, false>(simd, array, sorter, masks),
+        33..=62 => read_rows::<T, 2, 2, false>(simd, array, sorter, masks),
+        63.. => read_rows::<T, 2, 2, true>(simd, array, sorter, masks),
     }
 }
 
-/// With `HAS_REST`, one or two voxels of each row come after its pieces.
-fn read_rows<T: Id, const PIECES: usize, const HAS_REST: bool>(
+/// A row is `PIECES` long with its border, and `INNER` without. With `HAS_REST`, one or two of its
+/// voxels come after those.
+///
+/// Every row is compared with its neighbours, though few have faces: that fills the wait for memory.
+fn read_rows<T: Id, const PIECES: usize, const INNER: usize, const HAS_REST: bool>(
     simd: impl Lanes,
     array: Array<T>,
     sorter: impl Sorter,
@@ -80,17 +80,26 @@ fn read_rows<T: Id, const PIECES: usize, const HAS_REST: bool>(
             let with_border = inside << 2 | 3;
             let mut start = 0;
             let mut before = None;
+            let mut last_row = array.row::<PIECES>(0);
             for y in -1..height as i32 + 1 {
                 let first = step(slot(0), y, -1);
                 let [west, middle, east] =
                     masks.opaque.each_mut().map(|grid| &mut grid[first..][..depth + 2]);
                 let filled = &mut masks.filled[first..][..depth + 2];
+                let [along_x, along_y, along_z] =
+                    masks.same.each_mut().map(|grid| &mut grid[first..][..depth + 2]);
+                let to_below = if y < 0 { 0 } else { array.strides[1] };
                 for z in 0..depth + 2 {
                     for piece in 0..PIECES {
                         simd.prefetch(array.ids, start + piece * PIECE + PREFETCH / size_of::<T>());
                     }
                     let row = array.row::<PIECES>(start);
                     let sorted = sorter.sort(simd, row, with_border, before);
+                    let inner = row.shortened::<INNER>();
+                    along_x[z] = inner.same_as_next(simd);
+                    along_y[z] = inner.same_as(simd, array.row(start - to_below), 1);
+                    along_z[z] = inner.same_as(simd, last_row.shortened(), 1);
+                    last_row = row;
                     before = Some(Known { row, sorted });
                     let rest = match HAS_REST {
                         true => sorter.sort(simd, array.row::<1>(start + 64), 3, None),
@@ -117,7 +126,8 @@ fn summarize_layers<L: Lanes>(simd: L, size: [usize; 3], masks: &mut Masks) {
     let [_, height, depth] = size;
     masks.size = size;
     masks.filled_is_opaque = false;
-    [masks.layers, masks.clear_layers, masks.repeated_layers] = [0; 3];
+    masks.layers = 0;
+    masks.clear_layers = 0;
     for y in 0..height {
         let mut any_filled = simd.splat_row(0);
         let mut any_clear = simd.splat_row(0);
@@ -132,34 +142,16 @@ fn summarize_layers<L: Lanes>(simd: L, size: [usize; 3], masks: &mut Masks) {
     masks.layers_facing = [masks.layers; 6];
 }
 
-/// Compares each side of the chunk with the border beyond it.
-#[inline(always)]
-fn find_twins<T: Id>(simd: impl Lanes, array: Array<T>, masks: &mut Masks) {
-    let [width, height, depth] = array.size;
-    let [_, y_stride, z_stride] = array.strides;
-    let [west, east, bottom, top, north, south] = &mut masks.twins;
-    const _: () = assert!(Face::NegX.index() == 0 && Face::PosZ.index() == 5);
-    for z in 0..depth {
-        bottom[z] = same_as_before(simd, array, array.row_start(0, z), y_stride);
-        top[z] = same_as_before(simd, array, array.row_start(height, z), y_stride);
-    }
-    // Comparing a row finds its twin at x = −1, and at its far end if its pieces reach that.
-    west.fill(0);
-    east.fill(0);
-    for y in set_bits(masks.clear_layers) {
-        north[y] = same_as_before(simd, array, array.row_start(y, 0), z_stride);
-        south[y] = same_as_before(simd, array, array.row_start(y, depth), z_stride);
-        if width % PIECE == 0 {
+/// Comparing a row finds its twins on both sides, unless its pieces end just where it does.
+fn find_twins<T: Id>(array: Array<T>, masks: &mut Masks) {
+    let [width, _, depth] = array.size;
+    masks.twins = [[0; 64]; 2];
+    if width % PIECE == 0 {
+        for y in set_bits(masks.clear_layers) {
             for z in 0..depth {
                 let beyond = array.row_start(y, z) + width;
-                east[y] |= u64::from(array.ids[beyond] == array.ids[beyond - 1]) << z;
+                masks.twins[1][y] |= u64::from(array.ids[beyond] == array.ids[beyond - 1]) << z;
             }
         }
     }
-}
-
-/// Which voxels of the row from `start` on are the same as those `step` before them.
-#[inline(always)]
-fn same_as_before<T: Id>(simd: impl Lanes, array: Array<T>, start: usize, step: usize) -> u64 {
-    array.row::<2>(start).same_as(simd, array.row(start - step), 0)
 }

@@ -69,6 +69,11 @@ fn near_end<'a, T: Id>(ids: &[T], end: &'a PaddedEnd<T>, start: usize) -> &'a [T
 }
 
 impl<'a, T: Id, const PIECES: usize> Row<'a, T, PIECES> {
+    #[inline(always)]
+    pub(super) fn shortened<const FEWER: usize>(self) -> Row<'a, T, FEWER> {
+        Row(&self.0[..FEWER * PIECE + 1])
+    }
+
     /// The id at `x`, modulo the length of the pieces.
     #[inline(always)]
     pub(super) fn id(self, x: usize) -> u16 {

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::{
     grid::{Grid, slot, step},
     groups::Groups,
-    masks::{Masks, Same, set_bits},
+    masks::{Masks, set_bits},
 };
 use crate::{
     Face,
@@ -18,14 +18,14 @@ use crate::{
 
 /// The groups with a block that is not wholly enclosed by opaque ones.
 #[derive(bytemuck::Zeroable)]
-pub(super) struct Surface {
-    pub(super) groups: Groups,
+pub(crate) struct Surface {
+    pub(crate) groups: Groups,
     /// Where in the list each of [`Masks::layers`] starts and ends.
     layers: [[u16; 2]; 64],
 }
 
 impl Surface {
-    pub(super) fn find<L: Lanes>(&mut self, simd: L, masks: &Masks) {
+    pub(crate) fn find<L: Lanes>(&mut self, simd: L, masks: &Masks) {
         simd.run(
             #[inline(always)]
             move || {
@@ -75,7 +75,6 @@ impl Faces {
         simd: L,
         surface: &Surface,
         masks: &Masks,
-        same: &Same,
     ) {
         simd.run(
             #[inline(always)]
@@ -88,7 +87,7 @@ impl Faces {
                         let here = slot(row);
                         let mut hidden = masks.opaque_at(simd, here, face.normal());
                         if CLEAR {
-                            let twins = twins_in_front(simd, face, row, masks, same);
+                            let twins = twins_in_front(simd, face, row, masks);
                             hidden = hidden | twins & !masks.opaque_at(simd, here, [0; 3]);
                         }
                         let faces = simd.rows(filled, here) & !hidden;
@@ -116,16 +115,10 @@ impl Faces {
 /// Those of a group's see-through blocks that have their own kind in front of them. The answer
 /// for other blocks means nothing.
 #[inline(always)]
-fn twins_in_front<L: Lanes>(
-    simd: L,
-    face: Face,
-    row: usize,
-    masks: &Masks,
-    same: &Same,
-) -> L::Rows {
-    let same = &same[face.axis()];
+fn twins_in_front<L: Lanes>(simd: L, face: Face, row: usize, masks: &Masks) -> L::Rows {
+    let same = &masks.same[face.axis()];
     let here = slot(row);
-    let across_side = simd.spread(masks.twins[face.index()][row >> 6] >> (row & 63));
+    let across_side = simd.spread(masks.twins[face.index() % 2][row >> 6] >> (row & 63));
     match face {
         Face::NegX => simd.rows(same, here) | across_side,
         Face::PosX => simd.rows(same, here).shr(1) | across_side.shl(masks.size[0] as u32 - 1),

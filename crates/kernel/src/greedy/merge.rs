@@ -16,7 +16,7 @@
 use super::{
     exposure::Faces,
     grid::{Grid, LAYER, slot},
-    masks::{Masks, Same},
+    masks::Masks,
 };
 use crate::{
     Face,
@@ -59,7 +59,6 @@ impl Links {
         simd: L,
         faces: &Faces,
         masks: &Masks,
-        same: &Same,
     ) {
         simd.run(
             #[inline(always)]
@@ -68,8 +67,8 @@ impl Links {
                 let [u_axis, v_axis] = quad::tangents(face);
                 for here in faces.groups.iter(simd).map(slot) {
                     let own = simd.rows(&faces.grid, here);
-                    let mut pairs_u = own & simd.rows(&same[u_axis], here);
-                    let mut pairs_v = own & simd.rows(&same[v_axis], here);
+                    let mut pairs_u = own & simd.rows(&masks.same[u_axis], here);
+                    let mut pairs_v = own & simd.rows(&masks.same[v_axis], here);
                     pairs_u = pairs_u & one_back(simd, u_axis, &faces.grid, here);
                     pairs_v = pairs_v & one_back(simd, v_axis, &faces.grid, here);
                     if OCCLUSION {

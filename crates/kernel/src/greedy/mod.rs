@@ -1,11 +1,11 @@
 //! The fast mesher. It works on rows of 64 blocks as bit masks, a register of rows at a time, and
 //! looks at a single block only once for each finished quad.
 //!
-//! It starts from `masks`, which say what is opaque. `stored` and `arrays` each make those from their
+//! It starts from `masks`, which say what is opaque and what is alike. `stored` and `arrays` each make those from their
 //! own kind of chunk, and answer the kernel's questions as [`Blocks`].
 //!
 //! ```text
-//! exposure   the groups of rows near any face; only their blocks are compared     once a chunk
+//! exposure   the groups of rows near any face                               once a chunk
 //! exposure   which faces can be seen; groups with none drop out            ┐
 //! merge      which faces join a neighbour, and so where quads are          │
 //! cells      those places as a flat list                                   │   once for each
@@ -28,13 +28,14 @@ mod orientation;
 mod shade;
 
 pub(crate) use self::{
+    exposure::Surface,
     groups::Groups,
-    masks::{Blocks, Chunk, Masks, Same, Sheet, set_bits},
+    masks::{Blocks, Masks, Sheet, set_bits},
 };
 
 use self::{
     cells::{BAND, Cells, MOST, SPARE},
-    exposure::{Faces, Surface},
+    exposure::Faces,
     finish::{Finisher, QuadWords},
     grid::slot,
     measure::measure,
@@ -49,7 +50,16 @@ use crate::{
 /// The memory for meshing: the masks that a chunk is read into, and the kernel that works on them.
 pub(crate) struct Workspace {
     pub(crate) masks: Box<Masks>,
+    pub(crate) surface: Box<Surface>,
     pub(crate) kernel: Kernel,
+}
+
+/// What the kernel meshes.
+#[derive(Clone, Copy)]
+pub(crate) struct Chunk<'a, L> {
+    pub(crate) masks: &'a Masks,
+    pub(crate) surface: &'a Surface,
+    pub(crate) blocks: &'a dyn Blocks<L>,
 }
 
 /// The scratch memory of all the stages.
@@ -60,8 +70,6 @@ pub(crate) struct Kernel {
 
 #[derive(bytemuck::Zeroable)]
 struct Scratch {
-    surface: Surface,
-    same: Same,
     faces: Faces,
     links: Links,
     /// The quads that are one face, and the larger ones.
@@ -74,7 +82,7 @@ struct Scratch {
 impl Default for Workspace {
     fn default() -> Self {
         let kernel = Kernel { scratch: bytemuck::zeroed_box(), finisher: Finisher::default() };
-        Self { masks: bytemuck::zeroed_box(), kernel }
+        Self { masks: bytemuck::zeroed_box(), surface: bytemuck::zeroed_box(), kernel }
     }
 }
 
@@ -87,8 +95,7 @@ impl Kernel {
         options: MeshOptions,
         mesh: &mut Mesh,
     ) {
-        self.compare_surface(simd, chunk, options);
-        if self.scratch.surface.groups.is_empty() {
+        if chunk.surface.groups.is_empty() {
             return;
         }
         for face in Face::ALL {
@@ -107,20 +114,6 @@ impl Kernel {
         self.finisher.end_chunk(mesh);
     }
 
-    /// Finds the groups that may have faces, and which of their blocks are alike.
-    fn compare_surface<L: Lanes>(&mut self, simd: L, chunk: Chunk<L>, options: MeshOptions) {
-        let Chunk { masks, blocks } = chunk;
-        let Scratch { surface, same, .. } = &mut *self.scratch;
-        surface.find(simd, masks);
-        if masks.clear_layers != 0 {
-            masks.assume_no_twins(same);
-            blocks.compare(simd, &surface.groups, same);
-            masks.place_twins(same);
-        } else if options.mode == Mode::Greedy {
-            blocks.compare(simd, &surface.groups, same);
-        }
-    }
-
     /// Meshes `Face::ALL[FACE]`. As a constant, the face turns every offset into an immediate.
     fn direction<L: Lanes, const FACE: usize>(
         &mut self,
@@ -130,11 +123,11 @@ impl Kernel {
         options: MeshOptions,
         mesh: &mut Mesh,
     ) {
-        let Chunk { masks, blocks } = chunk;
-        let Scratch { surface, same, faces, links, single, merged, highs } = &mut *self.scratch;
+        let Chunk { masks, surface, blocks } = chunk;
+        let Scratch { faces, links, single, merged, highs } = &mut *self.scratch;
         match masks.clear_layers != 0 {
-            true => faces.find::<L, FACE, true>(simd, surface, masks, same),
-            false => faces.find::<L, FACE, false>(simd, surface, masks, same),
+            true => faces.find::<L, FACE, true>(simd, surface, masks),
+            false => faces.find::<L, FACE, false>(simd, surface, masks),
         }
         if let Some(wall) = blocks.wall(orientation.face) {
             faces.remove_slice(simd, Face::ALL[FACE].axis(), wall);
@@ -145,8 +138,8 @@ impl Kernel {
 
         let is_greedy = options.mode == Mode::Greedy;
         match (is_greedy, options.occlusion) {
-            (true, true) => links.link::<L, FACE, true>(simd, faces, masks, same),
-            (true, false) => links.link::<L, FACE, false>(simd, faces, masks, same),
+            (true, true) => links.link::<L, FACE, true>(simd, faces, masks),
+            (true, false) => links.link::<L, FACE, false>(simd, faces, masks),
             (false, _) => links.unlink::<L, FACE>(simd, faces),
         }
         let mut done = 0;

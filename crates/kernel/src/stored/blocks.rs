@@ -1,15 +1,12 @@
-//! A stored chunk's blocks, compared and looked up in its planes.
+//! A stored chunk's blocks, looked up in its planes.
 
-use super::{Neighborhood, select::planes_in_use};
+use super::Neighborhood;
 use crate::{
     AxisOrder, Face,
-    greedy::{
-        Blocks, Groups, Same,
-        grid::{half_row, slot},
-    },
+    greedy::{Blocks, grid::half_row},
     mesh::quad,
     planes::Plane,
-    simd::{Gather, Lanes, Rows},
+    simd::{Gather, Lanes},
 };
 
 /// The [`quad::material`] of each entry in a chunk's palette.
@@ -18,7 +15,6 @@ pub(super) struct Materials(Vec<u32>);
 
 pub(super) struct StoredBlocks<'a> {
     planes: &'a [Plane],
-    summaries: &'a [u32; 64],
     materials: &'a [u32],
     /// The material, if only one entry has faces.
     only_material: Option<u32>,
@@ -42,7 +38,6 @@ impl Materials {
         self.0.resize(self.0.len().max(8), last);
         StoredBlocks {
             planes: chunk.planes,
-            summaries: chunk.layers,
             materials: &self.0,
             only_material: (kinds == 1).then_some(last),
             walls: Face::ALL.map(|face| chunks.wall(face)),
@@ -57,30 +52,6 @@ impl<L: Lanes> Blocks<L> for StoredBlocks<'_> {
 
     fn wall(&self, face: Face) -> Option<u8> {
         self.walls[face.index()]
-    }
-
-    fn compare(&self, simd: L, groups: &Groups, same: &mut Same) {
-        let Self { planes, summaries, .. } = *self;
-        simd.run(
-            #[inline(always)]
-            move || {
-                for row in groups.iter(simd) {
-                    // Nothing in this chunk is before x = 0.
-                    let mut differs = [simd.splat_row(1), simd.splat_row(0), simd.splat_row(0)];
-                    let present = summaries[row / 64] | summaries[(row / 64).saturating_sub(1)];
-                    for plane in planes_in_use(planes, present) {
-                        let word = Plane::ROWS + row;
-                        let own = simd.rows(&plane.0, word);
-                        differs[0] = differs[0] | own ^ own.shl(1);
-                        differs[1] = differs[1] | own ^ simd.rows(&plane.0, word - 64);
-                        differs[2] = differs[2] | own ^ simd.rows(&plane.0, word - 1);
-                    }
-                    for axis in 0..3 {
-                        (!differs[axis]).store(&mut same[axis], slot(row));
-                    }
-                }
-            },
-        );
     }
 
     fn materials(&self, simd: L, cells: &[u32], materials: &mut [u32]) {

@@ -1,8 +1,10 @@
 //! Meshing a chunk that is stored as bit planes, between its 26 neighbours.
 //!
-//! `occupancy` makes the kernel's masks, using `select`, and `blocks` answers its other questions.
+//! `occupancy` and `compare` make the kernel's masks, using `select`, and `blocks` answers its other
+//! questions.
 
 mod blocks;
+mod compare;
 mod neighborhood;
 mod occupancy;
 mod select;
@@ -33,15 +35,23 @@ impl StoredReader {
         mesh: &mut Mesh,
     ) {
         mesh.clear();
-        let Workspace { masks, kernel } = workspace;
+        let Workspace { masks, surface, kernel } = workspace;
         if chunks.chunk([0; 3]).palette == [BlockId::AIR] {
             return;
         }
         with_lanes!(options.simd, |simd| {
             if self.occupancy.build(simd, chunks, options.occlusion, masks) {
+                surface.find(simd, masks);
+                compare::compare(
+                    simd,
+                    chunks.chunk([0; 3]),
+                    &surface.groups,
+                    &self.occupancy.twins,
+                    masks,
+                );
                 kernel.run(
                     simd,
-                    Chunk { masks, blocks: &self.materials.of(chunks) },
+                    Chunk { masks, surface, blocks: &self.materials.of(chunks) },
                     options,
                     mesh,
                 );

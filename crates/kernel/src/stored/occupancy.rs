@@ -20,6 +20,8 @@ use crate::{
 pub(super) struct Occupancy {
     /// The opaque blocks beyond each side.
     beyond: [Sheet; 6],
+    /// The see-through blocks on each side that touch their own kind beyond it.
+    pub(super) twins: [Sheet; 6],
     opaque: Selection,
     other: Selection,
 }
@@ -44,7 +46,12 @@ struct Layers {
 
 impl Default for Occupancy {
     fn default() -> Self {
-        Self { beyond: [[0; 64]; 6], opaque: Selection::default(), other: Selection::default() }
+        Self {
+            beyond: [[0; 64]; 6],
+            twins: [[0; 64]; 6],
+            opaque: Selection::default(),
+            other: Selection::default(),
+        }
     }
 }
 
@@ -63,12 +70,12 @@ impl Occupancy {
                 self.read_sides(simd, chunks);
                 let layers = Layers::new(chunks);
                 match layers.clear {
-                    0 => masks.twins = [[0; 64]; 6],
-                    _ => find_twins(simd, chunks, &mut masks.twins),
+                    0 => self.twins = [[0; 64]; 6],
+                    _ => find_twins(simd, chunks, &mut self.twins),
                 }
                 for face in Face::ALL {
                     masks.layers_facing[face.index()] =
-                        !layers.empty & !self.hidden_layers(&layers, masks, face);
+                        !layers.empty & !self.hidden_layers(&layers, face);
                 }
                 masks.layers = masks.layers_facing.iter().fold(0, |any, layers| any | layers);
                 if masks.layers == 0 {
@@ -76,7 +83,6 @@ impl Occupancy {
                 }
                 masks.size = [64; 3];
                 masks.clear_layers = layers.clear;
-                masks.repeated_layers = layers.repeated;
                 masks.filled_is_opaque = layers.clear == 0;
 
                 self.read_layers(simd, chunks, &layers, masks);
@@ -107,9 +113,9 @@ impl Occupancy {
 
     /// The layers that the summaries alone show to have no face in this direction.
     #[inline(always)]
-    fn hidden_layers(&self, layers: &Layers, masks: &Masks, face: Face) -> u64 {
+    fn hidden_layers(&self, layers: &Layers, face: Face) -> u64 {
         let beyond = &self.beyond[face.index()];
-        let twins = &masks.twins[face.index()];
+        let twins = &self.twins[face.index()];
         let sealed = bits_where(|word| beyond[word] | twins[word] == !0);
         let all_sealed = u64::from(sealed == !0);
         match face {
