@@ -6,6 +6,7 @@ pub use crate::{
     mesh::{Buffer, FacetCorner, Spares, quad::tangents},
     planes::*,
     reference::reference,
+    simd::vectorize,
     stored::Neighborhood,
     vertices::append_with_material,
     voxel::Ids,

@@ -27,7 +27,8 @@ impl ArrayMesher {
     /// Replaces the contents of `mesh` with the quads of an array of ids.
     ///
     /// Quads count from the chunk's first voxel, inside the border. [`Quad::block`](crate::Quad::block)
-    /// is the host's id.
+    /// is the host's id. Every [`AxisOrder`](crate::AxisOrder) gives the same faces, but may merge them
+    /// into other rectangles.
     ///
     /// # Errors
     /// If a side is not 1 to 64, or the slice's length is not the shape's. `mesh` is then unchanged.

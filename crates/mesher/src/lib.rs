@@ -17,6 +17,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! An [`ArrayMesher`] meshes a host's own arrays instead, and [`append_vertices`] turns quads into its
+//! own vertices. A host that needs only those can depend on `cuesta-kernel`, where they come from.
+//!
 //! A [`Remesher`] keeps a whole world meshed on a [`Pool`], and reports what changed as
 //! [`Batch`]es. Distant terrain comes in batches too, as [`FarMesh`]es or [`SmoothMesh`]es.
 
@@ -33,12 +36,9 @@ pub use bytemuck;
 pub use chunk::mesh_reference;
 #[doc(inline)]
 pub use cuesta_kernel::{
-    ArrayError, ArrayMesher, ArrayShape, AxisOrder, Facet, Layer, Mesh, MeshOptions, Mode, Opacity,
-    OpacityTable, Quad, Simd, SimdUnavailable, VoxelId,
-};
-#[doc(inline)]
-pub use cuesta_kernel::{
-    Corner, VertexError, VertexIndex, Written, append_vertices, write_vertices,
+    ArrayError, ArrayMesher, ArrayShape, AxisOrder, Corner, Facet, Layer, Mesh, MeshOptions, Mode,
+    Opacity, OpacityTable, Quad, Simd, SimdUnavailable, VertexError, VertexIndex, VoxelId, Written,
+    append_vertices, write_vertices,
 };
 pub use jobs::{Finished, JobPanic, Jobs, Pool, PoolError, Priority, QueueFull, Ticket};
 pub use lod::{FarMesh, FarQuad, Rim, SmoothMesh};

@@ -16,10 +16,7 @@ fn a_warm_mesher_allocates_nothing_from_snapshot_to_quads() {
     let mut mesh = Mesh::new();
     let mut quads = 0;
     let mut mesh_everything = || {
-        for (simd, mode) in [Simd::detect(), Simd::PORTABLE]
-            .into_iter()
-            .flat_map(|s| [(s, Mode::Greedy), (s, Mode::Culled)])
-        {
+        for (simd, mode) in Simd::available().flat_map(|s| [(s, Mode::Greedy), (s, Mode::Culled)]) {
             for (pos, _) in world.chunks() {
                 mesher.mesh(
                     &world.snapshot(pos).unwrap(),

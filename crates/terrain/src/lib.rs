@@ -32,7 +32,6 @@ mod heights;
 mod quadtree;
 mod region;
 mod streaming;
-mod vectorize;
 
 pub use error::TerrainError;
 pub use generators::{Blockland, Hills, Landscape, Relief};

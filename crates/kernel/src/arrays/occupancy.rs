@@ -4,12 +4,12 @@ use super::{
     OpacityTable,
     opacity::Shortcuts,
     rows::Array,
-    sorters::{ByChanges, BySets, ByZero, Known, Sorter},
+    sorters::{ByChanges, BySets, ByZero, Known, Sorted, Sorter},
 };
 use crate::{
     greedy::{
         Masks,
-        grid::{slot, step},
+        grid::{Grid, slot, step},
         set_bits,
     },
     simd::{ByteSet, Id, Lanes, PIECE, Rows},
@@ -63,7 +63,7 @@ fn read<T: Id>(simd: impl Lanes, array: Array<T>, sorter: impl Sorter, masks: &m
 /// A row is `PIECES` long with its border, and `INNER` without. With `HAS_REST`, one or two of its
 /// voxels come after those.
 ///
-/// Every row is compared with its neighbours, though few have faces: that fills the wait for memory.
+/// Rows are compared as they are read, though few have faces: that fills the wait for memory.
 fn read_rows<T: Id, const PIECES: usize, const INNER: usize, const HAS_REST: bool>(
     simd: impl Lanes,
     array: Array<T>,
@@ -79,15 +79,9 @@ fn read_rows<T: Id, const PIECES: usize, const INNER: usize, const HAS_REST: boo
             let inside = u64::MAX >> (64 - width);
             let with_border = inside << 2 | 3;
             let mut start = 0;
-            let mut before = None;
-            let mut last_row = array.row::<PIECES>(0);
+            let mut before: Option<Known<T, PIECES>> = None;
             for y in -1..height as i32 + 1 {
-                let first = step(slot(0), y, -1);
-                let [west, middle, east] =
-                    masks.opaque.each_mut().map(|grid| &mut grid[first..][..depth + 2]);
-                let filled = &mut masks.filled[first..][..depth + 2];
-                let [along_x, along_y, along_z] =
-                    masks.same.each_mut().map(|grid| &mut grid[first..][..depth + 2]);
+                let mut layer = LayerRows::of(masks, y, depth);
                 let to_below = if y < 0 { 0 } else { array.strides[1] };
                 for z in 0..depth + 2 {
                     for piece in 0..PIECES {
@@ -95,29 +89,60 @@ fn read_rows<T: Id, const PIECES: usize, const INNER: usize, const HAS_REST: boo
                     }
                     let row = array.row::<PIECES>(start);
                     let sorted = sorter.sort(simd, row, with_border, before);
-                    let inner = row.shortened::<INNER>();
-                    along_x[z] = inner.same_as_next(simd);
-                    along_y[z] = inner.same_as(simd, array.row(start - to_below), 1);
-                    along_z[z] = inner.same_as(simd, last_row.shortened(), 1);
-                    last_row = row;
-                    before = Some(Known { row, sorted });
                     let rest = match HAS_REST {
                         true => sorter.sort(simd, array.row::<1>(start + 64), 3, None),
-                        false => Default::default(),
+                        false => Sorted::default(),
                     };
-                    // Bit 0 is the border, at x = −1.
-                    west[z] = sorted.opaque;
-                    middle[z] = sorted.opaque >> 1 | rest.opaque << 63;
-                    east[z] = sorted.opaque >> 2 | rest.opaque << 62;
-                    filled[z] = (sorted.filled >> 1 | rest.filled << 63) & inside;
+                    layer.write_sorted(z, sorted, rest, inside);
+
+                    if (sorted.filled & with_border) | rest.filled != 0 {
+                        let inner = row.shortened::<INNER>();
+                        let row_before = before.map_or(row, |known| known.row).shortened();
+                        layer.same[0][z] = inner.same_as_next(simd);
+                        layer.same[1][z] = inner.same_as(simd, array.row(start - to_below), 1);
+                        layer.same[2][z] = inner.same_as(simd, row_before, 1);
+                    } else if sorter.can_see_through() {
+                        layer.same[1][z] = 0;
+                        layer.same[2][z] = 0;
+                    }
+                    before = Some(Known { row, sorted });
                     start += array.strides[2];
                 }
                 // The border has no faces, nor has the rest of a group that ends past it.
-                masks.filled[first + 1 + depth..][..7].fill(0);
+                masks.filled[step(slot(0), y, depth as i32)..][..7].fill(0);
             }
             summarize_layers(simd, array.size, masks);
         },
     );
+}
+
+/// One layer of each of the masks, from the border at z = −1 to that at the far side.
+struct LayerRows<'a> {
+    opaque: [&'a mut [u64]; 3],
+    filled: &'a mut [u64],
+    same: [&'a mut [u64]; 3],
+}
+
+impl<'a> LayerRows<'a> {
+    #[inline(always)]
+    fn of(masks: &'a mut Masks, y: i32, depth: usize) -> Self {
+        let first = step(slot(0), y, -1);
+        let rows = |grid: &'a mut Grid| &mut grid[first..][..depth + 2];
+        Self {
+            opaque: masks.opaque.each_mut().map(rows),
+            filled: rows(&mut masks.filled),
+            same: masks.same.each_mut().map(rows),
+        }
+    }
+
+    /// Bit 0 of `row` is the border, at x = −1, and `rest` goes on from x = 63.
+    #[inline(always)]
+    fn write_sorted(&mut self, z: usize, row: Sorted, rest: Sorted, inside: u64) {
+        self.opaque[0][z] = row.opaque;
+        self.opaque[1][z] = row.opaque >> 1 | rest.opaque << 63;
+        self.opaque[2][z] = row.opaque >> 2 | rest.opaque << 62;
+        self.filled[z] = (row.filled >> 1 | rest.filled << 63) & inside;
+    }
 }
 
 /// Notes which layers have any voxels, and which have see-through ones.
@@ -146,7 +171,7 @@ fn summarize_layers<L: Lanes>(simd: L, size: [usize; 3], masks: &mut Masks) {
 fn find_twins<T: Id>(array: Array<T>, masks: &mut Masks) {
     let [width, _, depth] = array.size;
     masks.twins = [[0; 64]; 2];
-    if width % PIECE == 0 {
+    if width.is_multiple_of(PIECE) {
         for y in set_bits(masks.clear_layers) {
             for z in 0..depth {
                 let beyond = array.row_start(y, z) + width;

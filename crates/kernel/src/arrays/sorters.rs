@@ -24,6 +24,12 @@ pub(super) struct Known<'a, T, const PIECES: usize> {
 }
 
 pub(super) trait Sorter: Copy {
+    /// Whether it may find a voxel that is filled and not opaque.
+    #[inline(always)]
+    fn can_see_through(self) -> bool {
+        true
+    }
+
     /// Sorts at least the voxels in `wanted`, which are the first few. `before` is a row that is
     /// likely to be much the same, and for which the same voxels were wanted.
     fn sort<T: Id, const PIECES: usize>(
@@ -40,6 +46,11 @@ pub(super) trait Sorter: Copy {
 pub(super) struct ByZero;
 
 impl Sorter for ByZero {
+    #[inline(always)]
+    fn can_see_through(self) -> bool {
+        false
+    }
+
     #[inline(always)]
     fn sort<T: Id, const PIECES: usize>(
         self,

@@ -1,12 +1,12 @@
-//! What the kernel knows of a chunk, whether that is stored as planes or is a host's array.
+//! A chunk as bits, whether it is stored as planes or is a host's array.
 
 use super::grid::{Grid, step};
-use crate::{AxisOrder, Face, simd::Lanes};
+use crate::simd::Lanes;
 
 /// A side of the chunk, laid out as [`Plane::side`](crate::planes::Plane::side) describes.
 pub(crate) type Sheet = [u64; 64];
 
-/// A chunk as bits. Whoever reads the chunk fills these in, before [`Kernel::run`](super::Kernel::run).
+/// Whoever reads the chunk fills these in, before [`Kernel::run`](super::Kernel::run).
 #[derive(bytemuck::Zeroable)]
 pub(crate) struct Masks {
     /// The chunk's size along x, y and z.
@@ -34,19 +34,6 @@ pub(crate) struct Masks {
     /// For each y, a bit for each z: the blocks on the west and east sides that touch their own
     /// kind beyond it.
     pub(crate) twins: [Sheet; 2],
-}
-
-/// The chunk's blocks themselves. The kernel asks about one for each quad.
-pub(crate) trait Blocks<L> {
-    /// Which of the world's axes the kernel's x, z and y stand for, in that order.
-    fn order(&self) -> AxisOrder;
-
-    /// The coordinate, along the face's axis, of blocks that have no face on that side.
-    fn wall(&self, face: Face) -> Option<u8>;
-
-    /// Writes each cell's [`material`](crate::mesh::quad::material). The cells are whole vectors,
-    /// and the last may end in rubbish.
-    fn materials(&self, simd: L, cells: &[u32], materials: &mut [u32]);
 }
 
 impl Masks {

@@ -1,5 +1,7 @@
 //! From the kernel's axes to the world's. The kernel's rows run the way that memory does.
 
+use std::sync::LazyLock;
+
 use cuesta_layout::quad::{X, Y, Z};
 
 use crate::{
@@ -25,8 +27,16 @@ pub(super) struct Orientation {
 }
 
 impl Orientation {
-    /// `order` names the world's axes for the kernel's x, z and y.
-    pub(super) fn new(order: AxisOrder, face: Face) -> Self {
+    /// One for each of [`Face::ALL`]. `order` names the world's axes for the kernel's x, z and y.
+    pub(super) fn all(order: AxisOrder) -> &'static [Self; 6] {
+        // Working them out would be a fiftieth of the time for a small chunk.
+        static TABLE: LazyLock<[[Orientation; 6]; 6]> = LazyLock::new(|| {
+            AxisOrder::ALL.map(|order| Face::ALL.map(|face| Orientation::new(order, face)))
+        });
+        &TABLE[order as usize]
+    }
+
+    fn new(order: AxisOrder, face: Face) -> Self {
         let [fastest, middle, slowest] = order.axes();
         let axes = [fastest, slowest, middle];
         let kernel_axis =

@@ -11,11 +11,6 @@ use super::{
 };
 use crate::BlockId;
 
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-pub(super) fn run<R>(work: impl FnOnce() -> R) -> R {
-    work()
-}
-
 #[inline]
 #[target_feature(enable = "avx2")]
 pub(super) fn prefetch<T>(place: &T) {

@@ -12,11 +12,6 @@ use super::{
 };
 use crate::BlockId;
 
-#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,bmi1,bmi2,lzcnt,popcnt")]
-pub(super) fn run<R>(work: impl FnOnce() -> R) -> R {
-    work()
-}
-
 #[target_feature(enable = "avx512bw,avx512vbmi")]
 pub(super) fn look_up_indices<T: Id>(
     cache: &IndexCache,

@@ -26,13 +26,6 @@ macro_rules! call_kernel {
     };
 }
 
-/// Runs plain Rust that the compiler vectorizes for `simd`. That reaches only as far as inlining
-/// does, so `work` and what it calls must be `#[inline(always)]`.
-#[inline]
-pub(super) fn vectorized<R>(simd: Simd, work: impl FnOnce() -> R) -> R {
-    call_kernel!(simd, run(work))
-}
-
 #[inline]
 pub(super) fn prefetch<T>(simd: Simd, place: &T) {
     call_kernel!(simd, prefetch(place))

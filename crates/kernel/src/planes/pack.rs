@@ -13,11 +13,11 @@ use super::{
     Plane, ROWS,
     batch::{BATCH_ROWS, Batch, BatchBits, Id, Indices},
     cache::IndexCache,
-    dispatch::{extract_bit, look_up_indices, prefetch, vectorized},
+    dispatch::{extract_bit, look_up_indices, prefetch},
     palette::PaletteBuilder,
     transpose::to_storage_order,
 };
-use crate::{AxisOrder, BlockId, Simd, voxel::Ids};
+use crate::{AxisOrder, BlockId, Simd, simd::vectorize, voxel::Ids};
 
 /// From this many misses in a row, they are of an id that is worth a place in the cache.
 const COMMON_MISSES: u32 = 6;
@@ -78,7 +78,7 @@ impl Packer {
     }
 
     fn push_batches<T: Id>(&mut self, batches: &[Batch<T>]) {
-        vectorized(
+        vectorize(
             self.simd,
             #[inline(always)]
             || {

@@ -11,8 +11,7 @@
 //! So "which of these blocks differ from those" is one XOR a plane for 64 blocks, whatever the
 //! palette's size, and eight kinds of block cost three bits each.
 
-use super::dispatch::vectorized;
-use crate::{BlockId, Face, LocalPos, Simd};
+use crate::{BlockId, Face, LocalPos, Simd, simd::vectorize};
 
 /// Rows in a chunk. The row at `(y, z)` is number `64 * y + z`.
 pub const ROWS: usize = 64 * 64;
@@ -114,7 +113,7 @@ const SINGLE_BITS: [u64; 64] = {
 
 /// Makes each plane's copies of its sides from its rows.
 pub fn copy_sides(simd: Simd, planes: &mut [Plane]) {
-    vectorized(
+    vectorize(
         simd,
         #[inline(always)]
         || {

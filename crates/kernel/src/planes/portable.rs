@@ -9,10 +9,6 @@ use crate::BlockId;
 /// The lowest bit of each of a word's eight bytes.
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
-pub(super) fn run<R>(work: impl FnOnce() -> R) -> R {
-    work()
-}
-
 /// Starts to load a cache line. It is only a hint, and plain Rust cannot give it.
 pub(super) fn prefetch<T>(_: &T) {}
 

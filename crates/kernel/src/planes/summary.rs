@@ -4,8 +4,8 @@
 //! sort a layer's blocks into groups of four indices, and planes 0 and 1 split each group.
 //! Every step is the same for all 64 rows, so the compiler vectorizes it.
 
-use super::{Plane, dispatch::vectorized, entry_bit};
-use crate::Simd;
+use super::{Plane, entry_bit};
+use crate::{Simd, simd::vectorize};
 
 /// A bit for each block of a layer.
 type Blocks = [u64; 64];
@@ -15,7 +15,7 @@ const SUMMARIZED_PLANES: usize = 5;
 
 /// Makes exact the summary of each layer that has its bit set in `layers`.
 pub fn summarize_layers(simd: Simd, planes: &[Plane], layers: u64, summaries: &mut [u32; 64]) {
-    vectorized(
+    vectorize(
         simd,
         #[inline(always)]
         || {

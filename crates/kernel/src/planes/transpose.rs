@@ -5,14 +5,14 @@
 //! `Xzy`, and any other is at most two swaps of axes away: one that brings x to the bits, and one
 //! between the middle and the slowest axis.
 
-use super::{Plane, ROWS, dispatch::vectorized};
-use crate::{AxisOrder, Simd};
+use super::{Plane, ROWS};
+use crate::{AxisOrder, Simd, simd::vectorize};
 
 type Rows = [u64; ROWS];
 
 /// Writes rows that are in `order` to a plane. It leaves `rows` scrambled.
 pub(super) fn to_storage_order(simd: Simd, order: AxisOrder, rows: &mut Rows, plane: &mut Plane) {
-    vectorized(
+    vectorize(
         simd,
         #[inline(always)]
         || {
@@ -24,7 +24,7 @@ pub(super) fn to_storage_order(simd: Simd, order: AxisOrder, rows: &mut Rows, pl
 
 /// The reverse of [`to_storage_order`].
 pub(super) fn from_storage_order(simd: Simd, order: AxisOrder, plane: &Plane, rows: &mut Rows) {
-    vectorized(
+    vectorize(
         simd,
         #[inline(always)]
         || {

@@ -38,3 +38,12 @@ macro_rules! with_lanes {
 }
 
 pub(crate) use with_lanes;
+
+/// Runs plain loops with the widest vectors that `simd` allows. The results are the same on all of
+/// them, since the compiler never fuses or reorders float arithmetic.
+///
+/// Only code that is inlined gains, so mark the closure and all that it calls `#[inline(always)]`.
+#[inline]
+pub fn vectorize<R>(simd: Simd, loops: impl FnOnce() -> R) -> R {
+    with_lanes!(simd, |lanes| { lanes.run(loops) })
+}

@@ -56,10 +56,10 @@ impl Simd {
     /// # Errors
     /// If this processor lacks any of them.
     pub fn avx512() -> Result<Self, SimdUnavailable> {
-        if Self::avx2().is_ok()
-            && has!("avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl")
-            && has!("avx512vbmi", "avx512vbmi2", "avx512bitalg", "avx512vpopcntdq", "gfni")
-        {
+        let has_first_parts = has!("avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl");
+        let has_later_parts =
+            has!("avx512vbmi", "avx512vbmi2", "avx512bitalg", "avx512vpopcntdq", "gfni");
+        if Self::avx2().is_ok() && has_first_parts && has_later_parts {
             return Ok(Self(Level::Avx512));
         }
         Err(SimdUnavailable {

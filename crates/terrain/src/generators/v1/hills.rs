@@ -1,10 +1,11 @@
 //! The default shape of the land: oceans, plains, rivers, hills, sea cliffs and ridged ranges.
 
+use cuesta_kernel::internal::vectorize;
 use cuesta_mesher::Simd;
 use cuesta_world::Samples;
 
 use super::math::{any, smoothstep};
-use crate::{Fbm, HeightSource, TerrainError, error::in_range, vectorize::vectorize};
+use crate::{Fbm, HeightSource, TerrainError, error::in_range};
 
 /// Endless continents, with peaks up to about 2,000 blocks. Sea level is y = 0.
 ///

@@ -6,6 +6,7 @@
 //! others   the ground takes the mean height and colour of the forest
 //! ```
 
+use cuesta_kernel::internal::vectorize;
 use cuesta_world::{Samples, Span, Spans};
 
 use super::{
@@ -16,7 +17,6 @@ use super::{
 use crate::{
     HeightSource,
     generators::v1::{Landscape, material::Colors},
-    vectorize::vectorize,
 };
 
 impl Life {

@@ -122,7 +122,9 @@ mod tests {
     use cuesta_world::{Registry, Samples};
 
     use super::*;
-    use crate::{Hills, vectorize::vectorize};
+    use cuesta_kernel::internal::vectorize;
+
+    use crate::Hills;
 
     #[test]
     fn mixing_by_channel_gives_the_colours_of_mixing_by_sample() {

@@ -21,6 +21,7 @@ mod far;
 mod far_colors;
 mod trees;
 
+use cuesta_kernel::internal::vectorize;
 use cuesta_mesher::Simd;
 use cuesta_world::{BlockId, Registry, Samples};
 
@@ -34,7 +35,6 @@ use crate::{
     Fbm, HeightSource, TerrainError,
     error::require_block,
     gradient_noise::{hash, position_key},
-    vectorize::vectorize,
 };
 
 #[derive(Clone, Debug)]
