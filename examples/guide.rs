@@ -1,7 +1,11 @@
-//! The guides to embedding and to game logic, so that their code is compiled and run as tests.
+//! The guides, so that their code is compiled and run as tests.
 // Only for those tests, since the guides are not a part of this package.
 #![cfg_attr(doctest, doc = include_str!("../docs/embedding.md"))]
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/game-logic.md")]
 struct GameLogic;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/meshing.md")]
+struct Meshing;
