@@ -45,10 +45,11 @@ impl ArrayMesher {
         Ok(())
     }
 
-    /// [`ArrayMesher::mesh`] for voxels of any type. Faces merge where `id_of` gives the same id.
+    /// [`ArrayMesher::mesh`] for voxels of any type. `id_of` gives each its id: the table is looked up
+    /// with that, and faces merge where it is the same.
     ///
     /// # Errors
-    /// The same.
+    /// As for [`ArrayMesher::mesh`].
     pub fn mesh_mapped<T>(
         &mut self,
         voxels: &[T],

@@ -36,9 +36,9 @@ pub use bytemuck;
 pub use chunk::mesh_reference;
 #[doc(inline)]
 pub use cuesta_kernel::{
-    ArrayError, ArrayMesher, ArrayShape, AxisOrder, Corner, Facet, Layer, Mesh, MeshOptions, Mode,
-    Opacity, OpacityTable, Quad, Simd, SimdUnavailable, VertexError, VertexIndex, VoxelId, Written,
-    append_vertices, write_vertices,
+    ArrayError, ArrayMesher, ArrayShape, AxisOrder, BlockId, Corner, Face, Facet, Layer, LocalPos,
+    Mesh, MeshOptions, Mode, Opacity, OpacityTable, Quad, Simd, SimdUnavailable, VertexError,
+    VertexIndex, VoxelId, Written, append_vertices, write_vertices,
 };
 pub use jobs::{Finished, JobPanic, Jobs, Pool, PoolError, Priority, QueueFull, Ticket};
 pub use lod::{FarMesh, FarQuad, Rim, SmoothMesh};

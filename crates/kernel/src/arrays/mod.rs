@@ -1,14 +1,14 @@
 //! Meshing a host's own array of voxels.
 //!
 //! The host describes it with a `shape` and an `opacity` table. `occupancy` makes the kernel's masks
-//! from its `rows` with one of the `sorters`, and `blocks` answers the kernel's other questions.
+//! from its `rows` with one of the `classifiers`, and `blocks` answers the kernel's other questions.
 
 mod blocks;
+mod classifiers;
 mod occupancy;
 mod opacity;
 mod rows;
 mod shape;
-mod sorters;
 
 pub use opacity::{Opacity, OpacityTable};
 pub use shape::{ArrayError, ArrayShape};

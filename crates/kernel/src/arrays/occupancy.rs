@@ -2,9 +2,9 @@
 
 use super::{
     OpacityTable,
+    classifiers::{ByChanges, BySets, ByZero, Classes, Classifier, Known},
     opacity::Shortcuts,
     rows::Array,
-    sorters::{ByChanges, BySets, ByZero, Known, Sorted, Sorter},
 };
 use crate::{
     greedy::{
@@ -51,30 +51,30 @@ pub(super) fn build<T: Id, L: Lanes>(
 }
 
 /// Compiles the reading for each length that a row and its border can have.
-fn read<T: Id>(simd: impl Lanes, array: Array<T>, sorter: impl Sorter, masks: &mut Masks) {
+fn read<T: Id>(simd: impl Lanes, array: Array<T>, classifier: impl Classifier, masks: &mut Masks) {
     match array.size[0] {
-        ..=30 => read_rows::<T, 1, 1, false>(simd, array, sorter, masks),
-        31..=32 => read_rows::<T, 2, 1, false>(simd, array, sorter, masks),
-        33..=62 => read_rows::<T, 2, 2, false>(simd, array, sorter, masks),
-        63.. => read_rows::<T, 2, 2, true>(simd, array, sorter, masks),
+        ..=30 => read_rows::<T, 1, 1, false>(simd, array, classifier, masks),
+        31..=32 => read_rows::<T, 2, 1, false>(simd, array, classifier, masks),
+        33..=62 => read_rows::<T, 2, 2, false>(simd, array, classifier, masks),
+        63.. => read_rows::<T, 2, 2, true>(simd, array, classifier, masks),
     }
 }
 
-/// A row is `PIECES` long with its border, and `INNER` without. With `HAS_REST`, one or two of its
-/// voxels come after those.
+/// A row takes `PIECES` pieces of 32 ids with its border, and `INNER` without. With `HAS_REST`, at
+/// widths 63 and 64, its last one or two ids are read separately.
 ///
 /// Rows are compared as they are read, though few have faces: that fills the wait for memory.
 fn read_rows<T: Id, const PIECES: usize, const INNER: usize, const HAS_REST: bool>(
     simd: impl Lanes,
     array: Array<T>,
-    sorter: impl Sorter,
+    classifier: impl Classifier,
     masks: &mut Masks,
 ) {
     simd.run(
         #[inline(always)]
         move || {
             // Copies of its own, which the compiler can keep in registers.
-            let (array, sorter) = (array, sorter);
+            let (array, classifier) = (array, classifier);
             let [width, height, depth] = array.size;
             let inside = u64::MAX >> (64 - width);
             let with_border = inside << 2 | 3;
@@ -88,24 +88,24 @@ fn read_rows<T: Id, const PIECES: usize, const INNER: usize, const HAS_REST: boo
                         simd.prefetch(array.ids, start + piece * PIECE + PREFETCH / size_of::<T>());
                     }
                     let row = array.row::<PIECES>(start);
-                    let sorted = sorter.sort(simd, row, with_border, before);
+                    let classes = classifier.classify(simd, row, with_border, before);
                     let rest = match HAS_REST {
-                        true => sorter.sort(simd, array.row::<1>(start + 64), 3, None),
-                        false => Sorted::default(),
+                        true => classifier.classify(simd, array.row::<1>(start + 64), 3, None),
+                        false => Classes::default(),
                     };
-                    layer.write_sorted(z, sorted, rest, inside);
+                    layer.write_classes(z, classes, rest, inside);
 
-                    if (sorted.filled & with_border) | rest.filled != 0 {
+                    if (classes.filled & with_border) | rest.filled != 0 {
                         let inner = row.shortened::<INNER>();
                         let row_before = before.map_or(row, |known| known.row).shortened();
                         layer.same[0][z] = inner.same_as_next(simd);
                         layer.same[1][z] = inner.same_as(simd, array.row(start - to_below), 1);
                         layer.same[2][z] = inner.same_as(simd, row_before, 1);
-                    } else if sorter.can_see_through() {
+                    } else if classifier.can_see_through() {
                         layer.same[1][z] = 0;
                         layer.same[2][z] = 0;
                     }
-                    before = Some(Known { row, sorted });
+                    before = Some(Known { row, classes });
                     start += array.strides[2];
                 }
                 // The border has no faces, nor has the rest of a group that ends past it.
@@ -137,7 +137,7 @@ impl<'a> LayerRows<'a> {
 
     /// Bit 0 of `row` is the border, at x = −1, and `rest` goes on from x = 63.
     #[inline(always)]
-    fn write_sorted(&mut self, z: usize, row: Sorted, rest: Sorted, inside: u64) {
+    fn write_classes(&mut self, z: usize, row: Classes, rest: Classes, inside: u64) {
         self.opaque[0][z] = row.opaque;
         self.opaque[1][z] = row.opaque >> 1 | rest.opaque << 63;
         self.opaque[2][z] = row.opaque >> 2 | rest.opaque << 62;
@@ -167,7 +167,7 @@ fn summarize_layers<L: Lanes>(simd: L, size: [usize; 3], masks: &mut Masks) {
     masks.layers_facing = [masks.layers; 6];
 }
 
-/// Comparing a row finds its twins on both sides, unless its pieces end just where it does.
+/// At widths 32 and 64, `same` has no bit for the last voxel and the east border. This compares those two.
 fn find_twins<T: Id>(array: Array<T>, masks: &mut Masks) {
     let [width, _, depth] = array.size;
     masks.twins = [[0; 64]; 2];

@@ -34,7 +34,8 @@ const FIRST_LARGE_ID: u8 = 255;
 
 /// The [`Opacity`] of every id. Make it once. Clones share their memory, so each job can have one.
 ///
-/// Meshing is fastest if every id that is not opaque is below 255.
+/// Meshing is fastest if only id 0 is not opaque. Otherwise, with AVX2 or AVX-512, it helps to keep
+/// the ids that are not opaque below 255.
 #[derive(Clone, PartialEq, Eq)]
 pub struct OpacityTable(Arc<Table>);
 

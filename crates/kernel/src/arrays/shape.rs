@@ -16,7 +16,7 @@ pub enum ArrayError {
         size: [usize; 3],
     },
     /// The slice is not as long as its shape says.
-    #[error("the array has {found} voxels, but its shape needs {expected}")]
+    #[error("the array has {found} voxels, but its shape needs {expected}, counting any border")]
     Length {
         /// What the shape needs, with any border.
         expected: usize,

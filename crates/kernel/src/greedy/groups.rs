@@ -25,6 +25,7 @@ impl Groups {
 
     #[inline(always)]
     pub(super) fn range<L: Lanes>(&self, _: L, range: Range<usize>) -> impl Iterator<Item = usize> {
+        const { assert!(L::ROWS >= 4, "the list has room for 1,024 groups") };
         // The mask changes nothing, but shows the compiler that no index needs a check.
         self.first_rows[range].iter().map(|&row| usize::from(row) & (4096 - L::ROWS))
     }

@@ -14,9 +14,9 @@ pub(crate) struct Masks {
     /// Bit `y` is set if that layer may have a face. The grids need to be right only in those
     /// layers, and `opaque` in the rows and layers that touch them.
     pub(crate) layers: u64,
-    /// … in each direction.
+    /// `layers`, for each direction.
     pub(crate) layers_facing: [u64; 6],
-    /// … if it may have a see-through block, such as water.
+    /// Bit `y` is set if that layer may have a see-through block, such as water.
     pub(crate) clear_layers: u64,
     /// Whether the blocks with faces are the opaque ones, so that `filled` was not written.
     pub(crate) filled_is_opaque: bool,

@@ -1,6 +1,10 @@
 //! The fast mesher. It works on rows of 64 blocks as bit masks, a register of rows at a time, and
 //! looks at a single block only once for each finished quad.
 //!
+//! Its axes follow memory: x runs fastest, then z, then y. A *row* is 64 blocks along x, in one `u64`,
+//! and a *layer* is the rows at one y. A *group* is the 4 or 8 rows in a register, and a *band* is
+//! some whole layers. A see-through block's *twin* is a neighbour of the same kind.
+//!
 //! It starts from `masks`, which say what is opaque and what is alike. `stored` and `arrays` each
 //! make those from their own kind of chunk, and give each quad's block as [`Blocks`].
 //!

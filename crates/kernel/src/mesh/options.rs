@@ -6,7 +6,7 @@ use crate::Simd;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mode {
-    /// Faces of the same block and occlusion become one quad.
+    /// Neighbouring faces of one block merge, along directions in which their occlusion is constant.
     #[default]
     Greedy,
     /// One quad for each exposed face.

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{AxisOrder, BlockId, Simd, simd::vectorize, voxel::Ids};
 
-/// From this many misses in a row, they are of an id that is worth a place in the cache.
+/// A row with this many misses probably holds an id worth caching.
 const COMMON_MISSES: u32 = 6;
 /// From this many, looking up the whole row is faster than picking them out.
 const DENSE_MISSES: u32 = 32;

@@ -24,7 +24,7 @@ pub(crate) struct FourRows(__m256i);
 #[derive(Clone, Copy)]
 pub(crate) struct EightWords(__m256i);
 
-/// Runs intrinsics that touch no memory, given a value that proves the processor has them.
+/// Runs code whose only safety requirement is the instruction set, given a value that proves it.
 macro_rules! proven {
     ($proof:expr, $intrinsics:expr) => {{
         let _ = $proof;

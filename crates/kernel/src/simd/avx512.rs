@@ -28,7 +28,7 @@ pub(crate) struct EightRows(__m512i);
 #[derive(Clone, Copy)]
 pub(crate) struct SixteenWords(__m512i);
 
-/// Runs intrinsics that touch no memory, given a value that proves the processor has them.
+/// Runs code whose only safety requirement is the instruction set, given a value that proves it.
 macro_rules! proven {
     ($proof:expr, $intrinsics:expr) => {{
         let _ = $proof;

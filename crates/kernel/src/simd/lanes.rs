@@ -19,7 +19,7 @@ impl Id for u16 {}
 
 /// An instruction set. Holding a value is proof that the processor has it.
 pub(crate) trait Lanes: Copy {
-    /// The lanes of [`Lanes::Rows`]: at most 8.
+    /// The lanes of [`Lanes::Rows`]: 4 or 8.
     const ROWS: usize;
     /// The lanes of [`Lanes::Words`].
     const WORDS: usize = 2 * Self::ROWS;

@@ -10,57 +10,57 @@ use crate::simd::{ByteSet, Id, Lanes};
 
 /// A bit for each voxel of a row.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Sorted {
+pub(super) struct Classes {
     pub(super) opaque: u64,
     /// Those that are not empty.
     pub(super) filled: u64,
 }
 
-/// A row that has been sorted.
+/// A row that has been classified.
 #[derive(Clone, Copy)]
 pub(super) struct Known<'a, T, const PIECES: usize> {
     pub(super) row: Row<'a, T, PIECES>,
-    pub(super) sorted: Sorted,
+    pub(super) classes: Classes,
 }
 
-pub(super) trait Sorter: Copy {
+pub(super) trait Classifier: Copy {
     /// Whether it may find a voxel that is filled and not opaque.
     #[inline(always)]
     fn can_see_through(self) -> bool {
         true
     }
 
-    /// Sorts at least the voxels in `wanted`, which are the first few. `before` is a row that is
+    /// Classifies at least the voxels in `wanted`, which are the first few. `before` is a row that is
     /// likely to be much the same, and for which the same voxels were wanted.
-    fn sort<T: Id, const PIECES: usize>(
+    fn classify<T: Id, const PIECES: usize>(
         self,
         simd: impl Lanes,
         row: Row<T, PIECES>,
         wanted: u64,
         before: Option<Known<T, PIECES>>,
-    ) -> Sorted;
+    ) -> Classes;
 }
 
 /// For a table in which only id 0 is empty, and the rest are opaque.
 #[derive(Clone, Copy)]
 pub(super) struct ByZero;
 
-impl Sorter for ByZero {
+impl Classifier for ByZero {
     #[inline(always)]
     fn can_see_through(self) -> bool {
         false
     }
 
     #[inline(always)]
-    fn sort<T: Id, const PIECES: usize>(
+    fn classify<T: Id, const PIECES: usize>(
         self,
         simd: impl Lanes,
         row: Row<T, PIECES>,
         _: u64,
         _: Option<Known<T, PIECES>>,
-    ) -> Sorted {
+    ) -> Classes {
         let filled = !row.equal_to(simd, T::zeroed());
-        Sorted { opaque: filled, filled }
+        Classes { opaque: filled, filled }
     }
 }
 
@@ -71,16 +71,16 @@ pub(super) struct BySets {
     pub(super) filled: ByteSet,
 }
 
-impl Sorter for BySets {
+impl Classifier for BySets {
     #[inline(always)]
-    fn sort<T: Id, const PIECES: usize>(
+    fn classify<T: Id, const PIECES: usize>(
         self,
         simd: impl Lanes,
         row: Row<T, PIECES>,
         _: u64,
         _: Option<Known<T, PIECES>>,
-    ) -> Sorted {
-        Sorted {
+    ) -> Classes {
+        Classes {
             opaque: row.bits(
                 #[inline(always)]
                 |first| simd.members(row.piece(first), &self.opaque),
@@ -111,18 +111,18 @@ impl<'a> ByChanges<'a> {
     }
 }
 
-impl Sorter for ByChanges<'_> {
+impl Classifier for ByChanges<'_> {
     #[inline(always)]
-    fn sort<T: Id, const PIECES: usize>(
+    fn classify<T: Id, const PIECES: usize>(
         self,
         simd: impl Lanes,
         row: Row<T, PIECES>,
         wanted: u64,
         before: Option<Known<T, PIECES>>,
-    ) -> Sorted {
+    ) -> Classes {
         let (inherited, before) = match before {
-            Some(before) => (row.same_as(simd, before.row, 0), before.sorted),
-            None => (0, Sorted::default()),
+            Some(before) => (row.same_as(simd, before.row, 0), before.classes),
+            None => (0, Classes::default()),
         };
         let repeats = row.same_as_next(simd) << 1 & !inherited;
         let mut unknown = wanted & !inherited & !repeats;
@@ -138,7 +138,10 @@ impl Sorter for ByChanges<'_> {
                 unknown &= unknown.wrapping_sub(1);
             }
             if unknown == 0 {
-                return Sorted { opaque: extend(opaque, repeats), filled: extend(filled, repeats) };
+                return Classes {
+                    opaque: extend(opaque, repeats),
+                    filled: extend(filled, repeats),
+                };
             }
         }
     }
