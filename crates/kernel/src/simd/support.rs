@@ -6,7 +6,9 @@ use std::fmt;
 ///
 /// A value is proof that this processor has those instructions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Simd(Level);
+pub struct Simd {
+    level: Level,
+}
 
 /// Each includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +39,7 @@ macro_rules! has {
 
 impl Simd {
     /// Plain Rust, which runs everywhere.
-    pub const PORTABLE: Self = Self(Level::Portable);
+    pub const PORTABLE: Self = Self { level: Level::Portable };
 
     /// AVX2, with BMI1, BMI2, LZCNT and POPCNT: x86-64 since 2013.
     ///
@@ -45,7 +47,7 @@ impl Simd {
     /// If this processor lacks any of them.
     pub fn avx2() -> Result<Self, SimdUnavailable> {
         if has!("avx2", "bmi1", "bmi2", "lzcnt", "popcnt") {
-            return Ok(Self(Level::Avx2));
+            return Ok(Self { level: Level::Avx2 });
         }
         Err(SimdUnavailable { lacking: "AVX2, or the BMI instructions that go with it" })
     }
@@ -60,7 +62,7 @@ impl Simd {
         let has_later_parts =
             has!("avx512vbmi", "avx512vbmi2", "avx512bitalg", "avx512vpopcntdq", "gfni");
         if Self::avx2().is_ok() && has_first_parts && has_later_parts {
-            return Ok(Self(Level::Avx512));
+            return Ok(Self { level: Level::Avx512 });
         }
         Err(SimdUnavailable {
             lacking: "AVX-512, or the parts of it that came with Ice Lake and Zen 4",
@@ -79,12 +81,12 @@ impl Simd {
 
     /// Whether AVX2 may be used: this is [`Simd::avx2`] or [`Simd::avx512`].
     pub fn is_avx2(self) -> bool {
-        self.0 >= Level::Avx2
+        self.level >= Level::Avx2
     }
 
     /// Whether this is [`Simd::avx512`].
     pub fn is_avx512(self) -> bool {
-        self.0 == Level::Avx512
+        self.level == Level::Avx512
     }
 }
 
@@ -96,7 +98,7 @@ impl Default for Simd {
 
 impl fmt::Display for Simd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self.0 {
+        f.pad(match self.level {
             Level::Portable => "portable",
             Level::Avx2 => "avx2",
             Level::Avx512 => "avx512",
