@@ -175,6 +175,22 @@ fn a_column_that_is_edited_far_from_any_viewer_stays_for_a_while() {
 }
 
 #[test]
+fn a_column_that_was_edited_in_view_goes_when_the_viewer_does() {
+    let mut world = waves();
+    let options = TerrainOptions::new().distance(200.0).detail(1.0);
+    let mut terrain = Terrain::new(&world, &Pool::new(0).unwrap(), options).unwrap();
+    settle(&mut terrain, &mut world, [0.0; 3]);
+    let near = BlockPos::new(9, 99, 9);
+    world.set(near, BlockId(1)).unwrap();
+    settle(&mut terrain, &mut world, [0.0; 3]);
+    let stays = |_: &u32| {
+        terrain.wait();
+        terrain.update(&mut world, &[[50_000.0, 0.0, 0.0]]).is_ok() && world.get(near).is_some()
+    };
+    assert!((0..999).take_while(stays).count() < 60);
+}
+
+#[test]
 fn a_server_streams_every_column_in_range_and_no_mesh() {
     let mut world = waves();
     let options = TerrainOptions::new().blocks_only(150.0);

@@ -6,7 +6,8 @@
 //!     the store failed      released, or a neighbour was dropped
 //! ```
 //!
-//! A column is kept while a viewer needs it, while the host has pinned it, and for a while after an edit.
+//! A column is kept while a viewer needs it, while the host has pinned it, and for a while after an
+//! edit that no viewer was shown.
 
 use std::collections::VecDeque;
 
@@ -202,9 +203,11 @@ impl Columns {
         for pos in changes.chunks.iter().map(|change| change.pos.column()) {
             if world.column(pos).is_some() {
                 self.loaded(world, pos);
-                self.entries
-                    .entry(pos)
-                    .and_modify(|it| it.kept_until = self.clock + KEPT_AFTER_AN_EDIT);
+                // One that is meshed for a viewer stays as long as the viewer does.
+                if let Some(entry) = self.entries.get_mut(&pos).filter(|it| it.life < Life::Meshing)
+                {
+                    entry.kept_until = self.clock + KEPT_AFTER_AN_EDIT;
+                }
             }
         }
         for &(pos, is_pinned) in &changes.pins {
