@@ -87,14 +87,8 @@ impl Occupancy {
 
                 self.read_layers(simd, chunks, &layers, masks);
                 self.place_sides(masks);
-                match occlusion {
-                    true => self.shift_with_diagonals(simd, chunks, masks),
-                    false => {
-                        for y in set_bits(masks.layers) {
-                            let sides = [Face::NegX, Face::PosX].map(|x| self.beyond[x.index()][y]);
-                            shift_layer(simd, masks, slot(64 * y), sides);
-                        }
-                    }
+                if occlusion {
+                    self.add_diagonals(simd, chunks, masks);
                 }
                 true
             },
@@ -137,6 +131,7 @@ impl Occupancy {
         self.opaque.choose(chunk, |block| is_opaque(chunks, block));
         for y in set_bits(masks.layers | masks.layers << 1 | masks.layers >> 1) {
             let present = chunk.layers[y];
+            prefetch_layer(simd, chunk, y + 2);
             let rows = &mut masks.opaque[1][slot(64 * y)..][..64];
             if present & layers.opaque_entries == 0 {
                 rows.fill(0);
@@ -145,6 +140,8 @@ impl Occupancy {
             } else {
                 self.opaque.sheet(simd, chunk.planes, Plane::ROWS + 64 * y, present, rows);
             }
+            let sides = [Face::NegX, Face::PosX].map(|face| self.beyond[face.index()][y]);
+            shift_layer(simd, masks, slot(64 * y), sides);
         }
         if masks.filled_is_opaque {
             return;
@@ -181,12 +178,7 @@ impl Occupancy {
     /// Occlusion also sees diagonally. This adds the neighbours along the chunk's edges and at its
     /// corners, so that all 26 directions are plain loads.
     #[inline(always)]
-    fn shift_with_diagonals(
-        &mut self,
-        simd: impl Lanes,
-        chunks: &impl Neighborhood,
-        masks: &mut Masks,
-    ) {
+    fn add_diagonals(&mut self, simd: impl Lanes, chunks: &impl Neighborhood, masks: &mut Masks) {
         for (y, their_y, our_y) in [(-1, 63, -1), (1, 0, 64)] {
             for (z, their_z, our_z) in [(-1, 63, -1), (1, 0, 64)] {
                 let word = Plane::ROWS + 64 * their_y + their_z;
@@ -201,7 +193,9 @@ impl Occupancy {
         let wanted = with_faces | with_faces << 1 | with_faces << 2;
         for layer in (0..66).filter(|layer| wanted >> layer & 1 == 1) {
             let first = step(slot(0), layer as i32 - 1, 0);
-            shift_layer(simd, masks, first, [west[1][layer], east[1][layer]]);
+            if layer == 0 || layer == 65 {
+                shift_layer(simd, masks, first, [west[1][layer], east[1][layer]]);
+            }
             for (at, z, bit) in [(first - 1, 0, 63), (first + 64, 2, 0)] {
                 let row = masks.opaque[1][at];
                 masks.opaque[0][at] = row << 1 | west[z][layer] >> bit & 1;
@@ -283,6 +277,20 @@ fn is_opaque(chunks: &impl Neighborhood, block: BlockId) -> bool {
 #[inline(always)]
 fn bits_where(test: impl Fn(usize) -> bool) -> u64 {
     (0..64).fold(0, |bits, i| bits | u64::from(test(i)) << i)
+}
+
+/// Asks for a layer's planes, if it has several kinds of block, so that they come during other work.
+#[inline(always)]
+fn prefetch_layer(simd: impl Lanes, chunk: Planes, y: usize) {
+    let Some(&present) = chunk.layers.get(y).filter(|&&present| only_entry(present).is_none())
+    else {
+        return;
+    };
+    for plane in select::planes_in_use(chunk.planes, present) {
+        for row in (0..64).step_by(8) {
+            simd.prefetch(plane.layer(y), row);
+        }
+    }
 }
 
 /// Makes a layer of the two shifted grids. The sides have a bit for each z.
