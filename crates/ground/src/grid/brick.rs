@@ -50,29 +50,48 @@ fn bit_range(first: i32, last: i32) -> u64 {
 }
 
 /// The bricks in which a footprint covers cells of a grid, each with the mask of those cells.
-pub(super) fn covered_by(
-    footprint: &Footprint,
-    grid: &Grid,
-) -> impl Iterator<Item = (Brick, u64)> + use<> {
+pub(super) fn covered_by<'a>(footprint: &'a Footprint, grid: &Grid) -> Covered<'a> {
     let [grid_low, grid_high] = grid.corners();
     let low = Cell::new(footprint.min().x.max(grid_low.x), footprint.min().z.max(grid_low.z));
     let high = Cell::new(footprint.max().x.min(grid_high.x), footprint.max().z.min(grid_high.z));
     let is_on_grid = low.x <= high.x && low.z <= high.z;
+    Covered { footprint, low, high, next: is_on_grid.then(|| Brick::containing(low)) }
+}
 
-    let first = Brick::containing(low);
-    let last = Brick::containing(high);
-    let rows = (first.z..=last.z).filter(move |_| is_on_grid);
-    let bricks = rows.flat_map(move |z| (first.x..=last.x).map(move |x| Brick { x, z }));
-    let footprint = footprint.clone();
-    bricks.filter_map(move |brick| {
-        let mut mask = brick.rect_mask(low, high);
-        if !footprint.is_rect() {
-            mask = brick
-                .cells(mask)
-                .filter(|&cell| footprint.contains(cell))
-                .map(Brick::cell_mask)
-                .sum();
+/// Goes through the bricks of the cells from `low` to `high`, row by row.
+pub(super) struct Covered<'a> {
+    footprint: &'a Footprint,
+    low: Cell,
+    high: Cell,
+    next: Option<Brick>,
+}
+
+impl Covered<'_> {
+    fn after(&self, brick: Brick) -> Option<Brick> {
+        let last = Brick::containing(self.high);
+        if brick.x < last.x {
+            return Some(Brick { x: brick.x + 1, z: brick.z });
         }
-        (mask != 0).then_some((brick, mask))
-    })
+        (brick.z < last.z).then(|| Brick { x: Brick::containing(self.low).x, z: brick.z + 1 })
+    }
+}
+
+impl Iterator for Covered<'_> {
+    type Item = (Brick, u64);
+
+    #[inline]
+    fn next(&mut self) -> Option<(Brick, u64)> {
+        loop {
+            let brick = self.next?;
+            self.next = self.after(brick);
+            let mut mask = brick.rect_mask(self.low, self.high);
+            if !self.footprint.is_rect() {
+                let covered = brick.cells(mask).filter(|&cell| self.footprint.contains(cell));
+                mask = covered.map(Brick::cell_mask).sum();
+            }
+            if mask != 0 {
+                return Some((brick, mask));
+            }
+        }
+    }
 }
