@@ -13,7 +13,8 @@ use crate::{TerrainError, error::in_range};
 pub struct HeightField {
     /// The samples, then the means of every 2×2 of them, and so on.
     levels: Arc<[MipLevel]>,
-    spacing: f64,
+    /// Along x and z.
+    spacing: [f64; 2],
     bounds: BlockBox,
 }
 
@@ -28,6 +29,22 @@ impl HeightField {
     /// the land does not fit in [`BlockBox::WORLD`].
     pub fn new(width: usize, heights: Vec<f32>, spacing: f64) -> Result<Self, TerrainError> {
         in_range("the spacing", spacing, 1.0, 4096.0)?;
+        Self::with_spacing(width, heights, [spacing; 2])
+    }
+
+    /// The same with a spacing along x and another along z. Where samples are closer than blocks,
+    /// a block's height is about their mean.
+    ///
+    /// # Errors
+    /// As [`HeightField::new`], but a spacing may be from 10⁻⁶ to 10⁹.
+    pub fn with_spacing(
+        width: usize,
+        heights: Vec<f32>,
+        spacing: [f64; 2],
+    ) -> Result<Self, TerrainError> {
+        for spacing in spacing {
+            in_range("the spacing", spacing, 1e-6, 1e9)?;
+        }
         let bounds = bounds_of(width, &heights, spacing)?;
 
         let mut level = MipLevel { width, heights };
@@ -42,26 +59,41 @@ impl HeightField {
         Ok(Self { levels: levels.into(), spacing, bounds })
     }
 
-    /// The samples in a row, every sample with its holes filled, and the spacing: what makes this
-    /// map again.
+    /// The samples in a row, every sample with its holes filled, and the spacing along x: what
+    /// makes this map again, if it came from [`HeightField::new`].
     pub fn parts(&self) -> (usize, &[f32], f64) {
-        (self.levels[0].width, &self.levels[0].heights, self.spacing)
+        (self.levels[0].width, &self.levels[0].heights, self.spacing[0])
+    }
+
+    /// The blocks between samples, along x and z.
+    pub fn spacing(&self) -> [f64; 2] {
+        self.spacing
+    }
+
+    /// The box that the land stands in.
+    pub(super) fn land(&self) -> BlockBox {
+        self.bounds
     }
 }
 
 impl HeightSource for HeightField {
     fn fill(&self, samples: Samples, heights: &mut [f32]) {
         // The level whose samples are about as far apart as those asked for.
-        let ratio = (f64::from(samples.spacing) / self.spacing) as u32;
+        let [along_x, along_z] = self.spacing;
+        let ratio = (f64::from(samples.spacing) / along_x.max(along_z)) as u32;
         let level = ratio.max(1).ilog2().min(self.levels.len() as u32 - 1);
         let map = &self.levels[level as usize];
-        let texel_size = f64::from(1 << level);
-        let to_texels = |blocks: f64| (blocks / self.spacing + 0.5) / texel_size - 0.5;
+        let texel_size = f64::from(1u32 << level);
+        let to_texels = |samples: f64| (samples + 0.5) / texel_size - 0.5;
 
         let max = self.bounds.max();
         let height_at = |x: f64, z: f64| {
             let is_inside = (0.0..=max.x.into()).contains(&x) && (0.0..=max.z.into()).contains(&z);
-            if is_inside { map.interpolate(to_texels(x), to_texels(z)).into() } else { f64::NAN }
+            if is_inside {
+                map.interpolate(to_texels(x / along_x), to_texels(z / along_z)).into()
+            } else {
+                f64::NAN
+            }
         };
         height_at.fill(samples, heights);
     }
@@ -72,7 +104,7 @@ impl HeightSource for HeightField {
 }
 
 /// The box that a map's land stands in, if it has any land and that fits in the world.
-fn bounds_of(width: usize, heights: &[f32], spacing: f64) -> Result<BlockBox, TerrainError> {
+fn bounds_of(width: usize, heights: &[f32], spacing: [f64; 2]) -> Result<BlockBox, TerrainError> {
     let mut lowest = f32::INFINITY;
     let mut highest = f32::NEG_INFINITY;
     for &height in heights.iter().filter(|height| !height.is_nan()) {
@@ -87,9 +119,9 @@ fn bounds_of(width: usize, heights: &[f32], spacing: f64) -> Result<BlockBox, Te
     for height in [lowest, highest] {
         in_range("a height", height.into(), f64::from(world.min().y + 2), world.max().y.into())?;
     }
-    let extent = |samples: usize| ((samples - 1) as f64 * spacing).floor();
-    let max_x = extent(width);
-    let max_z = extent(heights.len() / width);
+    let extent = |samples: usize, spacing: f64| ((samples - 1) as f64 * spacing).floor();
+    let max_x = extent(width, spacing[0]);
+    let max_z = extent(heights.len() / width, spacing[1]);
     in_range("the map's extent", max_x.max(max_z), 0.0, world.max().x.into())?;
     Ok(BlockBox::new(
         [0, Span::round(lowest) - 1, 0],

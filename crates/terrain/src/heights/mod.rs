@@ -4,10 +4,12 @@
 //! source         the `HeightSource` trait, for closures and the `noise` crate too
 //! height_field   a finite map of heights
 //! mip_level      one level of that map's mip chain, and the filling of its holes
-//! viewpoint      a search for a good place to put the camera
+//! viewpoint      a search for a good place to put the camera on endless land
+//! map_view       the same for a map
 //! ```
 
 mod height_field;
+mod map_view;
 mod mip_level;
 mod source;
 mod viewpoint;

@@ -6,8 +6,10 @@ use cuesta_world::{
     Stack,
 };
 
-use super::{Hills, life::Life, material::Material, math::samples_of};
+use super::{Hills, life::Life, material::Material, math::samples_of, uplands::Uplands};
 use crate::{HeightSource, TerrainError};
+
+pub(super) const ENDLESS_SNOW_LINE: f32 = 1050.0;
 
 /// A [`Generator`] that layers blocks under a [`HeightSource`], by depth, slope and height.
 ///
@@ -21,6 +23,8 @@ pub struct Landscape<H> {
     pub(super) base_height: f32,
     pub(super) snow_line: f32,
     life: Option<Life>,
+    /// Life, if there is any, chooses the kind of grass instead.
+    uplands: Option<Uplands>,
     pub(super) grass: Material,
     pub(super) soil: Material,
     pub(super) rock: Material,
@@ -41,13 +45,14 @@ impl<H: HeightSource> Landscape<H> {
         let base_height = bounds.map_or(0.0, |bounds| bounds.min().y as f32);
         let snow_line = match bounds {
             Some(bounds) => base_height + (0.72 * bounds.size()[1] as f32).max(200.0),
-            None => 1050.0,
+            None => ENDLESS_SNOW_LINE,
         };
         Ok(Self {
             heights,
             bounds,
             sea_level: bounds.is_none().then_some(0),
             life: None,
+            uplands: None,
             base_height,
             snow_line,
             grass: material("grass")?,
@@ -70,6 +75,39 @@ impl<H: HeightSource> Landscape<H> {
         simd: Simd,
     ) -> Result<Self, TerrainError> {
         Ok(Self { life: Some(Life::new(seed, registry, simd)?), ..self })
+    }
+
+    /// Adds climates, forests, grass and flowers, and leaves the ground whole. Forests end well under
+    /// the snow, wherever that is.
+    ///
+    /// # Errors
+    /// If the registry lacks one of the default pack's plants.
+    pub fn with_plants(
+        self,
+        seed: u64,
+        registry: &Registry,
+        simd: Simd,
+    ) -> Result<Self, TerrainError> {
+        Ok(Self { life: Some(Life::new(seed, registry, simd)?.plants_only()), ..self })
+    }
+
+    /// Covers finite land as real land is: meadow in the valleys, then moss and dry grass towards its
+    /// top. Rock and snow take over on the last third of `climb_to_snow`, which is in blocks from the
+    /// bottom of the land and may be more than it rises. Endless land stays as it is.
+    ///
+    /// # Errors
+    /// If the registry lacks `moss` or `dry_grass`.
+    pub fn with_uplands(
+        self,
+        climb_to_snow: f32,
+        registry: &Registry,
+    ) -> Result<Self, TerrainError> {
+        let Some(bounds) = self.bounds else { return Ok(self) };
+        // A low hill stays green to its top.
+        let relief = (bounds.size()[1] as f32).max(climb_to_snow / 7.0);
+        let uplands = Uplands::new(self.base_height, relief, registry)?;
+        let snow_line = self.base_height + climb_to_snow.max(1.0);
+        Ok(Self { uplands: Some(uplands), snow_line, ..self })
     }
 
     /// Moves the sea's surface, or with `None` drains it and its beaches.
@@ -117,7 +155,11 @@ impl<H: HeightSource> Landscape<H> {
         }
         let map = self.surface_map(samples);
         for (index, &height) in map.heights.iter().enumerate() {
-            let colors = self.ground_colors(&map, index, self.grass.colors);
+            let grass = match &self.uplands {
+                Some(uplands) => uplands.colors(self.grass.colors, height),
+                None => self.grass.colors,
+            };
+            let colors = self.ground_colors(&map, index, grass);
             self.push_ground(spans, colors.opaque_span(self.floor(), height));
             spans.end_column();
         }
@@ -145,7 +187,13 @@ impl<H: HeightSource> Generator for Landscape<H> {
         Column::from_stacks(self.bottom_block(), |x, z, stack| {
             let x = usize::from(x);
             let z = usize::from(z);
-            if let Some(strata) = self.strata(&map, 64 * z + x, samples.place(x, z)) {
+            let (index, position) = (64 * z + x, samples.place(x, z));
+            if let Some(mut strata) = self.strata(&map, index, position) {
+                if let Some(uplands) = &self.uplands
+                    && strata.surface == self.grass.block
+                {
+                    strata.surface = uplands.block(strata.surface, map.heights[index], position);
+                }
                 for stratum in strata.bottom_up() {
                     stack.up_to(stratum.top, stratum.block);
                 }

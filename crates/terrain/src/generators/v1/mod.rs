@@ -6,6 +6,7 @@
 //! hills       the default heights
 //! landscape   the generator that layers blocks under any heights
 //! surface     its choice of snow, rock, sand or grass
+//! uplands     moss and dry grass on the high ground of a map
 //! life        climates, trees, plants and caves
 //! material    a block with its mean colours
 //! math        step functions and chances
@@ -18,6 +19,7 @@ mod life;
 mod material;
 mod math;
 mod surface;
+mod uplands;
 
 pub use blockland::Blockland;
 pub use hills::{Hills, Relief};

@@ -21,7 +21,7 @@ impl Life {
         samples: Samples,
     ) -> Column {
         let maps = self.maps(land, samples, true);
-        let cave_map = self.caves.map(samples);
+        let cave_map = self.caves.as_ref().map(|caves| caves.map(samples));
         let mut column = Column::from_stacks(land.bottom_block(), |x, z, stack| {
             let x = usize::from(x);
             let z = usize::from(z);
@@ -41,7 +41,9 @@ impl Life {
                 strata.surface = self.dry_grass.block;
             }
 
-            let mut tunnel = cave_map.tunnel(64 * z + x, ground, land.sea_height());
+            let mut tunnel = cave_map
+                .as_ref()
+                .map_or(0..0, |caves| caves.tunnel(64 * z + x, ground, land.sea_height()));
             if crown.has_trunk {
                 // A tree keeps the ground that it stands on.
                 tunnel.end = tunnel.end.min(ground - 1);
@@ -72,7 +74,8 @@ impl Life {
         });
 
         let is_endless = land.bottom_block() != BlockId::AIR;
-        if is_endless
+        if let Some(cave_map) = cave_map
+            && is_endless
             && maps.surface.heights.iter().all(|&height| height > caves::MIN_GROUND_HEIGHT)
         {
             column.set_chunk(caves::CAVERN_CHUNK_Y, cave_map.caverns(land.bottom_block()));

@@ -7,6 +7,7 @@ use super::salted_noise;
 use crate::{
     Fbm,
     generators::v1::{
+        landscape::ENDLESS_SNOW_LINE,
         math::{any, linear_step, sample_noise, to_chance},
         surface::SurfaceMap,
     },
@@ -18,6 +19,29 @@ pub(super) struct Climate {
     moisture: Fbm,
     /// Woods and clearings.
     glades: Fbm,
+}
+
+/// How the climate of some land differs from that of endless land.
+#[derive(Clone, Copy)]
+pub(super) struct Region {
+    /// The height that is as warm as y = 0 is there, and how many of its blocks one block counts for.
+    base: f32,
+    climb_per_block: f32,
+    /// How much warmth and moisture vary from place to place.
+    variety: f32,
+    /// What tips the balance from clearings to woods, for each block of altitude.
+    woods_by_altitude: f32,
+}
+
+impl Region {
+    pub(super) const ENDLESS: Self =
+        Self { base: 0.0, climb_per_block: 1.0, variety: 1.0, woods_by_altitude: 0.0 };
+
+    /// A place with no deserts, whose valleys are open and whose slopes are wooded.
+    pub(super) fn temperate(base: f32, snow_line: f32) -> Self {
+        let climb_per_block = ENDLESS_SNOW_LINE / (snow_line - base);
+        Self { base, climb_per_block, variety: 0.4, woods_by_altitude: 0.0007 }
+    }
 }
 
 /// What grows at each sample of a grid.
@@ -45,6 +69,7 @@ impl Climate {
         samples: Samples,
         surface: &mut SurfaceMap,
         sea: f32,
+        region: Region,
     ) -> Vegetation {
         let count = samples.count();
         let mut vegetation =
@@ -61,10 +86,12 @@ impl Climate {
         let rock = &surface.rock[..count];
         let sand = &mut surface.sand[..count];
         for i in 0..count {
+            let altitude = (heights[i] - region.base) * region.climb_per_block;
+            let (warmth, moisture) = (region.variety * warmth[i], region.variety * moisture[i]);
             // The glades fray the borders between climates.
             let temperature =
-                0.12 + 1.5 * warmth[i] + 0.22 * glades[i] - heights[i].max(0.0) * (1.0 / 800.0);
-            let drought = temperature - 1.5 * moisture[i];
+                0.12 + 1.5 * warmth + 0.22 * glades[i] - altitude.max(0.0) * (1.0 / 800.0);
+            let drought = temperature - 1.5 * moisture;
             let dry = linear_step(drought, 0.5, 0.66);
             let cold = linear_step(temperature, -0.14, -0.3);
             vegetation.dry[i] = to_chance(dry);
@@ -78,9 +105,10 @@ impl Climate {
             let unless = |chance: u16| 256 - i32::from(chance);
             let grass =
                 (unless(snow[i]) * unless(rock[i]) * unless(sand[i])) as f32 * (1.0 / 16_777_216.0);
-            let woods = linear_step(glades[i] + 0.5 * moisture[i] + 0.12 * cold, -0.03, 0.12);
+            let shelter = glades[i] + 0.5 * moisture + 0.12 * cold;
+            let woods = linear_step(shelter + region.woods_by_altitude * altitude, -0.03, 0.12);
             let density = 0.012 + 0.8 * woods * (1.0 - 0.9 * dry * (1.0 - cold));
-            let under_tree_line = linear_step(heights[i], 720.0, 520.0);
+            let under_tree_line = linear_step(altitude, 720.0, 520.0);
             vegetation.forest[i] = density * grass * under_tree_line;
         }
         vegetation

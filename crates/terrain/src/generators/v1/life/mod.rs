@@ -27,7 +27,7 @@ use cuesta_world::{BlockId, Registry, Samples};
 
 use self::{
     caves::Caves,
-    climate::{Climate, Vegetation},
+    climate::{Climate, Region, Vegetation},
     trees::{Crown, Species},
 };
 use super::{Landscape, material::Material, surface::SurfaceMap};
@@ -42,7 +42,8 @@ pub(super) struct Life {
     seed: u64,
     simd: Simd,
     climate: Climate,
-    caves: Caves,
+    /// `None` if there are only plants. Their climate then goes by the land's own snow line.
+    caves: Option<Caves>,
     dry_grass: Material,
     moss: Material,
     /// In the order of [`Species::ALL`].
@@ -90,7 +91,7 @@ impl Life {
             seed,
             simd,
             climate: Climate::new(seed, simd),
-            caves: Caves::new(seed, block("lava")?, simd),
+            caves: Some(Caves::new(seed, block("lava")?, simd)),
             dry_grass: Material::new(registry, "dry_grass")?,
             moss: Material::new(registry, "moss")?,
             tree_blocks: Species::ALL
@@ -101,6 +102,17 @@ impl Life {
             dry_tuft: block("dry_tuft")?,
             flowers: [block("poppy")?, block("daisy")?, block("cornflower")?],
         })
+    }
+
+    pub(super) fn plants_only(self) -> Self {
+        Self { caves: None, ..self }
+    }
+
+    fn region(&self, land: &Landscape<impl HeightSource>) -> Region {
+        match self.caves {
+            Some(_) => Region::ENDLESS,
+            None => Region::temperate(land.base_height, land.snow_line),
+        }
     }
 
     #[inline]
@@ -130,7 +142,7 @@ impl Life {
         let vegetation = vectorize(
             self.simd,
             #[inline(always)]
-            || self.climate.vegetation(padded, &mut surface, land.sea_height()),
+            || self.climate.vegetation(padded, &mut surface, land.sea_height(), self.region(land)),
         );
         let crowns = if has_trees {
             trees::crowns(self.seed, padded, &surface, &vegetation)
