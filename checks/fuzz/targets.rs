@@ -9,11 +9,12 @@ mod lines;
 #[path = "saves.rs"]
 mod saves;
 
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 
 use cuesta_formats::{Encoding, Heightmap, HeightmapOptions, VoxScene, export_vox};
 use cuesta_terrain::HeightField;
 use cuesta_world::{BlockBox, BlockId, Registry, World, image};
+use exr::prelude::{Image, SpecificChannels, Vec2, WritableImage};
 
 pub(crate) struct Target {
     pub(crate) name: &'static str,
@@ -24,7 +25,7 @@ pub(crate) struct Target {
 
 pub(crate) const TARGETS: [Target; 6] = [
     Target { name: "vox", seeds: scenes, run: vox },
-    Target { name: "table", seeds: tables, run: |input| heightmap(input, &["csv"]) },
+    Target { name: "table", seeds: tables, run: |input| heightmap(input, &["csv", "xyz"]) },
     Target { name: "picture", seeds: pictures, run: |input| heightmap(input, &BINARY) },
     Target { name: "pack", seeds: packs, run: pack },
     Target { name: "script", seeds: scripts, run: script },
@@ -54,13 +55,14 @@ fn tables() -> Vec<Vec<u8>> {
         "# note\n5,9,7\n30,8,12\n1e1,,3\n",
         "0\t1\t2\n50\t60\t55\n52\t61\t57\n",
         "ncols 2\nnrows 2\nxllcorner 0\ncellsize 1\nNODATA_value -1\n1 2\n-1 4.5\n",
+        "lon,lat,z (ft)\n6,45,5\n6.001,45,7\n6,45.001,NA\n6.001,45.001,8\n",
     ];
     let wide = "\u{feff}5 9\n7 3".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let files = texts.map(Vec::from).into_iter().chain([wide]);
     files.map(|file| [vec![0, 0], file].concat()).collect()
 }
 
-const BINARY: [&str; 6] = ["png", "raw", "r8", "r16", "r32", "hgt"];
+const BINARY: [&str; 8] = ["png", "raw", "r8", "r16", "r32", "n44w072.hgt", "zip", "raw.gz"];
 
 fn pictures() -> Vec<Vec<u8>> {
     use image::ImageFormat::{Bmp, Jpeg, Png};
@@ -86,7 +88,46 @@ fn pictures() -> Vec<Vec<u8>> {
     seeds.extend(
         (1..6).map(|kind| [vec![kind, 0], vec![1; if kind % 2 == 0 { 16 } else { 18 }]].concat()),
     );
+    seeds.extend(containers());
     seeds
+}
+
+/// A tiled GeoTIFF, an OpenEXR file, a zip and a gzip file.
+fn containers() -> [Vec<u8>; 4] {
+    use tiff_reader::{Tag, TagValue, constants::Compression};
+    let scale = "<a><Item sample=\"0\" role=\"scale\">0.5</Item></a>";
+    let tiles = tiff_writer::ImageBuilder::new(20, 9)
+        .sample_type::<i16>()
+        .tiles(16, 16)
+        .compression(Compression::Zstd)
+        .tag(Tag::new(33_550, TagValue::Double(vec![30.0, 20.0, 0.0])))
+        .tag(Tag::new(34_735, TagValue::Short(vec![1, 1, 0, 1, 3072, 0, 1, 2227])))
+        .tag(Tag::new(42_112, TagValue::Ascii(scale.into())))
+        .tag(Tag::new(42_113, TagValue::Ascii("-1".into())));
+    let mut tiff =
+        tiff_writer::TiffWriter::new(Cursor::new(Vec::new()), Default::default()).unwrap();
+    let tiles = tiff.add_image(tiles).unwrap();
+    tiff.write_block(&tiles, 0, &[7i16; 256]).unwrap();
+    tiff.write_block_sparse(&tiles, 1).unwrap();
+
+    let mut floats = Cursor::new(Vec::new());
+    let channels = SpecificChannels::rgb(|at: Vec2<usize>| (at.x() as f32, 0.5f32, 0.5f32));
+    Image::from_channels((4, 3), channels).write().to_buffered(&mut floats).unwrap();
+
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in [("a.asc", "ncols 1 nrows 1 cellsize 2 5"), ("a.prj", "Units FEET")] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    gzip.write_all(&[3; 18]).unwrap();
+    [
+        (0, tiff.finish().unwrap().into_inner()),
+        (0, floats.into_inner()),
+        (6, zip.finish().unwrap().into_inner()),
+        (7, gzip.finish().unwrap()),
+    ]
+    .map(|(kind, file)| [vec![kind, 0], file].concat())
 }
 
 /// The first byte picks the extension, and the second the options.
@@ -109,6 +150,9 @@ fn heightmap(input: &[u8], extensions: &[&str]) -> bool {
             && summary.mean.is_finite()
     );
     if width * rows < 1 << 16 {
+        if let Some(metres) = map.good_block_size(4096) {
+            let _ = map.clone().into_field(metres, 1.0);
+        }
         let _ = HeightField::new(width, map.into_heights(1.0, 255.0), 1.0);
     }
     true

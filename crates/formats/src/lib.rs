@@ -23,10 +23,10 @@ mod vox;
 pub use error::{ExportError, FileError, HeightmapError, RecipeError, VoxError};
 pub use files::{check_writable, write_whole};
 pub use gltf::{export_glb, export_smooth_glb};
-pub use heightmap::{Encoding, Heightmap, HeightmapOptions, HeightmapSummary};
+pub use heightmap::{ByteOrder, Encoding, Heightmap, HeightmapOptions, HeightmapSummary};
 pub use pack::BlockPack;
 #[cfg(feature = "sqlite")]
 pub use saved::WorldFile;
-pub use saved::{Recipe, Source};
+pub use saved::{MapSource, Recipe, Source};
 pub use text::{decode_text, parse_number};
 pub use vox::{VoxScene, export_vox};

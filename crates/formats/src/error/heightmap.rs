@@ -2,6 +2,8 @@
 
 /// The most samples along a side of a heightmap.
 pub(crate) const MAX_HEIGHTMAP_SIDE: u64 = 16_384;
+/// The most bytes that a heightmap in an archive may unpack to.
+pub(crate) const MAX_UNPACKED: u64 = 512 << 20;
 
 /// Why bytes are not a heightmap that can be loaded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,4 +55,10 @@ pub enum HeightmapError {
         "the first column counts up like an index, but could be heights, so which it is must be given"
     )]
     NeedsIndex,
+    /// It is a kind of file that GDAL reads, and that Cuesta does once it has been converted.
+    #[error("{0}, so it must be converted by gdal_translate")]
+    NeedsConversion(String),
+    /// It unpacks to over [`Heightmap::MAX_UNPACKED`](crate::Heightmap::MAX_UNPACKED).
+    #[error("it unpacks to more than the limit of {} MiB; unpack it first", MAX_UNPACKED >> 20)]
+    ArchiveTooLarge,
 }

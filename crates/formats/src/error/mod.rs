@@ -11,7 +11,7 @@ pub use export::ExportError;
 pub(crate) use export::check_intact;
 pub use file::FileError;
 pub use heightmap::HeightmapError;
-pub(crate) use heightmap::MAX_HEIGHTMAP_SIDE;
+pub(crate) use heightmap::{MAX_HEIGHTMAP_SIDE, MAX_UNPACKED};
 pub use recipe::RecipeError;
 pub use vox::VoxError;
 

@@ -35,6 +35,11 @@ pub(super) struct CellParser {
 impl CellParser {
     /// A cell's value, which is NaN if it says that there is no data, or `None` if it is other text.
     pub(super) fn parse(&mut self, cell: &str, line: u64) -> Option<f32> {
+        self.parse_precisely(cell, line).map(|value| value as f32)
+    }
+
+    /// The same with all the digits that a coordinate needs.
+    pub(super) fn parse_precisely(&mut self, cell: &str, line: u64) -> Option<f64> {
         // A spreadsheet marks a number that is kept as text with an apostrophe.
         let cell = cell.trim().trim_start_matches('\'');
         if let Ok(value) = cell.parse::<f64>()
@@ -43,13 +48,13 @@ impl CellParser {
             if self.first_point.is_none() && cell.contains('.') {
                 self.first_point = Some(QuotedCell::new(line, cell));
             }
-            return Some(value as f32);
+            return Some(value);
         }
         if NO_DATA.iter().any(|word| word.eq_ignore_ascii_case(cell)) {
-            return Some(f32::NAN);
+            return Some(f64::NAN);
         }
         let number = self.ungrouped(cell, line)?;
-        parse_decimal(&number).filter(|value: &f32| value.is_finite())
+        parse_decimal(&number).filter(|value: &f64| value.is_finite())
     }
 
     /// A number without its marks between thousands. A comma that is left is a decimal one.

@@ -2,7 +2,12 @@
 
 use std::iter::Peekable;
 
-use super::{Heightmap, cell_parser::CellParser, check_size};
+use super::{
+    Heightmap,
+    cell_parser::CellParser,
+    check_size,
+    spacing::{Placement, Units},
+};
 use crate::{HeightmapError, error::excerpt};
 
 struct Word<'a> {
@@ -23,41 +28,59 @@ pub(super) fn is_esri(text: &str) -> bool {
 
 #[derive(Default)]
 struct Header {
-    columns: Option<f32>,
-    rows: Option<f32>,
-    no_data: Option<f32>,
+    columns: Option<f64>,
+    rows: Option<f64>,
+    no_data: Option<f64>,
+    /// Of the south-west cell's corner or its centre, which are too close to change the spacing.
+    west: Option<f64>,
+    south: Option<f64>,
+    cell_size: Option<f64>,
+    cell_width: Option<f64>,
+    cell_height: Option<f64>,
 }
 
 impl Header {
     /// Takes keys and their values, up to the first word that is not a key.
     fn read<'a>(words: &mut Peekable<impl Iterator<Item = Word<'a>>>) -> Self {
         let mut header = Self::default();
-        let mut ignored = None;
         while let Some(key) = words.peek() {
             let field = match key.text.to_ascii_lowercase().as_str() {
                 "ncols" => &mut header.columns,
                 "nrows" => &mut header.rows,
                 "nodata_value" => &mut header.no_data,
-                "xllcorner" | "yllcorner" | "xllcenter" | "yllcenter" => &mut ignored,
-                "cellsize" | "dx" | "dy" => &mut ignored,
+                "xllcorner" | "xllcenter" => &mut header.west,
+                "yllcorner" | "yllcenter" => &mut header.south,
+                "cellsize" => &mut header.cell_size,
+                "dx" => &mut header.cell_width,
+                "dy" => &mut header.cell_height,
                 _ => break,
             };
             words.next();
-            *field =
-                words.next().and_then(|value| CellParser::default().parse(value.text, value.line));
+            *field = words
+                .next()
+                .and_then(|value| CellParser::default().parse_precisely(value.text, value.line));
         }
         header
     }
+
+    fn placement(&self, [columns, rows]: [usize; 2]) -> Option<Placement> {
+        let step = [self.cell_width.or(self.cell_size)?, self.cell_height.or(self.cell_size)?];
+        let middle = |edge: Option<f64>, step: f64, cells: usize| {
+            edge.unwrap_or(0.0) + step * cells as f64 / 2.0
+        };
+        let middle = [middle(self.west, step[0], columns), middle(self.south, step[1], rows)];
+        Some(Placement { step, middle })
+    }
 }
 
-fn whole_number(value: Option<f32>, key: &str) -> Result<u64, HeightmapError> {
+fn whole_number(value: Option<f64>, key: &str) -> Result<u64, HeightmapError> {
     match value {
         Some(value) if value.fract() == 0.0 && value >= 0.0 => Ok(value as u64),
         _ => Err(HeightmapError::Damaged(format!("its header has no whole number for {key}"))),
     }
 }
 
-pub(super) fn read(text: &str) -> Result<Heightmap, HeightmapError> {
+pub(super) fn read(text: &str, units: Units) -> Result<Heightmap, HeightmapError> {
     let mut words = words(text).peekable();
     let header = Header::read(&mut words);
     let columns = whole_number(header.columns, "ncols")?;
@@ -84,5 +107,9 @@ pub(super) fn read(text: &str) -> Result<Heightmap, HeightmapError> {
         return Err(HeightmapError::Damaged(format!("it ends in row {last_row} of {rows}")));
     }
     parser.finish()?;
-    Ok(Heightmap::from_elevations(width, values, header.no_data))
+    let map = Heightmap::from_elevations(width, values, header.no_data.map(|mark| mark as f32));
+    Ok(match header.placement(map.size()) {
+        Some(placement) => map.placed(placement, units),
+        None => map,
+    })
 }

@@ -10,7 +10,7 @@ use crate::HeightmapError;
 pub(super) fn read(bytes: &[u8], encoding: Option<Encoding>) -> Result<Heightmap, HeightmapError> {
     let failed = |error: ImageError| match error {
         ImageError::Unsupported(_) => HeightmapError::Unsupported(
-            "it is not a PNG, JPEG, BMP or TIFF that can be read".to_owned(),
+            "it is not a PNG, JPEG, BMP, TIFF or OpenEXR picture that can be read".to_owned(),
         ),
         other => HeightmapError::Damaged(other.to_string()),
     };
@@ -20,7 +20,7 @@ pub(super) fn read(bytes: &[u8], encoding: Option<Encoding>) -> Result<Heightmap
     reader.no_limits();
     let decoder = reader.into_decoder().map_err(failed)?;
     let (width, height) = decoder.dimensions();
-    let width = check_picture_size(width, height, bytes)?;
+    let width = check_picture_size(width, height, bytes.len())?;
     let image = DynamicImage::from_decoder(decoder).map_err(failed)?;
     let channels = image.color().channel_count().into();
     match image.as_flat_samples_u16() {
@@ -47,7 +47,9 @@ pub(super) fn from_pixels<T: Copy + Into<f64>>(
         .map(|pixel| pixel.map_or(f32::NAN, |rgb| decode(rgb, white, encoding) as f32))
         .collect();
     Ok(match encoding {
-        Encoding::Brightness => Heightmap { width, values, white: Some(white as f32) },
+        Encoding::Brightness => {
+            Heightmap { white: Some(white as f32), ..Heightmap::new(width, values) }
+        }
         Encoding::Terrarium | Encoding::Mapbox => Heightmap::from_elevations(width, values, None),
     })
 }

@@ -10,6 +10,7 @@ use cuesta_world::{
     World,
 };
 
+use super::MapSource;
 use crate::{BlockPack, RecipeError, VoxScene};
 
 /// Where a world's blocks come from.
@@ -26,6 +27,8 @@ pub enum Source {
     Vox(Arc<[u8]>),
     /// A map of heights, and its sea level if it has a sea.
     Heights(HeightField, Option<i32>),
+    /// A map of heights that may be of real land, and have plants.
+    Map(MapSource),
 }
 
 /// A world's source and settings: all of it but the edits.
@@ -121,6 +124,7 @@ impl Recipe {
                 let land = Landscape::new(field.clone(), registry)?;
                 ("heightmap".to_owned(), Box::new(land.with_sea_level(*sea)))
             }
+            Source::Map(map) => ("map".to_owned(), Box::new(map.landscape(registry, simd)?)),
             Source::Vox(_) => return Ok(None),
         };
         Ok(Some(Arc::new(NamedGenerator {

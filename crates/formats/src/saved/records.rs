@@ -14,7 +14,7 @@ use cuesta_world::{Edges, GeneratorId, Store, StoreError};
 use miniz_oxide::{deflate::compress_to_vec_zlib, inflate::decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
-use super::{Recipe, Source, recipe::NEWEST_GENERATOR};
+use super::{MapSource, Recipe, Source, recipe::NEWEST_GENERATOR};
 use crate::{BlockPack, Heightmap, RecipeError, VoxScene};
 
 const PIECE_BYTES: usize = 4 << 20;
@@ -54,11 +54,21 @@ enum StoredSource {
     Vox {
         bytes: u64,
     },
-    /// The spacing is text, which keeps every bit of it.
+    /// Fractions are text, which keeps every bit of them.
     Heightmap {
         size: [u64; 2],
+        /// Along x, and along z too unless that has its own.
         spacing: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        spacing_z: Option<String>,
         sea_level: Option<i32>,
+    },
+    Map {
+        size: [u64; 2],
+        spacing: [String; 2],
+        sea_level: Option<i32>,
+        block_size: Option<String>,
+        life: Option<u64>,
     },
     #[serde(other)]
     OfALaterRelease,
@@ -66,6 +76,10 @@ enum StoredSource {
 
 fn damaged(cause: impl ToString) -> RecipeError {
     RecipeError::Damaged(cause.to_string())
+}
+
+fn too_large() -> RecipeError {
+    damaged("it is larger than the limit")
 }
 
 /// A failure to read, which is damage unless it is only for now.
@@ -154,16 +168,32 @@ fn store_source(source: &Source, records: &mut Vec<Record>) -> StoredSource {
             StoredSource::Vox { bytes: file.len() as u64 }
         }
         Source::Heights(field, sea_level) => {
-            let (width, heights, spacing) = field.parts();
-            for (number, heights) in heights.chunks(PIECE_BYTES / size_of::<f32>()).enumerate() {
-                let piece: Vec<u8> =
-                    heights.iter().flat_map(|height| height.to_le_bytes()).collect();
-                records.push(piece_record(number, &piece));
+            let [spacing, spacing_z] = field.spacing().map(|blocks| blocks.to_string());
+            StoredSource::Heightmap {
+                size: store_heights(field, records),
+                spacing_z: (spacing_z != spacing).then_some(spacing_z),
+                spacing,
+                sea_level: *sea_level,
             }
-            let size = [width as u64, (heights.len() / width) as u64];
-            StoredSource::Heightmap { size, spacing: spacing.to_string(), sea_level: *sea_level }
         }
+        Source::Map(map) => StoredSource::Map {
+            size: store_heights(&map.field, records),
+            spacing: map.field.spacing().map(|blocks| blocks.to_string()),
+            sea_level: map.sea_level,
+            block_size: map.block_size.map(|metres| metres.to_string()),
+            life: map.life,
+        },
     }
+}
+
+/// Returns the samples across and down.
+fn store_heights(field: &HeightField, records: &mut Vec<Record>) -> [u64; 2] {
+    let (width, heights, _) = field.parts();
+    for (number, heights) in heights.chunks(PIECE_BYTES / size_of::<f32>()).enumerate() {
+        let piece: Vec<u8> = heights.iter().flat_map(|height| height.to_le_bytes()).collect();
+        records.push(piece_record(number, &piece));
+    }
+    [width as u64, (heights.len() / width) as u64]
 }
 
 fn piece_key(number: usize) -> String {
@@ -190,7 +220,6 @@ fn read_source(
     stored: StoredSource,
     name: &serde_json::Value,
 ) -> Result<Source, RecipeError> {
-    let too_large = || damaged("it is larger than the limit");
     match stored {
         StoredSource::Hills { seed, width, height, octaves, gain } => {
             let mut relief = Relief::default();
@@ -210,25 +239,34 @@ fn read_source(
             read_pieces(store, bytes, |piece| file.extend(piece))?;
             Ok(Source::Vox(file.into()))
         }
-        StoredSource::Heightmap { size: [width, rows], spacing, sea_level } => {
-            if width.max(rows) > Heightmap::MAX_SIDE {
-                return Err(too_large());
-            }
-            let heights = read_heights(store, width * rows)?;
-            let spacing = spacing.parse().map_err(damaged)?;
-            Ok(Source::Heights(HeightField::new(width as usize, heights, spacing)?, sea_level))
+        StoredSource::Heightmap { size, spacing, spacing_z, sea_level } => {
+            let spacing = [&spacing, spacing_z.as_ref().unwrap_or(&spacing)];
+            Ok(Source::Heights(read_field(store, size, spacing)?, sea_level))
+        }
+        StoredSource::Map { size, spacing, sea_level, block_size, life } => {
+            let field = read_field(store, size, spacing.each_ref())?;
+            let block_size = block_size.map(|text| text.parse()).transpose().map_err(damaged)?;
+            Ok(Source::Map(MapSource { field, sea_level, block_size, life }))
         }
         StoredSource::OfALaterRelease => Err(RecipeError::Newer(format!("the source {name}"))),
     }
 }
 
-fn read_heights(store: &dyn Store, count: u64) -> Result<Vec<f32>, RecipeError> {
+fn read_field(
+    store: &dyn Store,
+    [width, rows]: [u64; 2],
+    [along_x, along_z]: [&String; 2],
+) -> Result<HeightField, RecipeError> {
+    if width.max(rows) > Heightmap::MAX_SIDE {
+        return Err(too_large());
+    }
     let mut heights = Vec::new();
-    read_pieces(store, 4 * count, |piece| {
+    read_pieces(store, 4 * width * rows, |piece| {
         let (values, _) = piece.as_chunks();
         heights.extend(values.iter().map(|&bytes| f32::from_le_bytes(bytes)));
     })?;
-    Ok(heights)
+    let spacing = [along_x.parse().map_err(damaged)?, along_z.parse().map_err(damaged)?];
+    Ok(HeightField::with_spacing(width as usize, heights, spacing)?)
 }
 
 /// Hands each piece of `length` bytes of data to `add`. Memory is taken only as pieces are found,

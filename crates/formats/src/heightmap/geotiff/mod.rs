@@ -1,129 +1,127 @@
 //! TIFF: elevation models of any sample type, and plain pictures.
+//!
+//! ```text
+//! file       opening one, and what can go wrong
+//! raster     the samples of one image in the file
+//! location   the GeoTIFF tags that say where they lie, and in what units
+//! metadata   GDAL's tags: no-data, scale, offset and the unit of the heights
+//! ```
 
-use std::io::Cursor;
+mod file;
+mod location;
+mod metadata;
+mod raster;
 
-use tiff::{
-    ColorType, TiffError,
-    decoder::{Decoder, DecodingResult, Limits},
-    tags::Tag,
-};
+use tiff_reader::ColorModel;
 
-use super::{Encoding, Heightmap, check_picture_size, picture};
+use self::{file::Tiff, location::Location, metadata::Metadata, raster::Raster};
+use super::{Encoding, Heightmap, is_usual_no_data, picture};
 use crate::HeightmapError;
-
-type SliceDecoder<'a> = Decoder<Cursor<&'a [u8]>>;
 
 /// Whether bytes start as a TIFF or a BigTIFF does, in either byte order.
 pub(super) fn is_tiff(bytes: &[u8]) -> bool {
     [b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"].iter().any(|magic| bytes.starts_with(*magic))
 }
 
-pub(super) fn read(bytes: &[u8], encoding: Option<Encoding>) -> Result<Heightmap, HeightmapError> {
-    let mut decoder = Decoder::new(Cursor::new(bytes)).map_err(failure)?;
-    let (width, height) = decoder.dimensions().map_err(failure)?;
-    let width = check_picture_size(width, height, bytes)?;
-    let pixels = width * height as usize;
-    let mut decoder = decoder.with_limits(limits_for(pixels, bytes.len()));
+/// `mask_file` is the TIFF beside it that marks the samples with no data, if there is one.
+pub(super) fn read(
+    bytes: Vec<u8>,
+    mask_file: Option<Vec<u8>>,
+    encoding: Option<Encoding>,
+) -> Result<Heightmap, HeightmapError> {
+    let file = Tiff::open(bytes)?;
+    let raster = Raster::first(&file)?;
+    let metadata = Metadata::read(raster.tags)?;
+    let is_elevation = metadata.describes_numbers() || location::has_geo_tags(raster.tags);
 
-    let no_data = no_data_value(&mut decoder);
-    let is_elevation = no_data.is_some() || is_georeferenced(&mut decoder);
-    let PixelFormat { channels, bits } = pixel_format(&mut decoder)?;
-    let is_picture = channels > 2 || !is_elevation;
-    let image = decoder.read_image().map_err(failure)?;
-    if ![8, 16, 32, 64].contains(&bits) {
-        return Err(unsupported("its samples are not of 8, 16, 32 or 64 bits"));
-    }
-
-    match image {
-        DecodingResult::U8(samples) if is_picture && samples.len() == channels * pixels => {
-            picture::from_pixels(width, &samples, channels, 255.0, encoding)
+    let mut map = match raster.white() {
+        Some(white) if is_picture(&raster, is_elevation, encoding) => {
+            read_picture(&raster, white, encoding)?
         }
-        DecodingResult::U16(samples) if is_picture && samples.len() == channels * pixels => {
-            picture::from_pixels(width, &samples, channels, 65_535.0, encoding)
+        _ => read_elevations(&raster, &metadata)?,
+    };
+    if let Some(mask) = raster.mask()? {
+        erase_where_zero(&mut map, &mask, 0)?;
+    } else if let Some(mask_file) = mask_file {
+        erase_masked(&mut map, mask_file).map_err(|cause| {
+            HeightmapError::Damaged(format!("the .msk file beside it cannot be used ({cause})"))
+        })?;
+    }
+    Ok(match Location::read(raster.tags, map.size()) {
+        Some(location) => location.apply(map, metadata.unit),
+        None => map,
+    })
+}
+
+fn is_picture(raster: &Raster, is_elevation: bool, encoding: Option<Encoding>) -> bool {
+    match raster.colors {
+        ColorModel::Grayscale { .. } if raster.bands() > 2 => encoding.is_some(),
+        ColorModel::Grayscale { .. } | ColorModel::Palette { .. } => !is_elevation,
+        _ => true,
+    }
+}
+
+fn read_picture(
+    raster: &Raster,
+    white: u16,
+    encoding: Option<Encoding>,
+) -> Result<Heightmap, HeightmapError> {
+    let mut samples = raster.interleaved_integers()?;
+    let (mut channels, mut white) = (raster.bands().min(4), white);
+    match &raster.colors {
+        ColorModel::Grayscale { white_is_zero: true, .. } => {
+            samples.iter_mut().step_by(channels).for_each(|grey| *grey = white - *grey);
         }
-        _ if channels > 2 => {
-            Err(unsupported("its colours are not interleaved samples of 8 or 16 bits"))
+        ColorModel::Palette { color_map, .. } => {
+            let palette = [color_map.red(), color_map.green(), color_map.blue()];
+            let indices = samples.iter().step_by(channels).map(|&index| usize::from(index));
+            samples = indices.flat_map(|index| palette.map(|levels| levels[index])).collect();
+            (channels, white) = (3, u16::MAX);
         }
-        image => {
-            let values = first_band(image, pixels);
-            if values.len() != pixels {
-                let problem = format!("it has {} samples, not {pixels}", values.len());
-                return Err(HeightmapError::Damaged(problem));
-            }
-            Ok(Heightmap::from_elevations(width, values, no_data))
+        _ => {}
+    }
+    picture::from_pixels(raster.size()[0], &samples, channels, white.into(), encoding)
+}
+
+fn read_elevations(raster: &Raster, metadata: &Metadata) -> Result<Heightmap, HeightmapError> {
+    let no_data = metadata.no_data.map(|mark| raster.nearest_sample(mark));
+    // Scaled integers use their whole range, so the usual marks may be heights there.
+    let has_usual_marks = no_data.is_none() || !metadata.is_scaled();
+    let mut values = Vec::new();
+    raster.for_each_sample(0, |sample| {
+        let is_missing =
+            Some(sample) == no_data || (has_usual_marks && is_usual_no_data(sample as f32));
+        let height = (sample * metadata.scale + metadata.offset) as f32;
+        values.push(if is_missing || !height.is_finite() { f32::NAN } else { height });
+    })?;
+    // A sparse file leaves out the tiles that are all no-data or, if it has no such mark, all zero.
+    if no_data.is_some() {
+        raster.erase_absent_blocks(&mut values);
+    }
+
+    let mut map = Heightmap::new(raster.size()[0], values);
+    let alpha = raster.alpha_band();
+    if let Some(alpha) = alpha {
+        erase_where_zero(&mut map, raster, alpha)?;
+    }
+    Ok(match raster.bands() - usize::from(alpha.is_some()) {
+        1 => map,
+        bands => map.noting(format!("it has {bands} bands; the first is taken as heights")),
+    })
+}
+
+fn erase_masked(map: &mut Heightmap, mask_file: Vec<u8>) -> Result<(), HeightmapError> {
+    erase_where_zero(map, &Raster::first(&Tiff::open(mask_file)?)?, 0)
+}
+
+fn erase_where_zero(map: &mut Heightmap, mask: &Raster, band: usize) -> Result<(), HeightmapError> {
+    if mask.size() != map.size() {
+        return Err(HeightmapError::Damaged("the mask is not the size of the map".to_owned()));
+    }
+    let mut values = map.values.iter_mut();
+    mask.for_each_sample(band, |sample| {
+        if let Some(value) = values.next().filter(|_| sample == 0.0) {
+            *value = f32::NAN;
         }
-    }
-}
-
-fn unsupported(what: impl ToString) -> HeightmapError {
-    HeightmapError::Unsupported(what.to_string())
-}
-
-fn failure(error: TiffError) -> HeightmapError {
-    match error {
-        TiffError::UnsupportedError(what) => unsupported(what),
-        other => HeightmapError::Damaged(other.to_string()),
-    }
-}
-
-/// The decoder's own limits, raised to fit a picture whose size has been checked.
-fn limits_for(pixels: usize, file_length: usize) -> Limits {
-    let mut limits = Limits::default();
-    limits.decoding_buffer_size = limits.decoding_buffer_size.max(8 * pixels);
-    limits.intermediate_buffer_size = limits.intermediate_buffer_size.max(file_length);
-    limits
-}
-
-fn no_data_value(decoder: &mut SliceDecoder) -> Option<f32> {
-    let text = decoder.get_tag_ascii_string(Tag::GdalNodata).ok()?;
-    text.trim_matches(['\0', ' ']).parse().ok()
-}
-
-fn is_georeferenced(decoder: &mut SliceDecoder) -> bool {
-    let tags = [
-        Tag::ModelPixelScaleTag,
-        Tag::ModelTiepointTag,
-        Tag::ModelTransformationTag,
-        Tag::GeoKeyDirectoryTag,
-    ];
-    tags.into_iter().any(|tag| matches!(decoder.find_tag(tag), Ok(Some(_))))
-}
-
-struct PixelFormat {
-    channels: usize,
-    /// Of each channel.
-    bits: u8,
-}
-
-fn pixel_format(decoder: &mut SliceDecoder) -> Result<PixelFormat, HeightmapError> {
-    match decoder.colortype().map_err(failure)? {
-        ColorType::Gray(bits) => Ok(PixelFormat { channels: 1, bits }),
-        ColorType::GrayA(bits) | ColorType::Multiband { bit_depth: bits, num_samples: 2 } => {
-            Ok(PixelFormat { channels: 2, bits })
-        }
-        ColorType::RGB(bits) => Ok(PixelFormat { channels: 3, bits }),
-        ColorType::RGBA(bits) => Ok(PixelFormat { channels: 4, bits }),
-        other => Err(unsupported(format!("its pixels are {other:?}"))),
-    }
-}
-
-/// The first channel of each pixel.
-fn first_band(image: DecodingResult, pixels: usize) -> Vec<f32> {
-    fn extract<T: Copy>(samples: Vec<T>, pixels: usize, convert: fn(T) -> f32) -> Vec<f32> {
-        let channels = (samples.len() / pixels).max(1);
-        samples.iter().step_by(channels).map(|&sample| convert(sample)).collect()
-    }
-    match image {
-        DecodingResult::U8(samples) => extract(samples, pixels, f32::from),
-        DecodingResult::I8(samples) => extract(samples, pixels, f32::from),
-        DecodingResult::U16(samples) => extract(samples, pixels, f32::from),
-        DecodingResult::I16(samples) => extract(samples, pixels, f32::from),
-        DecodingResult::F16(samples) => extract(samples, pixels, f32::from),
-        DecodingResult::F32(samples) => extract(samples, pixels, f32::from),
-        DecodingResult::U32(samples) => extract(samples, pixels, |sample| sample as f32),
-        DecodingResult::I32(samples) => extract(samples, pixels, |sample| sample as f32),
-        DecodingResult::U64(samples) => extract(samples, pixels, |sample| sample as f32),
-        DecodingResult::I64(samples) => extract(samples, pixels, |sample| sample as f32),
-        DecodingResult::F64(samples) => extract(samples, pixels, |sample| sample as f32),
-    }
+    })
 }

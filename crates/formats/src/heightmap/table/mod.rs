@@ -3,8 +3,12 @@
 //! `split` cuts the text into cells, and `rows` reads them as numbers. This file then leaves out a
 //! *header*, a first row of numbers that labels the columns, and an *index*, a first column that
 //! labels the rows. `labels` tells those from heights.
+//!
+//! Three columns may instead be `points`, whose coordinates lie along an `axis` each.
 
+mod axis;
 mod labels;
+mod points;
 mod rows;
 mod split;
 
@@ -12,17 +16,24 @@ use self::{
     labels::{first_is_labels, steps_evenly},
     rows::{Table, not_a_number},
 };
-use super::{Heightmap, HeightmapOptions, check_size};
+use super::{Heightmap, HeightmapOptions, check_size, spacing::Units};
 use crate::HeightmapError;
 
-pub(super) fn read(text: &str, options: HeightmapOptions) -> Result<Heightmap, HeightmapError> {
+/// `is_point_list` is whether the file's name says so. Only a list of points has `units`.
+pub(super) fn read(
+    text: &str,
+    is_point_list: bool,
+    units: Units,
+    options: HeightmapOptions,
+) -> Result<Heightmap, HeightmapError> {
+    if (is_point_list || options.index_column.is_none())
+        && let Some(map) = points::read(text, is_point_list, units)?
+    {
+        return Ok(map);
+    }
     let table = Table::read(text)?;
     if table.values.is_empty() {
         return Err(HeightmapError::Empty);
-    }
-    if lists_points(&table.column_names) {
-        let problem = "it lists points, but a heightmap is a grid with a row for each z";
-        return Err(HeightmapError::Unsupported(problem.to_owned()));
     }
 
     let table = TrimmedTable::new(&table);
@@ -38,14 +49,6 @@ pub(super) fn read(text: &str, options: HeightmapOptions) -> Result<Heightmap, H
     let width = check_size((table.width - left) as u64, body.len() as u64)?;
     let values = body.iter().flat_map(|row| &row[left..]).copied().collect();
     Ok(Heightmap::from_elevations(width, values, None))
-}
-
-/// Whether the columns are named as two coordinates and a value.
-fn lists_points(column_names: &[String]) -> bool {
-    const COORDINATES: [&str; 8] =
-        ["x", "y", "lon", "longitude", "lat", "latitude", "easting", "northing"];
-    let [first, second, _] = column_names else { return false };
-    COORDINATES.contains(&first.as_str()) && COORDINATES.contains(&second.as_str())
 }
 
 /// A table without the empty columns at its right.

@@ -35,10 +35,7 @@ impl Table {
         let mut table = Self::default();
         let mut numbers = Vec::new();
         for (line, text) in filled_lines(text) {
-            if text.len() as u64 > MAX_LINE_BYTES {
-                let problem = "the line is longer than the limit of 1 MiB".to_owned();
-                return Err(HeightmapError::Line { line, problem });
-            }
+            check_line_length(line, text)?;
             let cells = splitter.split(text);
             numbers.clear();
             numbers.extend(cells.iter().map(|cell| parser.parse(cell, line)));
@@ -109,8 +106,16 @@ impl Table {
     }
 }
 
+pub(super) fn check_line_length(line: u64, text: &str) -> Result<(), HeightmapError> {
+    if text.len() as u64 > MAX_LINE_BYTES {
+        let problem = "the line is longer than the limit of 1 MiB".to_owned();
+        return Err(HeightmapError::Line { line, problem });
+    }
+    Ok(())
+}
+
 /// Titles and headers are mostly words. A row that is mostly figures is data with a typo.
-fn is_mostly_words(cells: &[&str], numbers: &[Option<f32>]) -> bool {
+pub(super) fn is_mostly_words(cells: &[&str], numbers: &[Option<f32>]) -> bool {
     let starts_with_digit =
         |cell: &str| cell.trim_start_matches(['-', '+']).starts_with(|c: char| c.is_ascii_digit());
     let figures = cells.iter().filter(|cell| starts_with_digit(cell)).count();
@@ -118,7 +123,7 @@ fn is_mostly_words(cells: &[&str], numbers: &[Option<f32>]) -> bool {
     numbers.contains(&None) && 2 * figures <= filled
 }
 
-fn length_without_empty_end(cells: &[&str]) -> usize {
+pub(super) fn length_without_empty_end(cells: &[&str]) -> usize {
     cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
 }
 

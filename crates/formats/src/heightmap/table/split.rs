@@ -28,7 +28,13 @@ fn detect_separator(text: &str) -> Option<u8> {
     };
     let commas_are_decimal =
         row.split_whitespace().count() > 1 && row.split_whitespace().all(is_one_number);
-    let candidates: &[u8] = if commas_are_decimal { b";|\t" } else { b";|\t," };
+    // In "1,\t5" the tab only lines the columns up.
+    let tabs_pad_commas = row.contains(",\t") || row.contains("\t,");
+    let candidates: &[u8] = match (commas_are_decimal, tabs_pad_commas) {
+        (true, _) => b";|\t",
+        (false, true) => b";|,",
+        (false, false) => b";|\t,",
+    };
     candidates.iter().copied().find(|&separator| row.contains(char::from(separator)))
 }
 
