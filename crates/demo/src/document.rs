@@ -10,7 +10,7 @@ use glam::DVec3;
 use crate::{
     cli::Options,
     output::note,
-    source::{self, Pose, has_extension},
+    source::{self, Pose, Purpose, has_extension},
 };
 
 /// The note that has the last view, as JSON: `[eye, target]`.
@@ -27,11 +27,16 @@ pub(crate) enum Access {
 }
 
 /// Opens a SOURCE of the command line.
-pub(crate) fn open(name: &Path, options: &Options, access: Access) -> anyhow::Result<Document> {
+pub(crate) fn open(
+    name: &Path,
+    options: &Options,
+    access: Access,
+    purpose: Purpose,
+) -> anyhow::Result<Document> {
     if has_extension(name, "cuesta") {
         return open_saved(name, source::pack(options)?, options, access);
     }
-    let recipe = source::recipe(name, options)?;
+    let recipe = source::recipe(name, options, purpose)?;
     Document::from_recipe(recipe, options.world.simd()?).with_context(|| name.display().to_string())
 }
 
@@ -40,7 +45,7 @@ pub(crate) fn open_next(name: &Path, options: &Options) -> anyhow::Result<Docume
     if has_extension(name, "cuesta") {
         open_saved(name, None, options, Access::Write)
     } else {
-        open(name, options, Access::Write)
+        open(name, options, Access::Write, Purpose::View)
     }
 }
 

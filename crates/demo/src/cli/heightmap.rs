@@ -1,12 +1,10 @@
-//! The options that say how to read a heightmap, and the source that it makes.
+//! The options that say how to read a heightmap, and how large to build it.
 
 use std::path::Path;
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use clap::{ValueEnum, builder::BoolishValueParser};
-use cuesta_formats::{Encoding, FileError, Heightmap, HeightmapError, HeightmapOptions, Source};
-use cuesta_terrain::{HeightField, HeightSource};
-use cuesta_world::BlockBox;
+use cuesta_formats::{ByteOrder, Encoding, FileError, Heightmap, HeightmapError, HeightmapOptions};
 
 use crate::{
     cli::{finite, size},
@@ -16,12 +14,21 @@ use crate::{
 #[derive(clap::Args)]
 #[command(next_help_heading = "Heightmaps")]
 pub(crate) struct MapOptions {
-    /// Blocks for each unit of a number, RAW or elevation file
-    #[arg(long, global = true, value_name = "K", default_value = "1", allow_hyphen_values = true, value_parser = finite)]
-    height_scale: f64,
-    /// The height of white in a plain picture
-    #[arg(long, global = true, value_name = "BLOCKS", default_value = "255", allow_hyphen_values = true, value_parser = finite)]
-    height_range: f64,
+    /// Build an elevation file in its true proportions, from blocks of this size
+    #[arg(long, global = true, value_name = "METRES", allow_hyphen_values = true, value_parser = positive, conflicts_with = "spacing")]
+    pub(crate) block_size: Option<f64>,
+    /// Blocks for each unit of a number, RAW or elevation file; with --block-size, an exaggeration [default: 1]
+    #[arg(long, global = true, value_name = "K", allow_hyphen_values = true, value_parser = finite)]
+    pub(crate) height_scale: Option<f64>,
+    /// The height of white in a plain picture [default: 255]
+    #[arg(long, global = true, value_name = "BLOCKS", allow_hyphen_values = true, value_parser = finite)]
+    pub(crate) height_range: Option<f64>,
+    /// Grow forests and grass on the map, from --seed
+    #[arg(long, global = true)]
+    pub(crate) life: bool,
+    /// The byte order of a headerless file [default: worked out]
+    #[arg(long, global = true, value_enum, ignore_case = true)]
+    byte_order: Option<ByteOrderChoice>,
     /// How a colour picture holds heights
     #[arg(long, global = true, value_enum, ignore_case = true)]
     encoding: Option<EncodingChoice>,
@@ -34,12 +41,12 @@ pub(crate) struct MapOptions {
     /// Whether a table's first column labels the rows [default: worked out]
     #[arg(long, global = true, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     index_column: Option<bool>,
-    /// The distance between samples, 1 to 4096
-    #[arg(long, global = true, value_name = "BLOCKS", default_value = "1", allow_hyphen_values = true, value_parser = finite)]
-    spacing: f64,
+    /// The distance between samples, 1 to 4096 [default: 1]
+    #[arg(long, global = true, value_name = "BLOCKS", allow_hyphen_values = true, value_parser = finite)]
+    pub(crate) spacing: Option<f64>,
     /// Flood the map up to this height
     #[arg(long, global = true, value_name = "Y", allow_hyphen_values = true, value_parser = clap::value_parser!(i32).range(-131_072..131_072))]
-    sea_level: Option<i32>,
+    pub(crate) sea_level: Option<i32>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -47,6 +54,24 @@ enum EncodingChoice {
     Brightness,
     Terrarium,
     Mapbox,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ByteOrderChoice {
+    Big,
+    Little,
+}
+
+fn positive(text: &str) -> Result<f64, &'static str> {
+    finite(text).ok().filter(|&value| value > 0.0).ok_or("expected a number over 0")
+}
+
+/// The command that makes any elevation file into one that is read.
+pub(crate) fn conversion(path: &Path) -> String {
+    format!(
+        "gdal_translate -b 1 -ot Float32 -co COMPRESS=DEFLATE \"{}\" converted.tif",
+        path.display()
+    )
 }
 
 impl MapOptions {
@@ -60,52 +85,28 @@ impl MapOptions {
             EncodingChoice::Terrarium => Encoding::Terrarium,
             EncodingChoice::Mapbox => Encoding::Mapbox,
         });
-        Heightmap::open(path, options).map_err(|error| {
-            let flag = match &error {
-                FileError::Heightmap { cause: HeightmapError::NeedsEncoding, .. } => {
-                    "--encoding terrarium, mapbox or brightness"
-                }
-                FileError::Heightmap { cause: HeightmapError::NeedsSize { .. }, .. } => {
-                    "--raw-size WxH"
-                }
-                FileError::Heightmap { cause: HeightmapError::NeedsHeader, .. } => {
-                    "--header yes or no"
-                }
-                FileError::Heightmap { cause: HeightmapError::NeedsIndex, .. } => {
-                    "--index-column yes or no"
-                }
-                _ => return error.into(),
-            };
-            anyhow!("{error}: add {flag}")
-        })
+        options.byte_order = self.byte_order.map(|choice| match choice {
+            ByteOrderChoice::Big => ByteOrder::Big,
+            ByteOrderChoice::Little => ByteOrder::Little,
+        });
+        let map = Heightmap::open(path, options).map_err(|error| with_advice(error, path))?;
+        for text in map.notes() {
+            note(&format!("{}: {text}", path.display()));
+        }
+        Ok(map)
     }
+}
 
-    pub(crate) fn source(&self, path: &Path) -> anyhow::Result<Source> {
-        let map = self.read(path)?;
-        match map.is_picture() {
-            true if self.height_scale != 1.0 => {
-                note("a picture's heights are set by --height-range, not --height-scale")
-            }
-            false if self.height_range != 255.0 => {
-                note("this file's heights are set by --height-scale, not --height-range")
-            }
-            _ => {}
-        }
-        let field = HeightField::new(
-            map.size()[0],
-            map.into_heights(self.height_scale, self.height_range),
-            self.spacing,
-        );
-        let field = field.with_context(|| {
-            format!("{}: with this --spacing, --height-scale and --height-range", path.display())
-        })?;
-        if let Some([across, tall, down]) =
-            field.bounds().map(BlockBox::size).filter(|[x, y, z]| *y > 256 && *y > 4 * x.max(z))
-        {
-            note(&format!(
-                "the map is {across}×{down} blocks and {tall} tall; --height-scale or --spacing would flatten it"
-            ));
-        }
-        Ok(Source::Heights(field, self.sea_level))
-    }
+/// Adds what to type, to the errors that the user can cure.
+fn with_advice(error: FileError, path: &Path) -> anyhow::Error {
+    let FileError::Heightmap { cause, .. } = &error else { return error.into() };
+    let advice = match cause {
+        HeightmapError::NeedsEncoding => "add --encoding terrarium, mapbox or brightness",
+        HeightmapError::NeedsSize { .. } => "add --raw-size WxH",
+        HeightmapError::NeedsHeader => "add --header yes or no",
+        HeightmapError::NeedsIndex => "add --index-column yes or no",
+        HeightmapError::NeedsConversion(_) => &format!("run `{}`", conversion(path)),
+        _ => return error.into(),
+    };
+    anyhow!("{error}: {advice}")
 }

@@ -12,6 +12,7 @@ use cuesta_terrain::TerrainOptions;
 use glam::DVec3;
 
 use self::heightmap::MapOptions;
+pub(crate) use self::heightmap::conversion;
 
 /// The view distance, unless a map reaches further.
 pub(crate) const DISTANCE: f64 = 32_768.0;
@@ -32,7 +33,7 @@ pub(crate) struct Options {
 #[derive(Args)]
 #[command(next_help_heading = "World and meshing")]
 pub(crate) struct WorldOptions {
-    /// Which hills, or which blockland
+    /// Which hills, which blockland, or which forests on a map
     #[arg(long, global = true, value_name = "N", default_value = "1", allow_hyphen_values = true, value_parser = seed)]
     pub(crate) seed: u64,
     /// The cells along a side of the ground board

@@ -15,6 +15,7 @@ use crate::{
     cli::Options,
     document::{self, Access, LAST_WAIT},
     interrupt,
+    source::Purpose,
 };
 
 #[derive(clap::Args)]
@@ -41,7 +42,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
         Some(path) => (Box::new(File::open(path).context(name.clone())?), path.is_file()),
         None => (Box::new(io::stdin()), false),
     };
-    let document = document::open(&args.source, options, Access::Write)?;
+    let document = document::open(&args.source, options, Access::Write, Purpose::Script)?;
     let file = document.file().map(Arc::downgrade).unwrap_or_default();
     let document = Arc::new(Mutex::new(document));
     let on_interrupt = Arc::downgrade(&document);

@@ -13,7 +13,7 @@ use crate::{
     cli::Options,
     document::{self, Access},
     output,
-    source::has_extension,
+    source::{Purpose, has_extension, known_files},
 };
 
 pub(crate) fn run(file: &Path, options: &Options) -> anyhow::Result<()> {
@@ -29,13 +29,14 @@ pub(crate) fn run(file: &Path, options: &Options) -> anyhow::Result<()> {
             true => json!(value as i64),
             false => json!(value),
         });
-        let report = json!({ "kind": "heightmap", "width": width, "height": height, "min": min, "max": max, "mean": mean, "missing": missing });
+        let report = json!({ "kind": "heightmap", "width": width, "height": height, "min": min, "max": max, "mean": mean, "missing": missing, "spacing": map.spacing() });
         return Ok(output::report(options.json, &report)?);
     }
     ensure!(
         has_extension(file, "vox"),
-        "{}: only .vox files, heightmaps and .cuesta worlds can be inspected",
-        file.display()
+        "{}: it cannot be inspected; give {}",
+        file.display(),
+        known_files(file)
     );
     let scene = VoxScene::open(file)?;
     let voxels = count_voxels(&scene.to_world(Registry::new())?);
@@ -45,7 +46,7 @@ pub(crate) fn run(file: &Path, options: &Options) -> anyhow::Result<()> {
 }
 
 fn world(file: &Path, options: &Options) -> anyhow::Result<()> {
-    let document = document::open(file, options, Access::Read)?;
+    let document = document::open(file, options, Access::Read, Purpose::Script)?;
     let audit = document
         .world
         .audit()

@@ -20,7 +20,7 @@ Examples:
   cuesta                                  fly over endless hills
   cuesta ground                           build a village
   cuesta castle.vox                       look at a MagicaVoxel scene
-  cuesta N44W072.hgt --height-scale 0.1   fly over a heightmap
+  cuesta N44W072.hgt --life               fly over real land, with forests
   cuesta render --seed 7 -o hills.png     draw one frame, with no display
   cuesta new home.cuesta                  make a world that is saved; open it with cuesta home.cuesta
   cuesta mesh castle.vox -o castle.glb    export a mesh

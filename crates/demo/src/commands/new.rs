@@ -10,7 +10,7 @@ use crate::{
     cli::Options,
     document::{self, Access},
     output,
-    source::has_extension,
+    source::{Purpose, has_extension},
 };
 
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub(crate) fn run(Args { world, source }: &Args, options: &Options) -> anyhow::R
         "{}: it is a world already; copy the file",
         source.display()
     );
-    let mut document = document::open(source, options, Access::Read)?;
+    let mut document = document::open(source, options, Access::Read, Purpose::Script)?;
     document.create_file(world).map_err(document::with_advice)?;
     if options.picture.eye.or(options.picture.target).is_some() {
         let pose = document::pose(&document, options)?;

@@ -14,7 +14,7 @@ use crate::{
     document::{self, Access},
     gpu::{Gpu, Instance, Offscreen},
     output,
-    source::{Pose, has_extension},
+    source::{Pose, Purpose, has_extension},
     stage::{self, Stage},
 };
 
@@ -41,7 +41,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     cuesta_formats::check_writable(path)?;
 
     let start = Instant::now();
-    let document = document::open(&args.source, options, Access::Read)?;
+    let document = document::open(&args.source, options, Access::Read, Purpose::View)?;
     let Pose { eye, target } = document::pose(&document, options)?;
     let mut load_time = start.elapsed();
     let size = picture.size.unwrap_or([1280, 720]);

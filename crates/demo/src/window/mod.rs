@@ -34,6 +34,7 @@ use crate::{
     cli::Options,
     document::{self, Access},
     interrupt, output,
+    source::Purpose,
 };
 
 const WITHOUT_A_WINDOW: &str = "`cuesta render -o shot.png` draws a picture without one";
@@ -46,7 +47,7 @@ fn is_interrupted() -> bool {
 }
 
 pub(crate) fn run(source: &Path, options: &Options) -> anyhow::Result<()> {
-    let source = document::open(source, options, Access::Write)?;
+    let source = document::open(source, options, Access::Write, Purpose::View)?;
     interrupt::catch(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
     let mut app = App { options, source: Some(source), viewer: None, outcome: None };
     connect()?.run_app(&mut app)?;

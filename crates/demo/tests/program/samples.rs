@@ -7,7 +7,7 @@ use std::{
     path::PathBuf,
 };
 
-use cuesta_formats::VoxScene;
+use cuesta_formats::{Heightmap, VoxScene};
 use cuesta_world::{Registry, srgb};
 use serde_json::{Value, json};
 
@@ -95,6 +95,30 @@ fn every_heightmap_gives_its_expected_values_and_renders() {
             run(&format!("render {options} --validate --detail 1 --size 64x64 -o shot.png"), file);
         assert!(report["quads_drawn"].as_u64() > Some(0), "{name}");
     }
+}
+
+#[test]
+#[ignore = "needs CUESTA_SAMPLES"]
+fn every_elevation_file_gives_its_expected_values_and_spacing() {
+    for row in expected("elevation") {
+        let name = &row["file"];
+        let report = run("inspect", folder("elevation").join(name));
+        for field in ["width", "height", "min", "max", "mean", "missing"] {
+            let error = report[field].as_f64().unwrap() - row[field].parse::<f64>().unwrap();
+            assert!(error.abs() < 0.006, "{name}: {field} is {}", report[field]);
+        }
+        for (axis, column) in ["metres_x", "metres_z"].into_iter().enumerate() {
+            let found = report["spacing"][axis].as_f64();
+            match row[column].parse::<f64>() {
+                Ok(metres) => assert!((found.unwrap() - metres).abs() < 0.01, "{name}: {found:?}"),
+                // The table leaves out this one's 30 metres.
+                Err(_) => assert!(found.is_none() || name == "tiled_lzw.tif", "{name}: {found:?}"),
+            }
+        }
+    }
+    let open = |name| Heightmap::open(folder("elevation").join(name), Default::default()).unwrap();
+    assert_eq!(open("south_up.tif"), open("utm_30m.tif"));
+    assert_eq!(open("big_endian.raw").values(), open("full_range.r16").values());
 }
 
 /// Every voxel of a file, by position and the name of its colour.

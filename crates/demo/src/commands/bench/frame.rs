@@ -12,6 +12,7 @@ use crate::{
     commands::render::load,
     document::{self, Access},
     gpu::{self, Gpu, Instance, Offscreen},
+    source::Purpose,
     stage::Stage,
 };
 
@@ -58,7 +59,7 @@ pub(super) fn run(settings: &Settings, options: &Options) -> anyhow::Result<Valu
         detail: options.world.detail,
     };
     let report = frame::run(settings, &screen, &|camera, distance, detail| {
-        let document = document::open("hills".as_ref(), options, Access::Read)?;
+        let document = document::open("hills".as_ref(), options, Access::Read, Purpose::View)?;
         let mut stage = Stage::new(document, camera.position(), options, false)?;
         stage.distance = distance;
         stage.detail = detail;

@@ -19,7 +19,7 @@ use crate::{
     cli::{self, Options},
     document::{self, Access},
     output,
-    source::{self, has_extension},
+    source::{self, Purpose, has_extension},
 };
 
 /// The widest map that is turned into chunks whole.
@@ -90,7 +90,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
         );
         check_writable(path)?;
     }
-    let mut document = document::open(&args.source, options, Access::Read)?;
+    let mut document = document::open(&args.source, options, Access::Read, Purpose::Script)?;
     let region = match (args.region, document.world.bounds()) {
         (Some(region), _) => World::check_region(region).context("--region").map(|()| region)?,
         (_, bounds) => bounds
