@@ -4,7 +4,7 @@ use std::{collections::VecDeque, sync::Arc};
 
 use super::strokes;
 use crate::{
-    BlockBox, Chunk, Registry,
+    BlockBox, BlockId, BlockPos, Chunk, Registry,
     persist::{
         patch::Patch,
         record::{Reader, Writer},
@@ -24,11 +24,21 @@ pub(crate) enum Step {
         name: Box<str>,
         value: Option<Arc<[u8]>>,
     },
+    Data(DataChange),
+}
+
+/// New data for one block, or none.
+#[derive(Clone, Debug)]
+pub(crate) struct DataChange {
+    pub(crate) pos: BlockPos,
+    /// The block that it is meant for.
+    pub(crate) owner: BlockId,
+    pub(crate) bytes: Option<Arc<[u8]>>,
 }
 
 /// What a step writes. It names the very blocks that its edit wrote, so undoing leaves alone those that
 /// a direct write has changed since.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Contents {
     Strokes(Vec<Stroke>),
     Packed(Box<[u8]>),
@@ -84,6 +94,7 @@ impl Step {
     fn bytes(&self) -> usize {
         let held = match self {
             Self::Note { name, value } => name.len() + value.as_ref().map_or(0, |it| it.len()),
+            Self::Data(change) => change.bytes.as_ref().map_or(0, |bytes| bytes.len()),
             Self::Blocks { contents, .. } => match contents {
                 Contents::Strokes(strokes) => strokes.capacity() * size_of::<Stroke>(),
                 Contents::Packed(bytes) | Contents::Generated(bytes) => bytes.len(),

@@ -5,11 +5,13 @@
 //! record     the bytes of a record; `records` holds those of one save
 //! header     the records that say what a store holds
 //! patch      how an edited chunk differs from the generated one; `patches` has those in memory
+//! block_data the bytes that one block carries, as a record
 //! loader     generates a column and reads its edits, on any thread
 //! progress   how far the store has got
 //! message    bytes that travel outside a store
 //! ```
 
+pub(crate) mod block_data;
 pub(crate) mod header;
 pub(crate) mod loader;
 pub(crate) mod message;

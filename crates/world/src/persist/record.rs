@@ -45,8 +45,12 @@ impl Writer {
     }
 
     pub(crate) fn text(&mut self, text: &str) {
-        self.number(text.len() as u64);
-        self.body.extend(text.as_bytes());
+        self.bytes(text.as_bytes());
+    }
+
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
+        self.number(bytes.len() as u64);
+        self.body.extend(bytes);
     }
 
     pub(crate) fn block(&mut self, block: BlockId) {
@@ -196,8 +200,12 @@ impl Reader {
     }
 
     pub(crate) fn text(&mut self) -> Result<&str, StoreError> {
+        str::from_utf8(self.bytes()?).map_err(|_| malformed())
+    }
+
+    pub(crate) fn bytes(&mut self) -> Result<&[u8], StoreError> {
         let length = self.number()?;
-        str::from_utf8(self.take(length)?).map_err(|_| malformed())
+        self.take(length)
     }
 
     pub(crate) fn block(&mut self) -> Result<BlockId, StoreError> {

@@ -2,7 +2,7 @@
 
 use std::{error::Error, fmt, sync::Arc};
 
-use crate::{ChunkPos, ColumnPos, Records, TilePos};
+use crate::{BlockBox, BlockPos, ChunkPos, ColumnPos, Records, TilePos};
 
 /// A table of records that outlives the process. `cuesta-formats` has one in SQLite.
 ///
@@ -107,6 +107,8 @@ pub(crate) const CHUNKS: &str = "chunk/";
 pub(crate) const SUMMARIES: &str = "far/";
 /// What comes before a note's name in its key.
 pub(crate) const NOTES: &str = "note/";
+/// The start of the key of every block's data.
+pub(crate) const BLOCK_DATA: &str = "data/";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Key {
@@ -117,6 +119,9 @@ pub(crate) enum Key {
     Chunk(ChunkPos),
     Summary(TilePos),
     Note(String),
+    BlockData(BlockPos),
+    /// There only if some block has ever had data, so that other worlds never look for any.
+    HasBlockData,
 }
 
 impl fmt::Display for Key {
@@ -129,6 +134,10 @@ impl fmt::Display for Key {
                 write!(f, "{SUMMARIES}{}/{}/{}", tile.level(), tile.index()[0], tile.index()[1])
             }
             Self::Note(name) => write!(f, "{NOTES}{name}"),
+            Self::BlockData(pos) => {
+                write!(f, "{}{}/{}/{}", block_data_of(pos.chunk().column()), pos.x, pos.y, pos.z)
+            }
+            Self::HasBlockData => write!(f, "has-data"),
         }
     }
 }
@@ -145,6 +154,19 @@ pub(crate) fn chunk_of(key: &str) -> Option<ChunkPos> {
     let z = numbers.next()??;
     let y = numbers.next()??;
     Some(ChunkPos::new(x, y, z))
+}
+
+/// The start of the keys of the data of one column's blocks.
+pub(crate) fn block_data_of(column: ColumnPos) -> String {
+    format!("{BLOCK_DATA}{}/{}/", column.x, column.z)
+}
+
+/// The block, within the world, whose data a key is for.
+pub(crate) fn block_of(key: &str) -> Option<BlockPos> {
+    let after_column = key.strip_prefix(BLOCK_DATA)?.split('/').skip(2);
+    let mut numbers = after_column.map(|number| number.parse().ok());
+    let pos = BlockPos::new(numbers.next()??, numbers.next()??, numbers.next()??);
+    (BlockBox::WORLD.contains(pos) && Key::BlockData(pos).to_string() == key).then_some(pos)
 }
 
 /// The tile that a summary's key is for.

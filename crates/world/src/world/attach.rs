@@ -4,7 +4,10 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use crate::{
     ColumnPos, GeneratorId, Loader, Store, StoreError, World,
-    persist::{header::Header, store::Key},
+    persist::{
+        header::Header,
+        store::{Key, or_damage},
+    },
 };
 
 impl World {
@@ -38,7 +41,11 @@ impl World {
         let mut header = Header::read(&header, &self.registry)?;
         header.drop_unused_colors(&*store)?;
         let registry = header.register(&self.registry)?;
-        self.take_on_edits(Loader { store: Some(store), registry, ..self.loader() }, header)
+        // Only its being there counts, so a damaged record says as much as a sound one.
+        let has_block_data = or_damage(store.read(&Key::HasBlockData.to_string()))? != Ok(None);
+        self.take_on_edits(Loader { store: Some(store), registry, ..self.loader() }, header)?;
+        self.block_data.is_in_use = has_block_data;
+        Ok(())
     }
 
     /// All that can fail comes before the first change.

@@ -1,7 +1,7 @@
 //! Reading a whole store, to find what is damaged.
 
 use crate::{
-    Chunk, Damage, StoreError, TilePos, World, lod,
+    BlockBox, BlockPos, Chunk, Damage, StoreError, TilePos, World, lod,
     persist::patch::Patch,
     persist::store::{self, or_damage},
 };
@@ -17,10 +17,12 @@ pub struct Audit {
     /// The tiles whose far summaries are damaged. Nothing is lost with one: it is made again from the
     /// blocks whenever it is needed, and [`World::repair`] replaces it.
     pub damaged_summaries: Vec<TilePos>,
+    /// The blocks whose [data](World::block_data) is damaged.
+    pub damaged_data: Vec<BlockPos>,
 }
 
 impl World {
-    /// Reads every stored chunk and far summary, to count the chunks and find the damage.
+    /// Reads every stored chunk, far summary and block's data, to count the chunks and find the damage.
     ///
     /// # Errors
     /// If the store fails for now, or cannot even list them.
@@ -42,6 +44,11 @@ impl World {
         for tile in store.keys(store::SUMMARIES)?.iter().filter_map(|key| store::tile_of(key)) {
             if or_damage(lod::read_record(&**store, tile, &registry))?.is_err() {
                 audit.damaged_summaries.push(tile);
+            }
+        }
+        for pos in self.blocks_with_data(BlockBox::WORLD)? {
+            if or_damage(self.block_data(pos))?.is_err() {
+                audit.damaged_data.push(pos);
             }
         }
         Ok(audit)

@@ -25,22 +25,28 @@ impl World {
         loaded.flat_map(|(_, list)| list).find(|it| it.region.intersection(region).is_some())
     }
 
-    /// Gives up a damaged chunk's edits, so that it can be edited again. The next save deletes them.
-    /// Returns whether the chunk was damaged by itself, and not with its whole column. If the column
-    /// cannot be loaded just now, nothing is given up; [`World::try_load`] says why.
+    /// Gives up a damaged chunk's edits, so that it can be edited again. The next save deletes them,
+    /// and the [data](World::block_data) of all its blocks. Returns whether the chunk was damaged by
+    /// itself, and not with its whole column.
+    ///
+    /// If the store fails, nothing is given up; [`World::try_load`] or [`World::blocks_with_data`] says why.
     pub fn discard_damage(&mut self, pos: ChunkPos) -> bool {
         self.load(pos.column());
-        let is_loaded = self.column(pos.column()).is_some();
-        let Some(damage) = self.damage.get_mut(&pos.column()).filter(|_| is_loaded) else {
+        let is_of_chunk = |damage: &Damage| damage.region == pos.blocks();
+        let is_damaged =
+            self.damage.get(&pos.column()).is_some_and(|it| it.iter().any(is_of_chunk));
+        if self.column(pos.column()).is_none() || !is_damaged {
             return false;
-        };
-        let found = damage.extract_if(.., |damage| damage.region == pos.blocks()).count() > 0;
-        if found {
-            self.make_step(Step::Blocks {
-                region: pos.blocks(),
-                contents: Contents::Whole(Patch::Untouched),
-            });
         }
-        found
+        let Ok(with_data) = self.blocks_with_data(pos.blocks()) else { return false };
+        for block in with_data {
+            self.discard_data(block);
+        }
+        self.damage.entry(pos.column()).or_default().retain(|damage| !is_of_chunk(damage));
+        self.make_step(Step::Blocks {
+            region: pos.blocks(),
+            contents: Contents::Whole(Patch::Untouched),
+        });
+        true
     }
 }

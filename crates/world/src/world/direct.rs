@@ -58,6 +58,11 @@ impl World {
     fn set_in_chunk(&mut self, writes: &[(BlockPos, BlockId)]) -> Result<u64, EditError> {
         let pos = writes[0].0.chunk();
         self.prepare_to_write(pos)?;
+        if self.block_data.is_in_use {
+            for &(at, block) in writes {
+                self.drop_data_unless_kept(at, block)?;
+            }
+        }
         let Some(chunk) = self.chunk(pos) else { return Err(EditError::NotLoaded(pos.blocks())) };
         let Some(first) = writes.iter().position(|&(at, block)| chunk.get(at.local()) != block)
         else {
@@ -106,6 +111,10 @@ impl World {
             return Err(EditError::OtherFloor(pos));
         }
         self.direct_transaction(|world| {
+            if old.below() != column.below() {
+                // What is under the stored chunks changes too, with no write.
+                world.drop_data_of_column(pos, &column)?;
+            }
             for y in column.heights_that_may_differ(&old) {
                 world.replace_chunk(pos.chunk(y), column.chunk(y), old.chunk(y))?;
             }
@@ -125,8 +134,7 @@ impl World {
         }
         let generated = self.columns.get_or_add(pos.column()).generated.chunk(pos.y);
         let patch = Patch::between(generated, new, &self.registry);
-        self.write(pos.blocks(), Contents::Whole(patch));
-        Ok(())
+        self.write(pos.blocks(), Contents::Whole(patch))
     }
 
     /// Writes the blocks of one of [`ChangeSet::to_messages`](crate::ChangeSet::to_messages)
@@ -158,7 +166,7 @@ impl World {
             stroke.mask &= !chunk.row_of(stroke.row, stroke.block);
             stroke.mask != 0
         });
-        Ok(self.write_new_strokes(region, strokes))
+        self.write_new_strokes(region, strokes)
     }
 }
 

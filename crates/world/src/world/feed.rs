@@ -108,6 +108,7 @@ impl World {
         if !summarized.is_empty() {
             self.feed.summarized(&summarized);
         }
+        self.block_data.forget_through(self.progress.saved());
         let is_loaded = |pos| self.columns.get(pos).is_some();
         self.patches.forget_through(self.progress.seen_by_every_reader(), is_loaded);
     }

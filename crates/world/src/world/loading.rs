@@ -136,6 +136,7 @@ impl World {
         if let Some(far) = self.generator.as_ref().and_then(|generator| generator.far()) {
             self.summaries.unloaded(pos, &column, far, &self.registry);
         }
+        self.block_data.unloaded(pos);
         self.patches.unloaded(pos, &column, &self.registry);
         self.feed.column_changed(pos, ColumnChange::Dropped);
         true

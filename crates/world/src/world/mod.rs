@@ -14,6 +14,7 @@
 
 mod attach;
 pub(crate) mod audit;
+mod block_data;
 mod columns;
 mod damage;
 mod direct;
@@ -66,6 +67,7 @@ pub struct World {
     edges: Edges,
     columns: Columns,
     notes: Notes,
+    block_data: block_data::DataTable,
     /// Goes up with every change to blocks or notes.
     revision: u64,
 
@@ -99,6 +101,7 @@ impl World {
             edges: Edges::Open,
             columns: Columns::default(),
             notes: Notes::default(),
+            block_data: block_data::DataTable::default(),
             revision: 0,
             readers: BuiltInReaders::new(&mut feed),
             feed,

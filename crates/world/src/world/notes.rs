@@ -93,7 +93,7 @@ impl World {
         old
     }
 
-    /// A number that goes up with every change to blocks or notes, undoing included.
+    /// A number that goes up with every change to blocks, their data or notes, undoing included.
     pub fn revision(&self) -> u64 {
         self.revision
     }

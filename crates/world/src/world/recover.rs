@@ -1,9 +1,10 @@
 //! Putting back edits that could not be saved.
 
 use crate::{
-    BlockBox, Chunk, EditError, GeneratorId, StoreError, World,
+    BlockBox, BlockId, BlockPos, Chunk, EditError, GeneratorId, StoreError, World,
     edit::history::Contents,
     persist::{
+        block_data::{DataRecord, base_name},
         header::Header,
         patch::Patch,
         store::{self, Key},
@@ -12,8 +13,8 @@ use crate::{
 
 impl World {
     /// Lays the [records of a save](crate::Save::records) that was never written over this world,
-    /// which must be of the same source. Their chunks and notes replace its own, as one step of the undo
-    /// history. Returns the number of chunks.
+    /// which must be of the same source. Their chunks, block data and notes replace its own, as one step
+    /// of the undo history. Returns the number of chunks.
     ///
     /// # Errors
     /// If they are damaged or from another generator, or one of their chunks cannot be edited.
@@ -41,11 +42,28 @@ impl World {
                         record.as_deref().map_or(Patch::Untouched, |it| Patch::Strokes(it.into()));
                     patch.over(&Chunk::EMPTY, &world.registry)?;
                     world.prepare_to_write(pos)?;
-                    world.write(pos.blocks(), Contents::Whole(patch));
+                    world.write(pos.blocks(), Contents::Whole(patch))?;
                     chunks += 1;
+                }
+            }
+            // Data comes last, since it needs its block.
+            for (key, record) in records {
+                if let Some(pos) = store::block_of(key) {
+                    world.recover_data(pos, record.as_deref())?;
                 }
             }
             Ok(chunks)
         })
+    }
+
+    /// An older copy of the world may lack the block that the data was set on. It is then left out.
+    fn recover_data(&mut self, pos: BlockPos, record: Option<&[u8]>) -> Result<(), EditError> {
+        let Some(record) = record else { return self.set_block_data(pos, None) };
+        let data = DataRecord::read(record, &self.registry)?;
+        let block = self.block_to_edit(pos)?;
+        if block != BlockId::AIR && base_name(block, &self.registry) == Some(&data.owner) {
+            self.set_block_data(pos, Some(&data.bytes))?;
+        }
+        Ok(())
     }
 }

@@ -4,7 +4,10 @@ use std::{fmt, sync::Arc};
 
 use crate::{
     Chunk, ChunkPos, Records, Registry, Store, StoreError, SummaryJob, World,
-    persist::{header::Header, patch::Patch, progress::Progress, store::Key},
+    edit::history::DataChange,
+    persist::{
+        block_data::DataRecord, header::Header, patch::Patch, progress::Progress, store::Key,
+    },
 };
 
 /// A chunk that the saving thread may have yet to pack.
@@ -19,8 +22,9 @@ pub struct Save {
     store: Arc<dyn Store>,
     registry: Registry,
     chunks: Vec<(ChunkPos, UnsavedChunk)>,
-    /// The header, the generator's name, and the notes.
+    /// The header, the generator's name, the notes, and the mark that blocks have data.
     others: Vec<(Key, Option<Arc<[u8]>>)>,
+    block_data: Vec<DataChange>,
     summaries: SummaryJob,
     revision: u64,
     progress: Arc<Progress>,
@@ -42,7 +46,7 @@ impl Save {
         })
     }
 
-    /// Its blocks and notes, as [`Store::write`] takes them, for keeping elsewhere when the store is
+    /// Its blocks, their data and its notes, as [`Store::write`] takes them, for keeping elsewhere when the store is
     /// lost. [`World::recover`] puts them back. This reads nothing, so it has no far summaries.
     pub fn records(&self) -> Vec<(String, Option<Vec<u8>>)> {
         self.pack().to_vec()
@@ -52,6 +56,10 @@ impl Save {
         let mut records = Records::default();
         for (key, record) in &self.others {
             records.push(key, record.as_deref());
+        }
+        for DataChange { pos, owner, bytes } in &self.block_data {
+            let record = bytes.as_ref().map(|it| DataRecord::write(*owner, it, &self.registry));
+            records.push(Key::BlockData(*pos), record.as_deref());
         }
         for (pos, chunk) in &self.chunks {
             let patch = match chunk {
@@ -90,6 +98,9 @@ impl World {
         if let Some(identity) = self.identity() {
             others.push((Key::Generator, Some(identity.to_record().into())));
         }
+        if self.block_data.is_in_use {
+            others.push((Key::HasBlockData, Some(Arc::from([0]))));
+        }
         for name in self.notes_since(saved) {
             others.push((Key::Note(name.to_owned()), self.notes.in_memory(name).flatten()));
         }
@@ -100,6 +111,7 @@ impl World {
             registry: self.registry.clone(),
             chunks: chunks.collect(),
             others,
+            block_data: self.block_data.unsaved_since(saved),
             summaries: self.all_summary_work(),
             revision: self.revision,
             progress: self.progress.clone(),

@@ -106,16 +106,25 @@ impl World {
         self.damage_at(chunk).map_or(Ok(()), |damage| Err(EditError::Damaged(damage.clone())))
     }
 
-    /// Changes a chunk of a loaded column, within a transaction.
-    pub(super) fn write(&mut self, region: BlockBox, contents: Contents) {
+    /// Changes a chunk of a loaded column, within a transaction. The blocks that it replaces lose their
+    /// data.
+    pub(super) fn write(&mut self, region: BlockBox, contents: Contents) -> Result<(), EditError> {
+        if self.block_data.is_in_use {
+            for pos in self.data_lost_to(region, &contents)? {
+                let undoing = self.drop_data(pos)?;
+                self.transactions.push(undoing);
+            }
+        }
         let undoing = self.make_step(Step::Blocks { region, contents });
         self.transactions.push(undoing);
+        Ok(())
     }
 
     /// All that a write does: it tells the feed, and changes the chunk. Returns what takes it back.
     pub(super) fn make_step(&mut self, step: Step) -> Step {
         match step {
             Step::Note { name, value } => Step::Note { value: self.write_note(&name, value), name },
+            Step::Data(change) => Step::Data(self.write_data(change)),
             Step::Blocks { region, contents } => {
                 let pos = region.min().chunk();
                 let column = self.columns.get_or_add(pos.column());
@@ -143,6 +152,29 @@ impl World {
         Ok(())
     }
 
+    /// The same for steps from the history, whose blocks may have been written directly since. So
+    /// blocks may now have data to lose, and data may no longer have its block.
+    fn replay(&mut self, steps: &mut Vec<Step>, opposite: &mut Vec<Step>) -> Result<(), EditError> {
+        while let Some(step) = steps.last() {
+            match step {
+                Step::Data(change) => {
+                    opposite.extend(self.replay_data(change)?);
+                    steps.pop();
+                    continue;
+                }
+                Step::Blocks { region, contents } => {
+                    self.prepare_to_write(region.min().chunk())?;
+                    for pos in self.data_lost_to(*region, contents)? {
+                        opposite.push(self.drop_data(pos)?);
+                    }
+                }
+                Step::Note { .. } => {}
+            }
+            opposite.extend(steps.pop().map(|step| self.make_step(step)));
+        }
+        Ok(())
+    }
+
     /// Takes back steps that have only just been made, and returns those that make them again.
     fn take_back(&mut self, mut steps: Vec<Step>) -> Vec<Step> {
         let mut opposite = Vec::new();
@@ -160,7 +192,7 @@ impl World {
         }
         let Some(mut steps) = self.history.pop(direction) else { return Ok(false) };
         let mut opposite = Vec::new();
-        if let Err(error) = self.rewind(&mut steps, &mut opposite) {
+        if let Err(error) = self.replay(&mut steps, &mut opposite) {
             steps.extend(self.take_back(opposite));
             self.history.push(direction, steps);
             return Err(error);
@@ -184,7 +216,8 @@ impl World {
     /// whatever direct writes have put there since, and no others change. Returns whether there was one.
     ///
     /// # Errors
-    /// If its chunks cannot be read, or are damaged. The blocks and the history are then as they were.
+    /// If its chunks or their data cannot be read, or are damaged. The blocks and the history are then
+    /// as they were.
     pub fn try_undo(&mut self) -> Result<bool, EditError> {
         self.travel(Direction::Undo)
     }

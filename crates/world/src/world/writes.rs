@@ -43,6 +43,20 @@ pub enum EditError {
     /// This column would have another block under its stored chunks.
     #[error("column ({}, {}) cannot be given another block to fill all that is under it", .0.x, .0.z)]
     OtherFloor(ColumnPos),
+    /// So many bytes are over [`World::MAX_BLOCK_DATA`].
+    #[error("a block carries at most {max} bytes of data, not {0}", max = World::MAX_BLOCK_DATA)]
+    DataTooLarge(usize),
+    /// This block is air, and so cannot be given data.
+    #[error("the block at {0} is air, which carries no data")]
+    DataOnAir(BlockPos),
+    /// It would replace saved data that is damaged. [`World::discard_damaged_data`] gives that up.
+    #[error("the saved data of the block at {pos} is damaged: {cause}")]
+    DamagedData {
+        /// The block's.
+        pos: BlockPos,
+        /// What went wrong.
+        cause: StoreError,
+    },
 }
 
 impl World {
@@ -122,11 +136,11 @@ impl World {
         let edges = [(low.y, low.z), (low.y, high.z), (high.y, low.z), (high.y, high.z)];
         if within != pos.blocks() || edges.iter().any(|&(y, z)| row(y, z) != u64::MAX) {
             let strokes = strokes(chunk, within, block, row);
-            return Ok(self.write_new_strokes(within, strokes));
+            return self.write_new_strokes(within, strokes);
         }
         let count = Chunk::VOLUME - chunk.count(block);
         if count > 0 {
-            self.write(within, Contents::Whole(Patch::Filled(block)));
+            self.write(within, Contents::Whole(Patch::Filled(block)))?;
         }
         Ok(count)
     }
@@ -162,8 +176,8 @@ impl World {
                 _ => strokes.push(single),
             }
         }
-        Ok(Stroke::bounds(pos, &strokes)
-            .map_or(0, |region| self.write_new_strokes(region, strokes)))
+        Stroke::bounds(pos, &strokes)
+            .map_or(Ok(0), |region| self.write_new_strokes(region, strokes))
     }
 
     pub(super) fn chunk_to_edit(&mut self, pos: ChunkPos) -> Result<&Chunk, EditError> {
@@ -172,12 +186,16 @@ impl World {
     }
 
     /// Writes strokes, each block of which is a change, and returns how many those are.
-    pub(super) fn write_new_strokes(&mut self, region: BlockBox, strokes: Vec<Stroke>) -> u64 {
+    pub(super) fn write_new_strokes(
+        &mut self,
+        region: BlockBox,
+        strokes: Vec<Stroke>,
+    ) -> Result<u64, EditError> {
         let count = strokes.iter().map(|stroke| u64::from(stroke.mask.count_ones())).sum();
         if count > 0 {
-            self.write(region, Contents::Strokes(strokes));
+            self.write(region, Contents::Strokes(strokes))?;
         }
-        count
+        Ok(count)
     }
 
     /// A finite world of only the blocks in `region`, at the same coordinates.
