@@ -4,6 +4,7 @@ use cuesta_world::{BlockBox, BlockId, BlockPos, EditError, Model, StoreError, Wo
 
 use super::{
     Blueprint, Building, Ground,
+    block_data::{self, CarriedData},
     building::{BlockChanges, Placement},
     felling,
     land::Land,
@@ -35,7 +36,7 @@ impl Ground {
     }
 
     /// Takes a building down and builds it again from its blueprint, as one step. `turns` count
-    /// from the blueprint, not from how it stood.
+    /// from the blueprint, not from how it stood. Its blocks take their [data](World::block_data) along.
     ///
     /// # Errors
     /// If there is no such building, or as [`Ground::place`]. It then stays where it was.
@@ -60,13 +61,15 @@ impl Ground {
                 .survey(&Land::without(world, undone.as_ref()), placement, Some(id))
                 .accepted()?;
 
+            let carried = CarriedData::take(world, old)?;
             demolish(world, old)?;
-            ground.build(world, id, placement)
+            let corner = ground.build(world, id, placement)?;
+            Ok(carried.put(world, corner, turns)?)
         })
     }
 
     /// Takes a building down and gives back what was there, except where a block has been changed
-    /// since.
+    /// since. Blocks go and come back with their [data](World::block_data).
     ///
     /// # Errors
     /// If there is no such building, or the world refuses the edit.
@@ -92,7 +95,12 @@ impl Ground {
                 return Err(GroundError::NoBuilding(id));
             }
             let mut damaged = Vec::new();
-            for note in notes::owned_by(id) {
+            let site_data = match notes::blocks_with_site_data(world, id) {
+                Err(error) if error.is_transient() => return Err(error.into()),
+                listed => listed.unwrap_or_default(),
+            };
+            let site_data = site_data.into_iter().map(|pos| notes::site_data(id, pos));
+            for note in notes::owned_by(id).into_iter().chain(site_data) {
                 match world.set_note(&note, None) {
                     Ok(()) => {}
                     Err(error) if error.is_transient() => return Err(error.into()),
@@ -132,7 +140,13 @@ impl Ground {
         }
     }
 
-    fn build(&self, world: &mut World, id: u64, placement: Placement) -> Result<(), GroundError> {
+    /// Returns the low corner of the box round the building's blocks.
+    fn build(
+        &self,
+        world: &mut World,
+        id: u64,
+        placement: Placement,
+    ) -> Result<BlockPos, GroundError> {
         self.load_site(world, placement)?;
         let Survey { site, surfaces } =
             self.survey(&Land::new(world), placement, Some(id)).accepted()?;
@@ -154,9 +168,10 @@ impl Ground {
         let before =
             Model::new(after.blocks().map(|(pos, _)| (pos, world.get(pos).unwrap_or_default())))?;
 
+        block_data::set_aside(world, id, &after)?;
         world.stamp(&after)?;
         Building::write(world, id, placement, base, &BlockChanges { before, after })?;
-        Ok(())
+        Ok(site.corner)
     }
 
     /// The leaves that clearing the site of building `id` would leave hanging. Those that may be part
@@ -186,8 +201,10 @@ fn demolish(world: &mut World, building: &Building) -> Result<(), GroundError> {
     }
     let is_untouched = |&(pos, _): &(BlockPos, _)| world.get(pos) == after.get(pos);
     // If the player has changed every block, there is nothing to give back.
-    if let Ok(restored) = Model::new(before.blocks().filter(is_untouched)) {
-        world.stamp(&restored)?;
+    let restored = Model::new(before.blocks().filter(is_untouched)).ok();
+    if let Some(restored) = &restored {
+        block_data::clear(world, restored)?;
+        world.stamp(restored)?;
     }
-    Ok(())
+    block_data::give_back(world, building.id, restored.as_ref())
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use cuesta_world::{BlockBox, StoreError, World};
 use rustc_hash::FxHashMap;
 
-use super::{Building, SiteRule, damaged::DamagedBuilding, land::Land, notes};
+use super::{Building, SiteRule, block_data, damaged::DamagedBuilding, land::Land, notes};
 use crate::{Cell, GroundError, Layout, Occupancy, Refusal};
 
 /// The buildings of one world, on a grid of cells.
@@ -186,7 +186,8 @@ impl Ground {
         for building in buildings {
             let blueprint = building.blueprint(world);
             let changes = building.changes(world);
-            if let Err(error) = blueprint.and(changes) {
+            let site_data = block_data::read_set_aside(world, building.id);
+            if let Err(error) = blueprint.and(changes).and(site_data) {
                 errors.push(error);
             }
         }

@@ -13,10 +13,12 @@
 //! land           the top of the ground, under any plants and water
 //! survey         whether a building can stand somewhere
 //! construction   placing, moving and removing buildings
+//! block_data     the data of a building's blocks, and of those that it replaced
 //! felling        clearing the leaves of trees that stood on a site
 //! paint          resurfacing cells
 //! ```
 
+mod block_data;
 mod blueprint;
 mod building;
 mod construction;
