@@ -15,6 +15,8 @@ struct Module {
     files: &'static [&'static [&'static str]],
     /// The constant `SORTED`: whether quads are drawn from back to front.
     is_sorted: bool,
+    /// The constant `HAS_FACETS`: whether there may be any among its quads.
+    has_facets: bool,
 }
 
 const COMMON: &[&str] =
@@ -29,12 +31,14 @@ const MESH: &[&str] = &[
     "geometry/faces",
     "geometry/entry_points",
 ];
-const QUADS: &[&str] = &["geometry/quads", "geometry/back_to_front"];
+const QUADS: &[&str] =
+    &["geometry/quads", "geometry/facets", "geometry/paint", "geometry/back_to_front"];
 const CHUNK: &[&str] = &["geometry/meshlet_instance", "geometry/chunk"];
 const PROP: &[&str] = &["geometry/prop_instance", "geometry/prop"];
 
 const MODULES: &[Module] = &[
     Module::new("SKY", &[&["shading/output", "shading/sky"]]),
+    Module::new("CHUNK_CUBES", &[MESH, QUADS, CHUNK]).without_facets(),
     Module::new("CHUNK", &[MESH, QUADS, CHUNK]),
     Module::new("CHUNK_TRANSLUCENT", &[MESH, QUADS, CHUNK]).sorted(),
     Module::new("PROP", &[MESH, QUADS, PROP]),
@@ -49,16 +53,21 @@ const MODULES: &[Module] = &[
 
 impl Module {
     const fn new(name: &'static str, files: &'static [&'static [&'static str]]) -> Self {
-        Self { name, files, is_sorted: false }
+        Self { name, files, is_sorted: false, has_facets: true }
     }
 
     const fn sorted(self) -> Self {
         Self { is_sorted: true, ..self }
     }
 
+    const fn without_facets(self) -> Self {
+        Self { has_facets: false, ..self }
+    }
+
     fn source(&self) -> io::Result<String> {
         let mut source = cuesta_layout::wgsl();
         source += &format!("const SORTED = {};\n", self.is_sorted);
+        source += &format!("const HAS_FACETS = {};\n", self.has_facets);
         for file in COMMON.iter().chain(&self.files.concat()) {
             source += &fs::read_to_string(format!("src/{file}.wgsl"))?;
         }

@@ -5,13 +5,14 @@
 //! recognises again in the next block.
 
 use fastrand::Rng;
-use image::{Rgba, RgbaImage};
+use image::{Rgba, RgbaImage, imageops};
 
 const SIZE: u32 = 16;
 
 const GRASS: &[u32] = &[0x4a772f, 0x538234, 0x5b8b38, 0x64933e, 0x739f47];
 const SOIL: &[u32] = &[0x61432c, 0x6f4d33, 0x7a563a, 0x855f41, 0x946e4c];
 const ROCK: &[u32] = &[0x6a675f, 0x75726a, 0x7e7b72, 0x88847a, 0x969185];
+const GRAVEL: &[u32] = &[0x55514c, 0x726b63, 0x888178, 0x9a8f80, 0xb3ada4];
 const SAND: &[u32] = &[0xcdb882, 0xd5c18c, 0xdac794, 0xdfcd9c, 0xe6d6a8];
 const SNOW: &[u32] = &[0xe0e7f0, 0xe8eef5, 0xeef2f7, 0xf3f6fa, 0xfafbfd];
 const BARK: &[u32] = &[0x43301d, 0x523b23, 0x60462a, 0x6d5131, 0x7b5d3a];
@@ -200,8 +201,74 @@ fn flowers(rng: &mut Rng, petal: u32, heart: u32) -> RgbaImage {
     image
 }
 
+/// Upright boards in a dark frame, as tall as `blocks`. `detail` gives the texels that are something else.
+fn boarded(rng: &mut Rng, blocks: u32, detail: impl Fn(u32, u32) -> Option<Rgba<u8>>) -> RgbaImage {
+    let boards = Field::noise(rng, 1, 6, 0.3).paint(&PLANKS[1..]);
+    let frame = Field::noise(rng, 2, 2, 0.5).paint(&BARK[2..]);
+    let last_row = blocks * SIZE - 1;
+    RgbaImage::from_fn(SIZE, blocks * SIZE, |x, y| {
+        let is_frame = x.min(SIZE - 1 - x) < 2 || y.min(last_row - y) < 2;
+        detail(x, y).unwrap_or(match x % 4 {
+            _ if is_frame => frame[(x, y % SIZE)],
+            1 if x < 13 => rgba(PLANKS[0], 255),
+            _ => boards[(x, y % SIZE)],
+        })
+    })
+}
+
+/// Two blocks tall, with four small lights, iron straps and a brass knob.
+fn door(rng: &mut Rng) -> RgbaImage {
+    boarded(rng, 2, |x, y| match (x, y) {
+        (4..=6 | 9..=11, 4..=6 | 8..=10) => Some(Rgba([0; 4])),
+        (3..=12, 3..=11) => Some(rgba(BARK[2], 255)),
+        (0..=6, 14 | 26) => Some(rgba(0x34363b, 255)),
+        (12..=13, 17) => Some(rgba(0xf0c94a, 255)),
+        (12..=13, 18) => Some(rgba(0xb08a2a, 255)),
+        _ => None,
+    })
+}
+
+fn trapdoor(rng: &mut Rng) -> RgbaImage {
+    boarded(rng, 1, |x, y| match (x, y) {
+        (3 | 12, 0..=6) | (6..=9, 12) | (6 | 9, 11) => Some(rgba(0x34363b, 255)),
+        _ => None,
+    })
+}
+
+/// Two rails, with a rung in every four texels.
+fn ladder(rng: &mut Rng) -> RgbaImage {
+    let wood = Field::noise(rng, 2, 2, 0.5).paint(&PLANKS[1..]);
+    RgbaImage::from_fn(SIZE, SIZE, |x, y| match (x, y % 4) {
+        (1..=14, 1) | (2 | 12, _) => wood[(x, y)],
+        (1..=14, 2) | (3 | 13, _) => rgba(PLANKS[0], 255),
+        _ => Rgba([0; 4]),
+    })
+}
+
+/// Two texels wide and eleven tall, in the middle of the foot of its picture.
+fn torch() -> RgbaImage {
+    RgbaImage::from_fn(SIZE, SIZE, |x, y| match y {
+        0..=5 => rgba(0xfff6c8, 255),
+        6 => rgba([0xffd54a, 0xffe98a][x as usize % 2], 255),
+        7 => rgba([0xff9d23, 0xf2781a][x as usize % 2], 255),
+        8 => rgba(0x3a2414, 255),
+        _ => rgba(BARK[2 + (x + y / 2) as usize % 2], 255),
+    })
+}
+
+/// Pale glass in four lights, with thin bars.
+fn pane() -> RgbaImage {
+    RgbaImage::from_fn(SIZE, SIZE, |x, y| match (x, y) {
+        (0 | 15, _) | (_, 0 | 15) => rgba(0xe4ebe8, 245),
+        (7 | 8, _) | (_, 7) => rgba(0xcfd8d6, 235),
+        _ if (x % 8 + y % 8) == 6 => rgba(0xffffff, 130),
+        _ => rgba(0xa8d4e8, 70),
+    })
+}
+
 fn main() -> image::ImageResult<()> {
     let rng = &mut Rng::with_seed(7);
+    let door = door(&mut Rng::with_seed(8));
     let textures = [
         ("grass_top", Field::noise(rng, 2, 2, 0.9).paint(GRASS)),
         ("grass_side", grass_side(rng, GRASS)),
@@ -238,6 +305,14 @@ fn main() -> image::ImageResult<()> {
         ("poppy", flowers(rng, 0xd8352a, 0x3a1c14)),
         ("daisy", flowers(rng, 0xf6f3e8, 0xf0c030)),
         ("cornflower", flowers(rng, 0x5a7fe0, 0x2f3f9a)),
+        ("gravel", Field::noise(rng, 2, 2, 0.8).paint(GRAVEL)),
+        ("door_upper", imageops::crop_imm(&door, 0, 0, SIZE, SIZE).to_image()),
+        ("door_lower", imageops::crop_imm(&door, 0, SIZE, SIZE, SIZE).to_image()),
+        ("trapdoor", trapdoor(rng)),
+        ("ladder", ladder(rng)),
+        ("torch", torch()),
+        ("pane", pane()),
+        ("fence", Field::noise(rng, 1, 4, 0.4).paint(&PLANKS[1..])),
     ];
     for (name, image) in textures {
         image.save(format!("{}/textures/{name}.png", env!("CARGO_MANIFEST_DIR")))?;

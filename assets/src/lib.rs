@@ -9,6 +9,8 @@
 
 /// The text of `pack.toml`.
 pub const PACK: &str = include_str!("../pack.toml");
+/// The text of `extras.toml`, which has the blocks of `Registry::add_extras`.
+pub const EXTRAS: &str = include_str!("../extras.toml");
 
 macro_rules! textures {
     ($($name:ident)*) => {
@@ -26,6 +28,7 @@ pub fn file(name: &str) -> Option<&'static [u8]> {
         lamp masonry planks plaster slate thatch tiles timber wheat window
         birch_side dry_grass_side dry_grass_top foliage moss_side moss_top
         cornflower crop daisy dry_tuft poppy tall_grass
+        door_lower door_upper fence gravel ladder pane torch trapdoor
     };
     files.into_iter().find(|file| file.0 == name).map(|file| file.1)
 }

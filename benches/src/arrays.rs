@@ -24,7 +24,7 @@ pub fn opacity_table(registry: &Registry, all_opaque: bool) -> OpacityTable {
     let opacity = |kind| match kind {
         BlockKind::Air => Opacity::Empty,
         _ if all_opaque => Opacity::Opaque,
-        BlockKind::Cross | BlockKind::Partial(_) => Opacity::Empty,
+        BlockKind::Cross | BlockKind::Partial(_) | BlockKind::Model { .. } => Opacity::Empty,
         BlockKind::Cutout => Opacity::Cutout,
         BlockKind::Translucent | BlockKind::Liquid => Opacity::Translucent,
         _ => Opacity::Opaque,

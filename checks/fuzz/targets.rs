@@ -162,7 +162,11 @@ fn packs() -> Vec<Vec<u8>> {
     let sheet = "[atlas]\nimage = 'textures/rock.png'\ntile_size = 4\n[blocks.a]\nside = [1, 2]\ntop = 3\nbottom = 0\nfps = 9";
     let plain = "[Blocks.\"b c\"]\ncolour = '#10203040'\nkind = 'liquid'\nshape = 'stairs'\nemit = 3\nplant = true";
     let parts = cuesta_assets::PACK.split("\n\n").filter(|part| part.contains("[blocks."));
-    parts.chain([sheet, plain]).map(Vec::from).collect()
+    let states = "[models]\nm = [{ from = [0, 0, 0], to = [9, 4.5, 16], top = { overlay = 'textures/leaves.png', tint = 'grass' } }]\n\
+        [blocks.a]\ncolor = '#102030'\nlevels = 2\n[blocks.b]\ntexture = 'textures/rock.png'\nmodel = 'm'\n\
+        states = { axis = ['y', 'x'] }\nvariants = [{ when = { axis = 'x' }, liquid = 'a' }]\nproperties = { c = [1] }";
+    let models = cuesta_assets::EXTRAS.split("\n\n").filter(|part| part.contains("model = ["));
+    parts.chain(models).chain([sheet, plain, states]).map(Vec::from).collect()
 }
 
 fn pack(input: &[u8]) -> bool {

@@ -26,7 +26,9 @@ macro_rules! modules {
 modules! {
     /// The sky.
     SKY,
-    /// The solid quads of chunks.
+    /// The opaque quads of chunks, among which there are no facets.
+    CHUNK_CUBES,
+    /// Their other solid quads and facets.
     CHUNK,
     /// Their translucent quads.
     CHUNK_TRANSLUCENT,

@@ -1,13 +1,13 @@
 //! What Cuesta's other crates share with this one. It is no part of the public API, and may change in
 //! any release.
 
-use crate::{ArrayMesher, BlockId, Face, Facet, LocalPos, Mesh, MeshOptions, Quad};
+use crate::{ArrayMesher, ChunkTints, Facet, Mesh, MeshOptions, Quad, Simd};
 pub use crate::{
-    mesh::{Buffer, FacetCorner, Spares, quad::tangents},
+    mesh::{Buffer, Spares, quad::tangents},
     planes::*,
     reference::reference,
     simd::vectorize,
-    stored::Neighborhood,
+    stored::{Finder, Neighborhood, OpaqueCubes},
     vertices::append_with_material,
     voxel::Ids,
 };
@@ -22,15 +22,39 @@ pub fn mesh_stored(
     mesher.mesh_stored(chunks, options, mesh);
 }
 
-/// A facet whose `shape` is made of the fields of `cuesta_layout::facet`.
-#[inline]
-pub fn facet(pos: LocalPos, block: BlockId, face: Face, shape: u32) -> Facet {
-    Facet::new(pos, block, face, shape)
+/// The opaque cubes round the models of the stored chunk that a mesher has just meshed.
+pub fn opaque_cubes(mesher: &ArrayMesher) -> OpaqueCubes<'_> {
+    mesher.opaque_cubes()
 }
 
-/// A facet's corners within its block, counter-clockwise from the front.
-pub fn corners_in_block(facet: Facet) -> [FacetCorner; 4] {
-    facet.corners_in_block()
+/// How dark a face's corner is, given the three opaque blocks that can touch it from the front.
+pub const fn corner_occlusion(side: bool, other_side: bool, between: bool) -> u8 {
+    crate::mesh::occlusion::corner(side, other_side, between)
+}
+
+/// Replaces each translucent quad by what `pieces` adds for it, which must look the same way.
+pub fn cut_translucent(mesh: &mut Mesh, pieces: impl FnMut(Quad, &mut Vec<Quad>)) {
+    mesh.cut_translucent(pieces);
+}
+
+/// Gives a mesh its tints by place.
+pub fn set_tints(mesh: &mut Mesh, tints: Option<ChunkTints>) {
+    mesh.tints = tints;
+}
+
+/// Tints as `cuesta_layout::tint` lays them out.
+pub fn tint_samples(tints: &ChunkTints) -> &[[u8; 4]] {
+    &tints.0
+}
+
+/// The instruction set that [`MeshOptions::simd`] was given.
+pub fn simd_of(options: MeshOptions) -> Simd {
+    options.simd
+}
+
+/// What [`MeshOptions::ambient_occlusion`] was given.
+pub fn has_occlusion(options: MeshOptions) -> bool {
+    options.occlusion
 }
 
 /// A mesh's facets, for adding to.

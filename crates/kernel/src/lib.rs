@@ -38,7 +38,7 @@ mod voxel;
 
 pub use arrays::{ArrayError, ArrayShape, Opacity, OpacityTable};
 pub use bytemuck;
-pub use mesh::{Facet, Layer, Mesh, MeshOptions, Mode, Quad};
+pub use mesh::{ChunkTints, Facet, Layer, Mesh, MeshOptions, Mode, PlaceTint, Quad};
 pub use mesher::ArrayMesher;
 pub use simd::{Simd, SimdUnavailable};
 pub use vertices::{Corner, VertexError, VertexIndex, Written, append_vertices, write_vertices};

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::{
     ArrayError, ArrayShape, Mesh, MeshOptions, OpacityTable, VoxelId, arrays,
     greedy::Workspace,
-    stored::{Neighborhood, StoredReader},
+    stored::{Neighborhood, OpaqueCubes, StoredReader},
     voxel::Ids,
 };
 
@@ -90,6 +90,10 @@ impl ArrayMesher {
         mesh: &mut Mesh,
     ) {
         self.stored.mesh(&mut self.workspace, chunks, options, mesh);
+    }
+
+    pub(crate) fn opaque_cubes(&self) -> OpaqueCubes<'_> {
+        OpaqueCubes(&self.workspace.masks)
     }
 }
 

@@ -29,6 +29,10 @@ pub mod instance {
         LEVEL = word 0, bits 0..8;
         /// Set if it is blended.
         IS_TRANSLUCENT = word 0, bits 8..9;
+        /// Set if its faces may reach a block beyond the boxes of its meshlets.
+        OVERHANGS = word 0, bits 9..10;
+        /// One more than where its [tints](crate::tint) start, in steps of their alignment; or 0.
+        TINTS = word 0, bits 10..32;
     }
 }
 

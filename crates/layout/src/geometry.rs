@@ -26,7 +26,7 @@ pub mod quad {
         FACE = word 1, bits 24..27;
         /// Opaque, cut-out or [`LAYER_TRANSLUCENT`].
         LAYER = word 1, bits 27..29;
-        /// Set if the [`facet`](crate::facet) fields take the place of [`OCCLUSION`].
+        /// Set if the [`facet`](crate::facet) fields take the place of the extents.
         IS_FACET = word 1, bits 29..30;
     }
     constants! {
@@ -35,17 +35,43 @@ pub mod quad {
     }
 }
 
-/// A face of a slab, stair or plant: a [`quad`] of one block, with these in place of its occlusion.
+/// A face of a block that is not a cube: a [`quad`] of one block, with these in place of its extents.
+///
+/// ```text
+/// word 0   vu ooo mmmmmmmmm yyyyyy zzzzzz xxxxxx      halves, octant, model face
+/// word 1   ff F LL fff 33221100 bbbbbbbbbbbbbbbb      form, and the rest as in a quad
+/// ```
+///
+/// Its occlusion is that of the corners of the whole block, to be blended at its own.
 pub mod facet {
     fields! {
-        /// The octant of the block that it starts in, as `x | y << 1 | z << 2`.
-        OCTANT = word 1, bits 16..19;
-        /// Set if it is half a block long along u.
-        IS_HALF_U = word 1, bits 19..20;
+        /// Its place among its block's faces. A liquid's has none.
+        MODEL_FACE = word 0, bits 18..27;
+        /// Of [`OCTANTS`]: the one that it starts in, as `x | y << 1 | z << 2`.
+        OCTANT = word 0, bits 27..30;
+        /// Of those: set if it is half a block long along u.
+        IS_HALF_U = word 0, bits 30..31;
         /// The same along v.
-        IS_HALF_V = word 1, bits 20..21;
-        /// Set if it is a plant's, and lies along a diagonal of the block.
-        IS_CROSSED = word 1, bits 21..22;
+        IS_HALF_V = word 0, bits 31..32;
+        /// Of a [`LIQUID`]: the sixteenths from the top of the block down to the surface, in four bits
+        /// for the north-west corner and four for the north-east.
+        DROPS_NORTH = word 0, bits 18..26;
+        /// The same for the south, in place of the occlusion.
+        DROPS_SOUTH = word 1, bits 16..24;
+        /// Of a liquid: set if it must give way to a face of the model that stands in it.
+        IS_INSET = word 0, bits 26..27;
+        /// [`MODEL`], [`OCTANTS`], [`CROSSED`] or [`LIQUID`].
+        FORM = word 1, bits 30..32;
+    }
+    constants! {
+        /// Only its block's faces say where its corners are. They may be up to a block outside its own.
+        MODEL = 0;
+        /// It is a rectangle on the octants of a slab or stairs.
+        OCTANTS = 1;
+        /// It is a plant's, and lies along a diagonal of the block.
+        CROSSED = 2;
+        /// It is a side of the block, up to a sloping surface.
+        LIQUID = 3;
     }
 }
 

@@ -30,7 +30,7 @@ pub mod output {
     }
 }
 
-/// The flags of a kind of block.
+/// The flags of a face of a kind of block.
 pub mod block {
     constants! {
         /// It gives light.
@@ -43,20 +43,30 @@ pub mod block {
         IN_PROP = 8;
         /// It is leaves or the like, which the sun shines through.
         THIN = 16;
+        /// It is a facet, and so is outlined along its own edges.
+        FACET = 32;
+        /// Its picture's alpha is ignored.
+        OPAQUE = 64;
+        /// It is lit as if it looked up.
+        UNSHADED = 128;
     }
 }
 
-/// The texture of one face of a kind of block.
-pub mod block_face {
+/// What is on one face of a kind of block.
+pub mod paint {
     fields! {
         /// Its first tile in the atlas.
-        TILE = word 0, bits 0..13;
+        TILE = word 0, bits 0..14;
         /// Which of [`MIRROR_S`], [`MIRROR_T`] and [`TRANSPOSE`] may be applied at random.
-        SYMMETRIES = word 0, bits 13..16;
-        /// The tiles in its animation.
-        FRAMES = word 0, bits 16..24;
-        /// Frames in a second.
-        RATE = word 0, bits 24..32;
+        SYMMETRIES = word 0, bits 14..17;
+        /// The first tile of the picture that takes its tint by place.
+        OVERLAY = word 0, bits 17..31;
+        /// Whether there is one.
+        HAS_OVERLAY = word 0, bits 31..32;
+        /// Its [`block`](crate::block) flags.
+        FLAGS = word 1, bits 0..16;
+        /// One more than the number of its tint by place, or 0.
+        PLACE_TINT = word 1, bits 16..18;
     }
     constants! {
         /// Swap left and right.
@@ -65,6 +75,50 @@ pub mod block_face {
         MIRROR_T = 2;
         /// Swap the two axes.
         TRANSPOSE = 4;
+    }
+}
+
+/// A tile's square in the atlas's image, each of whose layers is a grid of equal squares.
+pub mod square {
+    fields! {
+        /// Its layer.
+        LAYER = word 0, bits 0..11;
+        /// Its column there.
+        COLUMN = word 0, bits 11..18;
+        /// Its row.
+        ROW = word 0, bits 18..25;
+        /// The layer has `1 << halvings` squares along a side.
+        HALVINGS = word 0, bits 25..28;
+    }
+}
+
+/// How a tile moves. Its further frames are the tiles after it.
+pub mod animation {
+    fields! {
+        /// The tiles in it.
+        FRAMES = word 0, bits 0..8;
+        /// Frames in a second.
+        RATE = word 0, bits 8..16;
+    }
+}
+
+/// A chunk's tints by place: for each kind, a square of sRGB colours with x running fastest.
+pub mod tint {
+    constants! {
+        /// How many kinds there are.
+        KINDS = 3;
+        /// The blocks between samples.
+        STEP = 4;
+        /// The samples along a side.
+        SIDE = 64 / STEP + 1;
+        /// On the GPU they start at a multiple of this many words.
+        ALIGNMENT = 16;
+        /// The colour of grass where none is given, with red in the lowest byte.
+        USUAL_GRASS = 0x48_a8_70;
+        /// That of foliage.
+        USUAL_FOLIAGE = 0x38_98_58;
+        /// That of water.
+        USUAL_WATER = 0xd0_88_38;
     }
 }
 

@@ -1,31 +1,35 @@
 //! The same definitions as shader source.
 
 use crate::{
-    Field, block, block_face, cull, draw, facet, far_quad, hi_z, instance, light, meshlet, output,
-    quad, view, work,
+    Field, animation, block, cull, draw, facet, far_quad, hi_z, instance, light, meshlet, output,
+    paint, quad, square, tint, view, work,
 };
 
 const CONSTANTS: &[(&str, &[(&str, u32)])] = &[
     ("BLOCK", block::CONSTANTS),
-    ("BLOCK_FACE", block_face::CONSTANTS),
     ("CULL", cull::CONSTANTS),
     ("DRAW", draw::CONSTANTS),
+    ("FACET", facet::CONSTANTS),
     ("HI_Z", hi_z::CONSTANTS),
     ("LIGHT", light::CONSTANTS),
     ("MESHLET", meshlet::CONSTANTS),
     ("OUTPUT", output::CONSTANTS),
+    ("PAINT", paint::CONSTANTS),
     ("QUAD", quad::CONSTANTS),
+    ("TINT", tint::CONSTANTS),
     ("VIEW", view::CONSTANTS),
     ("WORK", work::CONSTANTS),
 ];
 
 const FIELDS: &[(&str, &[(&str, Field)])] = &[
-    ("block_face", block_face::FIELDS),
+    ("animation", animation::FIELDS),
     ("facet", facet::FIELDS),
     ("far_quad", far_quad::FIELDS),
     ("instance", instance::FIELDS),
     ("meshlet", meshlet::FIELDS),
+    ("paint", paint::FIELDS),
     ("quad", quad::FIELDS),
+    ("square", square::FIELDS),
 ];
 
 /// WGSL with a `const` for every constant, and a function that reads every field.

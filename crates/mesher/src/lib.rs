@@ -36,12 +36,14 @@ pub use bytemuck;
 pub use chunk::mesh_reference;
 #[doc(inline)]
 pub use cuesta_kernel::{
-    ArrayError, ArrayMesher, ArrayShape, AxisOrder, BlockId, Corner, Face, Facet, Layer, LocalPos,
-    Mesh, MeshOptions, Mode, Opacity, OpacityTable, Quad, Simd, SimdUnavailable, VertexError,
-    VertexIndex, VoxelId, Written, append_vertices, write_vertices,
+    ArrayError, ArrayMesher, ArrayShape, AxisOrder, BlockId, ChunkTints, Corner, Face, Facet,
+    Layer, LocalPos, Mesh, MeshOptions, Mode, Opacity, OpacityTable, Quad, Simd, SimdUnavailable,
+    VertexError, VertexIndex, VoxelId, Written, append_vertices, write_vertices,
 };
 pub use jobs::{Finished, JobPanic, Jobs, Pool, PoolError, Priority, QueueFull, Ticket};
 pub use lod::{FarMesh, FarQuad, Rim, SmoothMesh};
 pub use mesher::Mesher;
 pub use remesh::Remesher;
-pub use vertices::{BoxVertex, GridBox, GridSizeError, GridVertex, HeightGrid, Triangles, Vertex};
+pub use vertices::{
+    BoxVertex, GridBox, GridSizeError, GridVertex, HeightGrid, PaintedQuad, Triangles, Vertex,
+};

@@ -2,18 +2,19 @@
 
 use std::fmt;
 
-use cuesta_kernel::internal::{Spares, facets_mut, is_all_opaque, mesh_stored, recycled_mesh};
+use cuesta_kernel::internal::{Spares, recycled_mesh};
 use cuesta_world::{FarGenerator, Snapshot, TilePos};
 
 use crate::{
     ArrayMesher, Mesh, MeshOptions, Quad,
-    chunk::{Stored, find_facets},
+    chunk::{ModelMesher, mesh_chunk},
     lod::{FarMesh, Rim, SmoothMesh, TileMesher},
 };
 
 /// The scratch memory for meshing. Keep one for each thread: once warm, it allocates nothing.
 pub struct Mesher {
     arrays: ArrayMesher,
+    models: ModelMesher,
     spares: Spares<Quad>,
     tiles: TileMesher,
 }
@@ -21,15 +22,17 @@ pub struct Mesher {
 impl Mesher {
     /// Reserves about 1 MiB.
     pub fn new() -> Self {
-        Self { arrays: ArrayMesher::new(), spares: Spares::default(), tiles: TileMesher::new() }
+        Self {
+            arrays: ArrayMesher::new(),
+            models: ModelMesher::new(),
+            spares: Spares::default(),
+            tiles: TileMesher::new(),
+        }
     }
 
-    /// Replaces the contents of `mesh` with the quads of the snapshot's middle chunk.
+    /// Replaces the contents of `mesh` with the quads and facets of the snapshot's middle chunk.
     pub fn mesh(&mut self, snapshot: &Snapshot, options: MeshOptions, mesh: &mut Mesh) {
-        mesh_stored(&mut self.arrays, &Stored::new(snapshot, options), options, mesh);
-        if !is_all_opaque(options) {
-            find_facets(snapshot, facets_mut(mesh));
-        }
+        mesh_chunk(&mut self.arrays, &mut self.models, snapshot, options, mesh);
     }
 
     /// The same memory, for meshing a host's own arrays. This is how a job on the pool does it.

@@ -37,11 +37,17 @@ mod world;
 pub use blocks::{
     atlas::{Animation, Atlas, AtlasTile},
     block::{Block, BlockKind, Shuffle},
+    look::{FaceLook, Paint, Tint},
+    model::{BlockModel, Part},
     pack::PackError,
+    property::Property,
     registry::{Registry, RegistryError},
+    shape::ModelFace,
 };
 #[doc(inline)]
-pub use cuesta_kernel::{ArrayError, AxisOrder, BlockId, Face, LocalPos, VoxelId};
+pub use cuesta_kernel::{
+    ArrayError, AxisOrder, BlockId, ChunkTints, Face, Layer, LocalPos, PlaceTint, VoxelId,
+};
 pub use edit::{
     changes::{BlockChange, ChangeSet, ChunkChange, ColumnChange},
     feed::{FeedDetail, FeedReader},
@@ -63,6 +69,7 @@ pub use query::{
 pub use source::{
     generator::{Generator, GeneratorId},
     spans::{FarGenerator, Samples, Span, Spans},
+    tints::Tints,
 };
 pub use space::{
     coords::{BlockBox, BlockPos, CHUNK_SIZE, ChunkPos, ColumnPos},

@@ -50,13 +50,36 @@ struct Lines {
 // Variation from block to block repeats after this many, which keeps its inputs small.
 const PERIOD = 512;
 
-struct Block {
+// What is on one face.
+struct Paint {
+    // Together, these are read with `paint_tile` and so on.
+    textures: u32,
+    traits: u32,
     // sRGB bytes, then alpha.
     color: u32,
-    // BLOCK_GLOWS and so on.
-    flags: u32,
-    // Read with `block_face_tile` and so on.
-    faces: array<u32, 6>,
+}
+
+struct Block {
+    // Its run of `model_faces`, if it is not a cube.
+    first_face: u32,
+    face_count: u32,
+    paints: array<Paint, 6>,
+}
+
+// Counter-clockwise from the front, within its block.
+struct ModelFace {
+    corners: array<vec4f, 4>,
+    normal: vec4f,
+    uv: array<vec2f, 4>,
+    paint: Paint,
+    spare: u32,
+}
+
+struct Tile {
+    // Read with `square_layer` and so on.
+    square: u32,
+    // Read with `animation_frames` and `animation_rate`.
+    animation: u32,
 }
 
 // What changes from one draw or dispatch to the next.
@@ -88,6 +111,8 @@ var<immediate> push: Push;
 @group(0) @binding(6) var shadow_map: texture_depth_2d_array;
 @group(0) @binding(7) var shadow_sampler: sampler_comparison;
 @group(0) @binding(8) var<uniform> lighting: Lighting;
+@group(0) @binding(9) var<storage> model_faces: array<ModelFace>;
+@group(0) @binding(10) var<storage> tiles: array<Tile>;
 
 fn is_orthographic() -> bool {
     return (view.flags & VIEW_ORTHOGRAPHIC) != 0u;

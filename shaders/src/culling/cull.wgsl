@@ -71,7 +71,7 @@ fn bounding_box(meshlet: Meshlet, submesh: Submesh) -> Box {
     let low = vec3f(origin + vec3i(low_xz.x, meshlet.low_y, low_xz.y)) - view.eye;
     let high = vec3f(origin + vec3i(high_xz.x, meshlet.high_y, high_xz.y)) - view.eye;
     let centre = 0.5 * (low + high);
-    return Box(centre, 0.5 * (high - low) + 0.01 + 1e-4 * length(centre));
+    return Box(centre, 0.5 * (high - low) + select(0.01, 1.01, instance_overhangs(submesh.tag)) + 1e-4 * length(centre));
 }
 
 // Only a submesh's last meshlet can be less than full.

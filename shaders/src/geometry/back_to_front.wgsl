@@ -8,12 +8,12 @@
 //
 // The same holds within each layer along z, and within each row along x.
 
-// Even for a face on a plane of the axis, odd for one that lies between two.
+// Even for a face on a plane of the axis, odd for one that lies between two, as every facet counts.
 fn sort_key(at: u32, axis: u32) -> i32 {
     let quad = quads[at];
     let face = quad_face(quad);
     let cell = select(select(quad_x(quad), quad_y(quad), axis == 1u), quad_z(quad), axis == 2u);
-    return i32(2u * cell + select(1u, 2u * (face & 1u), face >> 1u == axis));
+    return i32(2u * cell + select(1u, 2u * (face & 1u), face >> 1u == axis && !quad_is_facet(quad)));
 }
 
 // The first quad from `start` up to `end` whose key is at least `key`.

@@ -12,12 +12,16 @@ fn corner(index: u32, instance: Instance) -> Corner {
 }
 
 // Integers until here, so that quads which share a corner get the very same position.
-fn place(halves: vec3i, instance: Instance) -> vec3f {
-    return vec3f(meshlet_of(instance).origin + (halves >> vec3u(1u))) + 0.5 * vec3f(halves & vec3i(1)) - view.eye;
+fn place(cell: vec3i, within: vec3f, instance: Instance) -> vec3f {
+    return vec3f(meshlet_of(instance).origin + cell) + within - view.eye;
 }
 
 fn light_of(instance: Instance) -> u32 {
     return meshlet_of(instance).light;
+}
+
+fn tints_of(instance: Instance) -> u32 {
+    return instance_tints(meshlet_of(instance).tag);
 }
 
 fn turn(direction: vec3f, instance: Instance) -> vec3f {

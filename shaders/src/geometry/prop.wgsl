@@ -13,15 +13,19 @@ fn corner(index: u32, instance: Instance) -> Corner {
     return out;
 }
 
-fn place(halves: vec3i, instance: Instance) -> vec3f {
-    return transform(vec4f(vec3f(push.origin) + 0.5 * vec3f(halves), 1.0), instance);
+fn place(cell: vec3i, within: vec3f, instance: Instance) -> vec3f {
+    return transform(vec4f(vec3f(push.origin + cell) + within, 1.0), instance);
 }
 
 fn light_of(instance: Instance) -> u32 {
     return 0u;
 }
 
-// Faces lie along the model's axes, so this is right for their normals at any scale.
+fn tints_of(instance: Instance) -> u32 {
+    return 0u;
+}
+
+// For the normal of a face that lies along the model's axes, as nearly all do, this is right at any scale.
 fn turn(direction: vec3f, instance: Instance) -> vec3f {
     return normalize(transform(vec4f(direction, 0.0), instance));
 }

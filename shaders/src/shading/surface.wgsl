@@ -26,11 +26,6 @@ fn openness(surface: Surface) -> f32 {
     return 1.0 - 0.62 * saturate(surface.occlusion);
 }
 
-fn block_color(block: u32) -> vec4f {
-    let color = unpack4x8unorm(blocks[block].color);
-    return vec4f(decode_srgb(color.rgb), color.a);
-}
-
 fn pixels_to_edge(gaps: vec2f, per_pixel: vec2f) -> f32 {
     let pixels = gaps / max(per_pixel, vec2f(1e-9));
     return min(pixels.x, pixels.y);
@@ -42,11 +37,14 @@ fn level_color(level: f32) -> vec3f {
     return 0.04 + 0.7 * wave * wave;
 }
 
-// Whether a point is on an edge of the outlined block: near its walls along two axes.
-fn is_outlined(position: vec3f) -> bool {
+// Whether a point is on an edge of the outlined block. For a cube, that is near its walls along two axes,
+// and for any other shape, near the edge of one of its own faces.
+fn is_outlined(surface: Surface) -> bool {
+    let position = surface.position;
     let inside = 0.5 - abs(position - view.outline.xyz - 0.5);
     let near_wall = vec3f(inside < vec3f(max(0.02, 1.2 * view.pixel * length(position))));
-    return view.outline.w != 0.0 && all(inside > vec3f(-0.002)) && dot(near_wall, vec3f(1.0)) >= 2.0;
+    let is_on_edge = select(dot(near_wall, vec3f(1.0)) >= 2.0, surface.edge < 1.1, (surface.flags & BLOCK_FACET) != 0u);
+    return view.outline.w != 0.0 && all(inside > vec3f(-0.002)) && is_on_edge;
 }
 
 fn wrapped_xz(position: vec3f) -> vec2f {
@@ -131,7 +129,7 @@ fn shade(surface: Surface, pixel: vec2f, variant: u32) -> vec4f {
     if (surface.flags & BLOCK_GLOWS) != 0u {
         light = albedo * 1.5;
     }
-    if is_outlined(surface.position) {
+    if is_outlined(surface) {
         light *= 0.06;
         alpha = 1.0;
     }

@@ -5,8 +5,8 @@
 
 use std::{collections::BTreeMap, io::Cursor};
 
-use cuesta_mesher::{Layer, Mesh, MeshOptions, Mesher, Triangles, Vertex};
-use cuesta_world::{AtlasTile, Block, BlockBox, BlockId, ChunkPos, Face, Registry, World, srgb};
+use cuesta_mesher::{Layer, Mesh, MeshOptions, Mesher, PaintedQuad, Triangles, Vertex};
+use cuesta_world::{AtlasTile, Block, BlockBox, ChunkPos, Registry, World, srgb};
 use glam::{IVec3, Vec3};
 
 use super::{
@@ -83,26 +83,17 @@ struct MaterialGroups<'a> {
 
 impl MaterialGroups<'_> {
     fn add_mesh(&mut self, mesh: &Mesh, offset: Vec3) {
-        let mut triangles = Triangles::default();
-        for &quad in mesh.quads() {
-            triangles.clear();
-            triangles.add_quads(&[quad], self.registry);
-            append(self.primitive_for(quad.layer(), quad.block(), quad.face()), &triangles, offset);
-        }
-        for &facet in mesh.facets() {
-            triangles.clear();
-            triangles.add_facets(&[facet], self.registry);
-            append(
-                self.primitive_for(Layer::Cutout, facet.block(), facet.face()),
-                &triangles,
-                offset,
-            );
-        }
+        Triangles::for_each_quad(mesh, self.registry, |quad| {
+            let primitive = self.primitive_for(&quad);
+            let first = primitive.vertices.len() as u32;
+            primitive.indices.extend([0, 1, 2, 2, 3, 0].map(|corner| first + corner));
+            primitive.vertices.extend(quad.vertices.iter().map(|vertex| convert(vertex, offset)));
+        });
     }
 
-    fn primitive_for(&mut self, layer: Layer, block: BlockId, face: Face) -> &mut Primitive {
+    fn primitive_for(&mut self, quad: &PaintedQuad) -> &mut Primitive {
+        let PaintedQuad { layer, tile, block, .. } = *quad;
         let block = self.registry.get(block);
-        let tile = block.and_then(|block| block.tile(face));
         let glow = block.filter(|block| block.glows()).map(Block::color);
         let name = match block {
             Some(block) if tile.is_some() => block.name(),
@@ -128,16 +119,10 @@ impl MaterialGroups<'_> {
     }
 }
 
-fn append(primitive: &mut Primitive, triangles: &Triangles, offset: Vec3) {
-    let first = primitive.vertices.len() as u32;
-    primitive.indices.extend(triangles.indices.iter().map(|index| first + index));
-    primitive.vertices.extend(triangles.vertices.iter().map(|vertex| convert(vertex, offset)));
-}
-
 fn convert(vertex: &Vertex, offset: Vec3) -> GltfVertex {
-    // From the atlas's coordinates to repeats of the tile, which are always whole halves.
+    // From the atlas's coordinates to repeats of the tile, without the rounding that those have.
     let in_tiles =
-        |value: f32, min: f32, max: f32| (2.0 * ((value - min) / (max - min))).round() / 2.0;
+        |value: f32, min: f32, max: f32| (1024.0 * ((value - min) / (max - min))).round() / 1024.0;
     let [u, v] = vertex.uv;
     let [min_u, min_v, max_u, max_v] = vertex.tile;
     let brightness = Vec3::splat(1.0 - 0.6 * vertex.occlusion).extend(1.0);
@@ -151,7 +136,9 @@ fn convert(vertex: &Vertex, offset: Vec3) -> GltfVertex {
 
 fn png(registry: &Registry, tile: AtlasTile) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
-    let written = registry.atlas().tile_image(tile).write_to(&mut bytes, image::ImageFormat::Png);
+    let picture =
+        registry.atlas().picture(tile).expect("a block's tiles are in its registry's atlas");
+    let written = picture.write_to(&mut bytes, image::ImageFormat::Png);
     written.expect("a tile has pixels, and memory takes them");
     bytes.into_inner()
 }

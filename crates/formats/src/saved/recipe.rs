@@ -7,7 +7,7 @@ use cuesta_mesher::Simd;
 use cuesta_terrain::{Blockland, HeightField, Hills, Landscape, Relief};
 use cuesta_world::{
     BlockBox, Column, ColumnPos, Edges, FarGenerator, Generator, GeneratorId, PackError, Registry,
-    World,
+    Tints, World,
 };
 
 use super::MapSource;
@@ -68,6 +68,10 @@ impl Generator for NamedGenerator {
 
     fn far(&self) -> Option<&dyn FarGenerator> {
         self.generator.far()
+    }
+
+    fn tints(&self) -> Option<Arc<dyn Tints>> {
+        self.generator.tints()
     }
 
     fn identity(&self) -> Option<GeneratorId> {

@@ -2,77 +2,99 @@
 
 use std::fmt;
 
-use cuesta_layout::{facet as layout, quad::IS_FACET};
+use cuesta_layout::facet as layout;
 
-use super::quad::{self, Layer, Quad, tangents};
+use super::quad::{Layer, Quad, tangents};
 use crate::{BlockId, Face, LocalPos};
 
-/// A rectangle within one block, in eight bytes. It is drawn without its clear texels.
+/// One face of a plant, a slab, a model or a liquid with a level, in eight bytes.
 ///
 /// The bits are private and may change between releases; `cuesta-renderer` reads them directly.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
 pub struct Facet(Quad);
 
-/// A corner of a facet, within its block.
-#[derive(Clone, Copy, Debug)]
-pub struct FacetCorner {
-    /// Where it is.
-    pub position: [f32; 3],
-    /// Where it would be if it lay on its face, as a plant's does not. This places its texture.
-    pub on_face: [f32; 3],
-}
-
 impl Facet {
-    /// `shape` is made of the fields of [`layout`].
-    pub(crate) fn new(pos: LocalPos, block: BlockId, face: Face, shape: u32) -> Self {
-        let high = quad::material(block, Layer::Cutout) | quad::direction(face) | IS_FACET.put(1);
-        Self(Quad::from_words(quad::position(pos), high | shape))
-    }
-
     /// The block that it is in.
     pub fn pos(self) -> LocalPos {
         self.0.min()
     }
 
-    /// The kind of that block.
+    /// The kind of that block. For a face of the liquid in it, that is the liquid.
     pub fn block(self) -> BlockId {
         self.0.block()
     }
 
-    /// The face whose texture it shows. Unless it is a plant's, it looks that way too.
+    /// The face whose texture it shows. Unless it is a plant's or is tilted, it looks that way too.
     pub fn face(self) -> Face {
         self.0.face()
     }
 
-    /// Its corners, counter-clockwise from the front.
-    pub(crate) fn corners_in_block(self) -> [FacetCorner; 4] {
-        let words = self.0.words();
-        let face = self.face();
-        let octant = layout::OCTANT.get(words);
-        let mut start = [0, 1, 2].map(|axis| (octant >> axis & 1) as f32 / 2.0);
-        if face.is_positive() {
-            start[face.axis()] += 0.5;
-        }
-        let size = [layout::IS_HALF_U, layout::IS_HALF_V]
-            .map(|is_half| if is_half.get(words) == 1 { 0.5 } else { 1.0 });
+    /// The layer that it is drawn in.
+    pub fn layer(self) -> Layer {
+        self.0.layer()
+    }
 
-        self.0.winding().map(|sides| {
-            let mut on_face = start;
-            for (i, axis) in tangents(face).into_iter().enumerate() {
-                on_face[axis] += f32::from(sides[i]) * size[i];
-            }
-            let is_crossed = layout::IS_CROSSED.get(words) == 1;
-            let position = if is_crossed { onto_diagonal(face, on_face) } else { on_face };
-            FacetCorner { position, on_face }
-        })
+    /// Its place among its block's `Registry::model_faces`, which say all that there is to know of it.
+    /// A liquid's has none.
+    pub fn model_face(self) -> Option<usize> {
+        let words = self.0.words();
+        (layout::FORM.get(words) != layout::LIQUID).then(|| layout::MODEL_FACE.get(words) as usize)
+    }
+
+    /// The ambient occlusion at a point of it, from 0 in the open to 1 in a nook. The point is from its
+    /// block's lowest corner.
+    pub fn occlusion_at(self, point: [f32; 3]) -> f32 {
+        let Some(_) = self.model_face() else { return 0.0 };
+        let [u, v] = tangents(self.face()).map(|axis| point[axis].clamp(0.0, 1.0));
+        let share = |side: u8, along: f32| if side == 1 { along } else { 1.0 - along };
+        let corners = self.0.winding().into_iter().zip(self.0.occlusion());
+        corners.map(|([a, b], dark)| share(a, u) * share(b, v) * f32::from(dark) / 3.0).sum()
     }
 
     /// Its corners from the chunk's origin, counter-clockwise from the front.
+    ///
+    /// Those of a `BlockModel` do not fit in eight bytes, so this gives the side of its block. Look its
+    /// [`Facet::model_face`] up instead.
     pub fn corners(self) -> [[f32; 3]; 4] {
+        let words = self.0.words();
         let block = self.pos().to_array().map(f32::from);
-        self.corners_in_block()
-            .map(|corner| [0, 1, 2].map(|axis| corner.position[axis] + block[axis]))
+        let corners = match layout::FORM.get(words) {
+            layout::OCTANTS => self.on_octants(),
+            layout::CROSSED => self.on_side().map(|corner| onto_diagonal(self.face(), corner)),
+            layout::LIQUID => self.on_side().map(|corner| under_surface(words, corner)),
+            _ => self.on_side(),
+        };
+        corners.map(|corner| [0, 1, 2].map(|axis| corner[axis] + block[axis]))
+    }
+
+    fn on_side(self) -> [[f32; 3]; 4] {
+        let mut start = [0.0; 3];
+        start[self.face().axis()] = self.face().is_positive().into();
+        self.rectangle(start, [1.0; 2])
+    }
+
+    fn on_octants(self) -> [[f32; 3]; 4] {
+        let words = self.0.words();
+        let octant = layout::OCTANT.get(words);
+        let mut start = [0, 1, 2].map(|axis| (octant >> axis & 1) as f32 / 2.0);
+        if self.face().is_positive() {
+            start[self.face().axis()] += 0.5;
+        }
+        let size = [layout::IS_HALF_U, layout::IS_HALF_V]
+            .map(|is_half| if is_half.get(words) == 1 { 0.5 } else { 1.0 });
+        self.rectangle(start, size)
+    }
+
+    /// `size` is along u and v.
+    fn rectangle(self, start: [f32; 3], size: [f32; 2]) -> [[f32; 3]; 4] {
+        self.0.winding().map(|sides| {
+            let mut corner = start;
+            for (i, axis) in tangents(self.face()).into_iter().enumerate() {
+                corner[axis] += f32::from(sides[i]) * size[i];
+            }
+            corner
+        })
     }
 }
 
@@ -80,6 +102,13 @@ impl Facet {
 fn onto_diagonal(face: Face, [x, y, z]: [f32; 3]) -> [f32; 3] {
     let [x, z] = if face.axis() == 0 { [z, z] } else { [x, 1.0 - x] };
     [x * 0.7 + 0.15, y, z * 0.7 + 0.15]
+}
+
+/// Lowers a block's upper corner to the surface of the liquid there.
+fn under_surface(words: [u32; 2], [x, y, z]: [f32; 3]) -> [f32; 3] {
+    let pair = if z == 0.0 { layout::DROPS_NORTH } else { layout::DROPS_SOUTH }.get(words);
+    let drop = if x == 0.0 { pair & 15 } else { pair >> 4 };
+    [x, y * (1.0 - drop as f32 / 16.0), z]
 }
 
 impl fmt::Debug for Facet {

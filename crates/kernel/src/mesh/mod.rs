@@ -7,13 +7,15 @@ mod facet;
 pub(crate) mod occlusion;
 mod options;
 pub(crate) mod quad;
+mod tints;
 
 use std::ops::Range;
 
 pub use buffer::{Buffer, Spares};
-pub use facet::{Facet, FacetCorner};
+pub use facet::Facet;
 pub use options::{MeshOptions, Mode};
 pub use quad::{Layer, Quad};
+pub use tints::{ChunkTints, PlaceTint};
 
 use crate::Face;
 
@@ -27,6 +29,7 @@ pub struct Mesh {
     /// Where each group of one layer and face ends.
     pub(crate) ends: [u32; 18],
     pub(crate) facets: Vec<Facet>,
+    pub(crate) tints: Option<ChunkTints>,
 }
 
 impl Mesh {
@@ -39,6 +42,7 @@ impl Mesh {
     pub(crate) fn clear(&mut self) {
         self.quads.clear();
         self.facets.clear();
+        self.tints = None;
         self.ends = [0; 18];
     }
 
@@ -50,6 +54,24 @@ impl Mesh {
     /// The faces of the blocks that are not cubes.
     pub fn facets(&self) -> &[Facet] {
         &self.facets
+    }
+
+    /// The chunk's tints by place, if it has blocks that take one and its world has any.
+    pub fn tints(&self) -> Option<&ChunkTints> {
+        self.tints.as_ref()
+    }
+
+    /// Replaces each translucent quad by what `pieces` adds for it, which must look the same way.
+    pub(crate) fn cut_translucent(&mut self, mut pieces: impl FnMut(Quad, &mut Vec<Quad>)) {
+        let ranges = Face::ALL.map(|face| self.range(Layer::Translucent, face));
+        let (start, old_end) = (ranges[0].start, self.quads.len());
+        // The pieces go after the old quads, which are then taken out.
+        for (face, range) in ranges.into_iter().enumerate() {
+            range.for_each(|index| pieces(self.quads[index], &mut self.quads));
+            let end = start + self.quads.len() - old_end;
+            self.ends[6 * Layer::Translucent as usize + face] = end as u32;
+        }
+        self.quads.drain(start..old_end);
     }
 
     /// The size of its quads and facets.
@@ -82,7 +104,7 @@ impl Mesh {
 
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
-        *self.quads == *other.quads && self.facets == other.facets
+        *self.quads == *other.quads && self.facets == other.facets && self.tints == other.tints
     }
 }
 

@@ -1,15 +1,17 @@
 //! Meshing a chunk that is stored as bit planes, between its 26 neighbours.
 //!
 //! `occupancy` and `compare` make the kernel's masks, using `select`, and `blocks` answers its other
-//! questions.
+//! questions. `surroundings` is for the blocks that are not cubes.
 
 mod blocks;
 mod compare;
 mod neighborhood;
 mod occupancy;
 mod select;
+mod surroundings;
 
 pub use neighborhood::Neighborhood;
+pub use surroundings::{Finder, OpaqueCubes};
 
 use self::{blocks::Materials, occupancy::Occupancy};
 use crate::{

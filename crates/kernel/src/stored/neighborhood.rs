@@ -12,4 +12,8 @@ pub trait Neighborhood {
 
     /// The coordinate, along the face's axis, of blocks that have no face on that side.
     fn wall(&self, face: Face) -> Option<u8>;
+
+    /// A bit for each layer in which the [`OpaqueCubes`](super::OpaqueCubes) round any block will be
+    /// asked for, whether or not it has faces of cubes.
+    fn model_layers(&self) -> u64;
 }

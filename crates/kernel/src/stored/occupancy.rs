@@ -77,7 +77,9 @@ impl Occupancy {
                     masks.layers_facing[face.index()] =
                         !layers.empty & !self.hidden_layers(&layers, face);
                 }
-                masks.layers = masks.layers_facing.iter().fold(0, |any, layers| any | layers);
+                let for_models = chunks.model_layers();
+                masks.layers =
+                    masks.layers_facing.iter().fold(for_models, |any, layers| any | layers);
                 if masks.layers == 0 {
                     return false;
                 }
@@ -87,7 +89,7 @@ impl Occupancy {
 
                 self.read_layers(simd, chunks, &layers, masks);
                 self.place_sides(masks);
-                if occlusion {
+                if occlusion || for_models != 0 {
                     self.add_diagonals(simd, chunks, masks);
                 }
                 true

@@ -2,8 +2,8 @@
 
 use cuesta_kernel::internal::{Neighborhood, is_all_opaque};
 use cuesta_world::{
-    BlockId, BlockKind, Face, Snapshot,
-    internal::{Planes, planes_of},
+    BlockId, Face, Snapshot,
+    internal::{Planes, planes_of, shape_of},
 };
 
 use crate::{Layer, MeshOptions};
@@ -11,11 +11,12 @@ use crate::{Layer, MeshOptions};
 pub(crate) struct Stored<'a> {
     snapshot: &'a Snapshot,
     all_opaque: bool,
+    model_layers: u64,
 }
 
 impl<'a> Stored<'a> {
-    pub(crate) fn new(snapshot: &'a Snapshot, options: MeshOptions) -> Self {
-        Self { snapshot, all_opaque: is_all_opaque(options) }
+    pub(crate) fn new(snapshot: &'a Snapshot, options: MeshOptions, model_layers: u64) -> Self {
+        Self { snapshot, all_opaque: is_all_opaque(options), model_layers }
     }
 }
 
@@ -27,14 +28,15 @@ impl Neighborhood for Stored<'_> {
 
     #[inline]
     fn layer(&self, block: BlockId) -> Option<Layer> {
-        match self.snapshot.registry().kind(block) {
-            BlockKind::Air => None,
-            _ if self.all_opaque => Some(Layer::Opaque),
-            BlockKind::Cross | BlockKind::Partial(_) => None,
-            BlockKind::Cutout => Some(Layer::Cutout),
-            BlockKind::Translucent | BlockKind::Liquid => Some(Layer::Translucent),
-            _ => Some(Layer::Opaque),
+        match self.all_opaque {
+            true => (block != BlockId::AIR).then_some(Layer::Opaque),
+            false => shape_of(self.snapshot.registry(), block).cube,
         }
+    }
+
+    #[inline]
+    fn model_layers(&self) -> u64 {
+        self.model_layers
     }
 
     #[inline]

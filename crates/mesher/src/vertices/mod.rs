@@ -5,8 +5,10 @@
 
 mod grid_box;
 mod height_grid;
+mod looks;
 mod triangles;
 
 pub use grid_box::{BoxVertex, GridBox};
 pub use height_grid::{GridSizeError, GridVertex, HeightGrid};
+pub use looks::PaintedQuad;
 pub use triangles::{Triangles, Vertex};

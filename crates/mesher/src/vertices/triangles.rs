@@ -1,9 +1,9 @@
 //! Quads as ordinary indexed triangles, for any renderer.
 
-use cuesta_kernel::internal::{append_with_material, corners_in_block};
-use cuesta_world::{Block, BlockId, Face, Registry, glam::Vec3};
+use cuesta_kernel::internal::append_with_material;
+use cuesta_world::{BlockId, Face, Paint, Registry};
 
-use crate::{Corner, Facet, Quad, Simd};
+use crate::{Corner, Quad, Simd};
 
 /// A corner of a quad.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -79,25 +79,6 @@ impl Triangles {
         );
     }
 
-    /// Adds the faces of blocks that are not cubes. Their UVs stay within their tiles.
-    pub fn add_facets(&mut self, facets: &[Facet], registry: &Registry) {
-        for facet in facets {
-            let face = facet.face();
-            let corners = facet.corners();
-            let first = self.vertices.len() as u32;
-            let Material { tile, color } = Material::of(facet.block(), face, registry);
-            let [a, b, c, _] = corners.map(Vec3::from);
-            let normal = (b - a).cross(c - a).normalize().into();
-            self.indices.extend([0, 1, 2, 2, 3, 0].map(|corner| first + corner));
-            self.vertices.extend(corners.into_iter().zip(corners_in_block(*facet)).map(
-                |(position, corner)| {
-                    let uv = in_atlas(tile, texture_position(face, corner.on_face));
-                    Vertex { position, normal, uv, tile, color, occlusion: 0.0 }
-                },
-            ));
-        }
-    }
-
     /// Empties both lists and keeps their memory.
     pub fn clear(&mut self) {
         self.vertices.clear();
@@ -115,10 +96,8 @@ struct Material {
 impl Material {
     #[inline(always)]
     fn of(block: BlockId, face: Face, registry: &Registry) -> Self {
-        Self {
-            tile: registry.atlas().rect(registry.tile(block, face)),
-            color: registry.get(block).map_or([255; 4], Block::color),
-        }
+        let paint = registry.get(block).map_or(Paint::WHITE, |block| block.paint(face));
+        Self { tile: registry.atlas().rect(registry.tile_of(paint)), color: paint.color }
     }
 
     #[inline(always)]
@@ -135,21 +114,7 @@ impl Material {
     }
 }
 
-/// How far right of and below a block face's top left a point is, as in [`Corner::uv`].
-fn texture_position(face: Face, point: [f32; 3]) -> [f32; 2] {
-    let along = |axis: usize| point[axis];
-    let against = |axis: usize| 1.0 - point[axis];
-    match face {
-        Face::NegX => [along(2), against(1)],
-        Face::PosX => [against(2), against(1)],
-        Face::NegY => [along(0), against(2)],
-        Face::PosY => [along(0), along(2)],
-        Face::NegZ => [against(0), against(1)],
-        Face::PosZ => [along(0), against(1)],
-    }
-}
-
 #[inline]
-fn in_atlas(tile: [f32; 4], [s, t]: [f32; 2]) -> [f32; 2] {
+pub(super) fn in_atlas(tile: [f32; 4], [s, t]: [f32; 2]) -> [f32; 2] {
     [tile[0] + s * (tile[2] - tile[0]), tile[1] + t * (tile[3] - tile[1])]
 }

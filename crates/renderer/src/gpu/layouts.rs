@@ -24,7 +24,7 @@ pub(crate) struct Layouts {
 }
 
 /// The bindings at the end of `view.wgsl`.
-const VIEW_BINDINGS: [(Type, Stages); 9] = [
+const VIEW_BINDINGS: [(Type, Stages); 11] = [
     (Type::UNIFORM_BUFFER_DYNAMIC, ANY),      // view
     (Type::STORAGE_BUFFER, Stages::VERTEX),   // blocks
     (Type::SAMPLED_IMAGE, Stages::FRAGMENT),  // atlas
@@ -34,6 +34,8 @@ const VIEW_BINDINGS: [(Type, Stages); 9] = [
     (Type::SAMPLED_IMAGE, Stages::FRAGMENT),  // shadow_map
     (Type::SAMPLER, Stages::FRAGMENT),        // shadow_sampler
     (Type::UNIFORM_BUFFER, Stages::FRAGMENT), // lighting
+    (Type::STORAGE_BUFFER, Stages::VERTEX),   // model_faces
+    (Type::STORAGE_BUFFER, Stages::VERTEX),   // tiles
 ];
 const PAGE_BINDINGS: [(Type, Stages); 1] = [(Type::STORAGE_BUFFER, Stages::VERTEX)];
 const CULLING_BINDINGS: [(Type, Stages); 5] = [

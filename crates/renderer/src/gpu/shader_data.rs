@@ -108,10 +108,35 @@ pub(crate) struct Push {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct BlockData {
+pub(crate) struct PaintData {
+    pub(crate) textures: u32,
+    pub(crate) traits: u32,
     pub(crate) color: [u8; 4],
-    pub(crate) flags: u32,
-    pub(crate) faces: [u32; 6],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct BlockData {
+    pub(crate) first_face: u32,
+    pub(crate) face_count: u32,
+    pub(crate) paints: [PaintData; 6],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct ModelFaceData {
+    pub(crate) corners: [[f32; 4]; 4],
+    pub(crate) normal: [f32; 4],
+    pub(crate) uv: [[f32; 2]; 4],
+    pub(crate) paint: PaintData,
+    pub(crate) spare: u32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct TileData {
+    pub(crate) square: u32,
+    pub(crate) animation: u32,
 }
 
 /// Panics unless a struct of the shaders has the size of a Rust type, and the same fields at the same
@@ -151,7 +176,10 @@ pub(crate) mod tests {
             ahead seconds size samples submesh_slots meshlet_slots hi_z_start far_depth spare
             overlay overlay_bounds overlay_lines box_lines);
         assert_same_layout!("Lines", Lines: color border inner per_cell spare);
-        assert_same_layout!("Block", BlockData: color flags faces);
+        assert_same_layout!("Block", BlockData: first_face face_count paints);
+        assert_same_layout!("Paint", PaintData: textures traits color);
+        assert_same_layout!("ModelFace", ModelFaceData: corners normal uv paint spare);
+        assert_same_layout!("Tile", TileData: square animation);
         assert_same_layout!("Submesh", SubmeshData: origin tag first_meshlet meshlet_count
             first_item item_count stride draw tie_break centre_y light spare);
         assert_same_layout!("Meshlet", MeshletData: packed low_y high_y);

@@ -137,16 +137,18 @@ impl ViewSlot {
         self.view_set.write_all([
             Binding::range(&self.buffer, 0, size_of::<ViewData>() as u64),
             Binding::whole(&blocks.table),
-            Binding::Image(blocks.atlas.view.handle),
+            Binding::Image(blocks.atlas.image.view.handle),
             Binding::Fixed,
             Binding::range(&self.buffer, MARKS_AT, PROPS_AT - MARKS_AT),
             Binding::whole(table(ArenaId::Lights)),
             Binding::Image(shadows.image.image.view.handle),
             Binding::Fixed,
             Binding::range(&self.buffer, LIGHTING_AT, size_of::<Lighting>() as u64),
+            Binding::whole(&blocks.model_faces),
+            Binding::whole(&blocks.tiles),
         ]);
         let occluders =
-            culling.occluders.as_ref().map_or(&*blocks.atlas, |occluders| &occluders.image);
+            culling.occluders.as_ref().map_or(&blocks.atlas.image, |occluders| &occluders.image);
         self.culling_set.write_all([
             Binding::whole(table(ArenaId::Submeshes)),
             Binding::whole(table(ArenaId::Meshlets)),

@@ -35,7 +35,7 @@ pub(crate) struct KindInfo {
 const KINDS: &[KindInfo] = &[
     KindInfo {
         kind: Kind::Opaque,
-        shader: shaders::CHUNK,
+        shader: shaders::CHUNK_CUBES,
         fill: Fill::Opaque,
         arena: ArenaId::SolidQuads,
         is_occluder: true,

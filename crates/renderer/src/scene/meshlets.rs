@@ -1,8 +1,8 @@
 //! Splits a mesh into submeshes, one for each kind of geometry, and those into meshlets, which are
 //! what is culled. This makes no Vulkan call.
 
-use cuesta_layout::meshlet;
-use cuesta_mesher::{FarMesh, FarQuad, Layer, Mesh, MeshData, Quad, SmoothMesh};
+use cuesta_layout::{facet, meshlet, quad};
+use cuesta_mesher::{Facet, FarMesh, FarQuad, Layer, Mesh, MeshData, Quad, SmoothMesh};
 use cuesta_world::Face;
 use glam::IVec3;
 
@@ -21,6 +21,8 @@ pub(super) struct BuiltSubmesh<'a> {
     pub(super) item_count: u32,
     /// The items from the start of one meshlet to the next.
     pub(super) stride: u32,
+    /// Whether its faces may reach beyond the boxes of its meshlets.
+    pub(super) overhangs: bool,
     /// They do not name their submesh yet.
     pub(super) meshlets: &'a mut [MeshletData],
 }
@@ -44,6 +46,33 @@ impl AnyQuad for Quad {
         let size = IVec3::from(self.size().map(i32::from));
         Bounds { face: self.face(), low, high: low + size }
     }
+}
+
+impl AnyQuad for Facet {
+    #[inline]
+    fn bounds(self) -> Bounds {
+        let low = IVec3::from(self.pos().to_array().map(i32::from));
+        Bounds { face: self.face(), low, high: low + 1 }
+    }
+}
+
+/// Translucent quads and facets are sorted together.
+impl AnyQuad for u64 {
+    #[inline]
+    fn bounds(self) -> Bounds {
+        match is_facet(self) {
+            true => bytemuck::cast::<u64, Facet>(self).bounds(),
+            false => bytemuck::cast::<u64, Quad>(self).bounds(),
+        }
+    }
+}
+
+fn words(item: u64) -> [u32; 2] {
+    [item as u32, (item >> 32) as u32]
+}
+
+fn is_facet(item: u64) -> bool {
+    quad::IS_FACET.get(words(item)) == 1
 }
 
 impl AnyQuad for FarQuad {
@@ -83,9 +112,15 @@ fn bin_of(quad: impl AnyQuad) -> usize {
     64 * face.index() + 16 * (z / 2) + 2 * along + z % 2
 }
 
-/// Even for a face on a plane of an axis, and odd for one between two. `back_to_front.wgsl` has the same.
-fn sort_key(quad: Quad, axis: usize) -> u8 {
-    let step = if quad.face().axis() == axis { 2 * u8::from(quad.face().is_positive()) } else { 1 };
+/// Even for a face on a plane of an axis, and odd for one between two, as every facet counts.
+/// `back_to_front.wgsl` has the same.
+fn sort_key(item: u64, axis: usize) -> u8 {
+    let quad: Quad = bytemuck::cast(item);
+    let step = if quad.face().axis() == axis && !is_facet(item) {
+        2 * u8::from(quad.face().is_positive())
+    } else {
+        1
+    };
     2 * quad.min().to_array()[axis] + step
 }
 
@@ -93,7 +128,9 @@ fn sort_key(quad: Quad, axis: usize) -> u8 {
 #[derive(Default)]
 pub(super) struct MeshletBuilder {
     quads: Vec<u64>,
+    solid_facets: Vec<Facet>,
     meshlets: Vec<MeshletData>,
+    overhangs: bool,
 }
 
 impl MeshletBuilder {
@@ -123,6 +160,11 @@ impl MeshletBuilder {
 
     /// A counting sort by direction and place, so that each meshlet is small and looks one way.
     fn binned<T: AnyQuad>(&mut self, kind: Kind, quads: &[T]) -> BuiltSubmesh<'_> {
+        self.sort_into_bins(quads);
+        self.finish(kind)
+    }
+
+    fn sort_into_bins<T: AnyQuad>(&mut self, quads: &[T]) {
         let mut counts = [0; BINS];
         for &quad in quads {
             counts[bin_of(quad)] += 1;
@@ -140,14 +182,26 @@ impl MeshletBuilder {
         }
         self.meshlets.clear();
         self.meshlets.extend(sorted.chunks(QUADS_PER_MESHLET).map(meshlet_of));
-        self.finish(kind)
     }
 
-    /// A facet has a quad's place and face, but may lie along a diagonal and so look any way.
+    /// All that are not blended are drawn as cut-outs, so that models add no draw call.
     fn facets(&mut self, mesh: &Mesh) -> BuiltSubmesh<'_> {
-        let built = self.binned::<Quad>(Kind::Cutout, bytemuck::cast_slice(mesh.facets()));
-        built.meshlets.iter_mut().for_each(|meshlet| meshlet.add_faces(EVERY_FACE));
-        built
+        let mut facets = std::mem::take(&mut self.solid_facets);
+        facets.clear();
+        facets.extend(mesh.facets().iter().filter(|facet| facet.layer() != Layer::Translucent));
+        self.sort_into_bins(&facets);
+        self.solid_facets = facets;
+        self.allow_for_facets();
+        self.finish(Kind::Cutout)
+    }
+
+    /// A facet may be tilted, and so look any way. A model's may also reach out of its block.
+    fn allow_for_facets(&mut self) {
+        let mut facets = self.quads.iter().filter(|&&item| is_facet(item));
+        if facets.clone().next().is_some() {
+            self.meshlets.iter_mut().for_each(|meshlet| meshlet.add_faces(EVERY_FACE));
+        }
+        self.overhangs = facets.any(|&item| facet::FORM.get(words(item)) == facet::MODEL);
     }
 
     /// Translucent quads as `back_to_front.wgsl` needs them: sorted by y, then z, then x, and cut so
@@ -163,11 +217,14 @@ impl MeshletBuilder {
             };
             self.quads.extend(quad.slices(is_cut).map(bytemuck::cast::<Quad, u64>));
         }
-        let quads: &mut [Quad] = bytemuck::cast_slice_mut(&mut self.quads);
+        let facets = mesh.facets().iter().filter(|facet| facet.layer() == Layer::Translucent);
+        self.quads.extend(facets.map(|&facet| bytemuck::cast::<Facet, u64>(facet)));
+        let quads = &mut self.quads[..];
         quads.sort_by_key(|&quad| [1, 2, 0].map(|axis| sort_key(quad, axis)));
         // Which quads a meshlet draws depends on the eye, so each has the bounds of them all.
         self.meshlets.clear();
         self.meshlets.resize(quads.len().div_ceil(QUADS_PER_MESHLET), meshlet_of(quads));
+        self.allow_for_facets();
         self.finish(Kind::Translucent)
     }
 
@@ -177,6 +234,7 @@ impl MeshletBuilder {
             bytes: bytemuck::cast_slice(&self.quads),
             item_count: self.quads.len() as u32,
             stride: meshlet::QUADS,
+            overhangs: std::mem::take(&mut self.overhangs),
             meshlets: &mut self.meshlets,
         }
     }
@@ -201,6 +259,7 @@ impl MeshletBuilder {
             bytes: bytemuck::cast_slice(vertices),
             item_count: vertices.len() as u32,
             stride: stride as u32,
+            overhangs: false,
             meshlets: &mut self.meshlets,
         }
     }

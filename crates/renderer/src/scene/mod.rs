@@ -4,11 +4,13 @@
 //! the `kinds` of geometry, `resident` stores those in the `arenas`, and `meshes` keeps the books. An
 //! `arena` is a few large buffers, shared out by `ranges`.
 //!
-//! `blocks` and `mipmaps` are the textures. `props` and `grid_box` are drawn with transforms, and
+//! `blocks` has the registry's tables, and `atlas` its textures, placed by `squares` and with `mipmaps`.
+//! `props` and `grid_box` are drawn with transforms, and
 //! `indices` is the index buffer that all quads share.
 
 mod arena;
 mod arenas;
+mod atlas;
 mod blocks;
 mod grid_box;
 mod indices;
@@ -20,6 +22,7 @@ mod props;
 mod queue;
 mod ranges;
 mod resident;
+mod squares;
 
 pub(crate) use arenas::ArenaId;
 pub(crate) use blocks::Blocks;

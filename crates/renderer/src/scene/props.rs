@@ -45,7 +45,7 @@ impl PropInstance {
     fn is_wanted(&self, submesh: &Submesh, camera: &Camera, margin: f32) -> bool {
         let centre = self.centre_of(submesh);
         let half_size =
-            Vec3::from(self.rows.map(|row| 32.1 * Vec3::from_slice(&row).abs().element_sum()));
+            Vec3::from(self.rows.map(|row| 33.1 * Vec3::from_slice(&row).abs().element_sum()));
         camera.sees(centre, half_size) || (centre.abs() - half_size).max_element() < margin
     }
 }

@@ -2,9 +2,9 @@
 
 use std::hash::BuildHasher;
 
-use cuesta_layout::{draw, instance, meshlet};
-use cuesta_mesher::{MeshData, MeshId};
-use cuesta_world::{ChunkLight, TilePos};
+use cuesta_layout::{draw, instance, meshlet, tint};
+use cuesta_mesher::{Mesh, MeshData, MeshId};
+use cuesta_world::{ChunkLight, ChunkTints, TilePos};
 use glam::{I64Vec3, IVec3};
 use rustc_hash::FxBuildHasher;
 
@@ -62,8 +62,22 @@ impl MeshWriter<'_, '_> {
     pub(super) fn write(mut self, data: &MeshData, builder: &mut MeshletBuilder) -> Result<()> {
         match data {
             MeshData::Light(light) => self.write_light(light),
-            _ => builder.build(data, |submesh| self.write_submesh(data, submesh)),
+            _ => {
+                let tints = self.write_tints(data.as_blocks().and_then(Mesh::tints))?;
+                builder.build(data, |submesh| self.write_submesh(data, submesh, tints))
+            }
         }
+    }
+
+    /// Puts them beside the lights, and returns their [`instance::TINTS`].
+    fn write_tints(&mut self, tints: Option<&ChunkTints>) -> Result<u32> {
+        let Some(samples) = tints.map(cuesta_world::internal::tint_samples) else { return Ok(0) };
+        let room = self.allocate(ArenaId::Lights, samples.len() as u32 + tint::ALIGNMENT)?;
+        let start = room.start().next_multiple_of(tint::ALIGNMENT);
+        let mut padded = vec![[0; 4]; (start - room.start()) as usize];
+        padded.extend(samples);
+        self.arenas.write(self.upload, &room, padded.as_flattened())?;
+        Ok(start / tint::ALIGNMENT + 1)
     }
 
     fn write_light(&mut self, light: &ChunkLight) -> Result<()> {
@@ -79,14 +93,16 @@ impl MeshWriter<'_, '_> {
         if self.mesh.allocations.is_empty() { Ok(()) } else { Err(error) }
     }
 
-    fn write_submesh(&mut self, source: &MeshData, built: BuiltSubmesh) -> Result<()> {
-        let BuiltSubmesh { kind, bytes, item_count, stride, meshlets } = built;
+    fn write_submesh(&mut self, source: &MeshData, built: BuiltSubmesh, tints: u32) -> Result<()> {
+        let BuiltSubmesh { kind, bytes, item_count, stride, overhangs, meshlets } = built;
         let items = self.store(kind.info().arena, item_count, bytes)?;
         let place = Placement::of(self.id, source, meshlets);
         let mut data = SubmeshData {
             origin: place.origin.into(),
             tag: instance::LEVEL.put(place.level.into())
-                | instance::IS_TRANSLUCENT.put(kind.is_translucent().into()),
+                | instance::IS_TRANSLUCENT.put(kind.is_translucent().into())
+                | instance::OVERHANGS.put(overhangs.into())
+                | instance::TINTS.put(tints),
             first_item: items.start(),
             item_count,
             stride,

@@ -5,6 +5,8 @@ mod frames;
 mod geometry;
 mod horizon;
 mod host;
+mod models;
+mod paints;
 mod props;
 mod shadows;
 mod targets;

@@ -1,11 +1,12 @@
 //! All block textures as equal tiles of one image.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use glam::Vec4;
 use image::{Rgba, RgbaImage};
 
-use crate::{RegistryError, srgb};
+use super::derived::Derived;
+use crate::{Layer, RegistryError, srgb};
 
 /// A texture's place in an [`Atlas`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,11 +38,14 @@ struct Texture {
     /// The bits of its [`Atlas::rect`], which is asked for once for each quad of a mesh.
     rect: [u32; 4],
     animation: Animation,
+    /// What its alpha suggests; in the first frame of an animation, that of them all.
+    layer: Layer,
 }
 
 /// The textures of a [`Registry`](crate::Registry), as a grid of square tiles.
 ///
 /// Tiles are as large as the largest texture; smaller textures are scaled up without smoothing.
+/// That is done only for whoever asks: [`Atlas::picture`] has each at its own size.
 /// Clones share their pixels, and comparing an atlas with its clone is immediate.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Atlas {
@@ -50,31 +54,60 @@ pub struct Atlas {
     /// A ready-made strip keeps its single column.
     is_strip: bool,
     white: Option<AtlasTile>,
+    /// Of all the textures, each counted as a square.
+    pixels: u64,
+    derived: Arc<HashMap<Derived, AtlasTile>>,
 }
 
 impl Atlas {
     /// The most tiles in an atlas.
-    pub const MAX_TILES: usize = 2048;
+    pub const MAX_TILES: usize = 16_384;
     /// The longest edge of a texture, in pixels.
     pub const MAX_TILE_SIZE: u32 = 256;
+    /// The most pixels in all the textures, each at its own size and counted as a square.
+    pub const MAX_PIXELS: u64 = 1 << 27;
 
     pub(crate) fn new(is_strip: bool) -> Self {
-        Self { textures: Arc::default(), tile_size: 1, is_strip, white: None }
+        Self {
+            textures: Arc::default(),
+            tile_size: 1,
+            is_strip,
+            white: None,
+            pixels: 0,
+            derived: Arc::default(),
+        }
     }
 
-    fn check(texture: &RgbaImage) -> Result<(), RegistryError> {
-        let (width, height) = texture.dimensions();
-        let is_sound = width == height && (1..=Self::MAX_TILE_SIZE).contains(&width);
-        is_sound.then_some(()).ok_or(RegistryError::TextureSize { width, height })
+    /// Refuses textures that are too large or too many, or that are not square unless they `may_be_oblong`.
+    pub(crate) fn check(
+        &self,
+        textures: &[&RgbaImage],
+        may_be_oblong: bool,
+    ) -> Result<(), RegistryError> {
+        let mut pixels = self.pixels;
+        for (width, height) in textures.iter().map(|texture| texture.dimensions()) {
+            let fits = [width, height].iter().all(|side| (1..=Self::MAX_TILE_SIZE).contains(side));
+            if !fits || (width != height && !may_be_oblong) {
+                return Err(RegistryError::TextureSize { width, height });
+            }
+            pixels += u64::from(width.max(height)).pow(2);
+        }
+        if self.textures.len() + textures.len() > Self::MAX_TILES || pixels > Self::MAX_PIXELS {
+            return Err(RegistryError::TooManyTextures);
+        }
+        Ok(())
     }
 
     pub(crate) fn add(&mut self, texture: &RgbaImage) -> Result<AtlasTile, RegistryError> {
-        Self::check(texture)?;
+        self.check(&[texture], true)?;
         let (width, height) = texture.dimensions();
-        if self.textures.len() == Self::MAX_TILES {
-            return Err(RegistryError::TooManyTextures);
-        }
-        self.tile_size = self.tile_size.max(width);
+        self.tile_size = self.tile_size.max(width).max(height);
+        self.pixels += u64::from(width.max(height)).pow(2);
+        let layer = |texel: &Rgba<u8>| match texel[3] {
+            u8::MAX => Layer::Opaque,
+            0 => Layer::Cutout,
+            _ => Layer::Translucent,
+        };
         let weighted = |texel: Vec4| texel.truncate().extend(1.0) * texel.w;
         let sum: Vec4 = texture.pixels().map(|texel| weighted(srgb::decode(texel.0))).sum();
         let mean = (sum.truncate() / sum.w.max(1e-9)).extend(sum.w / (width * height) as f32);
@@ -83,6 +116,7 @@ impl Atlas {
             mean: mean.to_array().map(f32::to_bits),
             rect: [0; 4],
             animation: Animation { frames: 1, rate: 0 },
+            layer: texture.pixels().map(layer).max().unwrap_or(Layer::Opaque),
         });
         self.place_last_tile();
         Ok(AtlasTile(self.textures.len() as u16 - 1))
@@ -109,13 +143,39 @@ impl Atlas {
         let animation =
             Animation { frames: count.ok_or(RegistryError::Frames(frames.len()))?, rate };
         let first = self.textures.len();
-        frames.iter().try_for_each(Self::check)?;
-        if first + frames.len() > Self::MAX_TILES {
-            return Err(RegistryError::TooManyTextures);
-        }
+        self.check(&frames.iter().collect::<Vec<_>>(), false)?;
         frames.iter().try_for_each(|frame| self.add(frame).map(drop))?;
-        Arc::make_mut(&mut self.textures)[first].animation = animation;
+        let added = &mut Arc::make_mut(&mut self.textures)[first..];
+        added[0].animation = animation;
+        added[0].layer = added.iter().map(|frame| frame.layer).fold(Layer::Opaque, Layer::max);
         Ok(AtlasTile(first as u16))
+    }
+
+    /// The tile that is made from others in some way. It is made only once.
+    pub(crate) fn derive(&mut self, derived: Derived) -> Result<AtlasTile, RegistryError> {
+        if let Some(&tile) = self.derived.get(&derived) {
+            return Ok(tile);
+        }
+        let Animation { frames, rate } = derived.animation(self);
+        let frames: Vec<_> = (0..frames).map(|frame| derived.frame(self, frame)).collect();
+        let tile = self.add_frames(&frames, rate)?;
+        Arc::make_mut(&mut self.derived).insert(derived, tile);
+        Ok(tile)
+    }
+
+    /// One frame of a tile that this atlas has. A short animation starts again.
+    pub(crate) fn frame(&self, tile: AtlasTile, frame: u8) -> &RgbaImage {
+        &self.textures[tile.index() + usize::from(frame % self.animation(tile).frames)].image
+    }
+
+    /// The layer that a tile's alpha suggests.
+    pub(crate) fn layer(&self, tile: AtlasTile) -> Layer {
+        self.textures.get(tile.index()).map_or(Layer::Opaque, |texture| texture.layer)
+    }
+
+    /// A tile's picture as it was given, at its own size, unless this atlas lacks it.
+    pub fn picture(&self, tile: AtlasTile) -> Option<&RgbaImage> {
+        self.textures.get(tile.index()).map(|texture| &*texture.image)
     }
 
     /// How a tile moves.
@@ -178,7 +238,7 @@ impl Atlas {
         let size = self.tile_size;
         match self.textures.get(tile.index()) {
             Some(Texture { image: texture, .. }) => RgbaImage::from_fn(size, size, |x, y| {
-                texture[(x * texture.width() / size, y * texture.width() / size)]
+                texture[(x * texture.width() / size, y * texture.height() / size)]
             }),
             None => RgbaImage::new(size, size),
         }

@@ -4,10 +4,8 @@ use std::{collections::HashMap, sync::Arc};
 
 use image::{RgbaImage, imageops};
 
-use crate::{Atlas, AtlasTile, Block, BlockId, BlockKind, Face, srgb};
-
-/// The ways that stairs go up, counter-clockwise from above.
-pub(crate) const FACINGS: [&str; 4] = ["north", "west", "south", "east"];
+use super::{shape::Shape, states};
+use crate::{Atlas, AtlasTile, Block, BlockId, BlockKind, Face, ModelFace, Paint, srgb};
 
 /// Why a block or a texture was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,8 +40,12 @@ pub enum RegistryError {
     /// Every id is taken.
     #[error("a registry holds at most {} kinds of block besides air", u16::MAX)]
     TooManyBlocks,
-    /// The atlas has [`Atlas::MAX_TILES`] already.
-    #[error("an atlas holds at most {} textures", Atlas::MAX_TILES)]
+    /// The atlas would be past [`Atlas::MAX_TILES`] or [`Atlas::MAX_PIXELS`].
+    #[error(
+        "an atlas holds at most {} textures, and {} pixels",
+        Atlas::MAX_TILES,
+        Atlas::MAX_PIXELS
+    )]
     TooManyTextures,
     /// A texture is empty, not square, or too large.
     #[error(
@@ -69,6 +71,17 @@ pub enum RegistryError {
         /// The number of names.
         tiles: usize,
     },
+    /// A block's model cannot be used.
+    #[error("the model of block {name:?} {problem}")]
+    Model {
+        /// The block's name.
+        name: String,
+        /// What is wrong.
+        problem: &'static str,
+    },
+    /// The models would be past [`Registry::MAX_PARTS`].
+    #[error("all the models of a registry have at most {} parts", Registry::MAX_PARTS)]
+    TooManyParts,
 }
 
 /// Every kind of block in a world, with the atlas of their textures.
@@ -84,12 +97,18 @@ struct Tables {
     ids: HashMap<String, BlockId>,
     /// The first block of each name in lower case.
     lowercase_ids: HashMap<String, BlockId>,
+    /// By the stem of a name in lower case: the value of each key that its names leave out.
+    default_states: HashMap<String, Vec<(String, String)>>,
+    /// In all the models.
+    parts: usize,
     atlas: Atlas,
 }
 
 impl Registry {
     /// The longest name of a block, in bytes.
     pub const MAX_NAME: usize = 255;
+    /// The most parts in all its models.
+    pub const MAX_PARTS: usize = 1 << 18;
 
     /// A registry with only air.
     pub fn new() -> Self {
@@ -101,7 +120,14 @@ impl Registry {
     fn with_atlas(atlas: Atlas) -> Self {
         let blocks = vec![Block::colored("air", BlockKind::Air, [0; 4])];
         let ids = HashMap::from([("air".to_owned(), BlockId::AIR)]);
-        Self(Arc::new(Tables { blocks, lowercase_ids: ids.clone(), ids, atlas }))
+        Self(Arc::new(Tables {
+            blocks,
+            lowercase_ids: ids.clone(),
+            ids,
+            default_states: HashMap::new(),
+            parts: 0,
+            atlas,
+        }))
     }
 
     /// A registry whose atlas is a ready-made column of square tiles, with one opaque block for
@@ -130,7 +156,17 @@ impl Registry {
     /// # Errors
     /// If the texture is not square or too large, or the atlas is full.
     pub fn add_texture(&mut self, texture: &RgbaImage) -> Result<AtlasTile, RegistryError> {
-        Arc::make_mut(&mut self.0).atlas.add(texture)
+        self.atlas().check(&[texture], false)?;
+        self.add_picture(texture)
+    }
+
+    /// The same for a picture of any proportions, which a model's faces can show pieces of. As a tile
+    /// it is stretched to a square.
+    ///
+    /// # Errors
+    /// If the picture is empty or too large, or the atlas is full.
+    pub fn add_picture(&mut self, picture: &RgbaImage) -> Result<AtlasTile, RegistryError> {
+        Arc::make_mut(&mut self.0).atlas.add(picture)
     }
 
     /// Packs the frames of a moving texture, which play at `rate` a second. Returns the first.
@@ -149,7 +185,7 @@ impl Registry {
     ///
     /// # Errors
     /// If its name is taken, empty or starts with `#`, if it is air, if it uses a tile of another
-    /// registry, or if the registry is full.
+    /// registry, if its model is unsound or its liquid unknown, or if the registry is full.
     pub fn add(&mut self, block: Block) -> Result<BlockId, RegistryError> {
         let name = block.name().to_owned();
         let mut tiles = Face::ALL.into_iter().filter_map(|face| block.tile(face));
@@ -162,16 +198,37 @@ impl Registry {
         } else if tiles.any(|tile| tile.index() >= self.atlas().tiles().len()) {
             Err(RegistryError::ForeignTile(name))
         } else {
+            let block = self.with_shape(block)?;
             self.push(block)
         }
+    }
+
+    /// Adds a block, or gives the one of that name a new definition and leaves it its id.
+    pub(crate) fn define(&mut self, block: Block) -> Result<(), RegistryError> {
+        let Some(id) = self.find(block.name()) else { return self.add(block).map(drop) };
+        let block = self.with_shape(block)?;
+        let tables = Arc::make_mut(&mut self.0);
+        tables.make_room_for(&block)?;
+        tables.parts -= parts_of(&std::mem::replace(&mut tables.blocks[usize::from(id.0)], block));
+        Ok(())
+    }
+
+    fn with_shape(&mut self, mut block: Block) -> Result<Block, RegistryError> {
+        if let Some((liquid, _)) = block.liquid().filter(|(name, _)| self.find(name).is_none()) {
+            return Err(self.unknown_name(liquid));
+        }
+        let atlas = &mut Arc::make_mut(&mut self.0).atlas;
+        if block.model().is_some() {
+            atlas.ensure_white()?;
+        }
+        block.find_shape(atlas)?;
+        Ok(block)
     }
 
     fn push(&mut self, block: Block) -> Result<BlockId, RegistryError> {
         let id = u16::try_from(self.0.blocks.len()).map_err(|_| RegistryError::TooManyBlocks)?;
         let tables = Arc::make_mut(&mut self.0);
-        if block.tile(Face::PosY).is_none() {
-            tables.atlas.ensure_white()?;
-        }
+        tables.make_room_for(&block)?;
         tables.ids.insert(block.name().to_owned(), BlockId(id));
         tables.lowercase_ids.entry(block.name().to_lowercase()).or_insert(BlockId(id));
         tables.blocks.push(block);
@@ -202,18 +259,9 @@ impl Registry {
         self.find(block.name()).map_or_else(|| self.push(block), Ok)
     }
 
-    /// A block as it is after quarter turns, counter-clockwise from above: stairs face another way.
-    pub fn turned(&self, id: BlockId, turns: i32) -> BlockId {
-        let turn = || {
-            let (stem, facing) = self.get(id)?.name().strip_suffix(']')?.rsplit_once("[facing=")?;
-            let from = FACINGS.iter().position(|&known| known == facing)?;
-            self.find(&format!("{stem}[facing={}]", FACINGS[(from + (turns & 3) as usize) % 4]))
-        };
-        turn().unwrap_or(id)
-    }
-
     /// The block with this name, in any letter case. `#rrggbb` and `#rrggbbaa`, with or without
-    /// `[emit=LEVEL]`, are registered on first use. Stairs with no `[facing=…]` face north.
+    /// `[emit=LEVEL]`, are registered on first use. Stairs with no `[facing=…]` face north. The keys
+    /// of a state may come in any order, and with their default values.
     ///
     /// # Errors
     /// If there is no such block, or the registry is full.
@@ -221,14 +269,35 @@ impl Registry {
         if let Some((color, level)) = parse_plain(name) {
             return self.glowing(color, level);
         }
+        let (stem, state) = states::split(name);
+        let mut facing_north = state.clone();
+        facing_north.entry("facing").or_insert("north");
         self.find_in_any_case(name)
-            .or_else(|| self.find_in_any_case(&format!("{name}[facing=north]")))
-            .ok_or_else(|| {
-                let named =
-                    self.blocks().iter().map(Block::name).filter(|name| !name.starts_with('#'));
-                let similar = crate::blocks::pack::most_similar(name, named).map(String::from);
-                RegistryError::UnknownName { name: name.to_owned(), similar }
+            .or_else(|| self.find_state(stem, state))
+            .or_else(|| self.find_state(stem, facing_north))
+            .ok_or_else(|| self.unknown_name(name))
+    }
+
+    fn unknown_name(&self, name: &str) -> RegistryError {
+        let named = self.blocks().iter().map(Block::name).filter(|name| !name.starts_with('#'));
+        let similar = crate::blocks::pack::most_similar(name, named).map(String::from);
+        RegistryError::UnknownName { name: name.to_owned(), similar }
+    }
+
+    /// The value of each key that the names with this stem leave out.
+    pub(super) fn default_state(&self, stem: &str) -> &[(String, String)] {
+        self.0.default_states.get(&stem.to_lowercase()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The block of this name, and those that add a state to it.
+    pub(super) fn family(&self, name: &str) -> Vec<Block> {
+        let is_member = |block: &&Block| {
+            let rest = block.name().split_at_checked(name.len());
+            rest.is_some_and(|(stem, state)| {
+                stem.eq_ignore_ascii_case(name) && (state.is_empty() || state.starts_with('['))
             })
+        };
+        self.blocks().iter().filter(is_member).cloned().collect()
     }
 
     pub(crate) fn find_in_any_case(&self, name: &str) -> Option<BlockId> {
@@ -240,18 +309,8 @@ impl Registry {
         match (self.find(name), parse_plain(name)) {
             (Some(id), _) => Ok(id),
             (None, Some((color, level))) => self.glowing(color, level),
-            (None, None) => self.add(Block::colored(name, BlockKind::Opaque, [255, 0, 255, 255])),
+            (None, None) => self.add(Block::placeholder(name)),
         }
-    }
-
-    /// Gives a registered block a new definition under its old name.
-    pub(crate) fn redefine(&mut self, id: BlockId, block: Block) -> Result<(), RegistryError> {
-        let tables = Arc::make_mut(&mut self.0);
-        if block.tile(Face::PosY).is_none() {
-            tables.atlas.ensure_white()?;
-        }
-        tables.blocks[usize::from(id.0)] = block;
-        Ok(())
     }
 
     /// Takes every definition and texture from another registry, and keeps its own ids. A block that
@@ -299,10 +358,29 @@ impl Registry {
         self.atlas().or_white(self.get(id).and_then(|block| block.tile(face)))
     }
 
-    /// What a block's face looks like from far away: sRGB bytes, then alpha.
+    /// The faces that a block which is not a cube can have. A facet says which of them it is.
+    #[inline]
+    pub fn model_faces(&self, id: BlockId) -> &[ModelFace] {
+        &self.shape(id).faces
+    }
+
+    /// One that is not registered counts as an opaque cube.
+    #[inline]
+    pub(crate) fn shape(&self, id: BlockId) -> &Shape {
+        self.get(id).map_or_else(|| Shape::of_cube(BlockKind::Opaque), Block::shape)
+    }
+
+    /// The tile that a paint shows. For a plain colour, that is the white tile.
+    #[inline]
+    pub fn tile_of(&self, paint: Paint) -> AtlasTile {
+        self.atlas().or_white(paint.tile)
+    }
+
+    /// What a block's face looks like from far away: sRGB bytes, then alpha. A tint by place has its
+    /// usual colour.
     pub fn mean_color(&self, id: BlockId, face: Face) -> [u8; 4] {
-        let tint = srgb::decode(self.get(id).map_or([255; 4], Block::color));
-        srgb::encode(self.atlas().mean(self.tile(id, face)) * tint)
+        let paint = self.get(id).map_or(Paint::WHITE, |block| block.paint(face));
+        srgb::encode(self.atlas().mean(self.tile_of(paint)) * srgb::decode(paint.color))
     }
 
     /// The textures.
@@ -310,6 +388,30 @@ impl Registry {
     pub fn atlas(&self) -> &Atlas {
         &self.0.atlas
     }
+}
+
+impl Tables {
+    /// Takes note of a block that is about to be put in.
+    fn make_room_for(&mut self, block: &Block) -> Result<(), RegistryError> {
+        if self.parts + parts_of(block) > Registry::MAX_PARTS {
+            return Err(RegistryError::TooManyParts);
+        }
+        if block.tile(Face::PosY).is_none() {
+            self.atlas.ensure_white()?;
+        }
+        self.parts += parts_of(block);
+        for pair in block.default_state() {
+            let stem = states::split(block.name()).0.to_lowercase();
+            let defaults = self.default_states.entry(stem).or_default();
+            defaults.retain(|(key, _)| *key != pair.0);
+            defaults.push(pair.clone());
+        }
+        Ok(())
+    }
+}
+
+fn parts_of(block: &Block) -> usize {
+    block.model().map_or(0, |model| model.parts.len())
 }
 
 impl Default for Registry {

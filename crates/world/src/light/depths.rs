@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::masks::Selection;
-use crate::{BlockKind, Snapshot, space::bits::bits};
+use crate::{Snapshot, space::bits::bits};
 
 /// Anything deeper looks the same.
 const DEEP: u8 = 15;
@@ -11,7 +11,8 @@ const DEEP: u8 = 15;
 /// The depth under the highest surface at each x and z of a chunk, or `None` if it has no surface.
 /// It is empty if all of it is deep.
 pub(super) fn of(snapshot: &Snapshot) -> Option<Arc<[u8]>> {
-    let is_liquid = |block| snapshot.registry().kind(block) == BlockKind::Liquid;
+    let is_liquid =
+        |block| snapshot.registry().get(block).is_some_and(|it| it.liquid_height() > 0.0);
     let choices = [-1, 0, 1].map(|y| Selection::new(snapshot.chunk([0, y, 0]), is_liquid));
     if choices[1].is_empty() {
         return None;

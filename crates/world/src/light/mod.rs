@@ -26,8 +26,7 @@ use cuesta_layout::light::{
 pub use self::bricks::OctantLight;
 use self::{flood::Levels, masks::Neighborhood};
 use crate::{
-    BlockBox, BlockKind, BlockPos, Chunk, Column, LocalPos, Registry, Snapshot,
-    space::octants::Octants,
+    BlockBox, BlockPos, Chunk, Column, LocalPos, Registry, Snapshot, space::octants::Octants,
 };
 
 /// How far light spreads, in blocks.
@@ -66,9 +65,8 @@ pub struct LightSnapshot {
     overhead: Vec<([i32; 2], Chunk)>,
 }
 
-/// Light passes through all but whole or partial solid blocks.
 fn is_clear(registry: &Registry, block: crate::BlockId) -> bool {
-    !matches!(registry.kind(block), BlockKind::Opaque | BlockKind::Partial(_))
+    !registry.shape(block).blocks_light
 }
 
 /// The box in which light may have changed after a write within `written`, in one chunk of a column.

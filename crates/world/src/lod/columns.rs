@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use super::cell::{Cell, Run};
 use crate::{
-    BlockBox, BlockId, BlockKind, BlockPos, Chunk, Column, FarGenerator, Registry, Samples, Span,
-    Spans,
+    BlockBox, BlockId, BlockPos, Chunk, Column, FarGenerator, Registry, Samples, Span, Spans,
+    blocks::shape::FromAfar,
     space::bits::bits,
     storage::{chunk::Stroke, resident::Resident},
 };
@@ -129,17 +129,14 @@ impl Scan<'_> {
         let index = (z - self.zs.start) * self.xs.len() + x - self.xs.start;
         let Place { cell, run_start: bottom, piece } = &mut self.places[index];
         let mut run = Run { bottom: *bottom, top, area: 1, block };
-        let kind = self.registry.kind(block);
-        let is_clear = matches!(
-            kind,
-            BlockKind::Air | BlockKind::Cross | BlockKind::Liquid | BlockKind::Translucent
-        );
+        let from_afar = self.registry.shape(block).from_afar;
+        let is_clear = from_afar != FromAfar::Solid;
         if is_clear {
             cell.dug.push(Run { block: BlockId::AIR, ..run });
         } else {
             run.bottom = run.bottom.max(cell.ground);
         }
-        if !matches!(kind, BlockKind::Air | BlockKind::Cross) && run.bottom < run.top {
+        if from_afar != FromAfar::Nothing && run.bottom < run.top {
             cell.built.push(run);
             *piece = if piece.end == run.bottom { piece.start } else { run.bottom }..top;
             cell.tallest = cell.tallest.max(piece.len() as u32);

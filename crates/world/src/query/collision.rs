@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::{BVec3, DVec3, IVec3};
 
-use crate::{BlockBox, BlockKind, BlockPos, ChunkPos, World};
+use crate::{BlockBox, BlockKind, BlockPos, ChunkPos, Face, World, blocks::shape::Shape};
 
 /// How far a box got.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,28 +98,50 @@ impl World {
         Ok(Sweep { moved: at - start, blocked })
     }
 
+    /// The boxes with which a block stops what moves, as it is joined now: each as its lowest and highest
+    /// corner in the world. One may reach into the block above. What is not loaded, or is beyond closed
+    /// edges, is a whole cube.
+    pub fn collision_boxes(&self, pos: impl Into<BlockPos>) -> impl Iterator<Item = [DVec3; 2]> {
+        let pos = pos.into();
+        let block = self.get(pos).filter(|_| self.walls().unwrap_or(BlockBox::WORLD).contains(pos));
+        let shape = block.map_or(Shape::of_cube(BlockKind::Opaque), |it| self.registry().shape(it));
+        let joined = self.joined_sides(pos, shape);
+        let parts = shape.colliders.iter().filter(move |part| part.condition.holds(joined));
+        let cube = shape.is_solid_cube.then_some([DVec3::ZERO, DVec3::ONE]);
+        let corner = IVec3::from(pos).as_dvec3();
+        cube.into_iter()
+            .chain(parts.map(|part| part.ends))
+            .map(move |ends| ends.map(|end| end + corner))
+    }
+
+    /// The sides on which a block of this shape joins its neighbours, as bits.
+    #[inline]
+    pub(super) fn joined_sides(&self, pos: BlockPos, shape: &Shape) -> u8 {
+        if shape.joining_sides == 0 {
+            return 0;
+        }
+        let joins = |side: &Face| {
+            let neighbor = self.get(pos.offset(side.normal()));
+            neighbor.is_some_and(|block| shape.joins(*side, self.registry().shape(block)))
+        };
+        Face::ALL.into_iter().filter(joins).map(|side| 1 << side.index()).sum()
+    }
+
     /// How much of a short step along an axis is free.
     fn room(&self, low: DVec3, high: DVec3, axis: usize, mut step: f64) -> Result<f64, SweepError> {
         let reach = DVec3::AXES[axis] * step;
         let [first, last] = [low + reach.min(DVec3::ZERO), high + reach.max(DVec3::ZERO)]
             .map(|end| end.floor().as_ivec3());
-        let size = last - first + 1;
+        // What is in the blocks below may reach up into these.
+        let below = first - IVec3::Y;
+        let size = last - below + 1;
         for i in (0..size.element_product()).take_while(|_| reach != DVec3::ZERO) {
-            let cell = first + IVec3::new(i % size.x, i / size.x % size.y, i / size.x / size.y);
+            let cell = below + IVec3::new(i % size.x, i / size.x % size.y, i / size.x / size.y);
             let chunk = BlockPos::from(cell).chunk();
-            if self.damage_at(chunk).is_some() {
+            if cell.y >= first.y && self.damage_at(chunk).is_some() {
                 return Err(SweepError { damaged: Some(chunk) });
             }
-            let is_inside = self.walls().unwrap_or(BlockBox::WORLD).contains(cell);
-            let kind = self
-                .get(cell)
-                .filter(|_| is_inside)
-                .map_or(BlockKind::Opaque, |block| self.registry().kind(block));
-            for [from, to] in kind
-                .boxes()
-                .filter(|_| kind.is_solid())
-                .map(|ends| ends.map(|end| end + cell.as_dvec3()))
-            {
+            for [from, to] in self.collision_boxes(cell) {
                 let is_in_line = (0..3).all(|other| {
                     other == axis
                         || from[other] + TOUCH < high[other] && low[other] + TOUCH < to[other]

@@ -2,7 +2,10 @@
 
 use glam::{DVec3, IVec3};
 
-use crate::{BlockBox, BlockId, BlockKind, BlockPos, ChunkPos, ColumnPos, Face, World};
+use crate::{
+    Block, BlockBox, BlockId, BlockPos, ChunkPos, ColumnPos, Face, World,
+    blocks::{model::nearest_face, shape::Target},
+};
 
 /// The block that a ray met.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,7 +15,8 @@ pub struct RayHit {
     pub pos: BlockPos,
     /// What it is.
     pub block: BlockId,
-    /// The face that the ray came in by, or `None` if it started in this block.
+    /// The face that the ray came in by, or the nearest to it on a tilted part; or `None` if it started in
+    /// this block.
     pub face: Option<Face>,
     /// How far the ray went, in blocks.
     pub distance: f64,
@@ -55,18 +59,35 @@ fn enter([low, high]: [DVec3; 2], direction: DVec3) -> Option<(Option<Face>, f64
         }
         exit = exit.min(a.max(b));
     }
-    (entry.1 < exit).then_some(entry)
+    // A plane is left as soon as it is entered.
+    let is_plane = low.cmpeq(high).any() && entry.0.is_some();
+    (entry.1 < exit || (is_plane && entry.1 == exit)).then_some(entry)
+}
+
+/// The same for a part of a block, and a ray from `origin` within that block's space.
+fn meet(target: &Target, origin: DVec3, direction: DVec3) -> Option<(Option<Face>, f64)> {
+    let Some(untilt) = target.untilt else {
+        return enter(target.ends.map(|end| end - origin), direction);
+    };
+    let origin = untilt.transform_point3(origin);
+    let (face, distance) =
+        enter(target.ends.map(|end| end - origin), untilt.transform_vector3(direction))?;
+    let tilted = |face: Face| untilt.matrix3.transpose() * IVec3::from(face.normal()).as_dvec3();
+    Some((face.map(|face| nearest_face(tilted(face).as_vec3())), distance))
 }
 
 impl World {
     /// How far a point is under the surface of a liquid, up to 64 blocks, or 0 if it is in none.
     pub fn depth_in_liquid(&self, point: impl Into<DVec3>) -> f64 {
         let point = point.into();
-        let is_wet = |&up: &i32| {
-            let block = self.get(BlockPos::containing(point).offset([0, up, 0]));
-            block.is_some_and(|block| self.registry().kind(block) == BlockKind::Liquid)
-        };
-        ((0..64).take_while(is_wet).count() as f64 - (point.y - point.y.floor())).max(0.0)
+        let height = |up: i32| self.liquid_height(BlockPos::containing(point).offset([0, up, 0]));
+        let wet = (0..64).take_while(|&up| height(up) > 0.0).last();
+        wet.map_or(0.0, |top| f64::from(top) + height(top) - (point.y - point.y.floor())).max(0.0)
+    }
+
+    /// How much of a block's height is liquid, from 0 to 1.
+    fn liquid_height(&self, pos: BlockPos) -> f64 {
+        self.get(pos).and_then(|block| self.registry().get(block)).map_or(0.0, Block::liquid_height)
     }
 
     /// The longest ray, in blocks.
@@ -107,15 +128,17 @@ impl World {
             if self.damage_at(pos.chunk()).is_some() {
                 return Err(RayError::Damaged(pos.chunk()));
             }
-            let entry = match self.registry().kind(block) {
-                _ if block == BlockId::AIR || !stops(block) => None,
-                kind @ (BlockKind::Cross | BlockKind::Partial(_)) => {
-                    let entries = kind.boxes().filter_map(|ends| {
-                        enter(ends.map(|end| end + cell.as_dvec3() - origin), direction)
-                    });
-                    entries.filter(|entry| entry.1 <= reach).min_by(|a, b| a.1.total_cmp(&b.1))
-                }
-                _ => Some((face, distance)),
+            let shape = self.registry().shape(block);
+            let entry = if block == BlockId::AIR || !stops(block) {
+                None
+            } else if shape.cube.is_some() {
+                Some((face, distance))
+            } else {
+                let joined = self.joined_sides(pos, shape);
+                let targets = shape.targets.iter().filter(|target| target.condition.holds(joined));
+                let entries =
+                    targets.filter_map(|it| meet(it, origin - cell.as_dvec3(), direction));
+                entries.filter(|entry| entry.1 <= reach).min_by(|a, b| a.1.total_cmp(&b.1))
             };
             if let Some((face, distance)) = entry {
                 return Ok(Some(RayHit { pos, block, face, distance }));

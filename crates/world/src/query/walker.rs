@@ -1,8 +1,8 @@
-//! A body that walks, jumps, steps up and swims.
+//! A body that walks, jumps, steps up, climbs and swims.
 
 use glam::{DVec3, dvec3};
 
-use crate::{BlockKind, BlockPos, Sweep, SweepError, World};
+use crate::{Block, BlockPos, Sweep, SweepError, World};
 
 /// A box 0.6 blocks wide and 1.8 tall, under gravity.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +21,8 @@ pub struct Walker {
 const GRAVITY: f64 = 28.0;
 /// Enough to clear a block and a quarter.
 const JUMP: f64 = 8.6;
+/// Up or down a ladder, in blocks a second.
+const CLIMB: f64 = 3.0;
 const STEP: f64 = 1.0;
 
 impl Walker {
@@ -33,7 +35,7 @@ impl Walker {
     }
 
     /// Moves it on by up to a second. `wish` is the velocity that it wants, in blocks a second; its y
-    /// swims up or down, and above 0 jumps.
+    /// swims up or down, and above 0 jumps or climbs.
     ///
     /// # Errors
     /// If it is outside the world, it runs into a damaged chunk, or a number is not finite or absurd.
@@ -58,11 +60,10 @@ impl Walker {
     }
 
     fn tick(&mut self, world: &World, wish: DVec3, seconds: f64) -> Result<(), SweepError> {
-        let is_wet = |height| {
-            world
-                .get(BlockPos::containing(self.feet + DVec3::Y * height))
-                .is_some_and(|block| world.registry().kind(block) == BlockKind::Liquid)
-        };
+        let is_wet = |height| world.depth_in_liquid(self.feet + DVec3::Y * height) > 0.0;
+        let block = world.get(BlockPos::containing(self.feet + DVec3::Y * 0.01));
+        let is_climbing =
+            block.and_then(|block| world.registry().get(block)).is_some_and(Block::is_climbable);
         let is_wading = is_wet(0.1);
         let grip = if self.is_grounded { 14.0 } else { 4.0 };
         self.is_swimming = is_wet(0.9);
@@ -71,7 +72,9 @@ impl Walker {
             false => wish.with_y(self.velocity.y),
         };
         self.velocity = self.velocity.lerp(wanted, grip * seconds);
-        if !self.is_swimming {
+        if is_climbing {
+            self.velocity.y = if wish.y > 0.0 { CLIMB } else { -CLIMB };
+        } else if !self.is_swimming {
             let rise = if self.is_grounded && wish.y > 0.0 { JUMP } else { self.velocity.y };
             self.velocity.y = (rise - GRAVITY * seconds).max(-80.0);
         }

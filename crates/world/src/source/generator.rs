@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use crate::{BlockBox, Column, ColumnPos, FarGenerator};
+use crate::{BlockBox, Column, ColumnPos, FarGenerator, Tints};
 
 /// The source of a world's blocks. It is called on worker threads.
 pub trait Generator: Send + Sync {
@@ -24,6 +24,11 @@ pub trait Generator: Send + Sync {
     /// The same land at low resolution. Without it, a finite world is drawn in full, and an endless
     /// one only as far as its chunks reach.
     fn far(&self) -> Option<&dyn FarGenerator> {
+        None
+    }
+
+    /// The colours of its biomes, for the blocks that are [tinted by place](crate::Tint::ByPlace).
+    fn tints(&self) -> Option<Arc<dyn Tints>> {
         None
     }
 
@@ -69,6 +74,10 @@ impl<G: Generator + ?Sized> Generator for Arc<G> {
 
     fn far(&self) -> Option<&dyn FarGenerator> {
         (**self).far()
+    }
+
+    fn tints(&self) -> Option<Arc<dyn Tints>> {
+        (**self).tints()
     }
 
     fn identity(&self) -> Option<GeneratorId> {

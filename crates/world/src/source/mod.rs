@@ -2,3 +2,4 @@
 
 pub(crate) mod generator;
 pub(crate) mod spans;
+pub(crate) mod tints;

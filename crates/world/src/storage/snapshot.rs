@@ -1,6 +1,8 @@
 //! All that a mesher needs of the world to mesh one chunk.
 
-use crate::{Chunk, Face, Registry};
+use std::{fmt, panic::AssertUnwindSafe, sync::Arc};
+
+use crate::{Chunk, ChunkTints, Face, Registry};
 
 /// A chunk and its 26 neighbours, frozen at one moment. Taking one copies no blocks.
 ///
@@ -11,6 +13,17 @@ pub struct Snapshot {
     chunks: [Chunk; 27],
     registry: Registry,
     pub(crate) walls: [Option<u8>; 6],
+    tints: Option<LazyTints>,
+}
+
+/// It only reads, so a panic in it leaves nothing half done.
+#[derive(Clone)]
+struct LazyTints(Arc<AssertUnwindSafe<Box<dyn Fn() -> ChunkTints + Send + Sync>>>);
+
+impl fmt::Debug for LazyTints {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("LazyTints")
+    }
 }
 
 impl Snapshot {
@@ -21,7 +34,19 @@ impl Snapshot {
             chunks: std::array::from_fn(|i| chunk_at(offset(i as i32))),
             registry: registry.clone(),
             walls: [None; 6],
+            tints: None,
         }
+    }
+
+    /// Gives it tints by place. They are asked for only if the middle chunk has a block that takes one.
+    #[must_use]
+    pub fn with_tints(self, tints: impl Fn() -> ChunkTints + Send + Sync + 'static) -> Self {
+        Self { tints: Some(LazyTints(Arc::new(AssertUnwindSafe(Box::new(tints))))), ..self }
+    }
+
+    /// The tints by place over the middle chunk, if there are any. They are worked out at each call.
+    pub fn tints(&self) -> Option<ChunkTints> {
+        self.tints.as_ref().map(|tints| (tints.0.0)())
     }
 
     /// The chunk in the direction of `offset`. `[0, 0, 0]` is the one to be meshed.

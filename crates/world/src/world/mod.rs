@@ -6,6 +6,7 @@
 //! writes         shapes of blocks; `direct` has the writes that are not undone
 //! transactions   what every write passes through; undo and redo
 //! notes          named bytes that are undone and saved with the blocks
+//! block_data     the bytes that single blocks carry
 //! feed           reading the change feed
 //! saving         snapshots of what is unsaved; `attach` gives the world its store
 //! damage         records that cannot be read; `audit` finds them, and `recover` puts back a lost save
@@ -39,10 +40,11 @@ use std::{
 use self::{columns::Columns, feed::BuiltInReaders, notes::Notes, transactions::Transactions};
 use crate::{
     BlockBox, BlockId, BlockPos, CHUNK_SIZE, Chunk, ChunkPos, Column, ColumnPos, Damage, Face,
-    Generator, Registry, Snapshot, Store,
+    Generator, Registry, Snapshot, Store, Tints,
     edit::{feed::Feed, history::History},
     lod::Summaries,
     persist::{patches::Patches, progress::Progress},
+    source::tints,
 };
 
 /// What lies beyond the bounds of a finite world.
@@ -63,6 +65,7 @@ pub enum Edges {
 pub struct World {
     registry: Registry,
     generator: Option<Arc<dyn Generator>>,
+    tints: Option<Arc<dyn Tints>>,
     bounds: Option<BlockBox>,
     edges: Edges,
     columns: Columns,
@@ -97,6 +100,7 @@ impl World {
         Self {
             registry,
             generator: None,
+            tints: None,
             bounds: None,
             edges: Edges::Open,
             columns: Columns::default(),
@@ -118,8 +122,8 @@ impl World {
 
     /// A world whose blocks come from a generator. Nothing is loaded yet.
     pub fn generated(registry: Registry, generator: impl Generator + 'static) -> Self {
-        let bounds = generator.bounds();
-        Self { generator: Some(Arc::new(generator)), bounds, ..Self::new(registry) }
+        let (bounds, tints) = (generator.bounds(), generator.tints());
+        Self { generator: Some(Arc::new(generator)), tints, bounds, ..Self::new(registry) }
     }
 
     /// A finite world of ready-made chunks, whose blocks all lie within `bounds`.
@@ -144,6 +148,12 @@ impl World {
     pub fn with_edges(mut self, edges: Edges) -> Self {
         self.edges = edges;
         self
+    }
+
+    /// Gives the blocks that are [tinted by place](crate::Tint::ByPlace) their colours, in place of the
+    /// generator's. Chunks that are meshed already keep the old ones until they are meshed again.
+    pub fn set_tints(&mut self, tints: impl Tints + 'static) {
+        self.tints = Some(Arc::new(tints));
     }
 
     /// The kinds of block.
@@ -264,6 +274,9 @@ impl World {
         let mut snapshot = Snapshot::new(&self.registry, |[x, y, z]| {
             around[(3 * z + x + 4) as usize].chunk(pos.y.saturating_add(y)).clone()
         });
+        if let Some(tints) = self.tints.clone() {
+            snapshot = snapshot.with_tints(move || tints::sample(&*tints, pos.column()));
+        }
         if let Some(walls) = self.walls() {
             snapshot.walls = Face::ALL.map(|face| {
                 let axis = face.axis();

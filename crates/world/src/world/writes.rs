@@ -219,7 +219,8 @@ impl World {
             }
             chunks.push((pos, chunk));
         }
-        Ok(World::from_chunks(self.registry().clone(), region, chunks))
+        let tints = self.tints.clone();
+        Ok(World { tints, ..World::from_chunks(self.registry().clone(), region, chunks) })
     }
 
     /// Checks that a box can be cut out, before the work of loading it is done.

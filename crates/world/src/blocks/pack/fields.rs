@@ -7,10 +7,20 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
+use crate::{Property, RegistryError};
+
 pub(super) struct Problem {
     /// In bytes from the start of the text.
     pub(super) at: usize,
     pub(super) text: String,
+    /// What the registry said, if that is the cause.
+    pub(super) refusal: Option<RegistryError>,
+}
+
+impl Problem {
+    pub(super) fn new(at: usize, text: impl fmt::Display) -> Self {
+        Self { at, text: text.to_string(), refusal: None }
+    }
 }
 
 /// The choice that a word is most likely a slip for, if it is near any.
@@ -27,7 +37,7 @@ pub(crate) fn most_similar<'a>(
         .map(|(_, best)| best)
 }
 
-fn unknown(word: &str, choices: &[&str]) -> String {
+pub(super) fn unknown(word: &str, choices: &[&str]) -> String {
     match most_similar(word, choices.iter().copied()) {
         Some(similar) => format!("{word:?} is not known here; did you mean {similar:?}?"),
         None => format!("{word:?} is not known here; use one of {}", choices.join(", ")),
@@ -44,6 +54,7 @@ fn is_word(given: &str, word: &str) -> bool {
 pub(super) struct Item<'a>(&'a Spanned<DeValue<'a>>);
 
 /// A table whose keys are all known.
+#[derive(Clone)]
 pub(super) struct Fields<'a>(Vec<(&'static str, Item<'a>)>);
 
 impl<'a> Fields<'a> {
@@ -55,12 +66,9 @@ impl<'a> Fields<'a> {
             match keys.iter().find(|known| is_word(given, known)) {
                 Some(known) if fields.get(known).is_none() => fields.0.push((known, Item(value))),
                 Some(known) => {
-                    return Err(Problem {
-                        at,
-                        text: format!("{known:?} is given twice; keep one"),
-                    });
+                    return Err(Problem::new(at, format!("{known:?} is given twice; keep one")));
                 }
-                None => return Err(Problem { at, text: unknown(given, keys) }),
+                None => return Err(Problem::new(at, unknown(given, keys))),
             }
         }
         Ok(fields)
@@ -68,6 +76,16 @@ impl<'a> Fields<'a> {
 
     pub(super) fn get(&self, key: &str) -> Option<Item<'a>> {
         self.0.iter().find(|(known, _)| *known == key).map(|(_, item)| *item)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Takes the keys of another table, in place of its own of the same names.
+    pub(super) fn overlay(&mut self, other: Self) {
+        self.0.retain(|(key, _)| other.get(key).is_none());
+        self.0.extend(other.0);
     }
 
     pub(super) fn read<T>(
@@ -81,7 +99,86 @@ impl<'a> Fields<'a> {
 
 impl<'a> Item<'a> {
     pub(super) fn problem(self, text: impl fmt::Display) -> Problem {
-        Problem { at: self.0.span().start, text: text.to_string() }
+        Problem::new(self.0.span().start, text)
+    }
+
+    pub(super) fn refusal(self, error: RegistryError) -> Problem {
+        Problem { refusal: Some(error.clone()), ..self.problem(error) }
+    }
+
+    pub(super) fn is_table(self) -> bool {
+        self.0.get_ref().is_table()
+    }
+
+    pub(super) fn list(self, advice: &str) -> Result<Vec<Self>, Problem> {
+        let items = self.0.get_ref().as_array().ok_or_else(|| self.problem(advice))?;
+        Ok(items.iter().map(Self).collect())
+    }
+
+    /// The items of a list, or any other value as a list of one.
+    pub(super) fn one_or_many(self) -> Vec<Self> {
+        self.list("").unwrap_or_else(|_| vec![self])
+    }
+
+    /// A number, whole or not.
+    fn as_number(self) -> Option<f64> {
+        match self.0.get_ref() {
+            DeValue::Integer(digits) => {
+                i64::from_str_radix(digits.as_str(), digits.radix()).ok().map(|whole| whole as f64)
+            }
+            DeValue::Float(digits) => digits.as_str().parse().ok(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn number(self, range: RangeInclusive<f32>) -> Result<f32, Problem> {
+        self.as_number()
+            .map(|number| number as f32)
+            .filter(|number| range.contains(number))
+            .ok_or_else(|| {
+                self.problem(format!("write a number from {} to {}", range.start(), range.end()))
+            })
+    }
+
+    pub(super) fn numbers<const N: usize>(
+        self,
+        range: RangeInclusive<f32>,
+    ) -> Result<[f32; N], Problem> {
+        let advice = format!("write {N} numbers in square brackets, with commas between them");
+        let numbers = self.list(&advice)?.into_iter().map(|item| item.number(range.clone()));
+        numbers.collect::<Result<Vec<_>, _>>()?.try_into().map_err(|_| self.problem(advice))
+    }
+
+    /// Degrees, as quarter turns.
+    pub(super) fn quarters(self) -> Result<i32, Problem> {
+        let degrees =
+            self.as_number().filter(|degrees| degrees.abs() <= 360.0 && degrees % 90.0 == 0.0);
+        let degrees = degrees.ok_or_else(|| self.problem("write a turn as 90, 180 or 270"))?;
+        Ok((degrees / 90.0) as i32)
+    }
+
+    /// The value of a state, as it stands in a name.
+    pub(super) fn word(self) -> Result<String, Problem> {
+        match (self.flag(), self.as_number()) {
+            (Ok(flag), _) => Ok(flag.to_string()),
+            (_, Some(number)) => Ok(number.to_string()),
+            _ => self.text().map(String::from),
+        }
+    }
+
+    pub(super) fn property(self) -> Result<Property, Problem> {
+        let advice = "a property is a number, text, true or false, or a list of those";
+        match (self.flag(), self.as_number(), self.text()) {
+            (Ok(flag), ..) => Ok(Property::Flag(flag)),
+            (_, Some(number), _) => Ok(Property::Number(number)),
+            (.., Ok(text)) => Ok(Property::Text(text.to_owned())),
+            _ => self
+                .list(advice)?
+                .into_iter()
+                .map(Self::property)
+                .collect::<Result<_, _>>()
+                .map(Property::List),
+        }
     }
 
     fn table(self) -> Result<&'a DeTable<'a>, Problem> {

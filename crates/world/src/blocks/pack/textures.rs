@@ -5,7 +5,7 @@ use std::{collections::HashMap, io::Cursor};
 use image::{ImageReader, RgbaImage, imageops};
 
 use super::fields::{Item, Problem};
-use crate::{Atlas, AtlasTile, BlockKind, Registry};
+use crate::{Atlas, AtlasTile, Registry};
 
 /// The most pixels in a picture: 8,192 by 8,192.
 const MAX_PIXELS: u64 = 1 << 26;
@@ -14,16 +14,18 @@ const ALL_PIXELS: u64 = 1 << 29;
 
 pub(super) type Read<'a> = dyn FnMut(&str) -> Result<Vec<u8>, String> + 'a;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Texture {
-    pub(super) tile: AtlasTile,
-    /// What its alpha suggests.
-    pub(super) kind: BlockKind,
+/// How a file that is not square is taken.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Picture {
+    /// As the frames of an animation, at so many a second.
+    Strip(u8),
+    /// As one picture, which a model's faces show pieces of.
+    Whole,
 }
 
 #[derive(PartialEq, Eq, Hash)]
 enum Name {
-    File(String, u8),
+    File(String, Picture),
     Tile([u32; 2]),
 }
 
@@ -31,7 +33,7 @@ pub(super) struct Textures<'a, 'r> {
     read: &'a mut Read<'r>,
     /// The ready-made atlas, and the edge of its tiles.
     sheet: Option<(RgbaImage, u32)>,
-    added: HashMap<Name, Texture>,
+    added: HashMap<Name, AtlasTile>,
     pixels: u64,
 }
 
@@ -78,9 +80,9 @@ impl<'a, 'r> Textures<'a, 'r> {
     }
 
     /// A file's name, a tile's number, or a tile's `[column, row]`.
-    fn name(&self, item: Item, rate: u8) -> Result<Name, Problem> {
+    fn name(&self, item: Item, picture: Picture) -> Result<Name, Problem> {
         if let Ok(file) = item.text() {
-            return Ok(Name::File(file.to_owned(), rate));
+            return Ok(Name::File(file.to_owned(), picture));
         }
         let advice = "give a file's name in double quotes, or add an [atlas] to take tiles from";
         let (sheet, edge) = self.sheet.as_ref().ok_or_else(|| item.problem(advice))?;
@@ -95,28 +97,29 @@ impl<'a, 'r> Textures<'a, 'r> {
     pub(super) fn get(
         &mut self,
         item: Item,
-        rate: u8,
+        picture: Picture,
         registry: &mut Registry,
-    ) -> Result<Texture, Problem> {
-        let name = self.name(item, rate)?;
-        if let Some(&texture) = self.added.get(&name) {
-            return Ok(texture);
+    ) -> Result<AtlasTile, Problem> {
+        let name = self.name(item, picture)?;
+        if let Some(&tile) = self.added.get(&name) {
+            return Ok(tile);
         }
-        let frames = match (&name, &self.sheet) {
+        let rate = if let Picture::Strip(rate) = picture { rate } else { 0 };
+        let tile = match (&name, &self.sheet) {
             (Name::Tile([x, y]), Some((sheet, edge))) => {
-                vec![frame(sheet, x * edge, y * edge, *edge)]
+                registry.add_animation(&[frame(sheet, x * edge, y * edge, *edge)], rate)
             }
-            _ => strip(&self.picture(item)?).map_err(|why| item.problem(why))?,
+            _ if picture == Picture::Whole => {
+                registry.add_picture(&small_enough(self.picture(item)?))
+            }
+            _ => {
+                let frames = strip(&self.picture(item)?).map_err(|why| item.problem(why))?;
+                registry.add_animation(&frames, rate)
+            }
         };
-        let alphas = || frames.iter().flat_map(RgbaImage::pixels).map(|texel| texel[3]);
-        let kind = match () {
-            () if alphas().all(|alpha| alpha == 255) => BlockKind::Opaque,
-            () if alphas().all(|alpha| alpha == 255 || alpha == 0) => BlockKind::Cutout,
-            () => BlockKind::Translucent,
-        };
-        let tile = registry.add_animation(&frames, rate).map_err(|error| item.problem(error))?;
-        self.added.insert(name, Texture { tile, kind });
-        Ok(Texture { tile, kind })
+        let tile = tile.map_err(|error| item.refusal(error))?;
+        self.added.insert(name, tile);
+        Ok(tile)
     }
 }
 
@@ -134,11 +137,18 @@ fn strip(picture: &RgbaImage) -> Result<Vec<RgbaImage>, String> {
     Ok(starts.map(|start| frame(picture, start % width, start % height, edge)).collect())
 }
 
-/// A square of a picture, scaled down if the atlas cannot hold it.
+/// A square of a picture.
 fn frame(picture: &RgbaImage, x: u32, y: u32, edge: u32) -> RgbaImage {
-    let square = imageops::crop_imm(picture, x, y, edge, edge).to_image();
-    match edge > Atlas::MAX_TILE_SIZE {
-        true => imageops::thumbnail(&square, Atlas::MAX_TILE_SIZE, Atlas::MAX_TILE_SIZE),
-        false => square,
+    small_enough(imageops::crop_imm(picture, x, y, edge, edge).to_image())
+}
+
+/// Scales a picture down if the atlas cannot hold it.
+fn small_enough(picture: RgbaImage) -> RgbaImage {
+    let [width, height] =
+        [picture.width(), picture.height()].map(|side| side.min(Atlas::MAX_TILE_SIZE));
+    if (width, height) == picture.dimensions() {
+        picture
+    } else {
+        imageops::thumbnail(&picture, width, height)
     }
 }
