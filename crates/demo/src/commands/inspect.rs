@@ -63,6 +63,12 @@ fn world(file: &Path, options: &Options) -> anyhow::Result<()> {
         .damage
         .iter()
         .map(ToString::to_string)
+        .chain(
+            audit
+                .damaged_data
+                .iter()
+                .map(|pos| format!("the data of the block at {pos} is damaged")),
+        )
         .chain(buildings.iter().map(ToString::to_string));
     damage.for_each(|damage| output::note(&format!("{}: {damage}", file.display())));
     let report = json!({

@@ -1,20 +1,27 @@
 //! What is always at hand: the crosshair, the hotbar, loading progress, and the keys.
 
-use cuesta_world::{Face, Registry};
+use cuesta_world::Registry;
 use egui::{Align2, Color32, ColorImage, RichText, Stroke, TextureHandle, TextureOptions, vec2};
 
 use super::{
-    block_tool::BLOCKS,
+    block_tool::BlockTool,
     controls::{ACTIONS, Preferences},
+    icon::icon,
 };
 
 #[derive(Default)]
 pub(super) struct Hud {
     pub(super) shows_help: bool,
-    /// The hotbar's pictures, and the blocks that they were made from.
-    icons: Option<(Registry, Vec<(TextureHandle, Color32)>)>,
+    icons: Option<Icons>,
     /// The most that has been pending since the terrain was last settled.
     most_pending: usize,
+}
+
+/// The hotbar's pictures, and the blocks that they were made from.
+struct Icons {
+    registry: Registry,
+    row: [&'static str; 9],
+    pictures: [TextureHandle; 9],
 }
 
 pub(super) fn crosshair(ctx: &egui::Context) {
@@ -30,27 +37,24 @@ pub(super) fn crosshair(ctx: &egui::Context) {
 }
 
 impl Hud {
-    pub(super) fn hotbar(&mut self, ctx: &egui::Context, registry: &Registry, chosen: usize) {
-        let icon = |name: &&str| {
-            let block = registry.find(name).unwrap_or_default();
-            let tile = registry.atlas().tile_image(registry.tile(block, Face::PosZ));
-            let tint = registry.blocks()[usize::from(block.0)].color();
-            let image = ColorImage::from_rgba_unmultiplied([tile.width() as usize; 2], &tile);
-            (
-                ctx.load_texture(*name, image, TextureOptions::NEAREST),
-                Color32::from_rgb(tint[0], tint[1], tint[2]),
-            )
+    pub(super) fn hotbar(&mut self, ctx: &egui::Context, registry: &Registry, tool: &BlockTool) {
+        let load = |name: &str| {
+            // Resolving a name that is no colour changes nothing.
+            let picture = icon(registry, registry.clone().resolve(name).unwrap_or_default());
+            let image = ColorImage::from_rgba_unmultiplied([picture.width() as usize; 2], &picture);
+            ctx.load_texture(name, image, TextureOptions::NEAREST)
         };
-        self.icons.take_if(|(old, _)| old.atlas() != registry.atlas());
-        let (_, icons) =
-            self.icons.get_or_insert_with(|| (registry.clone(), BLOCKS.iter().map(icon).collect()));
+        let row = tool.row();
+        self.icons.take_if(|old| old.registry != *registry || old.row != row);
+        let new = || Icons { registry: registry.clone(), row, pictures: row.map(load) };
+        let icons = &self.icons.get_or_insert_with(new).pictures;
         let painter = ctx.layer_painter(egui::LayerId::background());
         let screen = ctx.content_rect();
         let step = (screen.width() / 12.0).min(46.0);
         let bar = Align2::CENTER_BOTTOM
             .anchor_size(screen.center_bottom() - vec2(0.0, 10.0), vec2(9.0 * step, step));
         painter.rect_filled(bar.expand(3.0), 6.0, Color32::from_black_alpha(200));
-        for (index, (icon, tint)) in icons.iter().enumerate() {
+        for (index, icon) in icons.iter().enumerate() {
             let slot = egui::Rect::from_min_size(
                 bar.min + vec2(index as f32 * step, 0.0),
                 vec2(step, step),
@@ -60,7 +64,7 @@ impl Hud {
                 icon.id(),
                 slot,
                 egui::Rect::from_min_max([0.0; 2].into(), [1.0; 2].into()),
-                *tint,
+                Color32::WHITE,
             );
             painter.text(
                 slot.min + vec2(2.0, 0.0),
@@ -69,7 +73,7 @@ impl Hud {
                 egui::FontId::monospace(10.0),
                 Color32::WHITE,
             );
-            if index == chosen {
+            if index == tool.chosen {
                 painter.rect_stroke(
                     slot,
                     2.0,
@@ -97,8 +101,8 @@ impl Hud {
     pub(super) fn help(&mut self, ctx: &egui::Context, preferences: &Preferences) {
         const FIXED: [(&str, &str); 5] = [
             ("Click, Esc", "Take the mouse, and free it"),
-            ("Left, right button", "Dig, build"),
-            ("1 to 9", "Choose a block"),
+            ("Left, right button", "Dig, build or open"),
+            ("1 to 9; 0", "Choose a block; a row"),
             ("Wheel", "Flying speed"),
             ("Z, Y", "Undo, redo"),
         ];

@@ -74,8 +74,8 @@ impl Viewer<'_> {
             (WindowEvent::MouseInput { state: ElementState::Pressed, button, .. }, None) => {
                 match button {
                     _ if !self.has_mouse => self.take_mouse(true),
-                    MouseButton::Left => self.block_tool.dig(&mut document.world, &self.fly)?,
-                    MouseButton::Right => self.block_tool.build(&mut document.world, &self.fly)?,
+                    MouseButton::Left => self.block_tool.dig(document, &self.fly)?,
+                    MouseButton::Right => self.block_tool.build(document, &self.fly)?,
                     _ => {}
                 }
             }
@@ -134,6 +134,7 @@ impl Viewer<'_> {
             (Some(action), ..) if !event.repeat => return self.act(action),
             (None, Some("z" | "Z"), _) => drop(self.stage.engine.document.undo()?),
             (None, Some("y" | "Y"), _) => drop(self.stage.engine.document.redo()?),
+            (None, ..) if key == K::Digit0 && !event.repeat => self.block_tool.next_row(),
             (None, _, Some(digit)) => match &mut self.build {
                 Some(build) => build.choose(digit),
                 None => self.block_tool.choose(digit),

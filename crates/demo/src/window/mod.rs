@@ -6,6 +6,7 @@ mod console;
 mod controls;
 mod fly;
 mod hud;
+mod icon;
 mod input;
 mod interface;
 mod panel;

@@ -371,7 +371,7 @@ impl<'a> Viewer<'a> {
                 None => self.hud.hotbar(
                     ctx,
                     self.stage.engine.document.world.registry(),
-                    self.block_tool.chosen,
+                    &self.block_tool,
                 ),
             }
             if self.has_mouse {

@@ -66,6 +66,36 @@ impl Glb {
 }
 
 #[test]
+fn a_glb_has_models_in_their_layers_with_their_pieces_of_pictures() {
+    let desk = Desk::new();
+    desk.json("new w.cuesta ground --cells 4");
+    desk.edit(
+        "w.cuesta",
+        "set 0 5 0 torch\nset 2 5 0 ladder\nset 4 5 0 pane\nset 6 5 0 water[level=4]",
+    );
+    desk.json("mesh w.cuesta --region 0,4,0,7,7,1 -o w.glb");
+    let glb = Glb::read(&desk, "w.glb");
+    let of = |name: &str| {
+        let material =
+            |it: &Value| glb.0["materials"][it["material"].as_u64().unwrap() as usize].clone();
+        let primitive = glb.primitives().iter().find(|it| material(it)["name"] == name).unwrap();
+        let corners = glb.triangles(primitive).concat();
+        let highest =
+            corners.iter().fold((Vec3::MIN, Vec3::MIN), |(a, b), it| (a.max(it.0), b.max(it.1)));
+        (
+            material(primitive)["alphaMode"].clone(),
+            corners.len() / 3,
+            highest.0 * 16.0,
+            highest.1.x * 16.0,
+        )
+    };
+    assert_eq!(of("torch"), ("OPAQUE".into(), 12, Vec3::new(9.0, 91.0, 9.0), 9.0));
+    assert_eq!(of("ladder"), ("MASK".into(), 4, Vec3::new(48.0, 96.0, 1.0), 16.0));
+    assert_eq!(of("pane"), ("BLEND".into(), 12, Vec3::new(73.0, 96.0, 9.0), 9.0));
+    assert_eq!(of("water"), ("BLEND".into(), 12, Vec3::new(112.0, 88.0, 16.0), 16.0));
+}
+
+#[test]
 fn a_glb_is_valid_closed_outward_and_repeats_each_texture_once_a_block() {
     let desk = Desk::new();
     desk.write("p.toml", "[blocks.'a\"b\\c']\ntexture = 'textures/rock.png'");

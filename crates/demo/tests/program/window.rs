@@ -219,6 +219,23 @@ fn keys_fly_and_the_mouse_turns_digs_and_builds() {
 }
 
 #[test]
+fn the_second_row_of_the_hotbar_builds_a_door_which_the_right_button_opens() {
+    let window = facing_walls();
+    window.x("click 1");
+    window.until_titled("building with rock");
+    window.x("key 0 key 2");
+    window.until_titled("building with door");
+    for (what, shows_wall) in [("it is built", false), ("it opens", true)] {
+        window.x("click 3");
+        window.until(what, |window| (window.pixel(163, 123) == FRONT) == shows_wall);
+    }
+    window.x("key Escape");
+    window.until_titled("click to look");
+    window.close_without_saving();
+    assert_eq!(window.finish()["changed"], 4);
+}
+
+#[test]
 fn no_upload_is_lost_while_hidden_tiny_or_resized_in_every_frame() {
     let window = facing_walls();
     window.x("click 1");

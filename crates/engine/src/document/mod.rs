@@ -2,6 +2,7 @@
 
 mod error;
 mod file;
+mod hand;
 mod open;
 mod rescue;
 mod save;
@@ -46,12 +47,12 @@ impl Document {
         OpenOptions::new().open(path)
     }
 
-    /// A new world of one of Cuesta's sources. It has no file until [`Document::save_as`].
+    /// A new world of one of Cuesta's sources, with the [extra blocks](cuesta_world::Registry::add_extras). It has no file until [`Document::save_as`].
     ///
     /// # Errors
     /// If a setting is out of range, or a model is damaged.
     pub fn from_recipe(recipe: Recipe, simd: Simd) -> Result<Self, DocumentError> {
-        let world = recipe.world(simd)?;
+        let world = world_of(&recipe, simd)?;
         let layout = recipe.layout().map_err(GroundError::from)?;
         Ok(Self { recipe: Some(recipe), ..Self::from_world(world, layout)? })
     }
@@ -124,6 +125,7 @@ impl Document {
         let mut recipe = self.recipe.clone().ok_or(DocumentError::NoRecipe)?;
         recipe.pack = Some(pack);
         recipe.restyle(&mut self.world, simd)?;
+        add_extras(&mut self.world);
         self.recipe = Some(recipe);
         self.has_new_pack = Arc::new(AtomicBool::new(true));
         Ok(())
@@ -143,6 +145,19 @@ impl Document {
             }
         }
         reports
+    }
+}
+
+fn world_of(recipe: &Recipe, simd: Simd) -> Result<World, DocumentError> {
+    let mut world = recipe.world(simd)?;
+    add_extras(&mut world);
+    Ok(world)
+}
+
+/// A pack that leaves no room for them still works, without them.
+fn add_extras(world: &mut World) {
+    if let Err(error) = world.registry_mut().add_extras() {
+        tracing::warn!(%error, "there are no fences, doors or other extra blocks");
     }
 }
 

@@ -10,7 +10,7 @@ use cuesta_ground::{GroundError, Layout};
 use cuesta_mesher::Simd;
 use cuesta_world::World;
 
-use super::{Document, DocumentError, DocumentFile};
+use super::{Document, DocumentError, DocumentFile, world_of};
 
 /// How to open a saved world as a [`Document`].
 #[derive(Clone, Debug, Default)]
@@ -58,7 +58,7 @@ impl OpenOptions {
         self.open_file(path.as_ref(), |file| {
             let mut recipe = Recipe::read(&*file.current())?;
             recipe.pack = self.pack.clone().or(recipe.pack);
-            let mut world = recipe.world(self.simd.unwrap_or_else(Simd::detect))?;
+            let mut world = world_of(&recipe, self.simd.unwrap_or_else(Simd::detect))?;
             world.attach(file.clone()).map_err(DocumentError::Edits)?;
             let layout = recipe.layout().map_err(GroundError::from)?;
             Ok(Document {

@@ -123,7 +123,7 @@ impl Document {
 
     fn discard_damage(&mut self, pos: BlockPos) -> Result<Answer, CommandError> {
         query::load(&mut self.world, pos)?;
-        if !self.world.discard_damage(pos.chunk()) {
+        if !self.world.discard_damage(pos.chunk()) && !self.world.discard_damaged_data(pos)? {
             return Err(CommandError::NotDamaged(pos));
         }
         Ok(Answer::Done)

@@ -7,7 +7,7 @@ use super::{
     block_data::{self, CarriedData},
     building::{BlockChanges, Placement},
     felling,
-    land::Land,
+    land::{Land, is_as_built},
     notes,
     survey::Survey,
 };
@@ -199,7 +199,9 @@ fn demolish(world: &mut World, building: &Building) -> Result<(), GroundError> {
             return Err(EditError::Damaged(damage.clone()).into());
         }
     }
-    let is_untouched = |&(pos, _): &(BlockPos, _)| world.get(pos) == after.get(pos);
+    let is_untouched = |&(pos, _): &(BlockPos, _)| {
+        world.get(pos).is_some_and(|now| is_as_built(world, &after, pos, now))
+    };
     // If the player has changed every block, there is nothing to give back.
     let restored = Model::new(before.blocks().filter(is_untouched)).ok();
     if let Some(restored) = &restored {

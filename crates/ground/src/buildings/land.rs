@@ -1,6 +1,6 @@
 //! Finds the top of the ground, under any plants and water.
 
-use cuesta_world::{BlockBox, BlockId, BlockKind, BlockPos, World};
+use cuesta_world::{BlockBox, BlockId, BlockKind, BlockPos, Model, World};
 
 use super::building::BlockChanges;
 use crate::Refusal;
@@ -42,7 +42,7 @@ impl<'a> Land<'a> {
     /// What would be in place of the block that is at a position now.
     fn restored(&self, pos: BlockPos, now: BlockId) -> BlockId {
         match self.undone {
-            Some(changes) if changes.after.get(pos) == Some(now) => {
+            Some(changes) if is_as_built(self.world, &changes.after, pos, now) => {
                 changes.before.get(pos).unwrap_or(now)
             }
             _ => now,
@@ -97,4 +97,11 @@ impl<'a> Land<'a> {
         let positions = (low.z..=high.z).flat_map(move |z| (low.x..=high.x).map(move |x| [x, z]));
         positions.map(|[x, z]| ([x, z], self.surface(x, z)))
     }
+}
+
+/// Whether a block is still the one that a building has there. A door that has been opened is.
+pub(super) fn is_as_built(world: &World, built: &Model, pos: BlockPos, now: BlockId) -> bool {
+    let registry = world.registry();
+    let swung = |block| registry.with_state(block, "open", registry.state(now, "open")?);
+    built.get(pos).is_some_and(|block| block == now || swung(block) == Some(now))
 }
