@@ -7,6 +7,7 @@ pub mod flight;
 pub mod frame;
 pub mod ground;
 pub mod kernels;
+pub mod models;
 mod player;
 pub mod pool;
 pub mod save;

@@ -45,6 +45,8 @@ pub(crate) struct Args {
 enum Suite {
     /// Packing chunks, meshing them and making vertices, on one thread, scene by scene
     Mesh,
+    /// Meshing a town with block models, against the same town as cubes
+    Models,
     /// Meshing on one worker up to one for each core
     Pool,
     /// Six-octave fBm, beside the noise crate
@@ -84,6 +86,7 @@ impl Suite {
     fn run(self, settings: &Settings, options: &Options) -> anyhow::Result<Value> {
         match self {
             Self::Mesh => Ok(kernels::mesh(settings)),
+            Self::Models => suites::models::run(settings),
             Self::Pool => suites::pool::run(settings),
             Self::Noise => Ok(kernels::noise(settings)),
             Self::Horizon => Ok(kernels::horizon(settings)),
