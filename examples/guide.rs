@@ -9,3 +9,7 @@ struct GameLogic;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/meshing.md")]
 struct Meshing;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/blocks.md")]
+struct Blocks;

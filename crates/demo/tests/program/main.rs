@@ -1,6 +1,7 @@
 //! The `cuesta` program, run as its users run it.
 
 mod bench;
+mod blocks;
 mod edit;
 mod errors;
 mod exports;
