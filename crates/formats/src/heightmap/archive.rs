@@ -53,7 +53,8 @@ pub(super) fn from_gzip(archive: &Input) -> Result<Input<'static>, HeightmapErro
     let stream = || MultiGzDecoder::new(&*archive.bytes);
     let length = io::copy(&mut stream().take(Heightmap::MAX_UNPACKED + 1), &mut io::sink());
     let bytes = unpack(stream(), length.map_err(|_| damaged())?)?;
-    Ok(Input::new(split_name(&archive.name).0.to_owned(), bytes))
+    let unpacked = Input::new(split_name(&archive.name).0.to_owned(), bytes);
+    Ok(Input { projection: archive.projection.clone(), ..unpacked })
 }
 
 pub(super) fn from_zip(archive: &Input) -> Result<Input<'static>, HeightmapError> {

@@ -31,7 +31,7 @@ pub(super) fn split_name(name: &str) -> (&str, &str) {
 }
 
 pub(super) fn has_projection(extension: &str) -> bool {
-    ["asc", "dem", "xyz", "txt", "csv"].contains(&extension)
+    ["asc", "dem", "xyz", "txt", "csv", "tsv", "dat"].contains(&extension)
 }
 
 pub(super) fn has_mask(extension: &str) -> bool {
@@ -56,8 +56,9 @@ impl<'a> Input<'a> {
 
     pub(super) fn open(path: &Path) -> Result<Self, FileError> {
         let mut input = Self::new(name_of(path), files::read(path, Heightmap::MAX_FILE)?);
-        if has_projection(input.extension()) {
-            let paths = ["prj", "PRJ"].map(|extension| path.with_extension(extension));
+        let unpacked = if input.extension() == "gz" { &path.with_extension("") } else { path };
+        if has_projection(split_name(&name_of(unpacked)).1) {
+            let paths = ["prj", "PRJ"].map(|extension| unpacked.with_extension(extension));
             input.projection = read_first(&paths, MAX_PROJECTION)?;
         }
         if has_mask(input.extension()) {

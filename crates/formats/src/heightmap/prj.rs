@@ -12,8 +12,10 @@ fn from_well_known_text(text: &str) -> Units {
     let vertical = ["VERTCS[", "VERT_CS[", "VERTCRS["].iter().find_map(|word| text.find(word));
     let (horizontal, vertical) = text.split_at(vertical.unwrap_or(text.len()));
     let has_any = |words: &[&str]| words.iter().any(|word| horizontal.contains(word));
-    let coordinates = if has_any(&["PSEUDO-MERCATOR", "WEB_MERCATOR", "WORLD_MERCATOR"]) {
-        Some(Coordinates::Mercator)
+    let coordinates = if has_any(&["PROJECTION[\"MERCATOR", "PSEUDO-MERCATOR", "WEB_MERCATOR"]) {
+        Some(Coordinates::Mercator(
+            number_after(horizontal, "[\"STANDARD_PARALLEL_1").unwrap_or(0.0),
+        ))
     } else if has_any(&["PROJCS[", "PROJCRS[", "LOCAL_CS["]) {
         last_unit(horizontal).map(Coordinates::Lengths)
     } else if has_any(&["GEOGCS[", "GEOGCRS["]) {
@@ -26,9 +28,13 @@ fn from_well_known_text(text: &str) -> Units {
 
 /// The factor in the last `UNIT["name", factor]`. Earlier ones belong to the parts of a system.
 fn last_unit(text: &str) -> Option<f64> {
-    let (_, unit) = text.rsplit_once("UNIT[")?;
-    let factor: f64 = unit.split([',', ']']).nth(1)?.trim().parse().ok()?;
-    (factor.is_normal() && factor > 0.0).then_some(factor)
+    number_after(text, "UNIT[").filter(|&factor| factor > 0.0)
+}
+
+/// The number in the last `KEYWORD["name", number]` that starts with this text.
+fn number_after(text: &str, start: &str) -> Option<f64> {
+    let (_, rest) = text.rsplit_once(start)?;
+    rest.split([',', ']']).nth(1)?.trim().parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 fn from_arc_info(text: &str) -> Units {

@@ -16,8 +16,8 @@ pub(super) enum Coordinates {
     Angles(f64),
     /// Distances on the ground, in a unit of so many metres.
     Lengths(f64),
-    /// Metres at the equator, which shrink towards the poles.
-    Mercator,
+    /// Metres at this latitude, which shrink towards the poles.
+    Mercator(f64),
 }
 
 impl Coordinates {
@@ -77,7 +77,10 @@ impl Heightmap {
         let [along_x, along_z] = match coordinates {
             Coordinates::Angles(unit) => metres_per_degree(y * unit).map(|metres| metres * unit),
             Coordinates::Lengths(unit) => [unit; 2],
-            Coordinates::Mercator => [1.0 / (y / EQUATOR_RADIUS).cosh(); 2],
+            Coordinates::Mercator(latitude) => {
+                let scale = latitude.to_radians().cos();
+                [1.0 / (scale * (y / (scale * EQUATOR_RADIUS)).cosh()); 2]
+            }
         };
         let spacing = [placement.step[0] * along_x, placement.step[1] * along_z];
         self.spacing = spacing.iter().all(|step| (1e-6..1e8).contains(step)).then_some(spacing);

@@ -78,6 +78,7 @@ fn spacing_and_heights_are_in_metres_whatever_the_units() {
         (located([2.0 * second, second], -60.0, &[]), [31.0, 30.948], 1.0),
         (located([1.0; 2], 8.0, &[(1024, 2)]), [111_320.0, 110_574.0], 1.0),
         (located([10.0; 2], 8_399_738.0, &[(1024, 1), (3072, 3857)]), [5.0; 2], 1.0),
+        (located([10.0; 2], 8_399_738.0, &[(1024, 1), (3072, 32_767), (3075, 7)]), [5.0; 2], 1.0),
     ] {
         let map = read(write(image, &land()), "tif").unwrap();
         assert_spacing(&map, spacing);

@@ -78,6 +78,9 @@ fn a_list_of_points_in_any_order_and_spelling_is_the_same_map() {
         ("# a survey\nE,N,H", local.clone(), [10.0, 20.0]),
         ("Easting (ft),Northing (ft),Height", local, [3.048, 6.096]),
         ("", points(|x, y, h| format!("{x},5;{y},5;{h},0")), [1.0; 2]),
+        ("N,E,Z", points(|x, y, h| format!("{},{x},{h}", 2.0 * y)), [1.0, 2.0]),
+        ("x,y,z,class", points(|x, y, h| format!("{x},{y},{h},ground")), [1.0; 2]),
+        ("pointid,grid_code,POINT_X,POINT_Y", points(|x, y, h| format!("7,{h},{x},{y}")), [1.0; 2]),
         (",z,y,x", points(|x, y, h| format!("7,{h},{y},{x}")), [1.0; 2]),
     ] {
         for extension in ["xyz", "csv", "txt"] {
@@ -120,6 +123,13 @@ fn other_three_columns_stay_a_table_unless_they_are_called_points() {
     options.index_column = Some(false);
     assert_eq!(Heightmap::from_bytes(square.as_bytes(), "csv", options).unwrap().size(), [3, 4]);
 
+    assert!(read(square, "csv").unwrap().notes()[0].contains("x, y and height"));
+    let rounded =
+        points(|x, y, h| format!("{:.4} {:.4} {h}\n", x / 1200.0 - 71.75, y / 1200.0 + 44.5));
+    let map = read(rounded.concat(), "xyz").unwrap();
+    assert!(map.values() == land() && map.notes()[0].contains("lat,lon,z"));
+
+    assert_refused(read("x,y\n0,0\n1,0", "csv"), "no column is named z");
     assert_refused(read("0 0 1\n1 0 1\n2.6 0 1\n0 1 1", "xyz"), "even grid");
     assert_refused(read(format!("{square}\n5,6,9"), "xyz"), "two of them are at 5, 6");
     assert_refused(read("0 0 1\n1 1 1\n9000 9000 1", "xyz"), "too few");

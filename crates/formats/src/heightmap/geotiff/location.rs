@@ -19,11 +19,15 @@ const KEY_TEXTS: u16 = 34_737;
 
 // Keys in the directory.
 const MODEL_TYPE: u16 = 1024;
+const CITATION: u16 = 1026;
 const GEOGRAPHIC_SYSTEM: u16 = 2048;
 const ANGULAR_UNIT: u16 = 2054;
 const PROJECTED_SYSTEM: u16 = 3072;
+const PROJECTED_CITATION: u16 = 3073;
+const PROJECTION: u16 = 3075;
 const LINEAR_UNIT: u16 = 3076;
 const LINEAR_UNIT_SIZE: u16 = 3077;
+const STANDARD_PARALLEL: u16 = 3078;
 const VERTICAL_SYSTEM: u16 = 4096;
 const VERTICAL_UNIT: u16 = 4099;
 
@@ -141,8 +145,8 @@ fn angles(keys: &GeoKeyDirectory) -> Coordinates {
 
 fn lengths(keys: &GeoKeyDirectory) -> Coordinates {
     let system = keys.get_short(PROJECTED_SYSTEM);
-    if let Some(3395 | 3785 | 3857) = system {
-        return Coordinates::Mercator;
+    if let Some(latitude) = mercator_parallel(keys) {
+        return Coordinates::Mercator(latitude);
     }
     let unit = keys
         .get_short(LINEAR_UNIT)
@@ -150,6 +154,22 @@ fn lengths(keys: &GeoKeyDirectory) -> Coordinates {
         .or_else(|| keys.get_double(LINEAR_UNIT_SIZE)?.first().copied().filter(|&size| size > 0.0))
         .or_else(|| projected_system_unit(system?));
     Coordinates::Lengths(unit.unwrap_or(1.0))
+}
+
+/// If the map is in the plain Mercator projection, the latitude at which that is true to scale.
+fn mercator_parallel(keys: &GeoKeyDirectory) -> Option<f64> {
+    const MERCATOR: u16 = 7;
+    // What has no code is described in words.
+    let is_web_mercator =
+        [CITATION, PROJECTED_CITATION].iter().filter_map(|&key| keys.get_ascii(key)).any(|text| {
+            ["Web_Mercator", "Pseudo-Mercator", "Google Maps"]
+                .iter()
+                .any(|name| text.contains(name))
+        });
+    let has_its_code = matches!(keys.get_short(PROJECTED_SYSTEM), Some(3395 | 3785 | 3832 | 3857));
+    let parallel = keys.get_double(STANDARD_PARALLEL).and_then(|degrees| degrees.first().copied());
+    (has_its_code || is_web_mercator || keys.get_short(PROJECTION) == Some(MERCATOR))
+        .then(|| parallel.unwrap_or(0.0))
 }
 
 fn length_unit(code: u16) -> Option<f64> {

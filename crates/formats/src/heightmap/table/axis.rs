@@ -6,6 +6,8 @@ use crate::Heightmap;
 
 /// Coordinates are rounded when they are printed, so a point may be this share of a step off its line.
 const TOLERANCE: f64 = 0.06;
+/// The same for a step under a hundredth, which is one of degrees and often has few digits.
+const FINE_TOLERANCE: f64 = 0.3;
 /// More different coordinates than this are no grid within the limit, even with noise in their last
 /// digits.
 const MAX_DISTINCT: usize = 4 * Heightmap::MAX_SIDE as usize;
@@ -32,7 +34,8 @@ impl Axis {
         let axis = Self { first, step: (last - first) / steps, lines: (steps + 1.0) as u64 };
         let is_on_a_line = |&coordinate: &f64| {
             let place = (coordinate - first) / axis.step;
-            (place - place.round()).abs() <= TOLERANCE
+            (place - place.round()).abs()
+                <= if axis.step < 0.01 { FINE_TOLERANCE } else { TOLERANCE }
         };
         distinct.iter().all(is_on_a_line).then_some(axis)
     }

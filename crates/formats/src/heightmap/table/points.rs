@@ -19,10 +19,14 @@ const MAX_SAMPLES_PER_POINT: u64 = 64;
 /// Three bare columns with fewer rows than this are a list only if they leave no gap in their grid.
 const MIN_POINTS_WITH_GAPS: usize = 12;
 
-const EASTINGS: [&str; 3] = ["x", "east", "easting"];
-const NORTHINGS: [&str; 3] = ["y", "north", "northing"];
+const EASTINGS: [&str; 4] = ["x", "e", "east", "easting"];
+const NORTHINGS: [&str; 4] = ["y", "n", "north", "northing"];
 const LONGITUDES: [&str; 4] = ["lon", "long", "lng", "longitude"];
 const LATITUDES: [&str; 2] = ["lat", "latitude"];
+const HEIGHTS: [&str; 8] = ["z", "h", "height", "elev", "elevation", "alt", "altitude", "value"];
+const INDICES: [&str; 6] = ["", "id", "index", "fid", "pointid", "objectid"];
+/// A table with more columns may have them named by the alphabet.
+const MAX_COLUMNS: usize = 12;
 
 #[derive(Clone, Copy)]
 struct Point {
@@ -58,9 +62,26 @@ pub(super) fn read(
         if !columns.are_named && starts_with_latitude(&points) {
             points.iter_mut().for_each(|point| (point.x, point.y) = (point.y, point.x));
         }
-        to_map(&points, is_list, units)
+        let map = to_map(&points, is_list, units)?;
+        Ok(if !is_list && points.len() < MIN_POINTS_WITH_GAPS {
+            map.noting("its three columns form a grid, so they are read as x, y and height")
+        } else if !columns.are_named && could_be_either_way(&points, &map) {
+            map.noting(
+                "its columns are taken as lon,lat,z; a header such as lat,lon,z changes that",
+            )
+        } else {
+            map
+        })
     });
     if is_list { map.map(Some) } else { Ok(map.ok()) }
+}
+
+/// Whether a list is in degrees, and its first column could as well be latitude.
+fn could_be_either_way(points: &[Point], map: &Heightmap) -> bool {
+    let span = points.iter().map(|point| (point.y - points[0].y).abs()).fold(0.0, f64::max);
+    let is_in_degrees =
+        map.spacing().is_some_and(|[_, along_z]| along_z * map.size()[1] as f64 > 1e4 * span);
+    is_in_degrees && points.iter().all(|point| point.x.abs() <= 90.0)
 }
 
 /// The columns, by the last row of words, and the line on which the numbers start.
@@ -76,36 +97,41 @@ fn read_header(text: &str, splitter: &mut Splitter) -> Result<(Columns, u64), He
             first_line = line;
             break;
         }
-        columns = Columns::named(&cells[..length_without_empty_end(&cells)]).or(columns);
+        columns = Columns::named(&cells[..length_without_empty_end(&cells)])?.or(columns);
     }
     let bare = Columns { places: [0, 1, 2], count: 3, are_named: false, units: Units::default() };
     Ok((columns.unwrap_or(bare), first_line))
 }
 
-/// The words of a column's name, such as `Easting (ft)`, in lower case.
+/// The words of a column's name, such as `Easting (ft)` or ArcGIS's `POINT_X`, in lower case.
 fn words(name: &str) -> Vec<String> {
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(str::to_lowercase).collect()
+    words.map(str::to_lowercase).skip_while(|word| word == "point").collect()
 }
 
 impl Columns {
-    /// `None` unless the names are two coordinates and one more, beside any index.
-    fn named(names: &[&str]) -> Option<Self> {
-        if names.len() > 4 {
-            return None;
+    /// `None` unless two of the names are coordinates.
+    fn named(names: &[&str]) -> Result<Option<Self>, HeightmapError> {
+        if names.len() > MAX_COLUMNS {
+            return Ok(None);
         }
         let names: Vec<_> = names.iter().map(|name| words(name)).collect();
         let is = |column: usize, known: &[&str]| {
-            names[column].first().is_some_and(|word| known.contains(&word.as_str()))
+            known.contains(&names[column].first().map_or("", String::as_str))
         };
         let find = |known: &[&str]| (0..names.len()).find(|&column| is(column, known));
         let angles = find(&LONGITUDES).zip(find(&LATITUDES));
-        let (x, y) = angles.or(find(&EASTINGS).zip(find(&NORTHINGS)))?;
-        let is_index = |column: usize| {
-            names.len() == 4 && (names[column].is_empty() || is(column, &["id", "index", "fid"]))
+        let Some((x, y)) = angles.or(find(&EASTINGS).zip(find(&NORTHINGS))) else {
+            return Ok(None);
         };
-        let mut others = (0..names.len()).filter(|&at| at != x && at != y && !is_index(at));
-        let (Some(height), None) = (others.next(), others.next()) else { return None };
+        let others = (0..names.len()).filter(|&at| at != x && at != y);
+        let height =
+            match *others.filter(|&at| names.len() == 3 || !is(at, &INDICES)).collect::<Vec<_>>() {
+                [only] => Some(only),
+                _ => find(&HEIGHTS),
+            };
+        let problem = "it lists points, but no column is named z, height or elevation";
+        let height = height.ok_or_else(|| HeightmapError::Unsupported(problem.to_owned()))?;
 
         let unit = |column: usize| unit_named(&names[column].get(1..)?.concat());
         let coordinates = match angles {
@@ -113,7 +139,7 @@ impl Columns {
             None => unit(x).map(Coordinates::Lengths),
         };
         let units = Units { coordinates, height: unit(height) };
-        Some(Self { places: [x, y, height], count: names.len(), are_named: true, units })
+        Ok(Some(Self { places: [x, y, height], count: names.len(), are_named: true, units }))
     }
 }
 
@@ -129,7 +155,7 @@ fn read_points(
         check_line_length(line, text)?;
         let cells = splitter.split(text);
         let length = length_without_empty_end(&cells);
-        if length > columns.count || cells.len() < columns.count {
+        if length > columns.count || columns.places.iter().any(|&place| place >= cells.len()) {
             let problem = format!("the row has {length} values, but a point has {}", columns.count);
             return Err(HeightmapError::Line { line, problem });
         }
