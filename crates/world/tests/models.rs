@@ -255,6 +255,33 @@ fn a_pack_gives_models_states_tints_liquids_and_properties() {
 }
 
 #[test]
+fn a_pack_replaces_every_spelling_keeps_a_parts_own_colour_and_leaves_a_liquid_a_cube() {
+    let toml = r##"
+        [blocks.stairs]
+        color = "#0000ff"
+        states = { facing = ["north", "east", "south", "west"] }
+        model = [{ from = [0, 0, 0], to = [16, 4, 16] }, { from = [0, 4, 0], to = [2, 5, 2], color = "#ffd700" }]
+        [blocks]
+        goo = { color = "#00ff0080", kind = "liquid", solid = false }
+        cake = { color = "#ff0000", top = { color = "#00ff00" }, bottom = "white.png" }
+    "##;
+    let mut registry = Registry::standard();
+    registry.add_pack(toml, picture).unwrap();
+    let id = |name| registry.find(name).unwrap();
+    for name in ["stairs", "stairs[facing=north]", "stairs[facing=east]"] {
+        let faces = registry.model_faces(id(name));
+        assert_eq!(
+            [faces[0].paint.color, faces[10].paint.color],
+            [[0, 0, 255, 255], [255, 215, 0, 255]]
+        );
+    }
+    assert_eq!(registry.kind(id("goo")), BlockKind::Liquid);
+    let sides =
+        [Face::PosY, Face::PosX, Face::NegY].map(|face| registry.mean_color(id("cake"), face));
+    assert_eq!(sides, [[0, 255, 0, 255], [255, 0, 0, 255], [255, 0, 0, 255]]);
+}
+
+#[test]
 fn a_mistake_in_a_model_or_a_state_is_told_with_its_line() {
     let part = "from = [0, 0, 0], to = [4, 4, 4]";
     let many = format!("model = [{}]", format!("{{ {part}, joined = 'sides' }},").repeat(70));
@@ -272,7 +299,10 @@ fn a_mistake_in_a_model_or_a_state_is_told_with_its_line() {
         (&format!("model = [{{ {part}, when = {{ open = true }} }}]"), "declare it in its states"),
         ("turn = { y = 45 }", "90, 180 or 270"),
         ("tint = 'gras'", "did you mean \"grass\""),
-        ("liquid = 'watr'", "did you mean \"water\""),
+        ("liquid = 'watr'", "no liquid named"),
+        ("liquid = 'rock'", "no liquid named"),
+        ("shape = 'slab', solid = false", "write a model"),
+        ("top = false", "only a model"),
         ("states = { open = [] }", "1 to 1024 states"),
         ("states = { Open = [1, 2] }", "small letters"),
         ("states = { open = [1, 1] }", "given twice"),

@@ -40,7 +40,8 @@ impl Registry {
 
     fn lying_logs(&self) -> Vec<Block> {
         let Some(wood) = self.real_cube("wood") else { return Vec::new() };
-        let look = |face| wood.tile(face).map_or(FaceLook::colored([255; 4]), FaceLook::textured);
+        let look =
+            |face| wood.tile(face).map_or(FaceLook::colored(wood.color()), FaceLook::textured);
         let painted = |part: Part, face| part.face(face, look(face).shuffle(wood.shuffle(face)));
         let upright = || BlockModel::new([Face::ALL.into_iter().fold(Part::cube(), painted)]);
         let mut model = wood.model().cloned().unwrap_or_else(upright);

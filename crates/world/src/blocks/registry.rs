@@ -79,6 +79,9 @@ pub enum RegistryError {
         /// What is wrong.
         problem: &'static str,
     },
+    /// A block stands in this, which is no liquid, or is not registered yet.
+    #[error("there is no liquid named {0:?}; define it before the blocks that stand in it")]
+    NoLiquid(String),
     /// The models would be past [`Registry::MAX_PARTS`].
     #[error("all the models of a registry have at most {} parts", Registry::MAX_PARTS)]
     TooManyParts,
@@ -214,8 +217,12 @@ impl Registry {
     }
 
     fn with_shape(&mut self, mut block: Block) -> Result<Block, RegistryError> {
-        if let Some((liquid, _)) = block.liquid().filter(|(name, _)| self.find(name).is_none()) {
-            return Err(self.unknown_name(liquid));
+        if let Some((liquid, _)) = block.liquid() {
+            // Anything can have levels, as lava does; only a true liquid can hold a block.
+            let fits = |kind| kind == BlockKind::Liquid || block.kind() == BlockKind::Liquid;
+            if !self.find(liquid).is_some_and(|id| fits(self.kind(id))) {
+                return Err(RegistryError::NoLiquid(liquid.to_owned()));
+            }
         }
         let atlas = &mut Arc::make_mut(&mut self.0).atlas;
         if block.model().is_some() {
@@ -275,13 +282,12 @@ impl Registry {
         self.find_in_any_case(name)
             .or_else(|| self.find_state(stem, state))
             .or_else(|| self.find_state(stem, facing_north))
-            .ok_or_else(|| self.unknown_name(name))
-    }
-
-    fn unknown_name(&self, name: &str) -> RegistryError {
-        let named = self.blocks().iter().map(Block::name).filter(|name| !name.starts_with('#'));
-        let similar = crate::blocks::pack::most_similar(name, named).map(String::from);
-        RegistryError::UnknownName { name: name.to_owned(), similar }
+            .ok_or_else(|| {
+                let named =
+                    self.blocks().iter().map(Block::name).filter(|name| !name.starts_with('#'));
+                let similar = crate::blocks::pack::most_similar(name, named).map(String::from);
+                RegistryError::UnknownName { name: name.to_owned(), similar }
+            })
     }
 
     /// The value of each key that the names with this stem leave out.

@@ -5,7 +5,7 @@ use super::{
     looks::{Looks, color, keys_with},
     parts,
     textures::{Picture, Textures},
-    variants::{self, Chosen},
+    variants::{self, Choice, Chosen, When},
 };
 use crate::{
     Block, BlockKind, BlockModel, Face, FaceLook, Layer, Part, Registry, Shuffle,
@@ -32,6 +32,8 @@ const KEYS: [&str; 16] = [
     "properties",
 ];
 const ENTRY_KEYS: [&str; 3] = ["states", "variants", "levels"];
+/// Those that only a model can honour.
+const MODEL_KEYS: [&str; 4] = ["model", "joins", "solid", "blocks_light"];
 /// The most variants of one block.
 const MAX_VARIANTS: usize = 256;
 
@@ -78,6 +80,12 @@ pub(super) struct Entry<'a> {
     models: Option<Item<'a>>,
 }
 
+/// Keys that hold only in some states.
+struct Variant<'a> {
+    when: When,
+    fields: Fields<'a>,
+}
+
 impl<'a> Entry<'a> {
     pub(super) fn new(
         name: String,
@@ -98,8 +106,9 @@ impl<'a> Entry<'a> {
             return self.add_properties(registry);
         }
         let choices = self.fields.read("states", variants::choices)?.unwrap_or_default();
+        let variants = self.variants(&choices)?;
         for state in Chosen::all(&choices) {
-            let (fields, turns) = self.fields_in(&state)?;
+            let (fields, turns) = self.fields_in(&state, &variants)?;
             let rate = fields.read("fps", |item| item.integer(1..=255))?.map(|rate| rate as u8);
             let picture = match rate {
                 None if fields.get("model").is_some() => Picture::Whole,
@@ -112,7 +121,9 @@ impl<'a> Entry<'a> {
                 .fold(block, |block, (key, value)| block.with_default_state(key, value));
             let levels = fields.read("levels", |item| item.integer(1..=15))?.unwrap_or(0) as u8;
             for block in self.forms(block, &fields, &state)? {
-                for block in std::iter::once(block.clone()).chain(block.levels(levels)) {
+                let others =
+                    older_spellings(&block, registry).into_iter().chain(block.levels(levels));
+                for block in std::iter::once(block).chain(others) {
                     registry.define(block).map_err(|error| self.item.refusal(error))?;
                 }
             }
@@ -124,7 +135,11 @@ impl<'a> Entry<'a> {
     fn add_properties(&self, registry: &mut Registry) -> Result<(), Problem> {
         let family = registry.family(&self.name);
         if family.is_empty() {
-            return Err(self.no_look());
+            let advice =
+                "properties alone go to a standard block or an earlier one; define this one whole";
+            return Err(self
+                .item
+                .problem(format!("there is no block {:?} yet; {advice}", self.name)));
         }
         for block in family {
             let block = with_properties(block, &self.fields)?;
@@ -134,26 +149,37 @@ impl<'a> Entry<'a> {
     }
 
     fn no_look(&self) -> Problem {
-        let advice = "give it texture = \"FILE.png\" for every face, or a color";
+        let advice = "give it texture = \"FILE.png\" for every face, or a color; only a model can leave faces out";
         self.item.problem(format!("block {:?} has a face with no look; {advice}", self.name))
     }
 
-    /// The keys of the entry, under those of each variant that matches; and all their turns.
-    fn fields_in(&self, state: &Chosen) -> Result<(Fields<'a>, Vec<(Face, i32)>), Problem> {
-        let mut fields = self.fields.clone();
-        let mut turns = fields.read("turn", parts::turns)?.unwrap_or_default();
+    fn variants(&self, choices: &[Choice]) -> Result<Vec<Variant<'a>>, Problem> {
         let advice = "write each variant as [[blocks.NAME.variants]]";
         let list = self.fields.read("variants", |item| item.list(advice))?.unwrap_or_default();
         if let Some(item) = list.get(MAX_VARIANTS) {
             return Err(item.problem(format!("a block has at most {MAX_VARIANTS} variants")));
         }
-        for item in list {
-            let variant = item.fields(&keys_with(&[&KEYS[..], &["when"]].concat()))?;
+        let read = |item: Item<'a>| {
+            let fields = item.fields(&keys_with(&[&KEYS[..], &["when"]].concat()))?;
             let advice = "say when this variant holds, as in when = { open = true }";
-            if variants::matches(variant.get("when").ok_or_else(|| item.problem(advice))?, state)? {
-                turns.extend(variant.read("turn", parts::turns)?.unwrap_or_default());
-                fields.overlay(variant);
-            }
+            let when =
+                When::read(fields.get("when").ok_or_else(|| item.problem(advice))?, choices)?;
+            Ok(Variant { when, fields })
+        };
+        list.into_iter().map(read).collect()
+    }
+
+    /// The keys of the entry, under those of each variant that matches; and all their turns.
+    fn fields_in(
+        &self,
+        state: &Chosen,
+        variants: &[Variant<'a>],
+    ) -> Result<(Fields<'a>, Vec<(Face, i32)>), Problem> {
+        let mut fields = self.fields.clone();
+        let mut turns = fields.read("turn", parts::turns)?.unwrap_or_default();
+        for variant in variants.iter().filter(|variant| variant.when.holds(state)) {
+            turns.extend(variant.fields.read("turn", parts::turns)?.unwrap_or_default());
+            fields.overlay(&variant.fields);
         }
         // A model is written standing up, and facing north.
         match state.get("axis") {
@@ -176,10 +202,7 @@ impl<'a> Entry<'a> {
         looks: &mut Looks,
     ) -> Result<Block, Problem> {
         let color = fields.read("color", color)?;
-        let mut faces = looks.faces(fields, [None; 6])?;
-        if faces == [None; 6] && color.is_some() {
-            faces = looks.faces(fields, [Some(FaceLook::colored([255; 4])); 6])?;
-        }
+        let faces = looks.faces(fields, [color.map(FaceLook::colored); 6])?;
         let color = color.unwrap_or([255; 4]);
         let given_kind = fields.read("kind", |item| item.choice(&KINDS))?;
         let kind = given_kind.unwrap_or_else(|| suggested_kind(color, &faces, looks.registry));
@@ -191,7 +214,7 @@ impl<'a> Entry<'a> {
         let mut parts = match fields.get("model") {
             Some(model) => parts::read(self.parts_of(model)?, faces, state, looks)?,
             None if faces.contains(&None) => return Err(self.no_look()),
-            None if turns.is_empty() && is_simple(&faces, fields) => {
+            None if turns.is_empty() && is_simple(&faces, color, fields) => {
                 for (face, tile) in
                     Face::ALL.into_iter().zip(faces.iter().flatten().filter_map(|look| look.tile))
                 {
@@ -202,6 +225,8 @@ impl<'a> Entry<'a> {
             None => vec![Part { faces, ..Part::cube() }],
         };
         let is_solid = fields.read("solid", Item::flag)?.unwrap_or(true);
+        // A whole cube of liquid is a cube, and is never solid.
+        let is_solid = is_solid || (kind == BlockKind::Liquid && fields.get("model").is_none());
         for part in &mut parts {
             part.is_solid &= is_solid;
             for (face, look) in Face::ALL.into_iter().zip(&mut part.faces) {
@@ -239,13 +264,11 @@ impl<'a> Entry<'a> {
         if forms.is_empty() {
             return Ok(vec![block]);
         }
-        let is_plain_cube = |model: &BlockModel| {
-            fields.get("model").is_none() && model.parts[0].transform == Part::cube().transform
-        };
-        if !block.model().is_none_or(is_plain_cube) {
-            return Err(self
-                .item
-                .problem("a shape cannot be turned or have a model; leave one out"));
+        if let Some(item) = MODEL_KEYS.iter().find_map(|key| fields.get(key)) {
+            return Err(item.problem("a shape cannot have this; write a model in its place"));
+        }
+        if block.model().is_some_and(|model| model.parts[0].transform != Part::cube().transform) {
+            return Err(self.item.problem("a shape cannot be turned; write a model in its place"));
         }
         let form = |&(pair, kind): &(Option<(&str, &str)>, BlockKind)| {
             let state = state.named().into_iter().chain(pair).collect();
@@ -253,6 +276,17 @@ impl<'a> Entry<'a> {
         };
         Ok(forms.iter().map(form).collect())
     }
+}
+
+/// The same block under each name that is there already and only spells out one of its defaults, as
+/// `stairs[facing=north]` does.
+fn older_spellings(block: &Block, registry: &Registry) -> Vec<Block> {
+    let spelled_out = |(key, default): &(String, String)| {
+        let (stem, mut state) = states::split(block.name());
+        state.insert(key, default).is_none().then(|| states::join(stem, &state))
+    };
+    let names = block.default_state().iter().filter_map(spelled_out);
+    names.filter(|name| registry.find(name).is_some()).map(|name| block.renamed(name)).collect()
 }
 
 fn suggested_kind(color: [u8; 4], faces: &[Option<FaceLook>; 6], registry: &Registry) -> BlockKind {
@@ -266,11 +300,10 @@ fn suggested_kind(color: [u8; 4], faces: &[Option<FaceLook>; 6], registry: &Regi
 }
 
 /// Whether a cube needs no model: it has only its colour, or only a picture on each face.
-fn is_simple(faces: &[Option<FaceLook>; 6], fields: &Fields) -> bool {
+fn is_simple(faces: &[Option<FaceLook>; 6], color: [u8; 4], fields: &Fields) -> bool {
     let is_only_a_picture = |look: &FaceLook| look.tile.map(FaceLook::textured) == Some(*look);
-    (faces.iter().flatten().all(is_only_a_picture)
-        || *faces == [Some(FaceLook::colored([255; 4])); 6])
-        && ["joins", "solid", "blocks_light"].iter().all(|key| fields.get(key).is_none())
+    (faces.iter().flatten().all(is_only_a_picture) || *faces == [Some(FaceLook::colored(color)); 6])
+        && MODEL_KEYS.iter().all(|key| fields.get(key).is_none())
 }
 
 /// Adds all that is not a matter of shape or pictures.

@@ -83,9 +83,9 @@ impl<'a> Fields<'a> {
     }
 
     /// Takes the keys of another table, in place of its own of the same names.
-    pub(super) fn overlay(&mut self, other: Self) {
+    pub(super) fn overlay(&mut self, other: &Self) {
         self.0.retain(|(key, _)| other.get(key).is_none());
-        self.0.extend(other.0);
+        self.0.extend(&other.0);
     }
 
     pub(super) fn read<T>(

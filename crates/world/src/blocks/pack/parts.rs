@@ -2,13 +2,15 @@
 
 use super::{
     fields::{Item, Problem},
-    looks::{Looks, keys_with},
-    variants::{Chosen, matches},
+    looks::{Looks, color, keys_with},
+    variants::{Chosen, When},
 };
 use crate::{BlockModel, Face, FaceLook, Part};
 
-const KEYS: [&str; 10] =
-    ["from", "to", "tilt", "turn", "joined", "unjoined", "when", "solid", "visible", "shaded"];
+const KEYS: [&str; 11] = [
+    "from", "to", "tilt", "turn", "joined", "unjoined", "when", "solid", "visible", "shaded",
+    "color",
+];
 
 const AXES: [(&str, Face); 3] = [("x", Face::PosX), ("y", Face::PosY), ("z", Face::PosZ)];
 
@@ -51,7 +53,10 @@ fn add_part(
     parts: &mut Vec<Part>,
 ) -> Result<(), Problem> {
     let fields = item.fields(&keys_with(&KEYS))?;
-    if fields.read("when", |when| matches(when, state))? == Some(false) {
+    if fields
+        .read("when", |when| When::read(when, state.choices))?
+        .is_some_and(|when| !when.holds(state))
+    {
         return Ok(());
     }
     let Some((from, to)) = fields.read("from", point)?.zip(fields.read("to", point)?) else {
@@ -62,7 +67,8 @@ fn add_part(
     let flag = |key| Ok::<_, Problem>(fields.read(key, Item::flag)?.unwrap_or(true));
     let mut part = Part::new(from, to).solid(flag("solid")?).shaded(flag("shaded")?);
     if flag("visible")? {
-        part.faces = looks.faces(&fields, faces)?;
+        let plain = fields.read("color", color)?.map(|color| [Some(FaceLook::colored(color)); 6]);
+        part.faces = looks.faces(&fields, plain.unwrap_or(faces))?;
         if part.faces == [None; 6] {
             return Err(
                 item.problem("this part has no look; give it or its block a texture or a color")

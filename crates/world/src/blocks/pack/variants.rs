@@ -14,9 +14,9 @@ pub(super) struct Choice<'a> {
 
 /// One value for each of a block's choices.
 pub(super) struct Chosen<'a> {
-    choices: &'a [Choice<'a>],
-    /// Counts through every combination, with the first choice running fastest.
-    number: usize,
+    pub(super) choices: &'a [Choice<'a>],
+    /// The place of each value among its choice's.
+    picks: Vec<usize>,
 }
 
 fn is_plain_word(text: &str) -> bool {
@@ -51,16 +51,21 @@ impl<'a> Chosen<'a> {
     /// Every state, with the default one first.
     pub(super) fn all(choices: &'a [Choice<'a>]) -> impl Iterator<Item = Self> {
         let count = choices.iter().map(|choice| choice.values.len()).product();
-        (0..count).map(move |number| Self { choices, number })
+        (0..count).map(move |mut rest: usize| {
+            let pick = |choice: &Choice| {
+                let place = rest % choice.values.len();
+                rest /= choice.values.len();
+                place
+            };
+            Self { choices, picks: choices.iter().map(pick).collect() }
+        })
     }
 
     fn values(&self) -> impl Iterator<Item = (&'a Choice<'a>, &'a str)> {
-        let mut rest = self.number;
-        self.choices.iter().map(move |choice| {
-            let value = &choice.values[rest % choice.values.len()];
-            rest /= choice.values.len();
-            (choice, value.as_str())
-        })
+        self.choices
+            .iter()
+            .zip(&self.picks)
+            .map(|(choice, &pick)| (choice, choice.values[pick].as_str()))
     }
 
     pub(super) fn get(&self, key: &str) -> Option<&'a str> {
@@ -78,27 +83,45 @@ impl<'a> Chosen<'a> {
     }
 }
 
-/// Whether a state is one of those in a table such as `{ open = true, facing = ["east", "west"] }`.
-pub(super) fn matches(when: Item, state: &Chosen) -> Result<bool, Problem> {
-    let mut all_match = true;
-    for (key, item) in when.entries()? {
-        let Some((choice, value)) = state.values().find(|(choice, _)| choice.key == key) else {
-            let keys: Vec<_> = state.choices.iter().map(|choice| choice.key).collect();
-            return Err(item.problem(match keys.is_empty() {
-                true => format!("{key:?} is not a state of this block; declare it in its states"),
-                false => unknown(key, &keys),
-            }));
+/// Some of a block's states.
+pub(super) struct When {
+    /// For each key that it names, that choice's place among the block's, and whether each value is allowed.
+    allowed: Vec<(usize, Vec<bool>)>,
+}
+
+impl When {
+    /// From a table such as `{ open = true, facing = ["east", "west"] }`.
+    pub(super) fn read(table: Item, choices: &[Choice]) -> Result<Self, Problem> {
+        let read_key = |(key, item): (&str, Item)| {
+            let Some(place) = choices.iter().position(|choice| choice.key == key) else {
+                let keys: Vec<_> = choices.iter().map(|choice| choice.key).collect();
+                return Err(item.problem(match keys.is_empty() {
+                    true => {
+                        format!("{key:?} is not a state of this block; declare it in its states")
+                    }
+                    false => unknown(key, &keys),
+                }));
+            };
+            Ok((place, choices[place].among(item)?))
         };
-        let mut is_among = false;
+        Ok(Self { allowed: table.entries()?.map(read_key).collect::<Result<_, _>>()? })
+    }
+
+    pub(super) fn holds(&self, state: &Chosen) -> bool {
+        self.allowed.iter().all(|(choice, values)| values[state.picks[*choice]])
+    }
+}
+
+impl Choice<'_> {
+    /// For each of its values, whether an item is that or lists it.
+    fn among(&self, item: Item) -> Result<Vec<bool>, Problem> {
+        let mut is_listed = vec![false; self.values.len()];
         for wanted in item.one_or_many() {
             let word = wanted.word()?;
-            if !choice.values.contains(&word) {
-                let values: Vec<_> = choice.values.iter().map(String::as_str).collect();
-                return Err(wanted.problem(unknown(&word, &values)));
-            }
-            is_among |= word == value;
+            let known = || self.values.iter().map(String::as_str).collect::<Vec<_>>();
+            let place = self.values.iter().position(|value| *value == word);
+            is_listed[place.ok_or_else(|| wanted.problem(unknown(&word, &known())))?] = true;
         }
-        all_match &= is_among;
+        Ok(is_listed)
     }
-    Ok(all_match)
 }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::{Atlas, FaceLook, Layer, Paint, RegistryError, Tint, blocks::derived::Derived, srgb};
 
-/// `block_color` multiplies all of it.
+/// `block_color` multiplies a picture, and not a plain colour.
 pub(super) fn paint(
     look: &FaceLook,
     block_color: [u8; 4],
@@ -16,7 +16,8 @@ pub(super) fn paint(
         Some(Tint::ByPlace(tint)) => Some(tint),
         _ => None,
     };
-    let color = srgb::decode(look.color) * srgb::decode(block_color);
+    let color =
+        srgb::decode(look.color) * srgb::decode(look.tile.map_or([255; 4], |_| block_color));
     let mut paint =
         Paint { shuffle: look.shuffle, place_tint, ..Paint::plain(srgb::encode(color)) };
     match look.overlay {
