@@ -34,25 +34,39 @@ fn paint_color(paint: Paint) -> vec4f {
 // `uv` is from 0 to 1 across the tile, and `dx` and `dy` are how far it moves from pixel to pixel.
 fn sample_square(square: u32, uv: vec2f, dx: vec2f, dy: vec2f) -> vec4f {
     let across = f32(1u << square_halvings(square));
-    let size = vec2f(textureDimensions(atlas)) / across;
+    let size = f32(textureDimensions(atlas).x) / across;
     // Near by, texels are squares whose edges blend over one pixel.
     let seam = round(uv * size);
     let pixel = clamp((abs(dx) + abs(dy)) * size, vec2f(1e-4), vec2f(1.0));
     let sharp = (seam + clamp((uv * size - seam) / pixel, vec2f(-0.5), vec2f(0.5))) / size;
 
-    // In a layer that tiles share, the filter must be kept off the neighbours, by half a texel of the
-    // coarsest mipmap that it may use and half of its own length. Far away that leaves no room for a long
-    // filter, so it becomes round, and stops at the mipmap in which the tile is one texel.
-    let reach = min(max(length(dx), length(dy)), 1.0);
-    let is_round = reach > 0.2;
-    let texel = min(exp2(ceil(log2(max(reach * size.x * select(1.2, 1.0, is_round), 1.0)))) / size.x, 1.0);
-    let margin = 0.5 * (texel + select(max(reach - 0.5 / size.x, 0.0), 0.0, is_round));
-    let corner = vec2f(vec2u(square_column(square), square_row(square)));
+    // In a layer that tiles share, the sampler's own filter would reach into the neighbours. So each of two
+    // mipmaps is read by itself, half of its own texel in from the edges; and at a slant, in two places.
     let is_shared = across > 1.0;
-    let at = select(sharp, corner + clamp(sharp, vec2f(min(margin, 0.5)), vec2f(max(1.0 - margin, 0.5))), is_shared);
-    let along_x = select(dx, vec2f(reach, 0.0), is_shared && is_round);
-    let along_y = select(dy, vec2f(0.0, reach), is_shared && is_round);
-    return textureSampleGrad(atlas, atlas_sampler, at / across, square_layer(square), along_x / across, along_y / across);
+    let long = select(dy, dx, dot(dx, dx) > dot(dy, dy));
+    let texels = size * max(min(length(dx), length(dy)), 0.5 * length(long));
+    let level = log2(clamp(texels, 1.0, size));
+    let spread = long * saturate(size * length(long) - 1.0) * 0.25;
+    let reads = select(1u, 4u, is_shared && size * length(long) > 1.0);
+    let corner = vec2f(vec2u(square_column(square), square_row(square)));
+
+    var sum = vec4f(0.0);
+    var read = 0u;
+    loop {
+        let is_coarse = read >= 2u;
+        let texel = min(exp2(floor(level) + f32(is_coarse)) / size, 1.0);
+        let within = clamp(sharp + select(spread, -spread, (read & 1u) == 1u), vec2f(0.5 * texel), vec2f(1.0 - 0.5 * texel));
+        let at = select(sharp, (corner + within) / across, is_shared);
+        let along_x = select(dx, vec2f(texel / across, 0.0), is_shared);
+        let along_y = select(dy, vec2f(0.0, texel / across), is_shared);
+        let weight = select(1.0, 0.5 * select(1.0 - fract(level), fract(level), is_coarse), reads > 1u);
+        sum += weight * textureSampleGrad(atlas, atlas_sampler, at, square_layer(square), along_x, along_y);
+        continuing {
+            read++;
+            break if read == reads;
+        }
+    }
+    return sum;
 }
 
 fn hash(cell: vec2f, plane: u32) -> u32 {

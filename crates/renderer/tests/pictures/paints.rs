@@ -196,6 +196,39 @@ fn thousands_of_small_textures_beside_a_large_one_stay_small_and_do_not_bleed() 
 }
 
 #[test]
+fn a_tile_that_shares_a_layer_keeps_its_rim_at_a_slant_and_far_away() {
+    let rimmed = RgbaImage::from_fn(16, 16, |x, y| {
+        Rgba(if x % 15 == 0 || y % 15 == 0 { [0, 0, 0, 255] } else { [255; 4] })
+    });
+    let [alone, shared] = [0, 40].map(|others| {
+        let mut registry = Registry::new();
+        let tile = registry.add_texture(&rimmed).unwrap();
+        registry.add(Block::textured("floor", BlockKind::Opaque, tile)).unwrap();
+        for side in (0..others).map(|number| if number == 0 { 256 } else { 16 }) {
+            plain_tile(&mut registry, side, SOIL);
+        }
+        let mut world = World::new(registry);
+        fill(&mut world, [-99, -1, -99], [99, -1, 9], "floor");
+        Host::showing(PLAIN, &mut world)
+            .draw(&Shot::new([0.3, 1.7, 0.0], [2.0, 0.0, -9.0]).camera())
+            .0
+    });
+    // Band by band from the horizon down, the rim darkens both alike.
+    for top in (72..192).step_by(12) {
+        let light = |image: &RgbaImage| {
+            let band = image.rows().skip(top).take(12).flatten();
+            band.map(|pixel| cuesta_world::srgb::decode(pixel.0).y).sum::<f32>() / (12.0 * 256.0)
+        };
+        assert!(
+            (light(&alone) - light(&shared)).abs() < 0.03,
+            "row {top}: {} and {}",
+            light(&alone),
+            light(&shared)
+        );
+    }
+}
+
+#[test]
 fn panes_and_sloping_water_blend_in_order_with_whole_cubes() {
     let mut registry = Registry::new();
     let sheet =
