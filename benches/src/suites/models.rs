@@ -99,7 +99,7 @@ impl Town {
         self.fill([1, 2, 1], [14, 2, 14], "fence")?;
         self.fill([2, 2, 2], [13, 2, 13], "air")?;
         self.fill([6, 2, 14], [7, 2, 14], "air")?;
-        (0..6).try_for_each(|_| {
+        (0..20).try_for_each(|_| {
             let [x, z] = [(); 2].map(|()| self.rng.i32(2..14));
             self.set([x, 2, z], "poppy")
         })
@@ -137,7 +137,7 @@ impl Town {
         for (x, outside, facing) in [(3, 2, "east"), (east, east + 1, "west")] {
             let z = self.rng.i32(5..south - 2);
             self.fill([x, floor + 1, z], [x, floor + 2, z + 1], "pane")?;
-            if self.rng.bool() {
+            if self.rng.u8(..4) > 0 {
                 let shutter = format!("trapdoor[facing={facing},open=true]");
                 self.fill([outside, floor + 1, z - 1], [outside, floor + 2, z - 1], &shutter)?;
             }
