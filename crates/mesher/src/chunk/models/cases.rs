@@ -91,7 +91,7 @@ impl Cases {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn faces(&mut self, case: Case) -> &[u64] {
         let range = match self.known.get(&case) {
             Some(range) => range.clone(),

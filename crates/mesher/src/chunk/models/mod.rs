@@ -7,7 +7,7 @@
 mod cases;
 mod occlusion;
 
-use cuesta_kernel::internal::{Finder, OpaqueCubes, has_occlusion, simd_of};
+use cuesta_kernel::internal::{Finder, OpaqueCubes, has_occlusion, simd_of, vectorize};
 use cuesta_layout::quad;
 use cuesta_world::{
     BlockId, Face, Snapshot,
@@ -21,6 +21,9 @@ use crate::{Facet, MeshOptions};
 
 /// For each face, the bit of the block beyond it in [`OpaqueCubes::around`].
 const BEYOND: [u32; 6] = [12, 14, 4, 22, 10, 16];
+
+/// For each face, the step to the block beyond it, with blocks counted along x, then z, then y.
+static STEPS: [isize; 6] = [-1, 1, -4096, 4096, -64, 64];
 
 /// One entry of the chunk's palette.
 #[derive(Clone, Copy)]
@@ -41,6 +44,8 @@ pub(crate) struct ModelMesher {
     entries: Vec<Entry>,
     /// A bit for each layer that may have a model.
     layers: u64,
+    /// Whether a closed edge of the world passes through the chunk.
+    has_walls: bool,
     /// Where the models are, by y and then z, with an empty row or layer beyond each side.
     rows: Box<[[u64; 66]; 66]>,
 }
@@ -53,6 +58,7 @@ impl ModelMesher {
             finder: Finder::default(),
             entries: Vec::new(),
             layers: 0,
+            has_walls: false,
             rows,
         }
     }
@@ -109,17 +115,25 @@ impl ModelMesher {
             }
         }
         let is_shaded = has_occlusion(options);
-        for y in bits(self.layers) {
-            let filled = (0..64).map(|z| u64::from(self.rows[y + 1][z + 1] != 0) << z).sum();
-            for z in bits(filled) {
-                for x in bits(self.rows[y + 1][z + 1]) {
-                    self.add_block(snapshot, chunk, cubes, [x, y, z], is_shaded, facets);
+        self.has_walls = Face::ALL.iter().any(|&side| snapshot.wall(side).is_some());
+        // The gain here is from the newer instructions for bits, which come with the vectors.
+        vectorize(
+            simd_of(options),
+            #[inline(always)]
+            || {
+                for y in bits(self.layers) {
+                    let filled = (0..64).map(|z| u64::from(self.rows[y + 1][z + 1] != 0) << z);
+                    for z in bits(filled.sum()) {
+                        for x in bits(self.rows[y + 1][z + 1]) {
+                            self.add_block(snapshot, chunk, cubes, [x, y, z], is_shaded, facets);
+                        }
+                    }
                 }
-            }
-        }
+            },
+        );
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_block(
         &mut self,
         snapshot: &Snapshot,
@@ -147,7 +161,7 @@ impl ModelMesher {
     }
 
     /// Most neighbours are air or opaque cubes, which the rows of bits tell without looking them up.
-    #[inline]
+    #[inline(always)]
     fn find_neighbors(
         &mut self,
         snapshot: &Snapshot,
@@ -175,9 +189,8 @@ impl ModelMesher {
         case.opaque_sides = opaque;
 
         for side in bits((unknown & !outside).into()) {
-            let row = (64 * y + z).wrapping_add_signed([0, 0, -64, 64, -1, 1][side]);
-            let x = x.wrapping_add_signed([-1, 1, 0, 0, 0, 0][side]);
-            case.neighbors[side] = self.entries[index_at(chunk, row, x)].shape;
+            let place = (4096 * y + 64 * z + x).wrapping_add_signed(STEPS[side]);
+            case.neighbors[side] = self.entries[index_at(chunk, place / 64, place % 64)].shape;
         }
         for side in bits((outside & entry.touching & !opaque).into()) {
             let beyond =
@@ -185,8 +198,11 @@ impl ModelMesher {
             case.neighbors[side] =
                 self.cases.number(snapshot.registry(), block_at(snapshot, beyond));
         }
-        let is_walled = |side: usize| snapshot.wall(Face::ALL[side]) == Some(pos[side / 2] as u8);
-        case.walled_sides = sides_where(is_walled) & entry.touching;
+        if self.has_walls {
+            let is_walled =
+                |side: usize| snapshot.wall(Face::ALL[side]) == Some(pos[side / 2] as u8);
+            case.walled_sides = sides_where(is_walled) & entry.touching;
+        }
     }
 }
 
