@@ -63,6 +63,8 @@ pub(super) struct Cases {
     shapes: Vec<Arc<Shape>>,
     numbers_by_address: FxHashMap<usize, ShapeNumber>,
     known: FxHashMap<Case, Range<u32>>,
+    /// Roofs and fences are rows of one case.
+    last: Option<(Case, Range<u32>)>,
     /// Facets with no place and no block, and with an [`occlusion::source`] for their occlusion.
     templates: Vec<u64>,
 }
@@ -76,6 +78,7 @@ impl Cases {
             self.shapes.clear();
             self.numbers_by_address.clear();
             self.known.clear();
+            self.last = None;
             self.templates.clear();
         }
     }
@@ -93,9 +96,12 @@ impl Cases {
 
     #[inline(always)]
     pub(super) fn faces(&mut self, case: Case) -> &[u64] {
-        let range = match self.known.get(&case) {
-            Some(range) => range.clone(),
-            None => self.work_out(case),
+        let range = match &self.last {
+            Some((last, range)) if *last == case => range.clone(),
+            _ => {
+                let range = self.known.get(&case).cloned().unwrap_or_else(|| self.work_out(case));
+                self.last.insert((case, range)).1.clone()
+            }
         };
         &self.templates[range.start as usize..range.end as usize]
     }
