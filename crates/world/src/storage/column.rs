@@ -20,6 +20,14 @@ impl Column {
     /// A column of air.
     pub const EMPTY: Self = Self { bottom: 0, chunks: Vec::new(), below: Chunk::EMPTY };
 
+    /// A column of chunks, from the lowest up. The first is at height `bottom`, counted in chunks, and
+    /// under it is `below`, without end. Chunks outside [`BlockBox::WORLD`] are dropped.
+    pub fn from_chunks(below: BlockId, bottom: i32, mut chunks: Vec<Chunk>) -> Self {
+        let inside = bottom.clamp(HEIGHTS.start, HEIGHTS.end);
+        chunks.drain(..chunks.len().min(inside.abs_diff(bottom.min(inside)) as usize));
+        Self::new(below, inside, chunks)
+    }
+
     /// Stores only the chunks that say more than what is over and under the run.
     pub(crate) fn new(below: BlockId, bottom: i32, mut chunks: Vec<Chunk>) -> Self {
         chunks.truncate((HEIGHTS.end - bottom) as usize);
