@@ -34,7 +34,7 @@ pub enum TerrainError {
     /// A generator, or another job, panicked.
     #[error(transparent)]
     Job(#[from] JobPanic),
-    /// The world's store has failed for now.
+    /// The world's store or its source has failed for now. For a source, [`StoreError::column`] says where.
     #[error(transparent)]
     Store(#[from] StoreError),
 }

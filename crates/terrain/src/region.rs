@@ -8,7 +8,8 @@ use crate::{TerrainError, error::check_width};
 /// Generates every column that a box reaches into, on the pool, and waits for them.
 ///
 /// # Errors
-/// If the box is too wide, the generator panicked, or the store failed for now.
+/// If the box is too wide, the generator panicked, the store failed for now, or the source failed
+/// or was [late](cuesta_world::StoreError::is_late). What was loaded stays, so a second call goes on.
 pub fn load_region(world: &mut World, pool: &Pool, region: BlockBox) -> Result<(), TerrainError> {
     check_width(region)?;
     let loader = world.loader();

@@ -67,7 +67,7 @@ pub use query::{
     walker::Walker,
 };
 pub use source::{
-    generator::{Generator, GeneratorId},
+    generator::{Generated, Generator, GeneratorId},
     spans::{FarGenerator, Samples, Span, Spans},
     tints::Tints,
 };

@@ -166,13 +166,19 @@ impl Columns {
 
     /// Starts loading the columns that have been [wanted](Self::want), as far as there is room.
     pub(super) fn load_wanted(&mut self, world: &World, workers: &mut Workers) {
+        let mut put_off = Vec::new();
         while workers.has_room()
             && let Some(pos) = self.queue.pop_front()
         {
-            if self.life(pos) == Some(Life::Wanted) {
-                self.start_loading(world, pos, Priority::at_distance(0.0), workers);
+            match self.life(pos) {
+                Some(Life::Wanted) if workers.is_put_off(pos) => put_off.push(pos),
+                Some(Life::Wanted) => {
+                    self.start_loading(world, pos, Priority::at_distance(0.0), workers);
+                }
+                _ => {}
             }
         }
+        self.queue.extend(put_off);
     }
 
     pub(super) fn load_failed(&mut self, pos: ColumnPos) {

@@ -125,9 +125,9 @@ impl Terrain {
     /// waits for a worker. To freeze the tree, keep passing the same viewers.
     ///
     /// # Errors
-    /// If a job panicked, whose tile is then left empty. Or if the world's store has failed for now:
-    /// what is shown stays, and the rest is tried again twice a second. Either way nothing else is
-    /// lost, and the next update goes on.
+    /// If a job panicked, whose tile is then left empty. Or if the world's store or its source has
+    /// failed for now: what is shown stays, and what failed is tried again twice a second. Either way
+    /// nothing else is lost, and the next update goes on. A source that is only late is no error.
     pub fn update(
         &mut self,
         world: &mut World,
@@ -145,6 +145,7 @@ impl Terrain {
         self.follow_world(world);
         collected?;
 
+        self.workers.end_waits(start);
         self.follow_viewers(world, &viewers, start);
         self.columns.load_wanted(world, &mut self.workers);
         self.summaries.start_job_if_due(world, &mut self.workers);
@@ -161,8 +162,7 @@ impl Terrain {
             let made = job.result.inspect_err(|_| self.give_up(world, job.key))?;
             if let Err(error) = made.and_then(|made| self.take_result(world, job.key, made)) {
                 self.try_again_later(job.key);
-                // Only the first failure of each pause is reported.
-                if self.workers.pause() {
+                if self.workers.back_off(job.key, &error) {
                     return Err(error.into());
                 }
             }
@@ -304,7 +304,7 @@ impl Terrain {
             self.workers.jobs.wait_until_ready();
         } else if remesher.pending() > 0 {
             remesher.wait();
-        } else if let Some(end) = self.workers.paused_until().or(self.summaries.resting_until()) {
+        } else if let Some(end) = self.workers.next_try().or(self.summaries.resting_until()) {
             std::thread::sleep(end.saturating_duration_since(Instant::now()));
         }
     }

@@ -116,7 +116,8 @@ impl TileBuilder {
             let loads = around.filter(|&pos| world.column(pos).is_none()).map(Task::Load);
             let build = Some(Task::Build(tile)).filter(|_| !self.built.contains_key(&tile));
             for task in loads.chain(build) {
-                if !workers.has_room() || workers.jobs.contains(&task) {
+                let is_put_off = matches!(task, Task::Load(pos) if workers.is_put_off(pos));
+                if !workers.has_room() || workers.jobs.contains(&task) || is_put_off {
                     continue;
                 }
                 if (workers.jobs.len() + 1).saturating_mul(workers.bytes_per_job) > room {

@@ -6,9 +6,12 @@ use cuesta_mesher::{Finished, Jobs, MeshData, Mesher, Pool, Priority, Rim};
 use cuesta_world::{
     ColumnPos, FarTile, FarView, LoadedColumn, NewSummaries, StoreError, SummaryJob, TilePos, World,
 };
+use rustc_hash::FxHashMap;
 
-/// How long no job is started after the store has failed.
+/// How long no job is started after the store has failed, or none for a column after its source has.
 const RETRY_AFTER: Duration = Duration::from_millis(500);
+/// How long a source that is late with a column is not asked for it.
+const ASK_AGAIN_AFTER: Duration = Duration::from_millis(50);
 
 /// What a job is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,13 +62,24 @@ pub(super) struct Workers {
     /// The most that a recent job has made, which is what each running one is assumed to make.
     pub(super) bytes_per_job: usize,
     paused_until: Option<Instant>,
+    /// The columns that their source could not give, and when it may be asked again.
+    put_off: FxHashMap<ColumnPos, Instant>,
+    /// When a source's failure was last reported.
+    reported: Option<Instant>,
 }
 
 impl Workers {
     pub(super) fn new(pool: &Pool) -> Self {
         // Enough to keep every worker busy for a few frames.
         let jobs = Jobs::new(pool, 96 * pool.workers().max(1));
-        Self { pool: pool.clone(), jobs, bytes_per_job: 1 << 20, paused_until: None }
+        Self {
+            pool: pool.clone(),
+            jobs,
+            bytes_per_job: 1 << 20,
+            paused_until: None,
+            put_off: FxHashMap::default(),
+            reported: None,
+        }
     }
 
     /// The most jobs to start in one update.
@@ -74,17 +88,41 @@ impl Workers {
     }
 
     /// When the pause after a failure of the store ends, if there is one.
-    pub(super) fn paused_until(&self) -> Option<Instant> {
+    fn paused_until(&self) -> Option<Instant> {
         self.paused_until.filter(|&end| Instant::now() < end)
     }
 
-    /// Starts no job for a while. Returns whether it was not paused already.
-    pub(super) fn pause(&mut self) -> bool {
-        let was_running = self.paused_until().is_none();
-        if was_running {
-            self.paused_until = Some(Instant::now() + RETRY_AFTER);
-        }
-        was_running
+    /// Waits before trying again: for one column if its source has failed, and else for all jobs.
+    /// Returns whether to tell the host, who hears of each of the two at most once in such a wait.
+    pub(super) fn back_off(&mut self, task: Task, error: &StoreError) -> bool {
+        let now = Instant::now();
+        let is_news = if let (Task::Load(pos), Some(_)) = (task, error.column()) {
+            let wait = if error.is_late() { ASK_AGAIN_AFTER } else { RETRY_AFTER };
+            self.put_off.insert(pos, now + wait);
+            let is_news =
+                !error.is_late() && self.reported.is_none_or(|at| now >= at + RETRY_AFTER);
+            self.reported = if is_news { Some(now) } else { self.reported };
+            is_news
+        } else {
+            let was_running = self.paused_until().is_none();
+            self.paused_until = self.paused_until().or(Some(now + RETRY_AFTER));
+            was_running
+        };
+        is_news && !error.is_late()
+    }
+
+    /// Lets the columns that have waited long enough be asked for.
+    pub(super) fn end_waits(&mut self, now: Instant) {
+        self.put_off.retain(|_, end| now < *end);
+    }
+
+    pub(super) fn is_put_off(&self, pos: ColumnPos) -> bool {
+        self.put_off.contains_key(&pos)
+    }
+
+    /// When something that has failed may next be tried.
+    pub(super) fn next_try(&self) -> Option<Instant> {
+        self.paused_until().or_else(|| self.put_off.values().min().copied())
     }
 
     /// Whether a job can be started. Ask this before each.

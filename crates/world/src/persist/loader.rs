@@ -7,7 +7,9 @@ use super::{
     progress::{Progress, Reading},
     store::{self, or_damage},
 };
-use crate::{BlockBox, Chunk, Column, ColumnPos, Generator, Registry, Store, StoreError};
+use crate::{
+    BlockBox, Chunk, Column, ColumnPos, Generated, Generator, Registry, Store, StoreError,
+};
 
 /// Stored edits that are damaged. The generated blocks are drawn in their place. They cannot be
 /// edited, so that what is stored is never overwritten by accident, and rays, sweeps and exports
@@ -52,7 +54,9 @@ pub(crate) enum Stored {
     Read(StoredEdits, Reading),
     /// The store failed for now.
     Failed(StoreError),
-    /// The column could not even be generated.
+    /// The source failed for now, or is late.
+    Withheld(StoreError),
+    /// The column could not even be generated, and asking again would not help.
     Lost(StoreError),
 }
 
@@ -77,6 +81,16 @@ impl LoadedColumn {
         Self { pos, generated: Column::EMPTY, stored: Stored::Lost(cause) }
     }
 
+    /// From a source's answer, with the stored edits still to be read.
+    pub(crate) fn generated(pos: ColumnPos, answer: Result<Column, StoreError>) -> Self {
+        let (generated, stored) = match answer {
+            Ok(column) => (column, Stored::NotRead),
+            Err(error) if error.is_transient() => (Column::EMPTY, Stored::Withheld(error)),
+            Err(error) => (Column::EMPTY, Stored::Lost(error)),
+        };
+        Self { pos, generated, stored }
+    }
+
     /// The memory that its chunks hold.
     pub fn bytes(&self) -> usize {
         let edited = match &self.stored {
@@ -89,22 +103,27 @@ impl LoadedColumn {
 }
 
 impl Loader {
-    /// Makes one column. If the store fails, inserting the column reports that.
+    /// Makes one column. If the source or the store fails, inserting the column reports that.
     pub fn load(&self, pos: ColumnPos) -> LoadedColumn {
-        let generated = self.generate(pos);
-        let mut stored = Stored::NotRead;
-        if self.store.is_some() {
+        let mut column = LoadedColumn::generated(pos, self.generate(pos));
+        if self.store.is_some() && matches!(column.stored, Stored::NotRead) {
             let reading = self.progress.begin_read();
-            stored = match self.read_edits(pos, &generated) {
+            column.stored = match self.read_edits(pos, &column.generated) {
                 Ok(edits) => Stored::Read(edits, reading),
                 Err(error) => Stored::Failed(error),
             };
         }
-        LoadedColumn { pos, generated, stored }
+        column
     }
 
-    pub(crate) fn generate(&self, pos: ColumnPos) -> Column {
-        self.generator.as_ref().map(|generator| generator.generate(pos)).unwrap_or_default()
+    pub(crate) fn generate(&self, pos: ColumnPos) -> Result<Column, StoreError> {
+        let Some(generator) = &self.generator else { return Ok(Column::default()) };
+        match generator.try_generate(pos) {
+            Generated::Ready(column) => Ok(column),
+            Generated::NotYet => Err(StoreError::of_source(pos, None)),
+            Generated::Failed(cause) => Err(StoreError::of_source(pos, Some(cause))),
+            Generated::Damaged(cause) => Err(StoreError::new(cause)),
+        }
     }
 
     /// Damage is a part of the answer. The error is a failure for now.

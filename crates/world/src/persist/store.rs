@@ -42,7 +42,7 @@ pub trait Store: Send + Sync {
     }
 }
 
-/// A [`Store`] failed. Either a record is damaged, or the failure is
+/// A [`Store`] failed, or a [source](crate::Generated) did. Either a record is damaged, or the failure is
 /// [transient](StoreError::transient) and the same call may work later.
 #[derive(Clone, Debug)]
 pub struct StoreError(Fault);
@@ -51,6 +51,25 @@ pub struct StoreError(Fault);
 struct Fault {
     cause: Arc<dyn Error + Send + Sync>,
     is_transient: bool,
+}
+
+/// The cause of a source's failure for now. A source that is only late has no `cause` of its own.
+#[derive(Debug, thiserror::Error)]
+struct SourceFault {
+    column: ColumnPos,
+    #[source]
+    cause: Option<Box<dyn Error + Send + Sync>>,
+}
+
+impl fmt::Display for SourceFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let corner = self.column.blocks().min();
+        write!(f, "the column of blocks at x {}, z {} ", corner.x, corner.z)?;
+        match &self.cause {
+            Some(cause) => write!(f, "could not be loaded: {cause}"),
+            None => write!(f, "has not arrived yet"),
+        }
+    }
 }
 
 impl StoreError {
@@ -69,6 +88,23 @@ impl StoreError {
     /// Whether the same call may work later.
     pub fn is_transient(&self) -> bool {
         self.0.is_transient
+    }
+
+    pub(crate) fn of_source(
+        column: ColumnPos,
+        cause: Option<Box<dyn Error + Send + Sync>>,
+    ) -> Self {
+        Self::transient(SourceFault { column, cause })
+    }
+
+    /// The column that a source could not give for now, if that is what happened.
+    pub fn column(&self) -> Option<ColumnPos> {
+        Some(self.cause().downcast_ref::<SourceFault>()?.column)
+    }
+
+    /// Whether nothing is wrong, but a source has said [`NotYet`](crate::Generated::NotYet).
+    pub fn is_late(&self) -> bool {
+        self.cause().downcast_ref::<SourceFault>().is_some_and(|fault| fault.cause.is_none())
     }
 
     /// What it was made from.

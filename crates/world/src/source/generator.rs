@@ -1,6 +1,6 @@
 //! What makes a world's columns, and how it names itself.
 
-use std::{fmt, sync::Arc};
+use std::{error::Error, fmt, sync::Arc};
 
 use crate::{BlockBox, Column, ColumnPos, FarGenerator, Tints};
 
@@ -13,8 +13,15 @@ pub trait Generator: Send + Sync {
     /// [`Column::below`], and in a finite world that should be air.
     ///
     /// For ground in layers, [`Column::from_stacks`] is the fastest way to make one. For any other
-    /// blocks, fill an array and call [`Chunk::from_slice`](crate::Chunk::from_slice).
+    /// blocks, fill an array and call [`Chunk::from_slice`](crate::Chunk::from_slice) and
+    /// [`Column::from_chunks`].
     fn generate(&self, column: ColumnPos) -> Column;
+
+    /// The same for a source that can fail or be late, such as a disk or a server. A world calls only
+    /// this, so a source that has it may give [`Column::EMPTY`] from `generate`.
+    fn try_generate(&self, column: ColumnPos) -> Generated {
+        Generated::Ready(self.generate(column))
+    }
 
     /// The box outside which there is nothing, or `None` for endless terrain.
     fn bounds(&self) -> Option<BlockBox> {
@@ -38,6 +45,22 @@ pub trait Generator: Send + Sync {
     fn identity(&self) -> Option<GeneratorId> {
         None
     }
+}
+
+/// A source's answer to [`Generator::try_generate`]. None but the first is ever taken for air.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Generated {
+    /// The column's blocks.
+    Ready(Column),
+    /// They are on their way. The column stays unloaded, and streaming asks again soon, with no error.
+    NotYet,
+    /// They cannot be had for now, as on a timeout or an I/O error. The column stays unloaded, the
+    /// host is told, and streaming asks again.
+    Failed(Box<dyn Error + Send + Sync>),
+    /// They are there, but make no sense. The column loads as [`Damage`](crate::Damage): nothing is
+    /// drawn, and it cannot be edited. It is asked for again only after it has been unloaded.
+    Damaged(Box<dyn Error + Send + Sync>),
 }
 
 /// Which blocks a [`Generator`] makes. Two that are equal must make the same ones.
@@ -66,6 +89,10 @@ impl fmt::Display for GeneratorId {
 impl<G: Generator + ?Sized> Generator for Arc<G> {
     fn generate(&self, column: ColumnPos) -> Column {
         (**self).generate(column)
+    }
+
+    fn try_generate(&self, column: ColumnPos) -> Generated {
+        (**self).try_generate(column)
     }
 
     fn bounds(&self) -> Option<BlockBox> {

@@ -30,14 +30,13 @@ impl World {
     /// and not [pinned](World::pin). Damage is no error here: see [`World::damage`].
     ///
     /// # Errors
-    /// If the store fails for now. The column then stays unloaded.
+    /// If the source or the store fails for now. The column then stays unloaded.
     pub fn try_load(&mut self, pos: ColumnPos) -> Result<(), StoreError> {
         if self.column(pos).is_some() {
             self.columns.claim(pos);
             return Ok(());
         }
-        let generated = self.loader().generate(pos);
-        self.try_insert(LoadedColumn { pos, generated, stored: Stored::NotRead })
+        self.try_insert(LoadedColumn::generated(pos, self.loader().generate(pos)))
     }
 
     /// Loads a column for a query, as an edit does for itself. The world drops such columns again, oldest
@@ -46,7 +45,7 @@ impl World {
     /// first write.
     ///
     /// # Errors
-    /// If the store fails for now. The column then stays unloaded.
+    /// If the source or the store fails for now. The column then stays unloaded.
     pub fn load_temporarily(&mut self, pos: ColumnPos) -> Result<(), StoreError> {
         if self.column(pos).is_none() {
             self.try_load(pos)?;
@@ -74,7 +73,7 @@ impl World {
     /// is older than the world's store gets its stored edits here.
     ///
     /// # Errors
-    /// If the store failed for now. The column then stays unloaded.
+    /// If the source or the store failed for now. The column then stays unloaded.
     pub fn try_insert(&mut self, loaded: LoadedColumn) -> Result<(), StoreError> {
         let LoadedColumn { pos, generated, stored } = loaded;
         if self.column(pos).is_some() {
@@ -82,6 +81,7 @@ impl World {
             return Ok(());
         }
         let edits = match (stored, self.edits_in_memory(pos)) {
+            (Stored::Withheld(error), _) => return Err(error),
             (Stored::Lost(cause), in_memory) => {
                 let mut damage = in_memory.unwrap_or_default().damage;
                 damage.push(Damage { region: pos.blocks(), cause });
