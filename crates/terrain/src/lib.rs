@@ -3,6 +3,7 @@
 //! A [`HeightSource`] gives the shape of the land: the default [`Hills`], an [`Fbm`], a
 //! [`HeightField`], any `noise::NoiseFn` through [`NoiseHeights`], or a closure. A [`Landscape`]
 //! layers blocks under it, and a [`Terrain`] keeps a [`Quadtree`] of it meshed round the viewers.
+//! For overhangs and caves, a [`Volume`] makes land of a [`Density`], such as an [`Fbm3`].
 //!
 //! ```
 //! use cuesta_mesher::Pool;
@@ -23,6 +24,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod density;
 mod error;
 mod generators;
 // The name `noise` is taken by the crate that is re-exported below.
@@ -33,9 +35,10 @@ mod quadtree;
 mod region;
 mod streaming;
 
+pub use density::{Density, Samples3, Spot, Volume};
 pub use error::TerrainError;
 pub use generators::{Blockland, Hills, Landscape, Relief};
-pub use gradient_noise::{Fbm, FbmBuilder};
+pub use gradient_noise::{Fbm, Fbm3, FbmBuilder};
 pub use heights::{HeightField, HeightSource, NoiseHeights, fine_view};
 pub use noise;
 pub use quadtree::{Leaf, Quadtree};

@@ -1,7 +1,7 @@
 //! What must be true of the fBm, whichever kernel computes it.
 
 use cuesta_mesher::Simd;
-use cuesta_terrain::{Fbm, FbmBuilder, HeightSource};
+use cuesta_terrain::{Density, Fbm, Fbm3, FbmBuilder, HeightSource, Samples3};
 use cuesta_world::Samples;
 use fastrand::Rng;
 
@@ -127,5 +127,79 @@ fn settings_out_of_range_are_refused_by_name() {
         (good.amplitude(f64::NAN), "amplitude"),
     ] {
         assert!(bad.build().unwrap_err().to_string().starts_with(name));
+    }
+}
+
+fn grid_3d(noise: &Fbm3, samples: Samples3) -> Vec<f32> {
+    let mut values = vec![f32::NAN; samples.count()];
+    noise.fill(samples, &mut values);
+    values
+}
+
+#[test]
+fn any_3d_grid_on_every_kernel_has_the_bits_of_single_portable_samples() {
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..100 {
+        let settings = Fbm::builder(rng.u64(..))
+            .octaves(rng.u32(1..=24))
+            .frequency(0.5f64.powf(rng.f64() * 12.0))
+            .lacunarity(1.0 + rng.f64() * 2.0)
+            .gain(rng.f64());
+        let origin = [(); 2].map(|()| rng.i64(-1 << 31..1 << 31));
+        let [spacing, step] = [(); 2].map(|()| 500f64.powf(rng.f64()) as u32);
+        let ground = Samples { origin, spacing, size: [rng.usize(1..36), rng.usize(1..6)] };
+        let samples =
+            Samples3 { ground, bottom: rng.i32(-999..999), step, layers: rng.usize(1..9) };
+
+        let portable = settings.simd(Simd::PORTABLE).build_3d().unwrap();
+        let alone = |index: usize| {
+            let (layer, index) = (index / ground.count(), index % ground.count());
+            let origin = ground.place(index % ground.size[0], index / ground.size[0]);
+            let ground = Samples { origin, spacing: 1, size: [1; 2] };
+            let bottom = samples.height(layer) as i32;
+            grid_3d(&portable, Samples3 { ground, bottom, step: 1, layers: 1 })[0].to_bits()
+        };
+        let expected: Vec<u32> = (0..samples.count()).map(alone).collect();
+        for simd in Simd::available() {
+            let found = grid_3d(&settings.simd(simd).build_3d().unwrap(), samples);
+            assert!(found.iter().map(|it| it.to_bits()).eq(expected.iter().copied()), "{simd}");
+        }
+    }
+}
+
+#[test]
+fn noise_in_3d_is_centred_bounded_and_as_rough_along_each_axis_near_and_far() {
+    let noise = Fbm::builder(5).octaves(1).frequency(1.0 / 16.0).amplitude(1.0).build_3d().unwrap();
+    let rms = |values: &[f32]| (values.iter().map(|it| it * it).sum::<f32>() / 64e3).sqrt();
+    let mut roughness = Vec::new();
+    for far in [0, 1 << 30] {
+        let moved = |[x, y, z]: [i32; 3]| {
+            let origin = [x, z].map(|it| far + i64::from(it));
+            let ground = Samples { origin, spacing: 19, size: [40; 2] };
+            grid_3d(&noise, Samples3 { ground, bottom: y, step: 19, layers: 40 })
+        };
+        let here = moved([0; 3]);
+        assert!((here.iter().sum::<f32>() / 64e3).abs() < 0.005);
+        assert!(here.iter().all(|it| it.abs() <= 1.0));
+        assert!(here.iter().filter(|it| it.abs() < 1.0 / 3.0).count() > 57_600);
+        assert!(rms(&here) > 0.1);
+        for step in [[1, 0, 0], [0, 1, 0], [0, 0, 1]] {
+            let changes: Vec<f32> = moved(step).iter().zip(&here).map(|(a, b)| a - b).collect();
+            roughness.push(rms(&changes));
+        }
+    }
+    assert!(roughness.iter().all(|it| (it / roughness[0] - 1.0).abs() < 0.04), "{roughness:?}");
+}
+
+#[test]
+fn a_3d_grid_that_is_empty_or_too_large_writes_only_the_layers_that_fit() {
+    let noise = Fbm::builder(1).build_3d().unwrap();
+    for (size, layers, written) in
+        [([0, 3], 2, 0), ([2, 2], 0, 0), ([2, 2], usize::MAX, 8), ([usize::MAX; 2], 1, 0)]
+    {
+        let ground = Samples { origin: [i64::MAX, i64::MIN], spacing: u32::MAX, size };
+        let mut values = [f32::NAN; 10];
+        noise.fill(Samples3 { ground, bottom: i32::MAX, step: u32::MAX, layers }, &mut values);
+        assert_eq!(values.iter().filter(|it| it.is_finite()).count(), written);
     }
 }

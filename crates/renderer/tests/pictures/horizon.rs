@@ -2,8 +2,8 @@
 
 use cuesta_mesher::{Pool, Simd};
 use cuesta_renderer::{Look, Shading, glam::DVec3};
-use cuesta_terrain::{HeightSource, Hills, Landscape, Terrain, TerrainOptions};
-use cuesta_world::{Registry, World, image::RgbaImage};
+use cuesta_terrain::{HeightSource, Hills, Landscape, Spot, Terrain, TerrainOptions, Volume};
+use cuesta_world::{Generator, Registry, World, image::RgbaImage};
 use fastrand::Rng;
 
 use crate::{
@@ -19,8 +19,11 @@ struct Stream {
 
 impl Stream {
     fn new(heights: impl HeightSource + 'static, settings: TerrainOptions) -> Self {
-        let registry = Registry::standard();
-        let world = World::generated(registry.clone(), Landscape::new(heights, &registry).unwrap());
+        Self::of(Landscape::new(heights, &Registry::standard()).unwrap(), settings)
+    }
+
+    fn of(generator: impl Generator + 'static, settings: TerrainOptions) -> Self {
+        let world = World::generated(Registry::standard(), generator);
         let terrain = Terrain::new(&world, &Pool::new(2).unwrap(), settings).unwrap();
         Self { host: Host::new(PLAIN), world, terrain }
     }
@@ -36,13 +39,22 @@ impl Stream {
     }
 }
 
+fn assert_sealed<H: HeightSource + Clone + 'static>(heights: H, smooth: bool) {
+    let land = Landscape::new(heights.clone(), &Registry::standard()).unwrap();
+    assert_land_is_sealed(land, heights, smooth);
+}
+
 /// Moves a viewer about, so that seams are made and remade, and looks down on the borders between
 /// levels from inside and from outside them.
-fn assert_sealed<H: HeightSource + Clone + 'static>(heights: H, smooth: bool) {
+fn assert_land_is_sealed(
+    land: impl Generator + Clone + 'static,
+    heights: impl HeightSource,
+    smooth: bool,
+) {
     let mut rng = Rng::with_seed(u64::from(smooth));
     for detail in [0.6, 1.0, 2.0] {
-        let mut stream = Stream::new(
-            heights.clone(),
+        let mut stream = Stream::of(
+            land.clone(),
             TerrainOptions::new().distance(12_000.0).detail(detail).smooth(smooth),
         );
         let mut viewer = DVec3::new(10_240.0, 0.0, 14_000.0);
@@ -108,6 +120,41 @@ fn blocky_cliffs_along_tile_borders_show_no_background_from_either_side() {
 #[test]
 fn smooth_cliffs_along_tile_borders_show_no_background_from_either_side() {
     assert_sealed(mesas, true);
+}
+
+/// Mounds that lean and are undercut, with blobs that float over them.
+fn mounds() -> impl Generator + Clone {
+    let registry = Registry::standard();
+    let [grass, rock] = ["grass", "rock"].map(|name| registry.find(name).unwrap());
+    let wave = |t: f64| 4.0 * (t - t.round()).abs() - 1.0;
+    let density = move |x: f64, y: f64, z: f64| {
+        70.0 * wave((x + y) / 210.0) * wave(z / 170.0) + 45.0 * wave((y + z / 9.0) / 56.0) - y
+    };
+    let rule = move |spot: Spot| if spot.depth == 0 { grass } else { rock };
+    Volume::new(density, -64..128, rule, &registry).unwrap().with_bedrock(rock)
+}
+
+#[test]
+fn land_with_overhangs_shows_no_background_from_above() {
+    assert_land_is_sealed(mounds(), |_: f64, _: f64| 0.0, false);
+}
+
+#[test]
+fn far_tiles_of_a_density_have_the_outline_of_its_chunks() {
+    let registry = Registry::standard();
+    let rock = registry.find("rock").unwrap();
+    let ring = |x: f64, y: f64, z: f64| 14.0 - ((x - 32.0).hypot(y) - 45.0).hypot(z - 32.0);
+    let shot = Shot { fov: 20.0, ..Shot::new([150.0, 90.0, 420.0], [32.0, 0.0, 32.0]) };
+    let [near, far] = [64, 128].map(|leaf| {
+        let volume = Volume::new(ring, -64..64, move |_| rock, &registry).unwrap();
+        let mut stream = Stream::of(volume, TerrainOptions::new().distance(200.0).leaf(leaf));
+        stream.stand_at(shot.target);
+        let image = stream.host.draw(&shot.camera()).0;
+        image.pixels().map(|pixel| pixel.0 != BACKGROUND).collect::<Vec<_>>()
+    });
+    let covered = near.iter().filter(|&&it| it).count();
+    let different = near.iter().zip(&far).filter(|(a, b)| a != b).count();
+    assert!(covered > 5000 && (1..covered / 15).contains(&different), "{different} of {covered}");
 }
 
 #[test]

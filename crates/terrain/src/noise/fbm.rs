@@ -10,7 +10,7 @@ use std::ops::Range;
 use cuesta_mesher::Simd;
 use cuesta_world::Samples;
 
-use super::{SplitMix64, octave::Octave};
+use super::{Fbm3, SplitMix64, fbm3::Octave3, octave::Octave};
 use crate::{HeightSource, TerrainError, error::in_range};
 
 /// Seeded fBm heights around zero.
@@ -20,7 +20,7 @@ pub struct Fbm {
     simd: Simd,
 }
 
-/// The settings of an [`Fbm`].
+/// The settings of an [`Fbm`] or an [`Fbm3`].
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct FbmBuilder {
@@ -85,12 +85,7 @@ impl FbmBuilder {
     /// # Errors
     /// If a setting is outside its range.
     pub fn build(self) -> Result<Fbm, TerrainError> {
-        in_range("octaves", self.octaves.into(), 1.0, 24.0)?;
-        in_range("frequency", self.frequency, 1e-7, 1.0)?;
-        in_range("lacunarity", self.lacunarity, 1.0, 8.0)?;
-        in_range("gain", self.gain, 0.0, 1.0)?;
-        in_range("amplitude", self.amplitude, 0.0, 1e5)?;
-
+        self.check()?;
         let mut random = SplitMix64::new(self.seed);
         let mut amplitude = self.amplitude;
         let mut axis = [self.frequency, 0.0];
@@ -103,6 +98,31 @@ impl FbmBuilder {
             amplitude *= self.gain;
         }
         Ok(Fbm { octaves, simd: self.simd })
+    }
+
+    /// Makes noise in three dimensions. It mostly stays within a third of its amplitude.
+    ///
+    /// # Errors
+    /// If a setting is outside its range.
+    pub fn build_3d(self) -> Result<Fbm3, TerrainError> {
+        self.check()?;
+        let mut random = SplitMix64::new(self.seed);
+        let (mut frequency, mut amplitude) = (self.frequency, self.amplitude);
+        let mut octaves = Vec::new();
+        for _ in 0..self.octaves {
+            octaves.push(Octave3::new(frequency, amplitude, &mut random));
+            frequency *= self.lacunarity;
+            amplitude *= self.gain;
+        }
+        Ok(Fbm3 { octaves, simd: self.simd })
+    }
+
+    fn check(self) -> Result<(), TerrainError> {
+        in_range("octaves", self.octaves.into(), 1.0, 24.0)?;
+        in_range("frequency", self.frequency, 1e-7, 1.0)?;
+        in_range("lacunarity", self.lacunarity, 1.0, 8.0)?;
+        in_range("gain", self.gain, 0.0, 1.0)?;
+        in_range("amplitude", self.amplitude, 0.0, 1e5)
     }
 }
 
