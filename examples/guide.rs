@@ -13,3 +13,7 @@ struct Meshing;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/blocks.md")]
 struct Blocks;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/your-own-world.md")]
+struct YourOwnWorld;
