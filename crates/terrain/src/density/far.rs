@@ -132,7 +132,7 @@ impl<D: Density, R: Fn(Spot) -> BlockId> Volume<D, R> {
         let (solids, start) = (site.solids, self.heights.start);
         let has_bedrock = self.bedrock != BlockId::AIR;
         if has_bedrock && solids.first().is_none_or(|solid| solid.bottom > start) {
-            let bedrock = Span::from_block(&self.registry, self.bedrock, start, start);
+            let bedrock = self.span_of(self.bedrock, start, start);
             spans.push(Span { bottom: f32::NEG_INFINITY, ..bedrock });
         }
         let mut gap_bottom = start as f32;
@@ -158,16 +158,20 @@ impl<D: Density, R: Fn(Spot) -> BlockId> Volume<D, R> {
         let at_depth = |depth: u32| {
             let pos = BlockPos::new(x as i32, solid.top - 1 - depth as i32, z as i32);
             let block = (self.rule)(Spot { pos, depth, headroom });
-            Span::from_block(&self.registry, block, solid.bottom, solid.top)
+            self.span_of(block, solid.bottom, solid.top)
         };
         Span { side_color: at_depth(site.depth_of_sides(solid)).side_color, ..at_depth(0) }
+    }
+
+    fn span_of(&self, block: BlockId, bottom: i32, top: i32) -> Span {
+        let look = self.looks[usize::from(block.0).min(self.looks.len() - 1)];
+        Span { bottom: bottom as f32, top: top as f32, ..look }
     }
 
     fn push_sea(&self, bottom: f32, top: i32, spans: &mut Spans) {
         let top = top.min(self.sea.level);
         if bottom < top as f32 && self.sea.liquid != BlockId::AIR {
-            spans
-                .push(Span { bottom, ..Span::from_block(&self.registry, self.sea.liquid, 0, top) });
+            spans.push(Span { bottom, ..self.span_of(self.sea.liquid, 0, top) });
         }
     }
 }

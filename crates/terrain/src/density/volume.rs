@@ -4,7 +4,7 @@ use std::{fmt, ops::Range};
 
 use cuesta_world::{
     BlockBox, BlockId, BlockPos, Column, ColumnPos, FarGenerator, Generator, GeneratorId, Registry,
-    Samples, Spans,
+    Samples, Span, Spans,
 };
 
 use crate::{Density, TerrainError, error::in_range};
@@ -43,7 +43,8 @@ pub struct Volume<D, R> {
     pub(super) density: D,
     pub(super) rule: R,
     pub(super) heights: Range<i32>,
-    pub(super) registry: Registry,
+    /// The colours of each block from afar, and last those of one that the registry lacks.
+    pub(super) looks: Vec<Span>,
     pub(super) bedrock: BlockId,
     pub(super) sea: Sea,
     identity: Option<GeneratorId>,
@@ -72,8 +73,10 @@ impl<D: Density, R: Fn(Spot) -> BlockId + Send + Sync> Volume<D, R> {
         let limit = (heights.start + MAX_HEIGHT).min(highest + 1);
         in_range("the top", heights.end.into(), (heights.start + 1).into(), limit.into())?;
         let sea = Sea { level: heights.start, liquid: BlockId::AIR };
-        let registry = registry.clone();
-        Ok(Self { density, rule, heights, registry, bedrock: BlockId::AIR, sea, identity: None })
+        let look = |id| Span::from_block(registry, BlockId(id), 0, 0);
+        let known = (0..u16::MAX).take_while(|&id| registry.get(BlockId(id)).is_some());
+        let looks = known.chain([u16::MAX]).map(look).collect();
+        Ok(Self { density, rule, heights, looks, bedrock: BlockId::AIR, sea, identity: None })
     }
 
     /// Fills everything under the lowest height with a block.
