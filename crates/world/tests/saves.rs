@@ -273,6 +273,19 @@ fn a_tower_a_pit_and_a_bridge_show_at_every_level_before_and_after_reopening_wit
 }
 
 #[test]
+fn a_pole_fades_before_it_is_eight_blocks_wide_but_a_thin_wall_stays() {
+    let mut world = open(&Arc::default());
+    world.fill(BlockBox::new([5, 0, 5], [5, 55, 5]), BlockId(1)).unwrap();
+    world.fill(BlockBox::new([1024, 0, 5], [1400, 55, 5]), BlockId(1)).unwrap();
+    save(&mut world);
+    for level in 1..=7 {
+        let pole = if level < 3 { 56.0 } else { 0.0 };
+        assert_eq!(far_column(&world, level, [5, 5]), [[-999.0, pole]], "{level}");
+        assert_eq!(far_column(&world, level, [1100, 5]), [[-999.0, 56.0]], "{level}");
+    }
+}
+
+#[test]
 fn a_huge_fill_keeps_little_memory_and_can_be_undone() {
     let mut world = open(&Arc::default());
     assert_eq!(

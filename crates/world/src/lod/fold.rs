@@ -221,7 +221,9 @@ impl Folding<'_> {
             let stands = f64::from(bottom - cell.ground) <= self.spacing / 16.0;
             let is_faint = outline < (self.spacing * self.spacing / 32.0).max(2.0)
                 || stands && height < self.spacing / 8.0;
-            if self.spacing > 1.0 && is_faint {
+            // However tall it is, a pole is shown at most 4 blocks wide, and a post of 2×2 at most 16.
+            let is_thin = self.spacing > 4.0 * f64::from(widest);
+            if self.spacing > 1.0 && (is_faint || is_thin) {
                 continue;
             }
             for (index, run) in piece.iter().enumerate() {
