@@ -21,15 +21,15 @@ fn main() -> anyhow::Result<()> {
     let adds = std::env::args().any(|arg| arg == "--add");
     let apis: Vec<Items> =
         CRATES.iter().map(|name| api_of(&folder, name)).collect::<Result<_, _>>()?;
-    let renames = re_exports(&apis);
-    let apis: Vec<Items> =
-        apis.iter().map(|api| api.iter().map(|item| renamed(item, &renames)).collect()).collect();
-
     let paths =
         CRATES.map(|name| Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("api/{name}.txt")));
     let lists: Vec<Items> = paths.iter().map(|path| read_list(path)).collect::<Result<_, _>>()?;
-    let now: Items = apis.iter().flatten().cloned().collect();
     let listed: Items = lists.iter().flatten().cloned().collect();
+
+    let renames = re_exports(&apis, &listed);
+    let apis: Vec<Items> =
+        apis.iter().map(|api| api.iter().map(|item| renamed(item, &renames)).collect()).collect();
+    let now: Items = apis.iter().flatten().cloned().collect();
     listed.difference(&now).for_each(|item| println!("gone: {item}"));
     if adds {
         for ((path, mut list), api) in paths.iter().zip(lists).zip(&apis) {
@@ -58,14 +58,19 @@ fn read_list(path: &Path) -> anyhow::Result<Items> {
 }
 
 /// For each of the kernel's types that the world or the mesher re-exports, its path there. The lists
-/// name it by that path, so a type can move into the kernel and keep its lines.
-fn re_exports(apis: &[Items]) -> BTreeMap<String, String> {
+/// name it by that path, so a type can move into the kernel and keep its lines. If both re-export
+/// it, it keeps the path that it is listed under.
+fn re_exports(apis: &[Items], listed: &Items) -> BTreeMap<String, String> {
     let mut renames = BTreeMap::new();
     for path in apis.iter().flatten().filter_map(|item| item.strip_prefix("pub use ")) {
         if let Some(("cuesta_world" | "cuesta_mesher", name)) = path.split_once("::")
             && name.starts_with(char::is_uppercase)
         {
-            renames.entry(format!("cuesta_kernel::{name}")).or_insert_with(|| path.to_owned());
+            let chosen =
+                renames.entry(format!("cuesta_kernel::{name}")).or_insert_with(|| path.to_owned());
+            if listed.contains(&format!("impl core::Send for {path}")) {
+                path.clone_into(chosen);
+            }
         }
     }
     renames
