@@ -1,6 +1,6 @@
 //! Arithmetic on 16 floats at once, for 3D noise. Every kind rounds each step alike.
 //!
-//! Left to itself, the compiler makes vectors across the wrong loop, which is ten times slower.
+//! Left to itself, the compiler makes vectors across the wrong loop, which is six times slower.
 
 #![allow(unsafe_code, reason = "a SIMD kernel")]
 
