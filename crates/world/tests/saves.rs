@@ -285,6 +285,59 @@ fn a_pole_fades_before_it_is_eight_blocks_wide_but_a_thin_wall_stays() {
     }
 }
 
+/// A plain that gives these answers first, from the last.
+struct Unsteady(Plain, Mutex<Vec<Generated>>);
+
+impl Generator for Unsteady {
+    fn generate(&self, pos: ColumnPos) -> Column {
+        self.0.generate(pos)
+    }
+
+    fn try_generate(&self, pos: ColumnPos) -> Generated {
+        self.1.lock().unwrap().pop().unwrap_or_else(|| self.0.try_generate(pos))
+    }
+
+    fn far(&self) -> Option<&dyn FarGenerator> {
+        Some(&self.0)
+    }
+}
+
+#[test]
+fn saved_and_unsaved_edits_outlast_a_source_that_is_late_fails_or_is_damaged() {
+    let (store, column) = (Arc::<Memory>::default(), ColumnPos::new(0, 0));
+    let source = Arc::new(Unsteady(Plain(Registry::standard(), Arc::default()), Mutex::default()));
+    let mut world = World::generated(Registry::standard(), source.clone());
+    world.attach(store.clone()).unwrap();
+    for (step, is_saved) in [(0, true), (1, false)] {
+        world.fill(BlockBox::new([0, 70 * step, 0], [9, 70 * step + 69, 9]), ROCK).unwrap();
+        if is_saved {
+            save(&mut world);
+        }
+        world.unload_all();
+        let answers = [
+            Generated::Damaged("torn".into()),
+            Generated::Failed("down".into()),
+            Generated::NotYet,
+        ];
+        source.1.lock().unwrap().extend(answers);
+        for is_late in [true, false] {
+            let error = world.try_insert(world.loader().load(column)).unwrap_err();
+            assert_eq!((error.column(), error.is_late()), (Some(column), is_late));
+        }
+        world.try_insert(world.loader().load(column)).unwrap();
+        assert_eq!(world.damage().count(), 1);
+        save(&mut world);
+        world.unload_all();
+
+        let mut reopened = open(&store);
+        assert_eq!(far_column(&reopened, 2, [4, 4]), [[-999.0, 70.0 * (step + 1) as f32]]);
+        for y in [-1, 5, 70 * step + 69] {
+            assert_eq!(name_at(&mut reopened, [4, y, 4]), "rock");
+            assert_eq!(name_at(&mut world, [4, y, 4]), "rock");
+        }
+    }
+}
+
 #[test]
 fn a_huge_fill_keeps_little_memory_and_can_be_undone() {
     let mut world = open(&Arc::default());
