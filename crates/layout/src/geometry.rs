@@ -109,3 +109,18 @@ pub mod far_quad {
         EXTENT = word 1, bits 24..32;
     }
 }
+
+/// The light on a [`far_quad`](crate::far_quad), in levels up to 15. All zeros is the open sky. Two of
+/// these fill a word, in a list beside the quads of a tile that has any other light.
+pub mod far_light {
+    fields! {
+        /// 15 less the sky's level.
+        SHADE = word 0, bits 0..4;
+        /// The red of lamps.
+        RED = word 0, bits 4..8;
+        /// Their green.
+        GREEN = word 0, bits 8..12;
+        /// Their blue.
+        BLUE = word 0, bits 12..16;
+    }
+}

@@ -38,6 +38,6 @@ mod wgsl;
 
 pub use culling::{cull, draw, hi_z, instance, meshlet, work};
 pub use field::Field;
-pub use geometry::{facet, far_quad, quad};
+pub use geometry::{facet, far_light, far_quad, quad};
 pub use shading::{animation, block, light, output, paint, square, tint, view};
 pub use wgsl::wgsl;

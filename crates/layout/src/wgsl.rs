@@ -1,8 +1,8 @@
 //! The same definitions as shader source.
 
 use crate::{
-    Field, animation, block, cull, draw, facet, far_quad, hi_z, instance, light, meshlet, output,
-    paint, quad, square, tint, view, work,
+    Field, animation, block, cull, draw, facet, far_light, far_quad, hi_z, instance, light,
+    meshlet, output, paint, quad, square, tint, view, work,
 };
 
 const CONSTANTS: &[(&str, &[(&str, u32)])] = &[
@@ -24,6 +24,7 @@ const CONSTANTS: &[(&str, &[(&str, u32)])] = &[
 const FIELDS: &[(&str, &[(&str, Field)])] = &[
     ("animation", animation::FIELDS),
     ("facet", facet::FIELDS),
+    ("far_light", far_light::FIELDS),
     ("far_quad", far_quad::FIELDS),
     ("instance", instance::FIELDS),
     ("meshlet", meshlet::FIELDS),

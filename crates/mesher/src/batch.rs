@@ -40,7 +40,7 @@ impl MeshData {
         match self {
             Self::Blocks(mesh) => mesh.bytes(),
             Self::Light(light) => light.bytes(),
-            Self::Far(mesh) => size_of_val(mesh.quads()),
+            Self::Far(mesh) => size_of_val(mesh.quads()) + size_of_val(mesh.lights()),
             Self::Smooth(mesh) => size_of_val(mesh.vertices()),
         }
     }

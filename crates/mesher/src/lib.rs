@@ -41,7 +41,7 @@ pub use cuesta_kernel::{
     VertexError, VertexIndex, VoxelId, Written, append_vertices, write_vertices,
 };
 pub use jobs::{Finished, JobPanic, Jobs, Pool, PoolError, Priority, QueueFull, Ticket};
-pub use lod::{FarMesh, FarQuad, Rim, SmoothMesh};
+pub use lod::{FarLight, FarMesh, FarQuad, Rim, SmoothMesh};
 pub use mesher::Mesher;
 pub use remesh::Remesher;
 pub use vertices::{

@@ -20,7 +20,7 @@ struct Submesh {
     tie_break: u32,
     // The height of its centre over its origin.
     centre_y: i32,
-    // One more than where its chunk's light starts, or 0 if it has none.
+    // One more than where its chunk's light starts, or that of its far quads, or 0 if it has none.
     light: u32,
     spare: array<u32, 3>,
 }

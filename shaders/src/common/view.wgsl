@@ -29,7 +29,8 @@ struct View {
     hi_z_start: u32,
     // The depth of what is infinitely far: 0 when reversed, otherwise 1.
     far_depth: f32,
-    spare: u32,
+    // The sky light where the camera is, from 0 to 1.
+    daylight_at_eye: f32,
     // The corner of the first marked cell from the camera, cells in a block, and whether any is marked.
     overlay: vec4f,
     // Where the overlay's grid starts and ends, in cells from that corner.

@@ -11,6 +11,8 @@ struct Corner {
     @location(2) @interpolate(flat) color: vec4f,
     // The normal that lights it, and the tile's level.
     @location(3) @interpolate(flat) normal: vec4f,
+    // For `far_light`.
+    @location(4) @interpolate(flat) light: u32,
 }
 
 fn corner(index: u32, instance: Instance) -> Corner {
@@ -53,7 +55,8 @@ fn corner(index: u32, instance: Instance) -> Corner {
         normal = normalize(mix(normal, land, blend));
     }
     let clip = to_clip_if_facing(position, position, face_normal(face));
-    return Corner(clip, vec4f(position, occlusion_or_depth), vec2f(side), color, vec4f(normal, f32(level)));
+    let light = select(2u * (meshlet.light - 1u) + which.quad + 1u, 0u, meshlet.light == 0u);
+    return Corner(clip, vec4f(position, occlusion_or_depth), vec2f(side), color, vec4f(normal, f32(level)), light);
 }
 
 fn surface(in: Corner) -> Surface {
@@ -62,5 +65,5 @@ fn surface(in: Corner) -> Surface {
     let occlusion = select(in.position.w, 0.0, flags == BLOCK_LIQUID);
     let depth = in.position.w;
     let level = in.normal.w;
-    return Surface(in.color, in.position.xyz, in.normal.xyz, occlusion, flags, level, edge, fwidth(in.position.xz), OPEN_SKY, depth);
+    return Surface(in.color, in.position.xyz, in.normal.xyz, occlusion, flags, level, edge, fwidth(in.position.xz), far_light(in.light), depth);
 }

@@ -18,7 +18,7 @@ fn place(cell: vec3i, within: vec3f, instance: Instance) -> vec3f {
 }
 
 fn light_of(instance: Instance) -> u32 {
-    return 0u;
+    return LIGHT_KNOWN | pack4x8unorm(instance.light * (f32(LIGHT_FULL) / 255.0));
 }
 
 fn tints_of(instance: Instance) -> u32 {

@@ -7,6 +7,8 @@ struct Instance {
     @location(3) tint: vec4f,
     // The camera in the model's own space, and the transform's determinant.
     @location(4) eye: vec4f,
+    // Sky, red, green and blue, from 0 to 1.
+    @location(5) light: vec4f,
 }
 
 fn transform(point: vec4f, instance: Instance) -> vec3f {

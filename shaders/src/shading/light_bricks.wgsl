@@ -11,10 +11,10 @@ fn index_in_cube(place: vec3u, side: u32) -> u32 {
     return dot(place, vec3u(1u, side, side * side));
 }
 
-// `chunk` is one more than its start, or 0 if it has no light of its own.
+// `chunk` is one more than its start, or 0 if it has no light of its own. For a prop, it is the light itself.
 fn light_at(chunk: u32, local: vec3f) -> vec4f {
-    if chunk == 0u {
-        return OPEN_SKY;
+    if chunk == 0u || chunk >= LIGHT_KNOWN {
+        return select(levels(chunk), OPEN_SKY, chunk == 0u);
     }
     let cell = vec3u(clamp(local, vec3f(0.0), vec3f(63.0)));
     let start = chunk - 1u;
@@ -38,7 +38,7 @@ fn light_at(chunk: u32, local: vec3f) -> vec4f {
 // The depth of water in blocks, blended between the four nearest places on the map.
 fn depth_at(chunk: u32, local: vec2f) -> f32 {
     var water = LIGHT_WATER_NONE;
-    if chunk != 0u {
+    if chunk != 0u && chunk < LIGHT_KNOWN {
         water = lights[chunk - 1u + LIGHT_WATER_AT];
     }
     var depth = select(select(0.0, 15.0, water == LIGHT_WATER_DEEP), 4.0, water == LIGHT_WATER_NONE);
@@ -49,4 +49,13 @@ fn depth_at(chunk: u32, local: vec2f) -> f32 {
         depth += shares.x * shares.y * f32((lights[chunk - 1u + LIGHT_DEPTHS_AT + (at >> 2u)] >> (8u * (at & 3u))) & 255u);
     }
     return depth;
+}
+
+// The light on a far quad. `place` is one more than where that is, in halves of a word, or 0 for the open sky.
+fn far_light(place: u32) -> vec4f {
+    if place == 0u {
+        return OPEN_SKY;
+    }
+    let light = lights[(place - 1u) / 2u] >> (16u * ((place - 1u) % 2u));
+    return vec4f(vec4u(15u - far_light_shade(light), far_light_red(light), far_light_green(light), far_light_blue(light))) / 15.0;
 }

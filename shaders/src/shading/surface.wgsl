@@ -133,8 +133,8 @@ fn shade(surface: Surface, pixel: vec2f, variant: u32) -> vec4f {
         light *= 0.06;
         alpha = 1.0;
     }
-    // The air of a cave has no daylight to scatter.
-    let daylit = max(lit.sky, smoothstep(200.0, 500.0, length(surface.position)));
+    // The air of a cave has no daylight to scatter, though the air on the way to a distant one has.
+    let daylit = max(lit.sky, smoothstep(200.0, 500.0, length(surface.position)) * smoothstep(0.0, 0.2, view.daylight_at_eye));
     var seen = mix(light, through_haze(light, surface.position), daylit);
     if variant != PLAIN {
         seen = with_marker(select(seen, through_water(light, surface.position), lighting.submerged > 0.0), surface.position);

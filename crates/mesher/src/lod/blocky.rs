@@ -5,7 +5,7 @@ use std::ops::Range;
 use cuesta_world::{Face, FarGenerator, Samples, Spans, TilePos};
 
 use super::{
-    FarMesh, Rim, TileMesher, along, centres,
+    FarLight, FarMesh, Rim, TileMesher, along, centres,
     columns::{Columns, FLAT, FLOOR},
     far_mesh::Builder,
     plain::beside,
@@ -87,16 +87,13 @@ fn add_tops_and_bottoms(columns: &Columns, z: usize, builder: &mut Builder) {
             {
                 builder.horizontal(Face::PosY, [x, z], span.top, span.material(Face::PosY, slope));
             }
-            let rests = spans[..n]
-                .last()
-                .is_some_and(|under| under.top >= span.bottom && under.hides(span));
+            let under = spans[..n].last();
+            let rests = under.is_some_and(|under| under.top >= span.bottom && under.hides(span));
             if !rests && span.bottom > FLOOR {
-                builder.horizontal(
-                    Face::NegY,
-                    [x, z],
-                    span.bottom,
-                    span.material(Face::NegY, FLAT),
-                );
+                let light = under.map_or(FarLight::OPEN_SKY, |under| under.light);
+                let material =
+                    span.material(Face::NegY, FLAT).in_light(light.on_side_of(span.light));
+                builder.horizontal(Face::NegY, [x, z], span.bottom, material);
             }
         }
     }
@@ -109,23 +106,26 @@ fn add_walls(columns: &Columns, side: Face, z: usize, builder: &mut Builder) {
     let pairs = columns.row(first).zip(columns.row(beside(first, side)));
     for (x, (spans, others)) in pairs.enumerate() {
         for &span in spans {
-            let mut wall = |heights: Range<i32>| {
+            let mut wall = |heights: Range<i32>, light: FarLight| {
                 if !heights.is_empty() {
+                    let material = span.material(side, columns.slopes[first + x]);
                     builder.wall(
                         side,
                         [x, z],
                         heights,
-                        span.material(side, columns.slopes[first + x]),
+                        material.in_light(light.on_side_of(span.light)),
                     );
                 }
             };
-            // Walk up the neighbour, and wall off each gap in it.
+            // Walk up the neighbour, and wall off each gap in it, in the light of that gap.
             let mut from = span.bottom;
+            let mut light = FarLight::OPEN_SKY;
             for other in others.iter().filter(|other| other.hides(span)) {
-                wall(from..other.bottom.min(span.top));
+                wall(from..other.bottom.min(span.top), light);
                 from = from.max(other.top);
+                light = other.light;
             }
-            wall(from..span.top);
+            wall(from..span.top, light);
         }
     }
 }

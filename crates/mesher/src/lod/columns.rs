@@ -3,8 +3,9 @@
 use cuesta_world::{BlockBox, Face, Samples, Span, Spans};
 
 use super::{
+    far_light::FarLight,
     far_mesh::{Material, pack_color, pack_slope},
-    rim::{GroundSkirt, OverhangSkirt},
+    rim::{GroundSkirt, Skirt},
 };
 
 pub(super) const FLOOR: i32 = BlockBox::WORLD.min().y;
@@ -20,6 +21,8 @@ pub(super) struct BlockSpan {
     top_color: u16,
     side_color: u16,
     alpha: u8,
+    /// Of the air over it.
+    pub(super) light: FarLight,
 }
 
 impl BlockSpan {
@@ -35,11 +38,12 @@ impl BlockSpan {
     #[inline]
     pub(super) fn material(self, face: Face, slope: u8) -> Material {
         let color = if face == Face::PosY { self.top_color } else { self.side_color };
-        if self.is_liquid() {
+        let material = if self.is_liquid() {
             Material::liquid(color, self.alpha, self.top - self.bottom)
         } else {
-            Material { color, detail: slope, liquid: false }
-        }
+            Material::solid(color, slope)
+        };
+        material.in_light(self.light)
     }
 }
 
@@ -68,11 +72,11 @@ impl Columns {
         self.slopes.resize(samples.count(), FLAT);
 
         let columns = surveyed.columns().chain(std::iter::repeat(&[][..]));
-        for ((ground, end), column) in
-            self.grounds.iter_mut().zip(&mut self.starts[1..]).zip(columns)
+        for (index, ((ground, end), column)) in
+            self.grounds.iter_mut().zip(&mut self.starts[1..]).zip(columns).enumerate()
         {
             *ground = FLOOR;
-            for span in column {
+            for (span, light) in column.iter().zip(surveyed.lights(index)) {
                 let [r, g, b, alpha] = span.color;
                 let bottom = whole_blocks(span.bottom);
                 let top = whole_blocks(span.top);
@@ -84,6 +88,7 @@ impl Columns {
                         top_color: pack_color([r, g, b]),
                         side_color: pack_color(span.side_color),
                         alpha,
+                        light: FarLight::new(light),
                     });
                 }
             }
@@ -119,27 +124,31 @@ impl Columns {
         &self,
         index: usize,
         side: Face,
-        add: &mut dyn FnMut(OverhangSkirt),
+        add: &mut dyn FnMut(Skirt),
     ) -> GroundSkirt {
-        for (n, own) in self.at(index).iter().enumerate() {
+        let spans = self.at(index);
+        let mut under = FarLight::DARK;
+        for (n, own) in spans.iter().enumerate() {
             for other in self.beside(index, side).iter().skip(usize::from(n == 0)) {
                 let heights = own.bottom.max(other.bottom)..own.top.min(other.top);
                 if !own.is_liquid() && !other.is_liquid() && !heights.is_empty() {
-                    add(OverhangSkirt {
-                        heights,
-                        material: own.material(side, self.slopes[index]),
-                    });
+                    add(Skirt { heights, material: own.material(side, self.slopes[index]), under });
                 }
             }
+            under = own.light;
         }
         let ground = |spans: &[BlockSpan]| spans.first().copied().filter(|span| !span.is_liquid());
-        ground(self.at(index)).map_or(GroundSkirt::NONE, |own| GroundSkirt {
+        let Some(own) = ground(spans) else { return GroundSkirt::NONE };
+        let hidden_to = ground(self.beside(index, side)).map_or(own.bottom, |other| other.top);
+        GroundSkirt {
             top: own.top,
-            unwalled: own.bottom
-                ..ground(self.beside(index, side))
-                    .map_or(own.bottom, |other| other.top.min(own.top)),
-            material: own.material(side, self.slopes[index]),
-        })
+            open_from: spans.iter().rfind(|span| !span.is_liquid()).unwrap_or(&own).top,
+            skirt: Skirt {
+                heights: own.bottom..hidden_to.min(own.top),
+                material: own.material(side, self.slopes[index]),
+                under: FarLight::DARK,
+            },
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use cuesta_kernel::internal::Buffer;
 use cuesta_layout::far_quad as layout;
 use cuesta_world::Face;
 
-use crate::Layer;
+use crate::{FarLight, Layer};
 
 /// A face of one far column, or the level top of several in a row along x.
 ///
@@ -106,6 +106,7 @@ const fn pack_liquid(alpha: u8, depth: u8) -> u8 {
 #[derive(Clone, Debug)]
 pub struct FarMesh {
     pub(super) quads: Buffer<FarQuad>,
+    pub(super) lights: Vec<FarLight>,
     /// Where each direction ends among the solid quads, and then among the liquid ones.
     pub(super) ends: [u32; 12],
     pub(super) heights: Range<i32>,
@@ -115,6 +116,11 @@ impl FarMesh {
     /// Every quad.
     pub fn quads(&self) -> &[FarQuad] {
         &self.quads
+    }
+
+    /// The light on each quad, or nothing if they are all under the open sky.
+    pub fn lights(&self) -> &[FarLight] {
+        &self.lights
     }
 
     /// Where in [`FarMesh::quads`] the quads of one layer and direction are. None is cut-out.
@@ -137,6 +143,7 @@ pub(super) struct Material {
     /// For a solid, the lie of the land as two signed nibbles. For a liquid, its alpha and depth.
     pub(super) detail: u8,
     pub(super) liquid: bool,
+    pub(super) light: FarLight,
 }
 
 impl Material {
@@ -144,19 +151,38 @@ impl Material {
     #[inline]
     pub(super) fn liquid(color: u16, alpha: u8, depth: i32) -> Self {
         let fifteenths = (alpha.saturating_add(8) / 17).clamp(1, 14);
-        Self { color, detail: pack_liquid(fifteenths, depth.min(DEEPEST) as u8), liquid: true }
+        Self {
+            liquid: true,
+            ..Self::solid(color, pack_liquid(fifteenths, depth.min(DEEPEST) as u8))
+        }
+    }
+
+    #[inline]
+    pub(super) const fn solid(color: u16, slope: u8) -> Self {
+        Self { color, detail: slope, liquid: false, light: FarLight::OPEN_SKY }
+    }
+
+    #[inline]
+    pub(super) fn in_light(self, light: FarLight) -> Self {
+        Self { light, ..self }
     }
 }
 
 /// Collects faces in any order. Their heights are absolute until the base is known.
 #[derive(Default)]
 pub(super) struct Builder {
-    groups: [Vec<(i32, FarQuad)>; 12],
+    groups: [Vec<Placed>; 12],
+}
+
+struct Placed {
+    y: i32,
+    quad: FarQuad,
+    light: FarLight,
 }
 
 impl Builder {
     #[inline]
-    fn group(&mut self, face: Face, material: Material) -> &mut Vec<(i32, FarQuad)> {
+    fn group(&mut self, face: Face, material: Material) -> &mut Vec<Placed> {
         &mut self.groups[6 * usize::from(material.liquid) + face.index()]
     }
 
@@ -171,16 +197,17 @@ impl Builder {
     ) {
         let quad = FarQuad::new(face, column, 1, material);
         let group = self.group(face, material);
-        if let Some((last_y, last)) = group.last_mut() {
+        if let Some(Placed { y: last_y, quad: last, light }) = group.last_mut() {
             // In one comparison, since on a slope each part of it is a coin toss.
             let continued =
                 [last.0[0] + layout::X.put(last.length()), last.0[1] & !layout::EXTENT.mask()];
-            if (*last_y == y) & (continued == quad.0) & (column[0] > 0) {
+            if (*last_y == y) & (continued == quad.0) & (column[0] > 0) & (*light == material.light)
+            {
                 last.0[1] += layout::EXTENT.put(1);
                 return;
             }
         }
-        group.push((y, quad));
+        group.push(Placed { y, quad, light: material.light });
     }
 
     /// Adds a side, as several quads if it is too tall for one.
@@ -195,7 +222,8 @@ impl Builder {
         let mut y = heights.start.max(heights.end - RANGE);
         while y < heights.end {
             let length = TALLEST.min(heights.end - y);
-            self.group(face, material).push((y, FarQuad::new(face, column, length, material)));
+            let quad = FarQuad::new(face, column, length, material);
+            self.group(face, material).push(Placed { y, quad, light: material.light });
             y += length;
         }
     }
@@ -204,20 +232,28 @@ impl Builder {
     pub(super) fn finish(&mut self, mut quads: Buffer<FarQuad>) -> FarMesh {
         let mut low = i32::MAX;
         let mut high = i32::MIN;
+        let mut has_light = false;
         for (index, group) in self.groups.iter().enumerate() {
             let is_side = Face::ALL[index % 6].axis() != 1;
-            for &(y, quad) in group {
+            for &Placed { y, quad, light } in group {
+                has_light |= light != FarLight::OPEN_SKY;
                 let rise = if is_side { quad.length() as i32 } else { 0 };
                 low = low.min(y);
                 high = high.max(y + rise);
             }
         }
         let base = low.max(high.saturating_sub(RANGE));
-        quads.reserve_exact(self.groups.iter().map(Vec::len).sum());
+        let count = self.groups.iter().map(Vec::len).sum();
+        let mut lights = Vec::new();
+        if has_light {
+            lights.reserve_exact(count);
+            self.groups.iter().for_each(|group| lights.extend(group.iter().map(|it| it.light)));
+        }
+        quads.reserve_exact(count);
         let ends = self.groups.each_mut().map(|group| {
-            quads.extend(group.drain(..).map(|(y, quad)| quad.at_y((y - base).max(0))));
+            quads.extend(group.drain(..).map(|it| it.quad.at_y((it.y - base).max(0))));
             quads.len() as u32
         });
-        FarMesh { quads, ends, heights: base.min(high)..high }
+        FarMesh { quads, lights, ends, heights: base.min(high)..high }
     }
 }

@@ -1,12 +1,13 @@
 //! Levels of detail: the meshes of the quadtree's tiles, and the seams between levels.
 //!
 //! `columns` rounds a survey's spans to whole blocks, and `blocky` turns those into the packed quads
-//! of `far_mesh`. `plain` and `plain_mesh` do the same faster, for a tile that is only ground and sea,
+//! of `far_mesh`, each with a `far_light`. `plain` and `plain_mesh` do the same faster, for a tile that is only ground and sea,
 //! with the help of `row_mask` and `sorted_builder`. `smooth` makes a height grid instead. `rim` keeps a
 //! tile's border, and makes the skirts that close the gaps towards other levels.
 
 mod blocky;
 mod columns;
+mod far_light;
 mod far_mesh;
 mod plain;
 mod plain_mesh;
@@ -19,6 +20,7 @@ use cuesta_world::{Face, Samples, Spans, TilePos};
 
 pub(crate) use self::rim::Seam;
 pub use self::{
+    far_light::FarLight,
     far_mesh::{FarMesh, FarQuad},
     rim::Rim,
     smooth::SmoothMesh,

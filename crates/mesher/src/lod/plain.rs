@@ -7,8 +7,9 @@ use cuesta_world::{Face, Span, Spans};
 
 use super::{
     columns::{CEILING, FLOOR, find_slopes, whole_blocks},
+    far_light::FarLight,
     far_mesh::{Material, pack_color},
-    rim::GroundSkirt,
+    rim::{GroundSkirt, Skirt},
 };
 
 /// A tile is surveyed with one more column on every side.
@@ -49,7 +50,7 @@ struct Surveyed {
 impl PlainTile {
     /// Takes in a survey of 66×66 columns, or returns `None` if that is not plain.
     pub(super) fn read(&mut self, spans: &Spans, spacing: u32) -> Option<&Self> {
-        let floor = spans.column(0).first()?.bottom;
+        let floor = spans.column(0).first().filter(|_| !spans.has_light())?.bottom;
         let water = spans.columns().find_map(|column| column.get(1));
         self.surveyed.copy(spans, floor, water)?;
 
@@ -77,7 +78,7 @@ impl PlainTile {
         let colors = if face == Face::PosY { &self.top_colors } else { &self.side_colors };
         let colors = row(colors, first);
         let slopes = row(&self.slopes, first);
-        |x| Material { color: colors[x], detail: slopes[x], liquid: false }
+        |x| Material::solid(colors[x], slopes[x])
     }
 
     /// The skirt of a column on a tile's side.
@@ -85,11 +86,11 @@ impl PlainTile {
         let top = self.grounds[index];
         GroundSkirt {
             top,
-            unwalled: self.floor..top.min(self.grounds[beside(index, side)]),
-            material: Material {
-                color: self.side_colors[index],
-                detail: self.slopes[index],
-                liquid: false,
+            open_from: top,
+            skirt: Skirt {
+                heights: self.floor..top.min(self.grounds[beside(index, side)]),
+                material: Material::solid(self.side_colors[index], self.slopes[index]),
+                under: FarLight::DARK,
             },
         }
     }

@@ -4,6 +4,8 @@
 //! different levels do not, and a fixed skirt cannot make up for that: no depth is enough for every
 //! cliff, and a deep one is all overdraw. So each tile keeps the heights along its sides, and
 //! whenever its neighbours change, a small mesh is made that goes exactly down to theirs.
+//!
+//! Chunks may have caves that no survey knows of. So towards them a skirt goes on down, in the dark.
 
 use std::ops::Range;
 
@@ -11,34 +13,48 @@ use cuesta_kernel::internal::Buffer;
 use cuesta_world::{Face, Span, TilePos};
 
 use super::{
-    FarMesh, SmoothMesh, along,
+    FarLight, FarMesh, SmoothMesh, along,
     far_mesh::{Builder, Material},
 };
 use crate::GridVertex;
+
+/// How far under the ground, and under y = 0, a skirt closes the caves of chunks.
+const CAVE_DEPTH: i32 = 256;
+
+/// The part of a span's outer face that its tile's mesh left out, as hidden at its own level.
+#[derive(Clone, Debug)]
+pub(super) struct Skirt {
+    pub(super) heights: Range<i32>,
+    /// In the light of the air over the span.
+    pub(super) material: Material,
+    /// The light of the air under the span.
+    pub(super) under: FarLight,
+}
 
 /// What a seam needs to hang a skirt from the ground of one column on a blocky tile's side.
 #[derive(Clone, Debug)]
 pub(super) struct GroundSkirt {
     pub(super) top: i32,
-    /// The part of its outer face that the tile's mesh left out, as hidden at its own level.
-    pub(super) unwalled: Range<i32>,
-    pub(super) material: Material,
+    /// The top of the column's highest solid, over which it is open to the sky.
+    pub(super) open_from: i32,
+    pub(super) skirt: Skirt,
 }
 
 impl GroundSkirt {
     pub(super) const NONE: Self = Self {
         top: i32::MIN,
-        unwalled: 0..0,
-        material: Material { color: 0, detail: 0, liquid: false },
+        open_from: i32::MIN,
+        skirt: Skirt { heights: 0..0, material: Material::solid(0, 0), under: FarLight::DARK },
     };
 }
 
-/// A part of a bridge, a roof or the like whose outer face the tile's mesh left out. Another level
-/// draws such things at another width, so a seam always closes them.
-#[derive(Clone, Debug)]
-pub(super) struct OverhangSkirt {
-    pub(super) heights: Range<i32>,
-    pub(super) material: Material,
+/// What the tiles of other levels have beyond one column of a side.
+#[derive(Clone, Copy)]
+struct Beyond {
+    /// How low their ground gets, and how low the open sky reaches.
+    lowest: i32,
+    open_from: i32,
+    has_chunks: bool,
 }
 
 /// The ground along a tile's four sides, from which [`Rim::seam`] makes its skirts.
@@ -54,13 +70,14 @@ pub struct Rim {
     overhangs: Vec<Overhang>,
 }
 
-/// A [`OverhangSkirt`], and where on the rim it is.
+/// The skirt of a bridge, a roof or the like, and where on the rim it is. Another level draws such things
+/// at another width, so a seam always closes them.
 #[derive(Clone, Debug)]
 struct Overhang {
     side: Face,
     /// Its column, counted along that side.
     place: usize,
-    skirt: OverhangSkirt,
+    skirt: Skirt,
 }
 
 /// A tile's skirts, in the form of the tile's own mesh.
@@ -69,8 +86,8 @@ pub(crate) enum Seam {
     Smooth(SmoothMesh),
 }
 
-/// For each side that has a neighbour of another level: how low its ground gets beyond each column.
-type Lows = [Option<[i32; 64]>; 4];
+/// For each side that has a neighbour of another level, and each column along it.
+type Lows = [Option<[Beyond; 64]>; 4];
 
 /// In the order of [`TilePos::SIDES`].
 #[derive(Clone, Debug)]
@@ -87,7 +104,7 @@ fn side_index(side: Face) -> usize {
 impl Rim {
     pub(super) fn blocky(
         tile: TilePos,
-        mut ground_skirt: impl FnMut(Face, usize, &mut dyn FnMut(OverhangSkirt)) -> GroundSkirt,
+        mut ground_skirt: impl FnMut(Face, usize, &mut dyn FnMut(Skirt)) -> GroundSkirt,
     ) -> Self {
         let mut overhangs = Vec::new();
         let sides = TilePos::SIDES.map(|side| {
@@ -113,13 +130,18 @@ impl Rim {
         }
     }
 
-    /// How low the ground gets along the `i`th 64th of a side.
-    fn lowest(&self, side: Face, i: usize) -> i32 {
+    /// What it has along the `i`th 64th of a side.
+    fn seen_from_outside(&self, side: Face, i: usize) -> Beyond {
         match &self.sides {
-            Sides::Blocky(sides) => sides[side_index(side)][i].top,
+            Sides::Blocky(sides) => {
+                let GroundSkirt { top, open_from, .. } = sides[side_index(side)][i];
+                Beyond { lowest: top, open_from, has_chunks: self.tile.level() == 0 }
+            }
             Sides::Smooth(sides) => {
                 let ends = &sides[side_index(side)][i..=i + 1];
-                Span::round(ends[0].position[1].min(ends[1].position[1])).saturating_sub(1)
+                let lowest =
+                    Span::round(ends[0].position[1].min(ends[1].position[1])).saturating_sub(1);
+                Beyond { lowest, open_from: lowest, has_chunks: false }
             }
         }
     }
@@ -141,11 +163,16 @@ impl Rim {
             // Walk the shared stretch in steps of the finer tile.
             let axis = 1 - side.axis() / 2;
             let finer = if other.tile.level() < self.tile.level() { other.tile } else { self.tile };
-            let lows = lows[side_index(side)].get_or_insert([i32::MAX; 64]);
+            let nothing = Beyond { lowest: i32::MAX, open_from: i32::MAX, has_chunks: false };
+            let lows = lows[side_index(side)].get_or_insert([nothing; 64]);
             for at in (0..64).map(|step| finer.origin()[axis] + step * i64::from(finer.spacing())) {
                 let [ours, theirs] = [self, other]
                     .map(|rim| ((at - rim.tile.origin()[axis]) >> rim.tile.level()) as usize & 63);
-                lows[ours] = lows[ours].min(other.lowest(side.opposite(), theirs));
+                let (all, new) =
+                    (&mut lows[ours], other.seen_from_outside(side.opposite(), theirs));
+                all.lowest = all.lowest.min(new.lowest);
+                all.open_from = all.open_from.min(new.open_from);
+                all.has_chunks |= new.has_chunks;
             }
         }
         lows
@@ -155,23 +182,42 @@ impl Rim {
         let mut builder = Builder::default();
         for side in TilePos::SIDES {
             let Some(lows) = &lows[side_index(side)] else { continue };
-            for (i, skirt) in sides[side_index(side)].iter().enumerate() {
+            for (i, GroundSkirt { skirt, .. }) in sides[side_index(side)].iter().enumerate() {
                 // One block further, so that no light shows where the two grounds are level.
-                let bottom = skirt.unwalled.start.max(lows[i].saturating_sub(1));
-                builder.wall(side, along(side, i, 63), bottom..skirt.unwalled.end, skirt.material);
+                let bottom = skirt.heights.start.max(lows[i].lowest.saturating_sub(1));
+                let shown = Skirt { heights: bottom..skirt.heights.end, ..skirt.clone() };
+                self.hang(&shown, side, i, lows[i], &mut builder);
+                if lows[i].has_chunks {
+                    let top = bottom.min(skirt.heights.end);
+                    let caves = skirt.heights.start.max(top.min(0).saturating_sub(CAVE_DEPTH))..top;
+                    let material = skirt.material.in_light(FarLight::DARK);
+                    builder.wall(side, along(side, i, 63), caves, material);
+                }
             }
         }
         for Overhang { side, place, skirt } in &self.overhangs {
-            if lows[side_index(*side)].is_some() {
-                builder.wall(
-                    *side,
-                    along(*side, *place, 63),
-                    skirt.heights.clone(),
-                    skirt.material,
-                );
+            if let Some(lows) = &lows[side_index(*side)] {
+                self.hang(skirt, *side, *place, lows[*place], &mut builder);
             }
         }
         builder.finish(Buffer::default())
+    }
+
+    /// Adds a skirt. Where the neighbour has a roof, each end is lit by the air there, and the middle is
+    /// dark: it can be seen only from a cave that this tile lacks.
+    fn hang(&self, skirt: &Skirt, side: Face, i: usize, beyond: Beyond, builder: &mut Builder) {
+        let Range { start: bottom, end: top } = skirt.heights;
+        let end_length = 4 + 2 * self.tile.spacing() as i32;
+        let lit_from = beyond.open_from.saturating_sub(1).min(top - end_length).max(bottom);
+        let has_air_under = skirt.under != FarLight::DARK;
+        let dark_from = lit_from.min(bottom + if has_air_under { end_length } else { 0 });
+        for (heights, light) in [
+            (bottom..dark_from, skirt.under),
+            (dark_from..lit_from, FarLight::DARK),
+            (lit_from..top, skirt.material.light),
+        ] {
+            builder.wall(side, along(side, i, 63), heights, skirt.material.in_light(light));
+        }
     }
 
     fn smooth_skirts(&self, sides: &[[GridVertex; 65]; 4], lows: &Lows) -> SmoothMesh {
@@ -181,7 +227,7 @@ impl Rim {
             let top = sides[side_index(side)];
             let mut bottom = top;
             for (i, vertex) in bottom.iter_mut().enumerate() {
-                let low = lows[i.saturating_sub(1)].min(lows[i.min(63)]) as f32;
+                let low = lows[i.saturating_sub(1)].lowest.min(lows[i.min(63)].lowest) as f32;
                 vertex.position[1] =
                     vertex.position[1].min(low) - 1.0 - self.tile.spacing() as f32 / 8.0;
             }

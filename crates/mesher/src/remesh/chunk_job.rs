@@ -1,10 +1,11 @@
 //! The work on one chunk: its mesh, its light, or both.
 
 use cuesta_world::{
-    ChunkPos, LocalPos, Snapshot, World,
+    ChunkPos, ColumnPos, LocalPos, Snapshot, World,
     internal::{LightParts, LightSnapshot, Octants},
 };
 
+use super::shade::ShadeWatch;
 use crate::{Mesh, MeshOptions, Mesher};
 
 /// What is out of date in a chunk.
@@ -26,13 +27,18 @@ pub(super) enum Input {
 }
 
 impl Input {
-    /// `None` unless the chunk and its neighbours are loaded.
-    pub(super) fn take(world: &World, pos: ChunkPos, is_lit: bool) -> Option<Self> {
-        if is_lit {
-            LightSnapshot::take(world, pos).map(Self::Lit)
-        } else {
-            world.snapshot(pos).map(Self::Unlit)
-        }
+    /// `None` unless the chunk and its neighbours are loaded. It is lit if there is a `shade`.
+    pub(super) fn take(
+        world: &World,
+        pos: ChunkPos,
+        shade: Option<&mut ShadeWatch>,
+    ) -> Option<Self> {
+        Some(match shade {
+            Some(shade) => {
+                Self::Lit(LightSnapshot::take(world, pos)?.with_shelter(shade.shelter(world, pos)))
+            }
+            None => Self::Unlit(world.snapshot(pos)?),
+        })
     }
 }
 
@@ -42,8 +48,8 @@ pub(super) struct ChunkJob {
     /// A job whose snapshot was taken later has a higher one.
     pub(super) version: u64,
     pub(super) stale: Stale,
-    /// The octants that had faces, and those that had light, when the snapshot was taken.
-    pub(super) with_faces: Octants,
+    /// The octants that needed light, and those that had it, when the snapshot was taken.
+    pub(super) to_light: Octants,
     pub(super) lit: Octants,
 }
 
@@ -58,7 +64,8 @@ pub(super) struct Made {
 #[derive(Debug, Default)]
 pub(super) struct NewMesh {
     pub(super) mesh: Mesh,
-    pub(super) with_faces: Octants,
+    /// The octants that have faces, or are air that a prop may be in.
+    pub(super) to_light: Octants,
 }
 
 #[derive(Debug)]
@@ -66,8 +73,11 @@ pub(super) struct NewLight {
     pub(super) parts: LightParts,
     /// The octants whose old light no longer holds.
     pub(super) outdated: Octants,
-    /// Those of them that have faces, and so were given new light.
+    /// Those of them that need light, and so were given new light.
     pub(super) flooded: Octants,
+    /// The fingerprint of the chunk's soft shade, and the columns that it lacked for that.
+    pub(super) shade: u64,
+    pub(super) missing: Vec<ColumnPos>,
 }
 
 impl ChunkJob {
@@ -77,20 +87,22 @@ impl ChunkJob {
             Input::Lit(snapshot) => snapshot,
             Input::Unlit(blocks) => {
                 let mesh =
-                    NewMesh { mesh: mesher.recycled(blocks, options), with_faces: Octants::NONE };
+                    NewMesh { mesh: mesher.recycled(blocks, options), to_light: Octants::NONE };
                 return Made { version, mesh: Some(mesh), light: None };
             }
         };
         let mesh = self.stale.mesh.then(|| {
             let mesh = mesher.recycled(snapshot.blocks(), options);
-            NewMesh { with_faces: octants_with_faces(&mesh), mesh }
+            NewMesh { to_light: octants_with_faces(&mesh) | snapshot.air_octants(), mesh }
         });
-        let with_faces = mesh.as_ref().map_or(self.with_faces, |new| new.with_faces);
-        let flooded = with_faces & (self.stale.light | !self.lit);
+        let to_light = mesh.as_ref().map_or(self.to_light, |new| new.to_light);
+        let flooded = to_light & (self.stale.light | !self.lit);
         let light = NewLight {
             parts: snapshot.flood(flooded),
             outdated: self.stale.light | flooded,
             flooded,
+            shade: snapshot.shade_fingerprint(),
+            missing: snapshot.missing_columns().to_vec(),
         };
         Made { version, mesh, light: Some(light) }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use cuesta_world::{
     ChunkLight, ChunkPos, ColumnPos,
-    internal::{LightParts, Octants},
+    internal::{AirBricks, LightParts, LightSnapshot, Octants},
 };
 
 use super::chunk_job::{ChunkJob, Input, Made, NewLight, Stale};
@@ -16,12 +16,19 @@ struct ChunkState {
     /// The size of its mesh, once it has one.
     mesh_bytes: Option<usize>,
     mesh_version: u64,
-    with_faces: Octants,
+    to_light: Octants,
     light: ChunkLight,
     /// The octants whose light has been worked out.
     lit: Octants,
     light_versions: [u64; 8],
+    /// Of the depths and of `shade`.
     depths_version: u64,
+    /// The newest fingerprint of its soft shade, and the one that each octant was lit with.
+    shade: u64,
+    octant_shades: [u64; 8],
+    /// As of its last job.
+    is_sheltered: bool,
+    air_bricks: Option<AirBricks>,
 }
 
 impl ChunkState {
@@ -36,6 +43,7 @@ impl ChunkState {
             if version > self.light_versions[octant] {
                 self.light_versions[octant] = version;
                 parts.octants[octant] = new.parts.octants[octant].take();
+                self.octant_shades[octant] = new.shade;
                 let only = Octants::only(octant);
                 self.lit = (self.lit & !only) | (new.flooded & only);
             }
@@ -43,12 +51,16 @@ impl ChunkState {
         if version > self.depths_version {
             self.depths_version = version;
             parts.depths = new.parts.depths;
+            self.shade = new.shade;
         }
 
-        // Light is kept only where there are faces for it to fall on.
-        self.lit = self.lit & self.with_faces;
-        (!self.lit).iter().for_each(|octant| parts.octants[octant] = None);
-        if self.with_faces.is_empty() {
+        // Light is kept only where it is needed. Where its shade is old, it is shown until it is renewed.
+        self.lit = self.lit & self.to_light;
+        (!self.to_light).iter().for_each(|octant| parts.octants[octant] = None);
+        for octant in (0..8).filter(|&octant| self.octant_shades[octant] != self.shade) {
+            self.lit = self.lit & !Octants::only(octant);
+        }
+        if self.to_light.is_empty() {
             parts.depths = None;
         }
         let light = parts.assemble();
@@ -64,11 +76,12 @@ pub(super) struct MeshedColumn {
     chunks: BTreeMap<i32, ChunkState>,
     /// Until a held column is revealed, its meshes wait here.
     held: Option<BTreeMap<i32, Mesh>>,
+    pub(super) has_been_sheltered: bool,
 }
 
 impl MeshedColumn {
     pub(super) fn held() -> Self {
-        Self { chunks: BTreeMap::new(), held: Some(BTreeMap::new()) }
+        Self { held: Some(BTreeMap::new()), ..Self::default() }
     }
 
     pub(super) fn is_held(&self) -> bool {
@@ -78,6 +91,20 @@ impl MeshedColumn {
     /// The heights of the chunks that have had a job.
     pub(super) fn heights(&self) -> impl Iterator<Item = i32> {
         self.chunks.keys().copied()
+    }
+
+    /// The heights of the chunks that may have soft shade.
+    pub(super) fn sheltered(&self) -> impl Iterator<Item = i32> {
+        self.chunks.iter().filter(|(_, chunk)| chunk.is_sheltered).map(|(&y, _)| y)
+    }
+
+    /// Takes note of what a chunk is about to be lit from. Returns whether its bricks of air are other
+    /// than they were the last time.
+    pub(super) fn will_light(&mut self, y: i32, snapshot: &LightSnapshot) -> bool {
+        let chunk = self.chunks.entry(y).or_default();
+        chunk.is_sheltered = snapshot.has_shelter();
+        self.has_been_sheltered |= chunk.is_sheltered;
+        chunk.air_bricks.replace(snapshot.air_bricks()) != Some(snapshot.air_bricks())
     }
 
     pub(super) fn is_meshed(&self) -> bool {
@@ -102,17 +129,17 @@ impl MeshedColumn {
         let chunk = self.chunks.entry(y).or_default();
         // With no earlier result to build on, it does all.
         let stale = if chunk.mesh_bytes.is_some() { stale } else { Stale::ALL };
-        ChunkJob { input, version, stale, with_faces: chunk.with_faces, lit: chunk.lit }
+        ChunkJob { input, version, stale, to_light: chunk.to_light, lit: chunk.lit }
     }
 
     /// Takes in what is newer in a result, and unless the column is held, adds that to a batch. Returns
-    /// the octants that are left with faces and no light, as when a job was overtaken.
+    /// the octants that are left without the light that they need, as when a job was overtaken.
     pub(super) fn take_result(&mut self, pos: ChunkPos, made: Made, batch: &mut Batch) -> Octants {
         let chunk = self.chunks.entry(pos.y).or_default();
         if let Some(new) = made.mesh.filter(|_| made.version > chunk.mesh_version) {
             chunk.mesh_version = made.version;
             chunk.mesh_bytes = Some(new.mesh.bytes());
-            chunk.with_faces = new.with_faces;
+            chunk.to_light = new.to_light;
             match &mut self.held {
                 Some(held) => drop(held.insert(pos.y, new.mesh)),
                 None => batch.set(MeshId::Chunk(pos), MeshData::Blocks(new.mesh)),
@@ -122,7 +149,7 @@ impl MeshedColumn {
         if chunk.take_light(light, made.version) && self.held.is_none() {
             batch.set(MeshId::Light(pos), MeshData::Light(chunk.light.clone()));
         }
-        chunk.with_faces & !chunk.lit
+        chunk.to_light & !chunk.lit
     }
 
     /// Adds all that has been held back to a batch.

@@ -4,16 +4,18 @@
 //! wave        edited chunks, meshed together so that they change in one batch
 //! chunk_job   the work on one chunk
 //! column      what has been made so far, and which result is the newest
+//! shade       when soft shade must be looked at again
 //! ```
 
 mod chunk_job;
 mod column;
+mod shade;
 mod wave;
 
 use std::{cmp::Reverse, time::Duration};
 
 use cuesta_world::{
-    BlockBox, ChangeSet, ChunkPos, ColumnPos, FeedDetail, FeedReader, World,
+    BlockBox, ChangeSet, ChunkPos, ColumnChange, ColumnPos, FeedDetail, FeedReader, World,
     glam::DVec3,
     internal::{LightSnapshot, Octants},
 };
@@ -22,6 +24,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::{
     chunk_job::{ChunkJob, Input, Made, NewMesh, Stale},
     column::MeshedColumn,
+    shade::ShadeWatch,
     wave::Waves,
 };
 use crate::{Batch, JobPanic, Jobs, MeshOptions, Pool, Priority};
@@ -77,6 +80,7 @@ pub struct Remesher {
     waiting: FxHashSet<ColumnPos>,
     recorded: Waves,
     direct: Waves,
+    shade: ShadeWatch,
     /// Held columns that are not fully meshed yet.
     unfinished: FxHashSet<ColumnPos>,
     ready: Vec<Batch>,
@@ -99,6 +103,7 @@ impl Remesher {
             waiting: FxHashSet::default(),
             recorded: Waves::default(),
             direct: Waves::default(),
+            shade: ShadeWatch::default(),
             unfinished: FxHashSet::default(),
             ready: Vec::new(),
             bytes: 0,
@@ -109,6 +114,16 @@ impl Remesher {
     /// swaps them with other meshes.
     pub fn on_request(pool: &Pool, options: MeshOptions) -> Self {
         Self { takes_all: false, ..Self::new(pool, options) }
+    }
+
+    /// From now on it is one that works [on request](Self::on_request). Returns the columns that are
+    /// fully meshed and handed out, which it goes on with, and adds the removal of the rest to a batch.
+    pub fn switch_to_requests(&mut self, batch: &mut Batch) -> Vec<ColumnPos> {
+        self.takes_all = false;
+        let is_shown = |&pos: &ColumnPos| self.is_meshed(pos) && !self.columns[&pos].is_held();
+        let (shown, rest): (Vec<_>, Vec<_>) = self.columns.keys().copied().partition(is_shown);
+        rest.into_iter().for_each(|pos| self.release(pos, batch));
+        shown
     }
 
     /// Whether chunks are lit too. By default they are not, and all is as bright as under the sky.
@@ -148,9 +163,14 @@ impl Remesher {
         // The workers can start on a player's edit while the rest is being worked out.
         self.advance_wave(world, Reason::Recorded, focus);
         self.follow_writes(world, &changes, Reason::Direct);
+        self.shade.end_update();
         collected?;
+        for pos in self.shade.take_due(world, &self.columns) {
+            self.direct.next.entry(pos).or_default();
+        }
         self.advance_wave(world, Reason::Direct, focus);
         self.start_columns(world, focus);
+        self.shade.end_update();
         if self.pool.workers() == 0 {
             self.pool.run_jobs(self.inline_budget);
             self.collect()?;
@@ -184,7 +204,8 @@ impl Remesher {
 
     /// How many chunks and columns the last update left to be meshed.
     pub fn pending(&self) -> usize {
-        self.waiting.len() + self.recorded.waiting() + self.direct.waiting() + self.jobs.len()
+        let edited = self.recorded.waiting() + self.direct.waiting();
+        self.waiting.len() + edited + self.jobs.len() + usize::from(self.shade.has_news())
     }
 
     /// How many columns are kept meshed.
@@ -243,6 +264,7 @@ impl Remesher {
         self.unfinished.remove(&column);
         self.recorded.forget(column);
         self.direct.forget(column);
+        self.shade.forget(column);
     }
 
     fn take_on(&mut self, pos: ColumnPos, column: MeshedColumn) {
@@ -277,6 +299,13 @@ impl Remesher {
 
     /// A column can be meshed for as long as it and the eight round it are loaded.
     fn follow_columns(&mut self, world: &World, changes: &ChangeSet) {
+        for &(pos, change) in &changes.columns {
+            match change {
+                ColumnChange::Loaded => self.shade.columns_have_arrived(),
+                ColumnChange::Replaced if self.is_lit => self.shade.air_has_changed(pos),
+                _ => {}
+            }
+        }
         for pos in changes.columns.iter().flat_map(|(pos, _)| pos.with_neighbors()) {
             match (world.surface(pos), self.columns.get(&pos)) {
                 (None, _) => self.forget(pos),
@@ -310,6 +339,11 @@ impl Remesher {
                 self.mark_meshes(world, written, reason);
                 if self.is_lit {
                     self.mark_light(LightSnapshot::reach(world, written), reason);
+                    // In a column that is meshed, its next job finds out whether this is so.
+                    let pos = change.pos.column();
+                    if !self.columns.contains_key(&pos) || self.waiting.contains(&pos) {
+                        self.shade.air_has_changed(pos);
+                    }
                 }
             }
         }
@@ -342,9 +376,21 @@ impl Remesher {
     }
 
     /// Takes a snapshot of a chunk.
-    fn new_job(&mut self, world: &World, pos: ChunkPos, stale: Stale) -> Option<ChunkJob> {
+    fn new_job(
+        &mut self,
+        world: &World,
+        pos: ChunkPos,
+        stale: Stale,
+        reason: Reason,
+    ) -> Option<ChunkJob> {
         let column = self.columns.get_mut(&pos.column())?;
-        let input = Input::take(world, pos, self.is_lit)?;
+        let input = Input::take(world, pos, self.is_lit.then_some(&mut self.shade))?;
+        if let Input::Lit(snapshot) = &input
+            && column.will_light(pos.y, snapshot)
+            && reason != Reason::First
+        {
+            self.shade.air_has_changed(pos.column());
+        }
         self.version += 1;
         Some(column.job(pos.y, input, stale, self.version))
     }
@@ -367,7 +413,7 @@ impl Remesher {
     fn advance_wave(&mut self, world: &World, reason: Reason, focus: DVec3) {
         if self.waves(reason).is_complete() {
             for (pos, stale) in std::mem::take(&mut self.waves(reason).next) {
-                if let Some(job) = self.new_job(world, pos, stale) {
+                if let Some(job) = self.new_job(world, pos, stale, reason) {
                     self.waves(reason).unsent.push((pos, job));
                 }
             }
@@ -408,7 +454,7 @@ impl Remesher {
             // A column can be taller than the queue is long. The rest go with the direct writes.
             self.columns.entry(pos.column()).and_modify(|column| column.expect(pos.y));
             self.direct.next.insert(pos, Stale::ALL);
-        } else if let Some(job) = self.new_job(world, pos, Stale::ALL) {
+        } else if let Some(job) = self.new_job(world, pos, Stale::ALL, Reason::First) {
             self.submit(pos, job, Reason::First, focus);
         }
     }
@@ -445,8 +491,11 @@ impl Remesher {
     /// Makes one batch of these results, but for those of held columns.
     fn publish(&mut self, results: Vec<(ChunkPos, Made)>) {
         let mut batch = Batch::default();
-        for (pos, made) in results {
+        for (pos, mut made) in results {
             let Some(column) = self.columns.get_mut(&pos.column()) else { continue };
+            if let Some(light) = &mut made.light {
+                self.shade.wait_for(pos, std::mem::take(&mut light.missing));
+            }
             self.bytes -= column.chunk_bytes(pos.y);
             let unlit = column.take_result(pos, made, &mut batch);
             self.bytes += column.chunk_bytes(pos.y);

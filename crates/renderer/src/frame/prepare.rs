@@ -179,7 +179,10 @@ impl State {
         let slot = self.slot_of(view.frame);
         let data = &mut self.slots[slot].views[view.index];
         data.write_lighting(lighting);
-        data.write_camera(CameraSlot::Main, view_data(camera, settings, target, sizes));
+        let mut main = view_data(camera, settings, target, sizes);
+        main.daylight_at_eye =
+            self.meshes.lights.at(camera.position()).map_or(1.0, |light| light.x);
+        data.write_camera(CameraSlot::Main, main);
         for (cascade, camera) in shadow_cameras.iter().enumerate() {
             if let Some(camera) = camera {
                 let uniforms = view_data(camera, settings, shadow_target, sizes);

@@ -42,7 +42,7 @@ impl InstanceFormat {
         match self {
             Self::None => &[],
             Self::Meshlet => &[vk::Format::R32G32B32A32_SINT, vk::Format::R32G32B32A32_UINT],
-            Self::Prop => &[vk::Format::R32G32B32A32_SFLOAT; 5],
+            Self::Prop => &[vk::Format::R32G32B32A32_SFLOAT; 6],
         }
     }
 

@@ -29,7 +29,7 @@ pub(crate) struct ViewData {
     pub(crate) meshlet_slots: u32,
     pub(crate) hi_z_start: u32,
     pub(crate) far_depth: f32,
-    pub(crate) spare: u32,
+    pub(crate) daylight_at_eye: f32,
     pub(crate) overlay: [f32; 4],
     pub(crate) overlay_bounds: [f32; 4],
     pub(crate) overlay_lines: Lines,
@@ -84,6 +84,15 @@ impl MeshletData {
 
     pub(crate) fn add_faces(&mut self, faces: u32) {
         self.packed[meshlet::FACES.word] |= meshlet::FACES.put(faces);
+    }
+
+    /// The lowest and the highest corner of its box.
+    pub(crate) fn bounds(&self) -> [IVec3; 2] {
+        let get = |field: cuesta_layout::Field| field.get(self.packed) as i32;
+        [
+            IVec3::new(get(meshlet::LOW_X), self.low_y, get(meshlet::LOW_Z)),
+            IVec3::new(get(meshlet::HIGH_X), self.high_y, get(meshlet::HIGH_Z)),
+        ]
     }
 
     /// It must not have one yet.
@@ -173,7 +182,7 @@ pub(crate) mod tests {
     #[test]
     fn rust_and_the_shaders_agree_on_every_field() {
         assert_same_layout!("View", ViewData: to_clip from_clip eye pixel camera flags outline marker
-            ahead seconds size samples submesh_slots meshlet_slots hi_z_start far_depth spare
+            ahead seconds size samples submesh_slots meshlet_slots hi_z_start far_depth daylight_at_eye
             overlay overlay_bounds overlay_lines box_lines);
         assert_same_layout!("Lines", Lines: color border inner per_cell spare);
         assert_same_layout!("Block", BlockData: first_face face_count paints);

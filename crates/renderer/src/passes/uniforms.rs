@@ -45,7 +45,7 @@ pub(crate) fn view_data(
         submesh_slots: sizes.submeshes,
         meshlet_slots: sizes.meshlets,
         hi_z_start: sizes.hi_z_start(),
-        spare: 0,
+        daylight_at_eye: 1.0,
         overlay: placement.grid,
         overlay_bounds: placement.bounds,
         overlay_lines: lines(overlay.map_or_else(GridStyle::new, |overlay| overlay.style)),

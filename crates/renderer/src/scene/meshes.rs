@@ -10,6 +10,7 @@ use super::{
     ArenaId, Kind,
     arena::Page,
     arenas::Arenas,
+    light_probe::LightProbe,
     meshlets::MeshletBuilder,
     queue::{self, BatchQueue, inserted_bytes},
     resident::{MeshWriter, ResidentMesh, Submesh},
@@ -22,6 +23,7 @@ use crate::{
 pub(crate) struct Meshes {
     pub(crate) arenas: Arenas,
     pub(crate) resident: BTreeMap<MeshId, ResidentMesh>,
+    pub(crate) lights: LightProbe,
     pub(crate) waiting: BatchQueue,
     /// What this frame has replaced. Earlier frames may still be drawing it.
     pub(crate) retired: Vec<ResidentMesh>,
@@ -41,6 +43,7 @@ impl Meshes {
         Self {
             arenas: Arenas::new(),
             resident: BTreeMap::new(),
+            lights: LightProbe::default(),
             waiting: BatchQueue::default(),
             retired: Vec::new(),
             refused: None,
@@ -126,9 +129,12 @@ impl Meshes {
     fn apply(&mut self, upload: &mut UploadContext, batch: &Batch) -> Result<()> {
         let meshes = self.store_all(upload, batch)?;
         batch.remove.iter().for_each(|&id| self.retire(id));
-        for (&(id, _), mesh) in batch.insert.iter().zip(meshes) {
-            self.retire(id);
-            self.insert(id, mesh);
+        for ((id, data), mesh) in batch.insert.iter().zip(meshes) {
+            self.retire(*id);
+            self.insert(*id, mesh);
+            if let (MeshId::Light(pos), MeshData::Light(light)) = (id, data) {
+                self.lights.chunks.insert(*pos, light.clone());
+            }
         }
         for id in queue::ids(batch) {
             if let MeshId::Chunk(pos) | MeshId::Light(pos) = id {
@@ -172,6 +178,9 @@ impl Meshes {
     /// Stops drawing a mesh. Its memory is freed once this frame has finished.
     fn retire(&mut self, id: MeshId) {
         let Some(mesh) = self.resident.remove(&id) else { return };
+        if let MeshId::Light(pos) = id {
+            self.lights.chunks.remove(&pos);
+        }
         for submesh in &mesh.submeshes {
             let Some(slot) = submesh.slot else { continue };
             self.quads -= submesh.quads();

@@ -2,7 +2,7 @@
 //! what is culled. This makes no Vulkan call.
 
 use cuesta_layout::{facet, meshlet, quad};
-use cuesta_mesher::{Facet, FarMesh, FarQuad, Layer, Mesh, MeshData, Quad, SmoothMesh};
+use cuesta_mesher::{Facet, FarLight, FarMesh, FarQuad, Layer, Mesh, MeshData, Quad, SmoothMesh};
 use cuesta_world::Face;
 use glam::IVec3;
 
@@ -18,6 +18,8 @@ pub(super) struct BuiltSubmesh<'a> {
     pub(super) kind: Kind,
     /// Its items: quads, or the vertices of a height grid.
     pub(super) bytes: &'a [u8],
+    /// For far quads that have light: that of each, and one more if their number is odd.
+    pub(super) far_lights: &'a [FarLight],
     pub(super) item_count: u32,
     /// The items from the start of one meshlet to the next.
     pub(super) stride: u32,
@@ -128,6 +130,7 @@ fn sort_key(item: u64, axis: usize) -> u8 {
 #[derive(Default)]
 pub(super) struct MeshletBuilder {
     quads: Vec<u64>,
+    far_lights: Vec<FarLight>,
     solid_facets: Vec<Facet>,
     meshlets: Vec<MeshletData>,
     overhangs: bool,
@@ -150,8 +153,8 @@ impl MeshletBuilder {
                 take(self.translucent(mesh))
             }
             MeshData::Far(mesh) => {
-                take(self.binned(Kind::Far, far_layer(mesh, Layer::Opaque)))?;
-                take(self.binned(Kind::FarTranslucent, far_layer(mesh, Layer::Translucent)))
+                take(self.far(Kind::Far, mesh, Layer::Opaque))?;
+                take(self.far(Kind::FarTranslucent, mesh, Layer::Translucent))
             }
             MeshData::Smooth(mesh) => take(self.strips(mesh)),
             _ => Ok(()),
@@ -160,11 +163,24 @@ impl MeshletBuilder {
 
     /// A counting sort by direction and place, so that each meshlet is small and looks one way.
     fn binned<T: AnyQuad>(&mut self, kind: Kind, quads: &[T]) -> BuiltSubmesh<'_> {
-        self.sort_into_bins(quads);
+        self.sort_into_bins(quads, |_, _| ());
         self.finish(kind)
     }
 
-    fn sort_into_bins<T: AnyQuad>(&mut self, quads: &[T]) {
+    /// The same for a layer of a far mesh, whose lights go with their quads.
+    fn far(&mut self, kind: Kind, mesh: &FarMesh, layer: Layer) -> BuiltSubmesh<'_> {
+        let range = mesh.range(layer, Face::NegX).start..mesh.range(layer, Face::PosZ).end;
+        let quads = &mesh.quads()[range.clone()];
+        let Some(lights) = mesh.lights().get(range) else { return self.binned(kind, quads) };
+        let mut sorted = std::mem::take(&mut self.far_lights);
+        sorted.resize(quads.len().next_multiple_of(2), FarLight::default());
+        self.sort_into_bins(quads, |from, to| sorted[to] = lights[from]);
+        self.far_lights = sorted;
+        self.finish_with_lights(kind)
+    }
+
+    /// `moved` is told where each quad was, and where it goes.
+    fn sort_into_bins<T: AnyQuad>(&mut self, quads: &[T], mut moved: impl FnMut(usize, usize)) {
         let mut counts = [0; BINS];
         for &quad in quads {
             counts[bin_of(quad)] += 1;
@@ -175,8 +191,9 @@ impl MeshletBuilder {
         }
         self.quads.resize(quads.len(), 0);
         let sorted: &mut [T] = bytemuck::cast_slice_mut(&mut self.quads);
-        for &quad in quads {
+        for (index, &quad) in quads.iter().enumerate() {
             let place = &mut next[bin_of(quad)];
+            moved(index, *place);
             sorted[*place] = quad;
             *place += 1;
         }
@@ -189,7 +206,7 @@ impl MeshletBuilder {
         let mut facets = std::mem::take(&mut self.solid_facets);
         facets.clear();
         facets.extend(mesh.facets().iter().filter(|facet| facet.layer() != Layer::Translucent));
-        self.sort_into_bins(&facets);
+        self.sort_into_bins(&facets, |_, _| ());
         self.solid_facets = facets;
         self.allow_for_facets();
         self.finish(Kind::Cutout)
@@ -229,8 +246,14 @@ impl MeshletBuilder {
     }
 
     fn finish(&mut self, kind: Kind) -> BuiltSubmesh<'_> {
+        self.far_lights.clear();
+        self.finish_with_lights(kind)
+    }
+
+    fn finish_with_lights(&mut self, kind: Kind) -> BuiltSubmesh<'_> {
         BuiltSubmesh {
             kind,
+            far_lights: &self.far_lights,
             bytes: bytemuck::cast_slice(&self.quads),
             item_count: self.quads.len() as u32,
             stride: meshlet::QUADS,
@@ -256,6 +279,7 @@ impl MeshletBuilder {
         }
         BuiltSubmesh {
             kind: Kind::Smooth,
+            far_lights: &[],
             bytes: bytemuck::cast_slice(vertices),
             item_count: vertices.len() as u32,
             stride: stride as u32,
@@ -263,8 +287,4 @@ impl MeshletBuilder {
             meshlets: &mut self.meshlets,
         }
     }
-}
-
-fn far_layer(mesh: &FarMesh, layer: Layer) -> &[FarQuad] {
-    &mesh.quads()[mesh.range(layer, Face::NegX).start..mesh.range(layer, Face::PosZ).end]
 }

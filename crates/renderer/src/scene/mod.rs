@@ -15,6 +15,7 @@ mod blocks;
 mod grid_box;
 mod indices;
 mod kinds;
+mod light_probe;
 mod meshes;
 mod meshlets;
 mod mipmaps;

@@ -6,7 +6,11 @@ use bytemuck::{Pod, Zeroable};
 use cuesta_world::srgb;
 use glam::{IVec3, Mat3, Vec3, Vec4};
 
-use super::{Kind, Meshes, resident::Submesh};
+use super::{
+    Kind, Meshes,
+    light_probe::{LightProbe, OPEN_SKY},
+    resident::Submesh,
+};
 use crate::settings::{Camera, Prop};
 
 /// The `Instance` of `prop_instance.wgsl`.
@@ -18,6 +22,8 @@ pub(crate) struct PropInstance {
     tint: [f32; 4],
     /// The camera in the model's own space, and the transform's determinant.
     eye: [f32; 4],
+    /// Sky, red, green and blue.
+    light: [f32; 4],
 }
 
 impl PropInstance {
@@ -32,13 +38,25 @@ impl PropInstance {
             rows,
             tint: srgb::decode(prop.tint).into(),
             eye: eye.into(),
+            light: OPEN_SKY.into(),
         })
+    }
+
+    /// A point of the model, relative to the camera.
+    fn place(&self, in_model: Vec3) -> Vec3 {
+        Vec3::from(self.rows.map(|row| Vec4::from(row).dot(in_model.extend(1.0))))
+    }
+
+    /// Takes the light at the centre of the model's box, or if that is in solid blocks, on its top.
+    fn take_light(&mut self, [low, high]: [Vec3; 2], lights: &LightProbe, camera: &Camera) {
+        let centre = low.midpoint(high);
+        let at = |point: Vec3| lights.at(camera.position() + self.place(point).as_dvec3());
+        self.light = at(centre).or_else(|| at(centre.with_y(high.y))).unwrap_or(OPEN_SKY).into();
     }
 
     /// The centre of one of the model's chunks, relative to the camera.
     fn centre_of(&self, submesh: &Submesh) -> Vec3 {
-        let in_model = (IVec3::from(submesh.data.origin) + 32).as_vec3().extend(1.0);
-        Vec3::from(self.rows.map(|row| Vec4::from(row).dot(in_model)))
+        self.place((IVec3::from(submesh.data.origin) + 32).as_vec3())
     }
 
     /// Whether one of the model's chunks may be in view, or within `margin` of the camera.
@@ -149,9 +167,12 @@ impl PropDraws {
     fn add_group(&mut self, group: &[Prop], meshes: &Meshes, camera: &Camera, margin: f32) {
         let submeshes = meshes.model(group[0].model);
         let first = self.instances.len() as u32;
+        let boxes = submeshes.clone().map(|submesh| submesh.bounds.map(|corner| corner.as_vec3()));
+        let Some(bounds) = boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else { return };
         for prop in group {
-            let Some(instance) = PropInstance::new(prop, camera) else { continue };
+            let Some(mut instance) = PropInstance::new(prop, camera) else { continue };
             if submeshes.clone().any(|submesh| instance.is_wanted(submesh, camera, margin)) {
+                instance.take_light(bounds, &meshes.lights, camera);
                 self.add_instance(prop, instance, submeshes.clone(), camera);
             }
         }

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use cuesta_layout::{draw, instance, meshlet, tint};
-use cuesta_mesher::{Mesh, MeshData, MeshId};
+use cuesta_mesher::{FarLight, Mesh, MeshData, MeshId};
 use cuesta_world::{ChunkLight, ChunkTints, TilePos};
 use glam::{I64Vec3, IVec3};
 use rustc_hash::FxBuildHasher;
@@ -27,6 +27,8 @@ pub(super) struct Submesh {
     pub(super) data: SubmeshData,
     /// Its slot in the table that culling reads. A model's is not culled there, and has none.
     pub(super) slot: Option<u32>,
+    /// For a model's, the lowest and the highest corner of the box round it.
+    pub(super) bounds: [IVec3; 2],
 }
 
 impl Submesh {
@@ -93,8 +95,19 @@ impl MeshWriter<'_, '_> {
         if self.mesh.allocations.is_empty() { Ok(()) } else { Err(error) }
     }
 
+    /// Returns one more than where they start, or 0 if there are none. There must be an even number.
+    fn write_far_lights(&mut self, lights: &[FarLight]) -> Result<u32> {
+        if lights.is_empty() {
+            return Ok(0);
+        }
+        let words = lights.len() as u32 / 2;
+        Ok(self.store(ArenaId::Lights, words, bytemuck::cast_slice(lights))?.start() + 1)
+    }
+
     fn write_submesh(&mut self, source: &MeshData, built: BuiltSubmesh, tints: u32) -> Result<()> {
-        let BuiltSubmesh { kind, bytes, item_count, stride, overhangs, meshlets } = built;
+        let BuiltSubmesh { kind, bytes, far_lights, item_count, stride, overhangs, meshlets } =
+            built;
+        let light = self.write_far_lights(far_lights)?;
         let items = self.store(kind.info().arena, item_count, bytes)?;
         let place = Placement::of(self.id, source, meshlets);
         let mut data = SubmeshData {
@@ -110,10 +123,16 @@ impl MeshWriter<'_, '_> {
             tie_break: (FxBuildHasher.hash_one(self.id) as u32)
                 .wrapping_add(self.mesh.submeshes.len() as u32),
             centre_y: place.centre_y,
+            light,
             ..SubmeshData::default()
         };
         let mut slot = None;
-        if !matches!(self.id, MeshId::Model(..)) {
+        let mut bounds = [IVec3::MAX, IVec3::MIN];
+        if matches!(self.id, MeshId::Model(..)) {
+            for [low, high] in meshlets.iter().map(MeshletData::bounds) {
+                bounds = [bounds[0].min(place.origin + low), bounds[1].max(place.origin + high)];
+            }
+        } else {
             // The slot is filled only once the whole batch is known to fit.
             let index = self.allocate(ArenaId::Submeshes, 1)?.start();
             meshlets.iter_mut().for_each(|meshlet| meshlet.set_submesh(index));
@@ -123,7 +142,7 @@ impl MeshWriter<'_, '_> {
                 .start();
             slot = Some(index);
         }
-        self.mesh.submeshes.push(Submesh { kind, data, slot });
+        self.mesh.submeshes.push(Submesh { kind, data, slot, bounds });
         Ok(())
     }
 

@@ -4,6 +4,8 @@ use glam::{Affine3A, DVec3};
 
 /// One appearance of a model whose meshes were given to the renderer as
 /// [`MeshId::Model`](cuesta_mesher::MeshId::Model).
+///
+/// All of it takes the sky light and the lamplight that the world has at the centre of its box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Prop {

@@ -151,6 +151,27 @@ impl Atlas {
         Ok(AtlasTile(first as u16))
     }
 
+    /// The tile that has the same frames as one of another atlas. It is added if there is none.
+    pub(crate) fn import(
+        &mut self,
+        other: &Self,
+        tile: AtlasTile,
+    ) -> Result<AtlasTile, RegistryError> {
+        let Some(first) = other.textures.get(tile.index()) else { return Ok(self.or_white(None)) };
+        let Animation { frames, rate } = first.animation;
+        let theirs = &other.textures[tile.index()..][..frames.into()];
+        let is_same = |(a, b): (&Texture, &Texture)| {
+            (a.mean, a.animation) == (b.mean, b.animation) && a.image == b.image
+        };
+        let mut runs = self.textures.windows(theirs.len());
+        match runs.position(|ours| ours.iter().zip(theirs).all(is_same)) {
+            Some(index) => Ok(AtlasTile(index as u16)),
+            None if frames == 1 => self.add(&first.image),
+            None => self
+                .add_frames(&theirs.iter().map(|it| (*it.image).clone()).collect::<Vec<_>>(), rate),
+        }
+    }
+
     /// The tile that is made from others in some way. It is made only once.
     pub(crate) fn derive(&mut self, derived: Derived) -> Result<AtlasTile, RegistryError> {
         if let Some(&tile) = self.derived.get(&derived) {

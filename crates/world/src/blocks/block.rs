@@ -295,6 +295,21 @@ impl Block {
         Ok(())
     }
 
+    /// The same block for another atlas.
+    pub(crate) fn with_other_tiles(
+        &self,
+        mut other: impl FnMut(AtlasTile) -> Result<AtlasTile, RegistryError>,
+    ) -> Result<Self, RegistryError> {
+        let mut block = self.clone();
+        let parts = block.model.iter_mut().flat_map(|model| &mut Arc::make_mut(model).parts);
+        let looks = parts.flat_map(|part| part.faces.iter_mut().flatten());
+        let in_model = looks.flat_map(|look| look.tile.iter_mut().chain(&mut look.overlay));
+        for tile in in_model.chain(block.tiles.iter_mut().flatten()) {
+            *tile = other(*tile)?;
+        }
+        Ok(block)
+    }
+
     pub(crate) fn renamed(&self, name: String) -> Self {
         Self { name, ..self.clone() }
     }

@@ -12,6 +12,7 @@ pub(crate) mod atlas;
 pub(crate) mod block;
 mod derived;
 mod extras;
+mod import;
 pub(crate) mod look;
 pub(crate) mod model;
 pub(crate) mod pack;

@@ -389,6 +389,10 @@ impl Registry {
         srgb::encode(self.atlas().mean(self.tile_of(paint)) * srgb::decode(paint.color))
     }
 
+    pub(super) fn atlas_mut(&mut self) -> &mut Atlas {
+        &mut Arc::make_mut(&mut self.0).atlas
+    }
+
     /// The textures.
     #[inline]
     pub fn atlas(&self) -> &Atlas {

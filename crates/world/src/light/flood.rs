@@ -52,7 +52,12 @@ fn extent(mut row: impl FnMut(usize, usize) -> u64) -> Option<[Range<usize>; 2]>
 }
 
 /// Spreads `start`, which has level 15, and `lamps` of lower levels. Only rows in `active` can change.
-fn flood(clear: &Rows, start: Rows, lamps: &[(u8, &Rows)], active: &[Range<usize>; 2]) -> Planes {
+pub(super) fn flood(
+    clear: &Rows,
+    start: Rows,
+    lamps: &[(u8, &Rows)],
+    active: &[Range<usize>; 2],
+) -> Planes {
     let (mut next, mut reached, mut planes) = (start.clone(), start, [(); 4].map(|()| no_rows()));
     for level in (1..=15usize).rev() {
         // Light of this level that is any further out cannot get back to the octant.
@@ -127,13 +132,19 @@ impl<'a> Levels<'a> {
         Self { channels: [sky(around, clear), color(0), color(1), color(2)], clear }
     }
 
-    pub(super) fn at(&self, [x, y, z]: [usize; 3]) -> [u8; 4] {
-        self.channels.each_ref().map(|channel| match channel {
-            Channel::Dark => 0,
-            Channel::Full => 15 * (self.clear[y][z] >> x & 1) as u8,
-            Channel::Varies(planes) => {
+    pub(super) fn at(&self, pos: [usize; 3]) -> [u8; 4] {
+        self.channels.each_ref().map(|channel| channel.at(pos, self.clear))
+    }
+}
+
+impl Channel {
+    pub(super) fn at(&self, [x, y, z]: [usize; 3], clear: &Rows) -> u8 {
+        match self {
+            Self::Dark => 0,
+            Self::Full => 15 * (clear[y][z] >> x & 1) as u8,
+            Self::Varies(planes) => {
                 planes.iter().rfold(0, |level, plane| level << 1 | (plane[y][z] >> x & 1) as u8)
             }
-        })
+        }
     }
 }

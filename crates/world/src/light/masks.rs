@@ -2,9 +2,13 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
+use glam::IVec3;
 use smallvec::SmallVec;
 
-use super::{LightSnapshot, is_clear};
+use super::{
+    LightSnapshot, is_clear,
+    shelter::{Shade, Shelter},
+};
 use crate::{
     Block, BlockId, Chunk,
     storage::chunk::planes_of,
@@ -22,31 +26,44 @@ pub(super) fn no_rows() -> Rows {
 const BAND: usize = 16;
 
 /// Some of a chunk's kinds of block.
-pub(super) struct Selection<'a> {
+pub(crate) struct Selection<'a> {
     chunk: &'a Chunk,
     /// The palette entries that are chosen, and the rest.
     entries: [SmallVec<[usize; 16]>; 2],
-    /// The [`entry_bit`]s of the rest.
+    /// The [`entry_bit`]s of both.
+    chosen: u32,
     others: u32,
 }
 
 impl<'a> Selection<'a> {
-    pub(super) fn new(chunk: &'a Chunk, is_chosen: impl Fn(BlockId) -> bool) -> Self {
-        let mut choice = Self { chunk, entries: Default::default(), others: 0 };
+    pub(crate) fn new(chunk: &'a Chunk, is_chosen: impl Fn(BlockId) -> bool) -> Self {
+        let mut choice = Self { chunk, entries: Default::default(), chosen: 0, others: 0 };
         for (index, &block) in planes_of(chunk).palette.iter().enumerate() {
             let is_other = !is_chosen(block);
             choice.entries[usize::from(is_other)].push(index);
+            choice.chosen |= if is_other { 0 } else { entry_bit(index) };
             choice.others |= if is_other { entry_bit(index) } else { 0 };
         }
         choice
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.entries[0].is_empty()
     }
 
+    /// Whether they are all of a layer or none of it, if that is known without reading it.
+    #[inline]
+    pub(crate) fn fills_layer(&self, y: usize) -> Option<bool> {
+        let present = planes_of(self.chunk).layers[y];
+        if present & self.others == 0 {
+            Some(true)
+        } else {
+            (present & self.chosen == 0).then_some(false)
+        }
+    }
+
     /// Where they are in one layer, by z.
-    pub(super) fn layer(&self, y: usize) -> [u64; 64] {
+    pub(crate) fn layer(&self, y: usize) -> [u64; 64] {
         self.layer_within(y, 0..64)
     }
 
@@ -106,12 +123,43 @@ fn paste(layer: &[u64; 64], x: Piece, z: Piece, into: &mut [u64; 64]) {
 /// The octant itself is blocks 16 to 47 along each axis.
 pub(super) struct Neighborhood<'a> {
     snapshot: &'a LightSnapshot,
+    octant: [usize; 3],
     pieces: [[Piece; 2]; 3],
 }
 
 impl<'a> Neighborhood<'a> {
     pub(super) fn new(snapshot: &'a LightSnapshot, octant: [usize; 3]) -> Self {
-        Self { snapshot, pieces: octant.map(|half| PIECES[half]) }
+        Self { snapshot, octant, pieces: octant.map(|half| PIECES[half]) }
+    }
+
+    /// Its lowest block: x and z in the chunk's column, and y in the world.
+    pub(super) fn origin(&self) -> IVec3 {
+        IVec3::from(self.octant.map(|half| 32 * half as i32 - 16))
+            + IVec3::Y * 64 * self.snapshot.height
+    }
+
+    pub(super) fn shade(&self) -> Option<&'a Shade> {
+        self.snapshot.shelter.as_deref().map(Shelter::shade)
+    }
+
+    /// The clear blocks of a layer over it, at a y of the world.
+    pub(super) fn clear_layer_above(&self, y: i32) -> [u64; 64] {
+        let LightSnapshot { near, overhead, height, .. } = self.snapshot;
+        let [xs, _, zs] = self.pieces;
+        let mut clear = [0; 64];
+        for (x, z) in xs.into_iter().flat_map(|x| zs.map(|z| (x, z))) {
+            let offset = [x.chunk, (y >> 6) - height, z.chunk];
+            let chunk = match offset[1] {
+                ..=1 => Some(near.chunk(offset)),
+                _ => overhead.iter().find(|(at, _)| *at == offset).map(|(_, chunk)| chunk),
+            };
+            let layer = chunk.map_or([u64::MAX; 64], |chunk| {
+                Selection::new(chunk, |block| is_clear(near.registry(), block))
+                    .layer(y as usize & 63)
+            });
+            paste(&layer, x, z, &mut clear);
+        }
+        clear
     }
 
     fn chunks(&self) -> impl Iterator<Item = ([Piece; 3], &'a Chunk)> {
@@ -141,8 +189,8 @@ impl<'a> Neighborhood<'a> {
         let [xs, [_, top], zs] = self.pieces;
         let mut open = [0; 64];
         for (x, z) in xs.into_iter().flat_map(|x| zs.map(|z| (x, z))) {
-            let higher =
-                self.snapshot.overhead.iter().filter(|(place, _)| *place == [x.chunk, z.chunk]);
+            let higher = self.snapshot.overhead.iter();
+            let higher = higher.filter(|(at, _)| [at[0], at[2]] == [x.chunk, z.chunk]);
             let beside = (top.chunk..=1).map(|y| {
                 (near.chunk([x.chunk, y, z.chunk]), if y == top.chunk { top.length } else { 0 })
             });

@@ -11,11 +11,24 @@
 //! bricks   levels at the corners of cells, kept only where they vary
 //! depths   how deep the water is under its surface
 //! ```
+//!
+//! What is drawn also has soft shade, which reaches much further, but only through tall air:
+//!
+//! ```text
+//! gaps     how it spreads, on a grid of any spacing
+//! shelter  the gaps round a column of chunks
+//! soft     from those to single blocks
+//! far      the gaps of a far tile, and the rest of its light
+//! ```
 
 mod bricks;
 mod depths;
+mod far;
 mod flood;
+mod gaps;
 mod masks;
+mod shelter;
+mod soft;
 
 use std::sync::Arc;
 
@@ -23,10 +36,12 @@ use cuesta_layout::light::{
     BRICKS_PER_SIDE, DEPTHS_AT, KNOWN, OPEN_SKY, WATER_AT, WATER_DEEP, WATER_MAPPED, WATER_NONE,
 };
 
-pub use self::bricks::OctantLight;
+pub use self::{bricks::OctantLight, shelter::Shelter};
+pub(crate) use self::{far::FarLighting, masks::Selection};
 use self::{flood::Levels, masks::Neighborhood};
 use crate::{
-    BlockBox, BlockPos, Chunk, Column, LocalPos, Registry, Snapshot, space::octants::Octants,
+    BlockBox, BlockPos, Chunk, Column, ColumnPos, LocalPos, Registry, Snapshot,
+    space::octants::Octants, storage::air::AirBricks,
 };
 
 /// How far light spreads, in blocks.
@@ -40,6 +55,26 @@ pub struct Light {
     pub sky: u8,
     /// Red, green and blue from blocks that glow.
     pub block: [u8; 3],
+}
+
+impl Light {
+    /// The light under the open sky, with no lamp.
+    pub const OPEN_SKY: Self = Self::new(15, [0; 3]);
+
+    /// Sky light, and red, green and blue block light.
+    pub const fn new(sky: u8, block: [u8; 3]) -> Self {
+        Self { sky, block }
+    }
+
+    /// The higher level of the two in each channel.
+    #[inline]
+    pub(crate) fn brightest(self, other: Self) -> Self {
+        Self::new(self.sky.max(other.sky), [0, 1, 2].map(|c| self.block[c].max(other.block[c])))
+    }
+
+    pub(crate) fn has_lamp(self) -> bool {
+        self.block != [0; 3]
+    }
 }
 
 /// The light on one chunk's faces. Clones share their memory.
@@ -61,8 +96,11 @@ pub struct LightParts {
 #[derive(Clone, Debug)]
 pub struct LightSnapshot {
     near: Snapshot,
-    /// What may shade those: the chunks higher up that are not air, each with its x and z from them.
-    overhead: Vec<([i32; 2], Chunk)>,
+    /// The chunk's y.
+    height: i32,
+    /// What may shade those: the chunks higher up that are not air, each with its offset from this one.
+    overhead: Vec<([i32; 3], Chunk)>,
+    shelter: Option<Arc<Shelter>>,
 }
 
 fn is_clear(registry: &Registry, block: crate::BlockId) -> bool {
@@ -81,8 +119,8 @@ pub(crate) fn reach(column: &Column, registry: &Registry, written: BlockBox) -> 
         let chunk = column.chunk((y - 1) >> 6);
         let is_all_clear = chunk.as_uniform().is_some_and(|block| is_clear(registry, block));
         y = if is_all_clear { (y - 1) & !63 } else { y - 1 };
-        let clear = masks::Selection::new(chunk, |block| is_clear(registry, block))
-            .layer((y & 63) as usize);
+        let clear =
+            Selection::new(chunk, |block| is_clear(registry, block)).layer((y & 63) as usize);
         open.iter_mut().zip(&clear[z.into()..]).for_each(|(open, clear)| *open &= clear);
     }
     // A corner's light is the mean of the blocks on both sides of it.
@@ -95,19 +133,58 @@ impl LightSnapshot {
         let mut overhead = Vec::new();
         for (index, column) in (0..).zip(columns) {
             let first = height.saturating_add(2).max(column.stored().start - 1);
-            for chunk in (first..column.stored().end).map(|y| column.chunk(y)) {
+            for y in first..column.stored().end {
+                let chunk = column.chunk(y);
                 let only_block = chunk.as_uniform();
                 if only_block.is_some_and(|block| is_clear(near.registry(), block)) {
                     continue;
                 }
-                overhead.push(([index % 3 - 1, index / 3 - 1], chunk.clone()));
+                overhead.push(([index % 3 - 1, y - height, index / 3 - 1], chunk.clone()));
                 // Nothing above a solid chunk matters.
                 if only_block.is_some() {
                     break;
                 }
             }
         }
-        Self { near, overhead }
+        Self { near, height, overhead, shelter: None }
+    }
+
+    /// Gives it soft shade, which it needs if it [is sheltered](Self::is_sheltered).
+    #[must_use]
+    pub fn with_shelter(self, shelter: Option<Arc<Shelter>>) -> Self {
+        Self { shelter, ..self }
+    }
+
+    /// Whether it has been given a shelter.
+    pub fn has_shelter(&self) -> bool {
+        self.shelter.is_some()
+    }
+
+    /// The chunk's bricks of air. Its blocks can change soft shade only by changing these.
+    pub fn air_bricks(&self) -> AirBricks {
+        self.near.chunk([0; 3]).air_bricks()
+    }
+
+    /// The octants that hold only air. They have no face, but props may be there.
+    pub fn air_octants(&self) -> Octants {
+        /// The bricks of a layer that are in its first octant.
+        const QUARTER: u64 = 0x0f0f_0f0f;
+        let air = self.air_bricks();
+        let is_air = |&octant: &usize| {
+            let quarter = QUARTER << (4 * (octant & 1) + 32 * (octant >> 2));
+            air[4 * (octant >> 1 & 1)..][..4].iter().all(|layer| layer & quarter == quarter)
+        };
+        (0..8).filter(is_air).fold(Octants::NONE, |all, octant| all | Octants::only(octant))
+    }
+
+    /// A number that changes with the chunk's soft shade.
+    pub fn shade_fingerprint(&self) -> u64 {
+        self.shelter.as_ref().map_or(0, |shelter| shelter.shade().fingerprint(self.height))
+    }
+
+    /// The columns that are not loaded, and may let more light in once they are.
+    pub fn missing_columns(&self) -> &[ColumnPos] {
+        self.shelter.as_ref().map_or(&[], |shelter| &shelter.shade().missing)
     }
 
     /// The chunk and its neighbours, for meshing it.
@@ -126,9 +203,11 @@ impl LightSnapshot {
     /// Works out the light of some octants, and the depth of the water.
     pub fn flood(&self, octants: Octants) -> LightParts {
         let mut parts = LightParts { depths: depths::of(&self.near), ..LightParts::default() };
+        let air = self.air_octants();
         for octant in octants.iter() {
             let around = Neighborhood::new(self, [octant & 1, octant >> 1 & 1, octant >> 2]);
-            parts.octants[octant] = OctantLight::new(&around).map(Arc::new);
+            let light = if air.contains(octant) { OctantLight::of_air } else { OctantLight::new };
+            parts.octants[octant] = light(&around).map(Arc::new);
         }
         parts
     }
@@ -148,17 +227,22 @@ impl ChunkLight {
 
     /// The light at a corner of one of a block's visible faces, each step of `corner` being 0 or 1.
     /// It is the mean of the clear blocks that meet there, in eighths of a level: sky, red, green, blue.
+    /// Under an island or a wide overhang, the sky's is raised to that of soft shade.
     pub fn corner(&self, block: LocalPos, corner: [u8; 3]) -> [u8; 4] {
-        let [x, y, z] = block.to_array().map(usize::from);
-        let octant = self.parts.octants[x >> 5 | y >> 5 << 1 | z >> 5 << 2].as_ref();
-        let word = octant.map_or(OPEN_SKY, |octant| {
-            octant.corner([x % 32, y % 32, z % 32], corner.map(|step| step.min(1)))
-        });
-        (word & !KNOWN).to_le_bytes()
+        (self.parts.corner(block, corner) & !KNOWN).to_le_bytes()
     }
 }
 
 impl LightParts {
+    /// The word of [`cuesta_layout::light`] at a corner of a block.
+    pub fn corner(&self, block: LocalPos, corner: [u8; 3]) -> u32 {
+        let [x, y, z] = block.to_array().map(usize::from);
+        let octant = self.octants[x >> 5 | y >> 5 << 1 | z >> 5 << 2].as_ref();
+        octant.map_or(OPEN_SKY, |octant| {
+            octant.corner([x % 32, y % 32, z % 32], corner.map(|step| step.min(1)))
+        })
+    }
+
     /// The pieces of a chunk's light.
     pub fn of(light: &ChunkLight) -> &Self {
         &light.parts

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::lamps::Lamps;
 use crate::{
     BlockBox, BlockId, StoreError,
     persist::record::{Reader, Writer, malformed},
@@ -9,6 +10,9 @@ use crate::{
 
 /// The most runs of one kind in a cell. Past it, the two that are most alike become one.
 const MAX_RUNS: usize = 6;
+/// A stored cell starts with its number of built runs. From format 2 on, it may start with this and its
+/// lamps before that.
+const HAS_LAMPS: u8 = 127;
 
 /// Some heights, at each of which `area` of the cell's blocks have been changed, most to `block`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,10 +98,10 @@ impl Runs {
         }
     }
 
-    fn read(record: &mut Reader) -> Result<Self, StoreError> {
+    fn read(count: u8, record: &mut Reader) -> Result<Self, StoreError> {
         let mut runs = Self::default();
         let mut floor = BlockBox::WORLD.min().y;
-        for _ in 0..record.number::<u8>()? {
+        for _ in 0..count {
             let bottom = record.signed()?;
             let top = bottom.saturating_add(record.number()?);
             let is_in_order = floor <= bottom && bottom < top && top <= BlockBox::WORLD.max().y + 1;
@@ -127,6 +131,7 @@ pub(crate) struct Cell {
     /// How many look different from above, and the block that most of those show.
     pub(super) cover: u32,
     pub(super) top: BlockId,
+    pub(super) lamps: Lamps,
 }
 
 impl Cell {
@@ -144,10 +149,15 @@ impl Cell {
             tallest: each().fold(0, |tallest, cell| cell.tallest.max(tallest)),
             cover: each().fold(0, |cover, cell| cell.cover.saturating_add(cover)),
             top,
+            lamps: each().fold(Lamps::default(), |all, cell| all.and(cell.lamps)),
         })
     }
 
     pub(super) fn write(&self, record: &mut Writer) {
+        if self.lamps.count > 0 {
+            record.number(HAS_LAMPS);
+            self.lamps.write(record);
+        }
         self.built.write(record);
         self.dug.write(record);
         record.number(self.columns);
@@ -159,9 +169,14 @@ impl Cell {
 
     pub(super) fn read(record: &mut Reader) -> Result<Self, StoreError> {
         let world = BlockBox::WORLD;
+        let (lamps, built_runs) = match record.number()? {
+            HAS_LAMPS => (Lamps::read(record)?, record.number()?),
+            count => (Lamps::default(), count),
+        };
         Ok(Self {
-            built: Runs::read(record)?,
-            dug: Runs::read(record)?,
+            lamps,
+            built: Runs::read(built_runs, record)?,
+            dug: Runs::read(record.number()?, record)?,
             columns: record.number()?,
             ground: record.signed()?.clamp(world.min().y, world.max().y),
             tallest: record.number()?,

@@ -9,8 +9,8 @@ use crate::{
 };
 
 const PLACES: usize = 64 * 64;
-/// No cell takes more than 256 bytes.
-const LIMIT: usize = 256 * PLACES;
+/// No cell takes more than 300 bytes.
+const LIMIT: usize = 300 * PLACES;
 
 /// The cells of a tile that have edits, by their place: `64 * z + x`.
 pub(crate) type Summary = BTreeMap<u16, Cell>;

@@ -5,9 +5,13 @@
 
 use std::ops::Range;
 
-use super::cell::{Cell, Run};
+use super::{
+    cell::{Cell, Run},
+    lamps::Lamps,
+};
 use crate::{
-    BlockBox, BlockId, BlockPos, Chunk, Column, FarGenerator, Registry, Samples, Span, Spans,
+    Block, BlockBox, BlockId, BlockPos, Chunk, Column, FarGenerator, Registry, Samples, Span,
+    Spans,
     blocks::shape::FromAfar,
     space::bits::bits,
     storage::{chunk::Stroke, resident::Resident},
@@ -61,7 +65,10 @@ pub(super) fn cells(
     }
 
     let finish = |(index, Place { cell, .. }): (usize, Place)| {
-        let shows = cell.cover > 0 || !cell.built.0.is_empty() || !cell.dug.0.is_empty();
+        let shows = cell.cover > 0
+            || cell.lamps.count > 0
+            || !cell.built.0.is_empty()
+            || !cell.dug.0.is_empty();
         ((64 * (z + index / across) + x + index % across) as u16, shows.then_some(cell))
     };
     scan.places.into_iter().enumerate().map(finish).collect()
@@ -129,6 +136,10 @@ impl Scan<'_> {
         let index = (z - self.zs.start) * self.xs.len() + x - self.xs.start;
         let Place { cell, run_start: bottom, piece } = &mut self.places[index];
         let mut run = Run { bottom: *bottom, top, area: 1, block };
+        let levels = self.registry.get(block).map_or([0; 3], Block::light);
+        if levels != [0; 3] {
+            cell.lamps = cell.lamps.and(Lamps::new(top - 1, 1, levels));
+        }
         let from_afar = self.registry.shape(block).from_afar;
         let is_clear = from_afar != FromAfar::Solid;
         if is_clear {

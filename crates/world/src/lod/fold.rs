@@ -12,8 +12,8 @@ use super::{
     stored,
 };
 use crate::{
-    Face, FarGenerator, Generator, Loader, Registry, Samples, Span, Spans, StoreError, TilePos,
-    srgb,
+    Face, FarGenerator, Generator, Light, Loader, Registry, Samples, Span, Spans, StoreError,
+    TilePos, light::FarLighting, srgb,
 };
 
 /// One tile of a world as it looks from afar, frozen at one moment, with the edits that had been
@@ -27,7 +27,7 @@ pub struct FarView {
     unsaved: Option<[Option<Record>; 9]>,
 }
 
-/// A far tile with its edits laid over it, to be surveyed at the tile's own spacing.
+/// A far tile with its edits laid over it and its light worked out, to be surveyed at the tile's own spacing.
 pub struct FarTile {
     generator: Option<Arc<dyn Generator>>,
     registry: Registry,
@@ -93,31 +93,37 @@ impl FarTile {
 
 impl FarGenerator for FarTile {
     fn survey(&self, samples: Samples, spans: &mut Spans) {
-        self.fold(samples, spans, |far, spans| far.survey(samples, spans));
+        let Some(far) = self.far() else { return };
+        let unlit = |samples, spans: &mut Spans| {
+            self.fold(samples, spans, |spans| far.survey(samples, spans))
+        };
+        if self.summaries.is_none() && !far.needs_lighting() {
+            return unlit(samples, spans);
+        }
+        // Further out, the edits are not known.
+        let margin = if self.summaries.is_some() { 62 } else { i32::MAX };
+        FarLighting { margin, fills_the_dark: false }.survey(samples, &unlit, spans);
     }
 
     fn survey_smooth(&self, samples: Samples, spans: &mut Spans) {
-        self.fold(samples, spans, |far, spans| far.survey_smooth(samples, spans));
+        let Some(far) = self.far() else { return };
+        self.fold(samples, spans, |spans| far.survey_smooth(samples, spans));
     }
 }
 
 impl FarTile {
-    fn fold(
-        &self,
-        samples: Samples,
-        spans: &mut Spans,
-        survey: impl Fn(&dyn FarGenerator, &mut Spans),
-    ) {
-        let Some(far) = self.generator.as_ref().and_then(|generator| generator.far()) else {
-            return;
-        };
+    fn far(&self) -> Option<&dyn FarGenerator> {
+        self.generator.as_ref()?.far()
+    }
+
+    fn fold(&self, samples: Samples, spans: &mut Spans, survey: impl Fn(&mut Spans)) {
         let Some(summaries) =
             self.summaries.as_ref().filter(|_| samples.spacing == self.tile.spacing())
         else {
-            return survey(far, spans);
+            return survey(spans);
         };
         let mut generated = Spans::default();
-        survey(far, &mut generated);
+        survey(&mut generated);
         let mut column = Folding {
             spans: Vec::new(),
             spacing: samples.spacing.into(),
@@ -127,8 +133,19 @@ impl FarTile {
             let place = samples.place(index % samples.size[0], index / samples.size[0]);
             column.spans.clear();
             column.spans.extend(generated.column(index));
-            self.cell(summaries, place).into_iter().for_each(|cell| column.lay(cell));
-            column.spans.iter().for_each(|&span| spans.push(span));
+            let cell = self.cell(summaries, place);
+            cell.inspect(|cell| column.lay(cell));
+            let lamps =
+                cell.and_then(|it| it.lamps.shine(&column.spans, samples.spacing, it.ground));
+            for (number, &span) in column.spans.iter().enumerate() {
+                let mut given = generated.column(index).iter().zip(generated.lights(index));
+                let light = given.find(|(old, _)| old.top == span.top).map(|(_, light)| light);
+                let mut light = light.unwrap_or(Light::OPEN_SKY);
+                if let Some((_, lamps)) = lamps.filter(|&(lit, _)| lit == number) {
+                    light.block = light.brightest(lamps).block;
+                }
+                spans.push_lit(span, light);
+            }
             spans.end_column();
         }
     }
@@ -147,10 +164,6 @@ struct Folding<'a> {
     registry: &'a Registry,
 }
 
-fn is_solid(span: &Span) -> bool {
-    span.color[3] == 255
-}
-
 impl Folding<'_> {
     /// The share of the column that a run takes up.
     fn share(&self, area: u32) -> f64 {
@@ -166,7 +179,7 @@ impl Folding<'_> {
         }
         let share = if is_open { 1.0 } else { self.share(cell.cover).min(1.0) as f32 };
         let color = srgb::decode(self.registry.mean_color(cell.top, Face::PosY));
-        if let Some(surface) = self.spans.iter_mut().rfind(|span| is_solid(span)) {
+        if let Some(surface) = self.spans.iter_mut().rfind(|span| span.is_solid()) {
             surface.color =
                 srgb::encode(srgb::decode(surface.color).lerp(color, share).with_w(1.0));
         }
@@ -228,7 +241,7 @@ impl Folding<'_> {
             }
             for (index, run) in piece.iter().enumerate() {
                 let mut span = Span::from_block(self.registry, run.block, run.bottom, run.top);
-                if index == 0 && stands && is_solid(&span) {
+                if index == 0 && stands && span.is_solid() {
                     span.bottom = span.bottom.min(ground.unwrap_or(f32::MAX));
                 }
                 self.fill(span);
@@ -252,7 +265,7 @@ impl Folding<'_> {
 
     /// Puts a span wherever there is room. A solid one pushes liquids aside.
     fn fill(&mut self, mut new: Span) {
-        self.carve(new.bottom..new.top, |old| is_solid(&new) && !is_solid(old));
+        self.carve(new.bottom..new.top, |old| new.is_solid() && !old.is_solid());
         for old in std::mem::take(&mut self.spans) {
             let under = Span { top: new.top.min(old.bottom), ..new };
             self.spans.extend([under, old].into_iter().filter(|span| span.bottom < span.top));

@@ -5,6 +5,7 @@
 //!
 //! ```text
 //! cell      what was built and dug in one far column, and how four of those become one
+//! lamps     the blocks that glow in it
 //! columns   the cells of single columns of blocks, from their chunks
 //! codec     a summary, which is a tile's 64×64 cells, and its bytes
 //! stored    a summary from the store, made again if it is damaged
@@ -12,12 +13,16 @@
 //! state     what a world remembers: stale columns and unsaved summaries
 //! fold      a generator's far columns, with the cells laid over them
 //! ```
+//!
+//! A world with no far columns of its own needs no summaries: `from_chunks` reads its edits with its chunks.
 
 mod cell;
 mod codec;
 mod columns;
 mod fold;
+pub(crate) mod from_chunks;
 mod job;
+mod lamps;
 mod state;
 mod stored;
 

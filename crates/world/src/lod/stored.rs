@@ -54,11 +54,12 @@ fn from_chunks(loader: &Loader, pos: ColumnPos) -> Result<Summary, StoreError> {
     let Some(generator) = &loader.generator else { return Ok(summary) };
     let Some(far) = generator.far() else { return Ok(summary) };
     let is_generated = generator.bounds().is_none_or(|bounds| bounds.reaches(pos));
-    let generated = if is_generated { loader.generate(pos) } else { Ok(Column::EMPTY) };
+    let mut registry = loader.registry.clone();
+    let generated =
+        if is_generated { loader.generate_into(pos, &mut registry) } else { Ok(Column::EMPTY) };
     // None of the edits over a damaged source are drawn near by, so none are from afar.
     let Ok(generated) = or_damage(generated)? else { return Ok(summary) };
     let mut column = Resident::new(generated);
-    let mut registry = loader.registry.clone();
     loader.read_edits(pos, &column.generated)?.lay_over(pos, &mut column.blocks, &mut registry);
     codec::apply(&mut summary, columns::cells(pos.blocks(), &column, far, &registry));
     Ok(summary)

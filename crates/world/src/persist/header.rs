@@ -22,7 +22,7 @@ pub(crate) struct Header {
     names: Vec<String>,
     /// The box round every edit that there has been.
     pub(crate) edited_box: Option<BlockBox>,
-    /// Edited columns that no generator makes. They are never loaded, so opening must read them.
+    /// Edited columns that no generator may make. Those are never loaded, so opening must read them.
     pub(crate) ungenerated: BTreeSet<ColumnPos>,
 }
 

@@ -43,6 +43,8 @@ pub struct Loader {
 pub struct LoadedColumn {
     pub(crate) pos: ColumnPos,
     pub(crate) generated: Column,
+    /// The source's own registry, if the ids are still those of that, since it has blocks that are new.
+    pub(crate) names: Option<Registry>,
     pub(crate) stored: Stored,
 }
 
@@ -78,17 +80,11 @@ pub(crate) struct StoredChunk {
 impl LoadedColumn {
     /// An empty column that cannot be edited, in place of one whose generator has panicked.
     pub fn failed(pos: ColumnPos, cause: StoreError) -> Self {
-        Self { pos, generated: Column::EMPTY, stored: Stored::Lost(cause) }
+        Self::empty(pos, Stored::Lost(cause))
     }
 
-    /// From a source's answer, with the stored edits still to be read.
-    pub(crate) fn generated(pos: ColumnPos, answer: Result<Column, StoreError>) -> Self {
-        let (generated, stored) = match answer {
-            Ok(column) => (column, Stored::NotRead),
-            Err(error) if error.is_transient() => (Column::EMPTY, Stored::Withheld(error)),
-            Err(error) => (Column::EMPTY, Stored::Lost(error)),
-        };
-        Self { pos, generated, stored }
+    fn empty(pos: ColumnPos, stored: Stored) -> Self {
+        Self { pos, generated: Column::EMPTY, names: None, stored }
     }
 
     /// The memory that its chunks hold.
@@ -105,8 +101,13 @@ impl LoadedColumn {
 impl Loader {
     /// Makes one column. If the source or the store fails, inserting the column reports that.
     pub fn load(&self, pos: ColumnPos) -> LoadedColumn {
-        let mut column = LoadedColumn::generated(pos, self.generate(pos));
-        if self.store.is_some() && matches!(column.stored, Stored::NotRead) {
+        let mut column = self.generate(pos);
+        // Light asks for these on the host's thread.
+        column.generated.stored().for_each(|y| _ = column.generated.chunk(y).air_bricks());
+        if self.store.is_some()
+            && column.names.is_none()
+            && matches!(column.stored, Stored::NotRead)
+        {
             let reading = self.progress.begin_read();
             column.stored = match self.read_edits(pos, &column.generated) {
                 Ok(edits) => Stored::Read(edits, reading),
@@ -116,14 +117,37 @@ impl Loader {
         column
     }
 
-    pub(crate) fn generate(&self, pos: ColumnPos) -> Result<Column, StoreError> {
-        let Some(generator) = &self.generator else { return Ok(Column::default()) };
-        match generator.try_generate(pos) {
-            Generated::Ready(column) => Ok(column),
-            Generated::NotYet => Err(StoreError::of_source(pos, None)),
-            Generated::Failed(cause) => Err(StoreError::of_source(pos, Some(cause))),
-            Generated::Damaged(cause) => Err(StoreError::new(cause)),
+    /// The source's answer, with the stored edits still to be read.
+    pub(crate) fn generate(&self, pos: ColumnPos) -> LoadedColumn {
+        let withheld =
+            |cause| LoadedColumn::empty(pos, Stored::Withheld(StoreError::of_source(pos, cause)));
+        let answer = self.generator.as_ref().map(|generator| generator.try_generate(pos));
+        let (mut generated, mut names) = match answer {
+            None => (Column::EMPTY, None),
+            Some(Generated::Ready(column)) => (column, None),
+            Some(Generated::Named(column, names)) => (column, Some(names)),
+            Some(Generated::NotYet) => return withheld(None),
+            Some(Generated::Failed(cause)) => return withheld(Some(cause)),
+            Some(Generated::Damaged(cause)) => {
+                return LoadedColumn::failed(pos, StoreError::new(cause));
+            }
+        };
+        names.take_if(|names| self.registry.translate(&mut generated, names));
+        LoadedColumn { pos, generated, names, stored: Stored::NotRead }
+    }
+
+    /// The source's blocks. Those that it names are added to a registry that has grown from this loader's.
+    pub(crate) fn generate_into(
+        &self,
+        pos: ColumnPos,
+        registry: &mut Registry,
+    ) -> Result<Column, StoreError> {
+        let LoadedColumn { mut generated, names, stored, .. } = self.generate(pos);
+        if let Stored::Withheld(error) | Stored::Lost(error) = stored {
+            return Err(error);
         }
+        names.map_or(Ok(()), |names| registry.take_in(&mut generated, &names))?;
+        Ok(generated)
     }
 
     /// Damage is a part of the answer. The error is a failure for now.

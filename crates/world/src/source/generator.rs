@@ -2,7 +2,7 @@
 
 use std::{error::Error, fmt, sync::Arc};
 
-use crate::{BlockBox, Column, ColumnPos, FarGenerator, Tints};
+use crate::{BlockBox, Column, ColumnPos, FarGenerator, Registry, Tints};
 
 /// The source of a world's blocks. It is called on worker threads.
 pub trait Generator: Send + Sync {
@@ -28,9 +28,18 @@ pub trait Generator: Send + Sync {
         None
     }
 
-    /// The same land at low resolution. Without it, a finite world is drawn in full, and an endless
-    /// one only as far as its chunks reach.
+    /// The same land at low resolution. Without it, a finite world that is too large to draw in full gets
+    /// its far tiles from its chunks. An endless one does so only if streaming is given a radius for that.
     fn far(&self) -> Option<&dyn FarGenerator> {
+        None
+    }
+
+    /// For a source on disk: a number that changes whenever a column's blocks or tints do, and that is far
+    /// cheaper to get than they are, such as a hash of its file's path, length and time. With it, far tiles
+    /// that are made from chunks are cached between runs. Other sources must not give the same numbers,
+    /// unless they have another [identity](Generator::identity).
+    fn stamp(&self, column: ColumnPos) -> Option<u64> {
+        let _ = column;
         None
     }
 
@@ -47,12 +56,15 @@ pub trait Generator: Send + Sync {
     }
 }
 
-/// A source's answer to [`Generator::try_generate`]. None but the first is ever taken for air.
+/// A source's answer to [`Generator::try_generate`]. Only blocks that it gives are ever taken for air.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Generated {
     /// The column's blocks.
     Ready(Column),
+    /// The same with the ids of the source's own registry, which may grow as it meets new blocks. The world
+    /// finds each by its name, and takes the definitions and textures of those that it lacks.
+    Named(Column, Registry),
     /// They are on their way. The column stays unloaded, and streaming asks again soon, with no error.
     NotYet,
     /// They cannot be had for now, as on a timeout or an I/O error. The column stays unloaded, the
@@ -101,6 +113,10 @@ impl<G: Generator + ?Sized> Generator for Arc<G> {
 
     fn far(&self) -> Option<&dyn FarGenerator> {
         (**self).far()
+    }
+
+    fn stamp(&self, column: ColumnPos) -> Option<u64> {
+        (**self).stamp(column)
     }
 
     fn tints(&self) -> Option<Arc<dyn Tints>> {

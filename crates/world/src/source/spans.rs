@@ -1,6 +1,8 @@
 //! The world as it looks from far away: a grid of columns, each a short list of spans.
 
-use crate::{BlockId, BlockKind, Face, Registry};
+use std::ops::Range;
+
+use crate::{BlockId, BlockKind, Face, Light, Registry};
 
 /// A regular grid of places to sample. Results go row by row, with x running fastest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +66,11 @@ impl Span {
         Self { bottom: bottom as f32, top: top as f32, color, side_color }
     }
 
+    #[inline]
+    pub(crate) fn is_solid(&self) -> bool {
+        self.color[3] == 255
+    }
+
     /// The whole block height that a far or near height rounds to. Halves go away from zero.
     #[inline]
     pub fn round(height: f32) -> i32 {
@@ -78,12 +85,25 @@ impl Span {
 pub struct Spans {
     spans: Vec<Span>,
     ends: Vec<u32>,
+    /// For each span, up to the last that is not under the open sky.
+    lights: Vec<Light>,
 }
 
 impl Spans {
     /// Adds a span to the current column, above those that it has. The first is its ground.
     #[inline]
     pub fn push(&mut self, span: Span) {
+        self.spans.push(span);
+    }
+
+    /// The same with the light of the air over it, in place of that of the open sky. That lights its top,
+    /// and the walls and the roof round that air. A span that glows has its own light, as level 15.
+    #[inline]
+    pub fn push_lit(&mut self, span: Span, light: Light) {
+        if light != Light::OPEN_SKY {
+            self.lights.resize(self.spans.len(), Light::OPEN_SKY);
+            self.lights.push(Light::new(light.sky.min(15), light.block.map(|level| level.min(15))));
+        }
         self.spans.push(span);
     }
 
@@ -96,9 +116,37 @@ impl Spans {
     /// A column's spans, from the bottom up. One that was never added is empty.
     #[inline]
     pub fn column(&self, index: usize) -> &[Span] {
+        &self.spans[self.range(index)]
+    }
+
+    #[inline]
+    fn range(&self, index: usize) -> Range<usize> {
         let start =
             index.checked_sub(1).and_then(|before| self.ends.get(before)).map_or(0, |&start| start);
-        self.ends.get(index).map_or(&[], |&end| &self.spans[start as usize..end as usize])
+        self.ends.get(index).map_or(0..0, |&end| start as usize..end as usize)
+    }
+
+    /// The light over each of a column's spans.
+    #[inline]
+    pub fn lights(&self, index: usize) -> impl Iterator<Item = Light> {
+        self.range(index).map(|span| self.lights.get(span).copied().unwrap_or(Light::OPEN_SKY))
+    }
+
+    /// Whether any span has other light than that of the open sky.
+    pub fn has_light(&self) -> bool {
+        !self.lights.is_empty()
+    }
+
+    /// Adds all the columns of another.
+    pub(crate) fn append(&mut self, other: Self) {
+        if self.spans.is_empty() && self.ends.is_empty() {
+            *self = other;
+            return;
+        }
+        for (index, column) in other.columns().enumerate() {
+            column.iter().zip(other.lights(index)).for_each(|(&span, it)| self.push_lit(span, it));
+            self.end_column();
+        }
     }
 
     /// Every column's spans, in order.
@@ -114,6 +162,7 @@ impl Spans {
     pub fn clear(&mut self) {
         self.spans.clear();
         self.ends.clear();
+        self.lights.clear();
     }
 }
 
@@ -127,5 +176,12 @@ pub trait FarGenerator: Send + Sync {
     /// The same for a smooth surface, which has no use for single trees and the like.
     fn survey_smooth(&self, samples: Samples, spans: &mut Spans) {
         self.survey(samples, spans);
+    }
+
+    /// Whether its columns have caves or islands whose light is to be worked out. A
+    /// [`FarTile`](crate::FarTile) then spreads the sky's light into them, which may survey up to 224 blocks
+    /// past its sides, and spreads that of lamps from the spans that were [given it](Spans::push_lit).
+    fn needs_lighting(&self) -> bool {
+        false
     }
 }

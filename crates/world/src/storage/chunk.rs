@@ -8,7 +8,10 @@ use rustc_hash::FxHashMap;
 use crate::{
     BlockBox, BlockId, ChunkPos, LocalPos,
     space::bits::bits,
-    storage::planes::{Packed, Plane, Planes, ROWS, entry_bit, only_entry, row_and_bit},
+    storage::{
+        air::AirBricks,
+        planes::{Packed, Plane, Planes, ROWS, entry_bit, only_entry, row_and_bit},
+    },
 };
 
 /// 64³ blocks: a single value if they are all the same, otherwise a palette and packed indices.
@@ -145,6 +148,22 @@ impl Chunk {
         }
     }
 
+    pub(crate) fn air_bricks(&self) -> AirBricks {
+        match &self.0 {
+            Storage::Uniform(block) => [u64::from(*block == BlockId::AIR).wrapping_neg(); 8],
+            Storage::Packed(packed) => *packed.air_bricks.get_or_init(|| packed.find_air_bricks()),
+        }
+    }
+
+    /// The same blocks under other ids. No two may be given the same one.
+    pub(crate) fn renumber(&mut self, new_id: impl Fn(BlockId) -> BlockId) {
+        if let Storage::Uniform(block) = &mut self.0 {
+            *block = new_id(*block);
+        } else if self.kinds().any(|block| new_id(block) != block) {
+            self.unshare().palette.iter_mut().for_each(|block| *block = new_id(*block));
+        }
+    }
+
     /// Every kind of block that it has, and perhaps some that it once had.
     pub(crate) fn kinds(&self) -> impl Iterator<Item = BlockId> {
         planes_of(self).palette.iter().copied()
@@ -256,7 +275,11 @@ impl Chunk {
             self.0 = Storage::Packed(Arc::new(Packed::new(vec![block])));
         }
         match &mut self.0 {
-            Storage::Packed(packed) => Arc::make_mut(packed),
+            Storage::Packed(packed) => {
+                let packed = Arc::make_mut(packed);
+                packed.air_bricks.take();
+                packed
+            }
             Storage::Uniform(_) => unreachable!("it was packed just above"),
         }
     }

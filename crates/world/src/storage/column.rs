@@ -91,6 +91,11 @@ impl Column {
         both.filter(|&y| !self.chunk(y).is_clone_of(other.chunk(y)))
     }
 
+    /// The stored chunks, and the one that stands for all under them.
+    pub(crate) fn chunks_mut(&mut self) -> impl Iterator<Item = &mut Chunk> {
+        self.chunks.iter_mut().chain([&mut self.below])
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.chunks.is_empty() && self.below() == BlockId::AIR
     }

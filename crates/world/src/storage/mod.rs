@@ -1,5 +1,6 @@
 //! Blocks in memory: chunks of bit planes, columns of chunks, and snapshots of them.
 
+pub(crate) mod air;
 pub(crate) mod builder;
 pub(crate) mod chunk;
 pub(crate) mod column;

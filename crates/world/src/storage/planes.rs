@@ -1,5 +1,7 @@
 //! A chunk of several kinds of block: a palette, and its indices as bit [`Plane`]s.
 
+use std::sync::OnceLock;
+
 pub(crate) use cuesta_kernel::internal::{Plane, Planes, ROWS, entry_bit, only_entry, row_and_bit};
 use cuesta_kernel::{
     Simd,
@@ -7,7 +9,7 @@ use cuesta_kernel::{
 };
 use rustc_hash::FxHashSet;
 
-use super::plane_vec::PlaneVec;
+use super::{air::AirBricks, plane_vec::PlaneVec};
 use crate::BlockId;
 
 /// A chunk's palette and planes.
@@ -19,6 +21,8 @@ pub(crate) struct Packed {
     /// For each y, the [`entry_bit`] of every index that the layer may hold. With it, a reader can
     /// tell that a layer is all sky or all underground without looking at a plane.
     pub(crate) layers: [u32; 64],
+    /// Found when it is first asked for, and forgotten at a write.
+    pub(super) air_bricks: OnceLock<AirBricks>,
 }
 
 /// All ones if bit `plane` of `index` is set, otherwise all zeros.
@@ -31,7 +35,8 @@ impl Packed {
     /// A chunk full of the palette's first block. After writing rows directly, call `seal`.
     pub(crate) fn new(palette: Vec<BlockId>) -> Self {
         let bits = palette.len().next_power_of_two().trailing_zeros();
-        Self { palette, planes: PlaneVec::new(&[], bits as usize), layers: [entry_bit(0); 64] }
+        let planes = PlaneVec::new(&[], bits as usize);
+        Self { palette, planes, layers: [entry_bit(0); 64], air_bricks: OnceLock::new() }
     }
 
     /// Whether no block is in the palette twice, and every index is within it.

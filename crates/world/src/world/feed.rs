@@ -93,7 +93,10 @@ impl World {
     pub(super) fn catch_up(&mut self) {
         for change in self.feed.read(&self.readers.saving, |_| None).chunks {
             self.patches.edited(change.pos, self.revision);
-            if !self.is_generated(change.pos.column()) {
+            // A finite world of plain chunks may be opened the next time with all of them at hand.
+            if !self.is_generated(change.pos.column())
+                || self.bounds.is_some() && self.far().is_none()
+            {
                 self.ungenerated.insert(change.pos.column());
             }
         }

@@ -36,7 +36,7 @@ impl World {
             self.columns.claim(pos);
             return Ok(());
         }
-        self.try_insert(LoadedColumn::generated(pos, self.loader().generate(pos)))
+        self.try_insert(self.loader().generate(pos))
     }
 
     /// Loads a column for a query, as an edit does for itself. The world drops such columns again, oldest
@@ -75,10 +75,13 @@ impl World {
     /// # Errors
     /// If the source or the store failed for now. The column then stays unloaded.
     pub fn try_insert(&mut self, loaded: LoadedColumn) -> Result<(), StoreError> {
-        let LoadedColumn { pos, generated, stored } = loaded;
+        let LoadedColumn { pos, mut generated, names, mut stored } = loaded;
         if self.column(pos).is_some() {
             self.columns.claim(pos);
             return Ok(());
+        }
+        if let Some(Err(error)) = names.map(|names| self.registry.take_in(&mut generated, &names)) {
+            (generated, stored) = (Column::EMPTY, Stored::Lost(error));
         }
         let edits = match (stored, self.edits_in_memory(pos)) {
             (Stored::Withheld(error), _) => return Err(error),
@@ -97,7 +100,7 @@ impl World {
         Ok(())
     }
 
-    fn edits_in_memory(&self, pos: ColumnPos) -> Option<StoredEdits> {
+    pub(super) fn edits_in_memory(&self, pos: ColumnPos) -> Option<StoredEdits> {
         let chunks = self.patches.of(pos)?.iter().filter_map(|edited| {
             Some(StoredChunk { y: edited.y, patch: edited.patch.clone()?, chunk: None })
         });

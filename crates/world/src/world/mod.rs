@@ -10,7 +10,7 @@
 //! feed           reading the change feed
 //! saving         snapshots of what is unsaved; `attach` gives the world its store
 //! damage         records that cannot be read; `audit` finds them, and `recover` puts back a lost save
-//! far, light     the world from afar, and its light
+//! far, light     the world from afar, and its light; `survey` is for one with no far columns of its own
 //! ```
 
 mod attach;
@@ -27,6 +27,7 @@ mod models;
 mod notes;
 mod recover;
 pub(crate) mod saving;
+mod survey;
 mod transactions;
 pub(crate) mod writes;
 
@@ -83,7 +84,7 @@ pub struct World {
     readers: BuiltInReaders,
     summaries: Summaries,
     patches: Patches,
-    /// Edited columns that no generator makes. They are never loaded, so opening must read them.
+    /// Edited columns that no generator may make. Those are never loaded, so opening must read them.
     ungenerated: BTreeSet<ColumnPos>,
 
     store: Option<Arc<dyn Store>>,

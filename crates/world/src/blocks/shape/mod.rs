@@ -83,7 +83,7 @@ pub(crate) struct Collider {
 }
 
 /// What stands for a block in far terrain.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum FromAfar {
     Nothing,
     SeeThrough,
