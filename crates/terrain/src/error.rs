@@ -28,8 +28,13 @@ pub enum TerrainError {
     /// A map is empty, ragged, or all NaN.
     #[error("the heights must be whole rows, with at least one number among them")]
     NoHeights,
-    /// More than [`Terrain::MAX_COLUMNS`](crate::Terrain::MAX_COLUMNS) would have to be loaded at once.
-    #[error("{0} is too wide to load whole: the limit is {max} columns of chunks", max = MAX_COLUMNS)]
+    /// More than [`Terrain::MAX_COLUMNS`](crate::Terrain::MAX_COLUMNS) would have to be loaded at once, or 64
+    /// times as many be read for far tiles.
+    #[error(
+        "{0} is too wide to load whole: the limit is {max} columns of chunks at once, and {far} for far tiles",
+        max = MAX_COLUMNS,
+        far = 64 * MAX_COLUMNS
+    )]
     TooWide(BlockBox),
     /// A generator, or another job, panicked.
     #[error(transparent)]

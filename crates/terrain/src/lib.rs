@@ -43,4 +43,4 @@ pub use heights::{HeightField, HeightSource, NoiseHeights, fine_view};
 pub use noise;
 pub use quadtree::{Leaf, Quadtree};
 pub use region::load_region;
-pub use streaming::{Terrain, TerrainOptions, TerrainStats};
+pub use streaming::{FarCache, Lens, Terrain, TerrainOptions, TerrainStats};

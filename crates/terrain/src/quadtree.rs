@@ -86,7 +86,7 @@ impl Quadtree {
     pub fn leaves(&self, viewers: &[impl Into<DVec3> + Copy]) -> Vec<Leaf> {
         let viewers: Vec<DVec2> = viewers.iter().map(|&viewer| viewer.into().xz()).collect();
         let mut leaves = Vec::new();
-        self.walk(&viewers, &|_| None, &mut |tile, node| {
+        self.walk(&viewers, &|_| None, &mut |_| None, &mut |tile, node| {
             if node == Node::Leaf {
                 let width = self.width(tile) as i64;
                 let origin = tile.index().map(|index| i64::from(index) * width);
@@ -127,17 +127,19 @@ impl Quadtree {
     }
 
     /// Visits every node in range, parents first. `before` says what a node was in the last walk,
-    /// so that a viewer who hovers on a threshold does not make it flicker.
+    /// so that a viewer who hovers on a threshold does not make it flicker. `seems` may give another distance to
+    /// a node's centre than the level one.
     pub(crate) fn walk(
         &self,
         viewers: &[DVec2],
         before: &dyn Fn(TilePos) -> Option<Node>,
+        seems: &mut dyn FnMut(TilePos) -> Option<f64>,
         visit: &mut dyn FnMut(TilePos, Node),
     ) {
         let viewers: Vec<DVec2> =
             viewers.iter().copied().filter(|viewer| viewer.is_finite()).collect();
         for root in self.roots(&viewers) {
-            self.descend(root, &viewers, before, visit);
+            self.descend(root, &viewers, before, seems, visit);
         }
     }
 
@@ -165,6 +167,7 @@ impl Quadtree {
         tile: TilePos,
         viewers: &[DVec2],
         before: &dyn Fn(TilePos) -> Option<Node>,
+        seems: &mut dyn FnMut(TilePos) -> Option<f64>,
         visit: &mut dyn FnMut(TilePos, Node),
     ) {
         let square = self.square(tile);
@@ -177,13 +180,15 @@ impl Quadtree {
 
         let centre = square.min.midpoint(square.max);
         let to_centre =
-            viewers.iter().map(|viewer| viewer.distance(centre)).fold(f64::INFINITY, f64::min);
+            || viewers.iter().map(|viewer| viewer.distance(centre)).fold(f64::INFINITY, f64::min);
         let split_distance = self.detail * self.width(tile);
         let was_split = || before(tile) == Some(Node::Split);
-        if tile.level() > self.finest && is_within(to_centre, split_distance, was_split) {
+        if tile.level() > self.finest
+            && is_within(seems(tile).unwrap_or_else(to_centre), split_distance, was_split)
+        {
             visit(tile, Node::Split);
             for child in tile.children() {
-                self.descend(child, viewers, before, visit);
+                self.descend(child, viewers, before, seems, visit);
             }
         } else {
             visit(tile, Node::Leaf);

@@ -63,6 +63,11 @@ impl Engine {
         &self.terrain
     }
 
+    /// The streaming, to give it a lens or a cache. [Streaming again](Engine::restream) forgets those.
+    pub fn terrain_mut(&mut self) -> &mut Terrain {
+        &mut self.terrain
+    }
+
     /// Streams and meshes everything again, with other options. Clear the renderer too.
     ///
     /// # Errors

@@ -37,6 +37,14 @@ impl Budget {
         }
     }
 
+    /// Changes the detail that it starts from, and stays as many steps under that.
+    pub(super) fn set_full_detail(&mut self, full_detail: f64) {
+        if full_detail != self.full_detail {
+            let new = Self::new(self.limit, full_detail, self.bottom > self.lowest_detail);
+            *self = Self { steps_down: self.steps_down.min(new.bottom), ..new };
+        }
+    }
+
     pub(super) fn detail(&self) -> f64 {
         (self.full_detail * STEP.powi(self.steps_down)).max(*Quadtree::DETAIL.start())
     }

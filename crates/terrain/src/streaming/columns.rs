@@ -91,6 +91,8 @@ pub(super) struct Columns {
     queue: VecDeque<ColumnPos>,
     remesher: Remesher,
     bytes: usize,
+    /// Whether `bytes` counts against the budget.
+    counts_chunks: bool,
     /// The number of updates so far, and the one at which a column that only an edit keeps may go.
     clock: u64,
     next_expiry: Option<u64>,
@@ -99,7 +101,15 @@ pub(super) struct Columns {
 impl Columns {
     pub(super) fn new(remesher: Remesher) -> Self {
         let entries = FxHashMap::default();
-        Self { entries, queue: VecDeque::new(), remesher, bytes: 0, clock: 0, next_expiry: None }
+        Self {
+            entries,
+            queue: VecDeque::new(),
+            remesher,
+            bytes: 0,
+            counts_chunks: true,
+            clock: 0,
+            next_expiry: None,
+        }
     }
 
     pub(super) fn life(&self, pos: ColumnPos) -> Option<Life> {
@@ -112,7 +122,25 @@ impl Columns {
 
     /// The memory of the loaded chunks and their meshes.
     pub(super) fn bytes(&self) -> usize {
-        self.bytes + self.remesher.bytes()
+        self.remesher.bytes() + if self.counts_chunks { self.bytes } else { 0 }
+    }
+
+    /// Stops loading and meshing the whole world. Returns the columns that stay on show.
+    pub(super) fn switch_to_requests(
+        &mut self,
+        world: &mut World,
+        batch: &mut Batch,
+    ) -> Vec<ColumnPos> {
+        self.want_only(world, std::iter::empty());
+        // What cannot be dropped would only take the detail away.
+        self.counts_chunks = world.generator().is_some();
+        let shown = self.remesher.switch_to_requests(batch);
+        for &pos in &shown {
+            for event in [Event::MeshingStarted, Event::Meshed, Event::Shown] {
+                self.apply(pos, event);
+            }
+        }
+        shown
     }
 
     /// The columns and chunks that are waiting for a job, or for one of the remesher's to end.

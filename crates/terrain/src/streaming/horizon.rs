@@ -3,18 +3,24 @@
 use std::time::{Duration, Instant};
 
 use cuesta_mesher::Batch;
-use cuesta_world::{ChangeSet, ColumnPos, TilePos, World, glam::DVec2};
+use cuesta_world::{
+    BlockBox, ChangeSet, ColumnPos, TilePos, World,
+    glam::{DVec2, DVec3, Vec3Swizzles},
+    internal::edited_box,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    TerrainOptions,
+    FarCache, Lens, TerrainOptions,
     budget::Budget,
     columns::{Columns, News},
     plan::{self, Swap},
     scene::Scene,
-    tiles::TileBuilder,
+    sight::{Probe, Sight, has_far},
+    surveys::Surveys,
+    tiles::{TileBuilder, Wanted},
     viewers::Viewers,
-    workers::Workers,
+    workers::{BuiltTile, Workers},
 };
 use crate::{Quadtree, quadtree::Node};
 
@@ -44,7 +50,9 @@ pub(super) struct Horizon {
     pub(super) builder: TileBuilder,
     /// Where the viewers were at the last walk, and the nodes that it found.
     viewers: Viewers,
-    wanted: FxHashMap<TilePos, Node>,
+    wanted: Wanted,
+    /// If detail goes by size on screen.
+    sight: Option<Sight>,
     swaps: Vec<Swap>,
     /// Whether `wanted` or the scene has changed since `swaps` was made.
     needs_plan: bool,
@@ -57,12 +65,32 @@ pub(super) struct Horizon {
 
 impl Horizon {
     pub(super) fn new(tree: Quadtree, world: &World, options: &TerrainOptions) -> Self {
-        let has_far = world.generator().is_some_and(|generator| generator.far().is_some());
+        let budget = Budget::new(options.memory, options.detail, has_far(world));
+        Self::with_parts(tree, budget, TileBuilder::new(options.smooth && has_far(world), None))
+    }
+
+    /// One whose far tiles are made from chunks. A quarter of the budget is for their sheets.
+    pub(super) fn from_chunks(
+        world: &World,
+        options: &TerrainOptions,
+        cache: Option<FarCache>,
+    ) -> Self {
+        let surveys = Surveys::new(options.memory / 4, cache);
+        let budget = Budget::new(options.memory - options.memory / 4, options.detail, true);
+        Self::with_parts(
+            options.tree_from_chunks(extent(world)),
+            budget,
+            TileBuilder::new(false, Some(surveys)),
+        )
+    }
+
+    fn with_parts(tree: Quadtree, budget: Budget, builder: TileBuilder) -> Self {
         Self {
             tree,
-            budget: Budget::new(options.memory, options.detail, has_far),
+            budget,
             scene: Scene::default(),
-            builder: TileBuilder::new(options.smooth && has_far),
+            builder,
+            sight: None,
             viewers: Viewers::default(),
             wanted: FxHashMap::default(),
             swaps: Vec::new(),
@@ -73,19 +101,60 @@ impl Horizon {
         }
     }
 
+    /// Takes over columns of chunks that are on show already. They get their rims as soon as can be.
+    pub(super) fn adopt(
+        &mut self,
+        shown: Vec<ColumnPos>,
+        columns: &mut Columns,
+        batch: &mut Batch,
+    ) {
+        for pos in shown {
+            // A tree has no root over what is outside its bounds, but chunks that are there are empty.
+            if self.tree.bounds.intersection(pos.blocks()).is_none() {
+                columns.release(pos, batch);
+            } else {
+                self.scene.insert(pos.into(), BuiltTile::default(), batch);
+                self.builder.mark_stale(pos.into());
+            }
+        }
+    }
+
+    pub(super) fn set_lens(&mut self, lens: Option<Lens>) {
+        match (&mut self.sight, lens) {
+            (None, None) => return,
+            (Some(sight), Some(lens)) if sight.lens.is_like(&lens) => return,
+            (Some(sight), Some(lens)) => sight.lens = lens,
+            _ => self.sight = lens.map(Sight::new),
+        }
+        let detail = self.tree.detail;
+        self.budget.set_full_detail(lens.map_or(detail, |lens| lens.detail(detail)));
+        self.viewers.forget();
+    }
+
+    pub(super) fn take_probe(&mut self, tile: TilePos, probe: Probe) {
+        if let Some(sight) = &mut self.sight {
+            sight.insert(tile, probe);
+            if !sight.is_waiting() {
+                self.viewers.forget();
+            }
+        }
+    }
+
     /// The memory of the tiles, shown or waiting.
     pub(super) fn bytes(&self) -> usize {
         self.scene.bytes() + self.builder.bytes()
     }
 
     pub(super) fn pending(&self) -> usize {
-        self.swaps.len() + self.builder.pending()
+        self.swaps.len()
+            + self.builder.pending()
+            + usize::from(self.sight.as_ref().is_some_and(Sight::is_waiting))
     }
 
     /// Reacts to what has happened to the world.
     pub(super) fn follow_world(
         &mut self,
-        world: &World,
+        world: &mut World,
         changes: &ChangeSet,
         news: &News,
         workers: &mut Workers,
@@ -98,35 +167,37 @@ impl Horizon {
             self.swaps.clear();
         }
         // An edit may have gone past the edge of the land.
-        if let Some(extent) = world.extent().filter(|&extent| extent != self.tree.bounds) {
+        if let Some(extent) = extent(world).filter(|&extent| extent != self.tree.bounds) {
             self.tree.bounds = extent;
             self.viewers.forget();
         }
-        self.builder.follow(changes, &self.scene, workers);
-        self.builder.rebuild_stale(world, &self.scene, workers);
+        self.builder.follow(world, changes, &self.scene, workers);
+        self.builder.rebuild_stale(world, &self.scene, &self.wanted, workers);
     }
 
     /// Does the next phase, and starts jobs. `start` is when the update began.
     pub(super) fn follow_viewers(
         &mut self,
         world: &mut World,
-        viewers: &[DVec2],
+        eyes: &[DVec3],
         columns: &mut Columns,
         workers: &mut Workers,
         start: Instant,
     ) {
+        let viewers: Vec<DVec2> = eyes.iter().map(|eye| eye.xz()).collect();
         self.phase = self.next_phase;
         self.next_phase = match self.phase {
-            Phase::Walk => self.walk(viewers, columns),
-            Phase::Plan => self.plan(viewers),
+            Phase::Walk => self.walk(world, eyes, &viewers, columns),
+            Phase::Plan => self.plan(&viewers),
             Phase::Tidy => self.tidy(world, columns, workers),
             Phase::Build { turns_left: 0 } => Phase::Walk,
             Phase::Build { turns_left } => Phase::Build { turns_left: turns_left - 1 },
         };
+        self.sight.iter().for_each(|sight| sight.start_probes(world, workers));
         // The workers have several frames of jobs, so a slow phase may put the next ones off.
         if self.is_building() || start.elapsed() < UPDATE_TIME {
             let room = self.budget.room(self.bytes() + columns.bytes());
-            self.builder.start_jobs(world, &self.swaps, room, columns, workers);
+            self.builder.start_jobs(world, &self.swaps, &self.wanted, room, columns, workers);
         }
         let time = if self.is_building() { UPDATE_TIME * 3 / 2 } else { UPDATE_TIME };
         self.time_for_swaps = time.saturating_sub(start.elapsed());
@@ -137,23 +208,27 @@ impl Horizon {
     }
 
     /// Walks the tree if the viewers or the detail have moved. Returns the next phase.
-    fn walk(&mut self, viewers: &[DVec2], columns: &Columns) -> Phase {
+    fn walk(
+        &mut self,
+        world: &World,
+        eyes: &[DVec3],
+        viewers: &[DVec2],
+        columns: &Columns,
+    ) -> Phase {
         let used = self.bytes() + columns.bytes();
         let detail_has_changed = self.budget.steer(used, &self.swaps, self.builder.is_starved);
-        if detail_has_changed {
+        if detail_has_changed || self.sight.as_ref().is_some_and(|it| it.has_risen_or_fallen(eyes))
+        {
             self.viewers.forget();
         }
         if self.viewers.move_to(viewers) {
-            let mut tree = self.tree;
-            tree.detail = self.budget.detail();
-            tree.finest = tree.finest.max(self.budget.finest());
-            let mut wanted =
-                FxHashMap::with_capacity_and_hasher(self.wanted.len(), Default::default());
-            tree.walk(viewers, &|tile| self.wanted.get(&tile).copied(), &mut |tile, node| {
-                wanted.insert(tile, node);
-            });
-            self.needs_plan |= wanted != self.wanted;
-            self.wanted = wanted;
+            self.sight.iter_mut().for_each(|sight| sight.begin_walk(eyes));
+            let wanted = self.find_wanted(world, viewers);
+            // With nothing on show yet, it is quicker to wait than to build the coarse tiles too.
+            if self.scene.len() > 0 || !self.sight.as_ref().is_some_and(Sight::is_waiting) {
+                self.needs_plan |= wanted != self.wanted;
+                self.wanted = wanted;
+            }
         }
         if self.needs_plan {
             Phase::Plan
@@ -164,8 +239,29 @@ impl Horizon {
         }
     }
 
+    fn find_wanted(&mut self, world: &World, viewers: &[DVec2]) -> Wanted {
+        let mut tree = self.tree;
+        tree.detail = self.budget.detail();
+        tree.finest = tree.finest.max(self.budget.finest());
+        let before = |tile| self.wanted.get(&tile).copied();
+        // A node stays as it was until its heights are known.
+        let as_before = |tile| if before(tile) == Some(Node::Split) { 0.0 } else { f64::INFINITY };
+        let mut seems = |tile| {
+            Some(self.sight.as_mut()?.distance(world, tile).unwrap_or_else(|| as_before(tile)))
+        };
+        let mut wanted = FxHashMap::with_capacity_and_hasher(self.wanted.len(), Default::default());
+        tree.walk(viewers, &before, &mut seems, &mut |tile, node| _ = wanted.insert(tile, node));
+        wanted
+    }
+
     fn plan(&mut self, viewers: &[DVec2]) -> Phase {
-        self.swaps = plan::swaps(&self.tree, viewers, &self.wanted, &self.scene);
+        self.swaps = plan::swaps(
+            &self.tree,
+            viewers,
+            &self.wanted,
+            &self.scene,
+            self.builder.surveys.is_some(),
+        );
         self.needs_plan = false;
         Phase::Tidy
     }
@@ -230,4 +326,10 @@ impl Horizon {
             if self.swaps.is_empty() { self.phase == Phase::Walk } else { self.is_building() };
         self.needs_plan || !self.viewers.are_known() || self.budget.is_moving() || !can_rest
     }
+}
+
+/// The box round all that a finite world has.
+fn extent(world: &World) -> Option<BlockBox> {
+    let of_edits = || edited_box(world).unwrap_or(BlockBox::new([0; 3], [0; 3]));
+    world.extent().or_else(|| world.generator().is_none().then(of_edits))
 }

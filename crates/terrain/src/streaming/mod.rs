@@ -9,17 +9,25 @@
 //!   tiles         builds the tiles that those swaps need
 //!   scene         what is shown, and its seams
 //!   budget        lowers the detail when all this outgrows its memory
+//!   surveys       the far columns of a world that has only chunks, with their `cache` on disk
+//!   sight         how far away each tile seems through a `lens`
+//! in_full       the mode that shows all of a small world as chunks
 //! blocks_only   the mode that meshes nothing
 //! ```
 
 mod blocks_only;
 mod budget;
+mod cache;
 mod columns;
 mod horizon;
+mod in_full;
+mod lens;
 mod options;
 mod plan;
 mod scene;
+mod sight;
 mod summaries;
+mod surveys;
 mod tiles;
 mod viewers;
 mod workers;
@@ -32,20 +40,25 @@ use cuesta_world::{
     glam::{DVec2, DVec3, Vec3Swizzles},
 };
 
-pub use self::options::TerrainOptions;
 use self::{
     blocks_only::BlocksOnly,
     columns::{Columns, Life},
     horizon::Horizon,
+    in_full::InFull,
+    options::Drawing,
+    sight::Probe,
     summaries::SummarySchedule,
+    surveys::Surveys,
     workers::{BuiltTile, Made, Task, Workers},
 };
+pub use self::{cache::FarCache, lens::Lens, options::TerrainOptions};
 use crate::TerrainError;
 
 /// Streams a world round its viewers: real chunks near by, and ever wider columns to the horizon.
 ///
-/// A finite world that has no [`FarGenerator`](cuesta_world::FarGenerator) is shown in full. Columns that
-/// are [pinned](World::pin) are loaded too, wherever they are.
+/// A finite world that has no [`FarGenerator`](cuesta_world::FarGenerator) is shown in full if it fits
+/// the budget, and otherwise gets far tiles that are made from its chunks. Columns that are
+/// [pinned](World::pin) are loaded too, wherever they are.
 #[derive(Debug)]
 pub struct Terrain {
     mode: Mode,
@@ -55,8 +68,9 @@ pub struct Terrain {
     reader: Option<FeedReader>,
     /// Batches that have not been handed out. They outlast an update that fails.
     ready: Vec<Batch>,
-    /// The split factor that was asked for.
-    detail: f64,
+    options: TerrainOptions,
+    lens: Option<Lens>,
+    cache: Option<FarCache>,
     /// Whether the last update left work that needs no job to end first.
     has_more: bool,
 }
@@ -67,7 +81,7 @@ enum Mode {
     /// The leaves of a quadtree round the viewers.
     Horizon(Box<Horizon>),
     /// All of a finite world, as chunks.
-    InFull,
+    InFull(InFull),
     BlocksOnly(BlocksOnly),
 }
 
@@ -77,7 +91,7 @@ enum Mode {
 pub struct TerrainStats {
     /// The tiles that are shown, near and far. Each is 64×64 columns.
     pub tiles: usize,
-    /// The split factor, as the memory budget allows it.
+    /// The split factor, as the memory budget allows it. A [lens](Terrain::set_lens) scales it.
     pub detail: f64,
     /// The loaded chunks, and the meshes that are waiting or were handed out and not removed.
     pub bytes: usize,
@@ -95,17 +109,22 @@ impl Terrain {
     /// Streaming for one world, on a pool.
     ///
     /// # Errors
-    /// If an option is outside its range, or a world that must be shown in full is too wide.
+    /// If an option is outside its range, or a finite world with no far columns has more ground than a
+    /// square of 131,072 blocks, and no [radius](TerrainOptions::far_from_chunks) is given.
     pub fn new(world: &World, pool: &Pool, options: TerrainOptions) -> Result<Self, TerrainError> {
+        let cache = FarCache::of_user();
         let mode = match options.block_radius()? {
             Some(radius) => Mode::BlocksOnly(BlocksOnly::new(radius)),
-            None => match options.quadtree(world)? {
-                Some(tree) => Mode::Horizon(Box::new(Horizon::new(tree, world, &options))),
-                None => Mode::InFull,
+            None => match options.drawing(world)? {
+                Drawing::Tree(tree) => Mode::Horizon(Box::new(Horizon::new(tree, world, &options))),
+                Drawing::FromChunks => {
+                    Mode::Horizon(Box::new(Horizon::from_chunks(world, &options, cache.clone())))
+                }
+                Drawing::InFull => Mode::InFull(InFull::default()),
             },
         };
         let remesher = match mode {
-            Mode::InFull => Remesher::new(pool, options.meshing),
+            Mode::InFull(_) => Remesher::new(pool, options.meshing),
             _ => Remesher::on_request(pool, options.meshing),
         };
         let remesher = remesher.with_light(options.light).with_inline_budget(options.inline_budget);
@@ -116,9 +135,37 @@ impl Terrain {
             summaries: SummarySchedule::default(),
             reader: None,
             ready: Vec::new(),
-            detail: options.detail,
+            options,
+            lens: None,
+            cache,
             has_more: true,
         })
+    }
+
+    /// Chooses detail by size on screen, or with `None`, by level distance alone, as at first. Call it
+    /// whenever the camera changes; every frame will do.
+    ///
+    /// The [detail](TerrainOptions::detail) is then that of a picture 720 pixels high through 60°, and goes
+    /// with the picture's height. A viewer's height over the land counts as distance. A lens under 60° also
+    /// sharpens what the first viewer looks at.
+    pub fn set_lens(&mut self, lens: Option<Lens>) {
+        self.lens = lens;
+        if let Mode::Horizon(horizon) = &mut self.mode {
+            horizon.set_lens(lens);
+            self.has_more |= horizon.has_more();
+        }
+    }
+
+    /// Says where far tiles that are made from chunks are kept between runs, or with `None`, that they are
+    /// not. The default is `cuesta/far` in the user's cache folder, up to 1 GiB.
+    pub fn set_cache(&mut self, cache: Option<FarCache>) {
+        self.surveys().into_iter().for_each(|surveys| surveys.cache.clone_from(&cache));
+        self.cache = cache;
+    }
+
+    fn surveys(&mut self) -> Option<&mut Surveys> {
+        let Mode::Horizon(horizon) = &mut self.mode else { return None };
+        horizon.builder.surveys.as_mut()
     }
 
     /// Follows the viewers and the world's edits, and returns the batches that are ready. It never
@@ -136,7 +183,7 @@ impl Terrain {
         let start = Instant::now();
         // Chunks are meshed in the order of their distance from the first viewer.
         let focus = viewers.first().map_or(DVec3::ZERO, |&viewer| viewer.into());
-        let viewers: Vec<DVec2> = viewers.iter().map(|&viewer| viewer.into().xz()).collect();
+        let viewers: Vec<DVec3> = viewers.iter().map(|&viewer| viewer.into()).collect();
         // If an error ends this update early, the next one has work to do.
         self.has_more = true;
 
@@ -146,6 +193,7 @@ impl Terrain {
         collected?;
 
         self.workers.end_waits(start);
+        self.switch_to_far_tiles_if_too_large(world);
         self.follow_viewers(world, &viewers, start);
         self.columns.load_wanted(world, &mut self.workers);
         self.summaries.start_job_if_due(world, &mut self.workers);
@@ -153,8 +201,24 @@ impl Terrain {
         // Edits to chunks go out first, since a swap may take those chunks away.
         let remeshed = self.columns.update_meshes(world, focus)?;
         self.ready.extend(remeshed);
+        self.switch_to_far_tiles_if_too_large(world);
         self.show_ready_tiles();
         Ok(std::mem::take(&mut self.ready))
+    }
+
+    /// What is on show stays until far tiles replace it.
+    fn switch_to_far_tiles_if_too_large(&mut self, world: &mut World) {
+        if let Mode::InFull(in_full) = &mut self.mode
+            && in_full.is_too_large(world, &self.columns, self.options.memory)
+        {
+            let mut horizon = Horizon::from_chunks(world, &self.options, self.cache.clone());
+            horizon.set_lens(self.lens);
+            let mut batch = Batch::default();
+            let shown = self.columns.switch_to_requests(world, &mut batch);
+            horizon.adopt(shown, &mut self.columns, &mut batch);
+            self.ready.push(batch);
+            self.mode = Mode::Horizon(Box::new(horizon));
+        }
     }
 
     fn collect_finished_jobs(&mut self, world: &mut World) -> Result<(), TerrainError> {
@@ -174,7 +238,18 @@ impl Terrain {
         match (made, &mut self.mode) {
             (Made::Column(column), _) => world.try_insert(column)?,
             (Made::Tile(built), Mode::Horizon(horizon)) => horizon.builder.take_result(task, built),
-            (Made::Tile(_), _) => {}
+            (Made::Probe(probe), Mode::Horizon(horizon)) => {
+                if let Task::Probe(tile) = task {
+                    horizon.take_probe(tile, probe);
+                }
+            }
+            (Made::Sheets(mut surveyed), _) => {
+                surveyed.report_damage(world);
+                if let (Task::Survey(region), Some(surveys)) = (task, self.surveys()) {
+                    surveys.insert(region, surveyed.sheets);
+                }
+            }
+            (Made::Tile(_) | Made::Probe(_), _) => {}
             (Made::Summaries(summaries, took), _) => {
                 world.insert_summaries(summaries);
                 self.summaries.finished(took);
@@ -192,6 +267,10 @@ impl Terrain {
             (Task::Build(_), Mode::Horizon(horizon)) => {
                 horizon.builder.take_result(task, BuiltTile::default());
             }
+            (Task::Probe(tile), Mode::Horizon(horizon)) => horizon.take_probe(tile, Probe::empty()),
+            (Task::Survey(region), _) => {
+                self.surveys().into_iter().for_each(|it| it.insert(region, Vec::new()))
+            }
             (Task::Summarize, _) => self.summaries.panicked(world),
             _ => {}
         }
@@ -201,6 +280,7 @@ impl Terrain {
         match (task, &mut self.mode) {
             (Task::Load(pos), _) => self.columns.load_failed(pos),
             (Task::Rebuild(tile), Mode::Horizon(horizon)) => horizon.builder.mark_stale(tile),
+            (Task::Survey(_), _) => self.surveys().into_iter().for_each(Surveys::failed),
             // Whatever asked for the others still does.
             _ => {}
         }
@@ -215,7 +295,7 @@ impl Terrain {
             Mode::Horizon(horizon) => {
                 horizon.follow_world(world, &changes, &news, &mut self.workers, &mut batch);
             }
-            Mode::InFull => {
+            Mode::InFull(_) => {
                 changes.columns.iter().for_each(|&(pos, _)| self.columns.want(world, pos));
             }
             Mode::BlocksOnly(blocks) if news.needs_review => blocks.review(),
@@ -231,10 +311,8 @@ impl Terrain {
             return changes;
         }
         // This is the first update.
-        if matches!(self.mode, Mode::InFull) && world.generator().is_some() {
-            for pos in world.bounds().into_iter().flat_map(BlockBox::columns) {
-                self.columns.want(world, pos);
-            }
+        if let Mode::InFull(in_full) = &mut self.mode {
+            in_full.want_all(world, &mut self.columns);
         }
         let reader = self.reader.insert(world.subscribe(FeedDetail::Regions));
         world.read_changes(reader).unwrap_or_default()
@@ -242,14 +320,17 @@ impl Terrain {
 
     /// Works out what is wanted round the viewers, starts jobs for it, and drops the rest. With a
     /// horizon, each update does one phase of that, within a time that counts from `start`.
-    fn follow_viewers(&mut self, world: &mut World, viewers: &[DVec2], start: Instant) {
+    fn follow_viewers(&mut self, world: &mut World, viewers: &[DVec3], start: Instant) {
         let Self { columns, workers, .. } = self;
         match &mut self.mode {
             Mode::Horizon(horizon) => {
                 horizon.follow_viewers(world, viewers, columns, workers, start)
             }
-            Mode::BlocksOnly(blocks) => blocks.follow_viewers(world, viewers, columns, workers),
-            Mode::InFull => {}
+            Mode::BlocksOnly(blocks) => {
+                let viewers: Vec<DVec2> = viewers.iter().map(|viewer| viewer.xz()).collect();
+                blocks.follow_viewers(world, &viewers, columns, workers);
+            }
+            Mode::InFull(_) => {}
         }
     }
 
@@ -260,7 +341,7 @@ impl Terrain {
                 horizon.has_more()
             }
             Mode::BlocksOnly(blocks) => blocks.has_more(),
-            Mode::InFull => false,
+            Mode::InFull(_) => false,
         };
     }
 
@@ -279,7 +360,7 @@ impl Terrain {
         let is_meshed = |column| self.columns.remesher().is_meshed(column);
         let is_shown = |column: ColumnPos| match self.mode {
             Mode::Horizon(_) => self.columns.life(column) == Some(Life::Shown) && is_meshed(column),
-            Mode::InFull => {
+            Mode::InFull(_) => {
                 world.surface(column).is_some_and(|it| it.is_empty() || is_meshed(column))
             }
             Mode::BlocksOnly(_) => world.column(column).is_some(),
@@ -304,9 +385,20 @@ impl Terrain {
             self.workers.jobs.wait_until_ready();
         } else if remesher.pending() > 0 {
             remesher.wait();
-        } else if let Some(end) = self.workers.next_try().or(self.summaries.resting_until()) {
+        } else if let Some(end) = self.next_timer() {
             std::thread::sleep(end.saturating_duration_since(Instant::now()));
         }
+    }
+
+    /// When something that is only waiting for its time is due.
+    fn next_timer(&self) -> Option<Instant> {
+        let refresh = match &self.mode {
+            Mode::Horizon(horizon) => {
+                horizon.builder.surveys.as_ref().and_then(Surveys::next_refresh)
+            }
+            _ => None,
+        };
+        self.workers.next_try().or(self.summaries.resting_until()).or(refresh)
     }
 
     /// What it holds.
@@ -314,7 +406,7 @@ impl Terrain {
         let jobs = self.workers.jobs.len() + usize::from(self.summaries.is_due());
         let mut stats = TerrainStats {
             tiles: self.columns.remesher().columns(),
-            detail: self.detail,
+            detail: self.options.detail,
             bytes: self.columns.bytes(),
             pending: self.columns.pending() + jobs,
             tiles_built: 0,
@@ -322,7 +414,8 @@ impl Terrain {
         if let Mode::Horizon(horizon) = &self.mode {
             stats.tiles = horizon.scene.len();
             stats.detail = horizon.budget.detail();
-            stats.bytes += horizon.bytes();
+            stats.bytes +=
+                horizon.bytes() + horizon.builder.surveys.as_ref().map_or(0, Surveys::bytes);
             stats.pending += horizon.pending();
             stats.tiles_built = horizon.scene.added;
         }

@@ -3,12 +3,16 @@
 use std::time::Duration;
 
 use cuesta_mesher::MeshOptions;
-use cuesta_world::World;
+use cuesta_world::{BlockBox, World, internal::Sheet};
 
+use super::sight::has_far;
 use crate::{
     Quadtree, TerrainError,
     error::{check_width, in_range},
 };
+
+/// The furthest that far tiles are made from chunks, in blocks.
+const MAX_SURVEYED: f64 = 131_072.0;
 
 /// How a [`Terrain`](crate::Terrain) streams. The default is 32 km at detail 4, in blocks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +27,7 @@ pub struct TerrainOptions {
     pub(super) meshing: MeshOptions,
     pub(super) inline_budget: Duration,
     blocks_only: Option<f64>,
+    survey_radius: Option<f64>,
 }
 
 impl TerrainOptions {
@@ -38,6 +43,7 @@ impl TerrainOptions {
             meshing: MeshOptions::new(),
             inline_budget: Duration::from_millis(4),
             blocks_only: None,
+            survey_radius: None,
         }
     }
 
@@ -64,7 +70,8 @@ impl TerrainOptions {
 
     /// The bytes that chunks and meshes may take together: at least 16 MiB, and by default 1 GiB.
     /// Detail drops to keep within it. The last step shows far tiles in place of chunks. If even
-    /// that does not fit, the budget gives way: ground is never left out.
+    /// that does not fit, the budget gives way: ground is never left out. Chunks that no generator makes
+    /// cannot be dropped, so once far tiles stand in for them they are not counted.
     pub fn memory(self, bytes: usize) -> Self {
         Self { memory: bytes, ..self }
     }
@@ -90,40 +97,87 @@ impl TerrainOptions {
         Self { blocks_only: Some(radius), ..self }
     }
 
+    /// Gives a world that has no [`FarGenerator`](cuesta_world::FarGenerator) far tiles from its chunks, out
+    /// to `radius` blocks, up to 131,072, in place of the view distance. Every chunk within that is read.
+    /// A finite world gets them without this, once it does not fit the budget.
+    pub fn far_from_chunks(self, radius: f64) -> Self {
+        Self { survey_radius: Some(radius), ..self }
+    }
+
     /// The radius, if only blocks are streamed.
     pub(super) fn block_radius(&self) -> Result<Option<f64>, TerrainError> {
         let checked = |radius| in_range("the radius", radius, 0.0, 4096.0).map(|()| radius);
         self.blocks_only.map(checked).transpose()
     }
 
-    /// The tree for a world, or `None` if it is to be shown in full.
-    pub(super) fn quadtree(&self, world: &World) -> Result<Option<Quadtree>, TerrainError> {
+    /// How a world is to be drawn at first.
+    pub(super) fn drawing(&self, world: &World) -> Result<Drawing, TerrainError> {
         in_range("the leaf size", self.leaf.into(), 1.0, Quadtree::MAX_DISTANCE)?;
         in_range("the memory budget in MiB", (self.memory >> 20) as f64, 16.0, f64::INFINITY)?;
-        let mut tree = Quadtree::new(64, self.detail, self.distance)?;
-        let level_for = |blocks: u64| blocks.div_ceil(64).next_power_of_two().ilog2() as u8;
-        let has_far = world.generator().map(|generator| generator.far().is_some());
-        match (has_far, world.bounds()) {
-            (None, _) => return Ok(None),
-            (Some(false), Some(bounds)) => return check_width(bounds).map(|()| None),
-            // Only chunks can be shown, so the tree need reach no further than they do.
-            (Some(false), None) => {
-                tree = Quadtree::new(64, self.detail, self.distance.min(256.0 * self.detail))?
-            }
-            (Some(true), bounds) => {
-                tree.finest = level_for(self.leaf.into());
-                if let Some(bounds) = bounds {
-                    // However far away it is, a map keeps enough columns to be recognised.
-                    let [across, _, down] = bounds.size();
-                    tree.coarsest = tree.coarsest.min(level_for(across.max(down) / 4).max(1));
-                    tree.finest = tree.finest.min(across.min(down).ilog2() as u8);
-                    tree.bounds = bounds;
-                }
-                tree.coarsest = tree.coarsest.max(tree.finest);
-            }
+        let tree = Quadtree::new(64, self.detail, self.distance)?;
+        if let Some(radius) = self.survey_radius {
+            in_range("the radius", radius, 1.0, MAX_SURVEYED)?;
         }
-        Ok(Some(tree))
+        let is_generated = world.generator().is_some();
+        Ok(match (world.bounds(), self.survey_radius) {
+            _ if has_far(world) => Drawing::Tree(self.fitted(tree, world.bounds())),
+            (None, Some(_)) if is_generated => Drawing::FromChunks,
+            // Only chunks can be shown, so the tree need reach no further than they do.
+            (None, None) if is_generated => Drawing::Tree(Quadtree::new(
+                64,
+                self.detail,
+                self.distance.min(256.0 * self.detail),
+            )?),
+            (Some(bounds), radius) if is_generated && check_width(bounds).is_err() => {
+                let [across, _, down] = bounds.size().map(|side| side as f64);
+                if radius.is_none() && across * down > MAX_SURVEYED * MAX_SURVEYED {
+                    return Err(TerrainError::TooWide(bounds));
+                }
+                Drawing::FromChunks
+            }
+            _ => Drawing::InFull,
+        })
     }
+
+    /// The tree for far tiles that are made from chunks.
+    pub(super) fn tree_from_chunks(&self, bounds: Option<BlockBox>) -> Quadtree {
+        let distance = self.survey_radius.unwrap_or(self.distance.min(MAX_SURVEYED));
+        let tree = Quadtree::new(64, self.detail, distance).expect("the options have been checked");
+        let mut tree = self.fitted(tree, bounds);
+        // All of a tile is read, so none may reach far past the distance.
+        tree.coarsest =
+            tree.coarsest.min(level_for(distance as u64 / 4)).clamp(1, Sheet::MAX_LEVEL);
+        tree.finest = tree.finest.min(tree.coarsest);
+        tree
+    }
+
+    /// A tree with the levels that suit a world with far tiles.
+    fn fitted(&self, mut tree: Quadtree, bounds: Option<BlockBox>) -> Quadtree {
+        tree.finest = level_for(self.leaf.into());
+        if let Some(bounds) = bounds {
+            // However far away it is, a map keeps enough columns to be recognised.
+            let [across, _, down] = bounds.size();
+            tree.coarsest = tree.coarsest.min(level_for(across.max(down) / 4).max(1));
+            tree.finest = tree.finest.min(across.min(down).ilog2() as u8);
+            tree.bounds = bounds;
+        }
+        tree.coarsest = tree.coarsest.max(tree.finest);
+        tree
+    }
+}
+
+pub(super) enum Drawing {
+    /// By the leaves of a tree, whose far tiles are the generator's if it has any.
+    Tree(Quadtree),
+    /// By a tree whose far tiles are made from chunks.
+    FromChunks,
+    /// As chunks, until they outgrow the budget.
+    InFull,
+}
+
+/// The level of the smallest tile that is so many blocks wide.
+fn level_for(blocks: u64) -> u8 {
+    blocks.div_ceil(64).next_power_of_two().ilog2() as u8
 }
 
 impl Default for TerrainOptions {

@@ -34,8 +34,11 @@ pub(super) fn swaps(
     viewers: &[DVec2],
     wanted: &FxHashMap<TilePos, Node>,
     scene: &Scene,
+    is_from_chunks: bool,
 ) -> Vec<Swap> {
-    let urgency = |tile: TilePos| tree.gap(tile, viewers) / f64::from(tile.spacing());
+    // A coarse tile that is made from chunks costs as much as all the fine ones under it.
+    let scale = |tile: TilePos| if is_from_chunks { 1.0 } else { f64::from(tile.spacing()) };
+    let urgency = |tile: TilePos| tree.gap(tile, viewers) / scale(tile);
     let mut swaps = Vec::new();
 
     let gone = |tile: TilePos| Swap { remove: scene.within(tile), add: Vec::new(), urgency: 0.0 };

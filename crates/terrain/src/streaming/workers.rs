@@ -1,12 +1,16 @@
-//! Streaming's jobs on the pool: columns to load, tiles to build, and edits to summarise.
+//! Streaming's jobs on the pool: columns to load, land to survey, tiles to build, and edits to summarise.
 
 use std::time::{Duration, Instant};
 
 use cuesta_mesher::{Finished, Jobs, MeshData, Mesher, Pool, Priority, Rim};
 use cuesta_world::{
-    ColumnPos, FarTile, FarView, LoadedColumn, NewSummaries, StoreError, SummaryJob, TilePos, World,
+    ColumnPos, FarGenerator, FarView, LoadedColumn, NewSummaries, StoreError, SummaryJob, TilePos,
+    World,
+    internal::{Region, SheetCache, SurveyJob, Surveyed},
 };
 use rustc_hash::FxHashMap;
+
+use super::{FarCache, cache::OnDisk, sight::Probe};
 
 /// How long no job is started after the store has failed, or none for a column after its source has.
 const RETRY_AFTER: Duration = Duration::from_millis(500);
@@ -21,6 +25,17 @@ pub(super) enum Task {
     /// A shown tile again, after an edit.
     Rebuild(TilePos),
     Summarize,
+    /// Reads a region's chunks for far tiles.
+    Survey(Region),
+    /// Finds how high a tile's land is.
+    Probe(TilePos),
+}
+
+/// What a tile is built from.
+pub(super) enum TileSource {
+    /// `None` if the world has no far columns.
+    Generator(Option<Box<FarView>>),
+    Chunks(Box<dyn FarGenerator>),
 }
 
 pub(super) enum Made {
@@ -28,6 +43,8 @@ pub(super) enum Made {
     Tile(BuiltTile),
     /// With the time that they took.
     Summaries(NewSummaries, Duration),
+    Sheets(Surveyed),
+    Probe(Probe),
 }
 
 /// A tile's mesh and rim. A tile of chunks has only the rim here; the remesher has its meshes.
@@ -38,7 +55,7 @@ pub(super) struct BuiltTile {
 }
 
 impl BuiltTile {
-    fn new(mesher: &mut Mesher, far: &FarTile, tile: TilePos, is_smooth: bool) -> Self {
+    fn new(mesher: &mut Mesher, far: &dyn FarGenerator, tile: TilePos, is_smooth: bool) -> Self {
         if is_smooth {
             let (mesh, rim) = mesher.smooth_tile(tile, far);
             Self { mesh: Some(MeshData::Smooth(mesh)), rim: Some(rim) }
@@ -62,8 +79,8 @@ pub(super) struct Workers {
     /// The most that a recent job has made, which is what each running one is assumed to make.
     pub(super) bytes_per_job: usize,
     paused_until: Option<Instant>,
-    /// The columns that their source could not give, and when it may be asked again.
-    put_off: FxHashMap<ColumnPos, Instant>,
+    /// The jobs whose source could not give a column, and when it may be asked again.
+    put_off: FxHashMap<Task, Instant>,
     /// When a source's failure was last reported.
     reported: Option<Instant>,
 }
@@ -96,9 +113,9 @@ impl Workers {
     /// Returns whether to tell the host, who hears of each of the two at most once in such a wait.
     pub(super) fn back_off(&mut self, task: Task, error: &StoreError) -> bool {
         let now = Instant::now();
-        let is_news = if let (Task::Load(pos), Some(_)) = (task, error.column()) {
+        let is_news = if let (Task::Load(_) | Task::Survey(_), Some(_)) = (task, error.column()) {
             let wait = if error.is_late() { ASK_AGAIN_AFTER } else { RETRY_AFTER };
-            self.put_off.insert(pos, now + wait);
+            self.put_off.insert(task, now + wait);
             let is_news =
                 !error.is_late() && self.reported.is_none_or(|at| now >= at + RETRY_AFTER);
             self.reported = if is_news { Some(now) } else { self.reported };
@@ -117,7 +134,12 @@ impl Workers {
     }
 
     pub(super) fn is_put_off(&self, pos: ColumnPos) -> bool {
-        self.put_off.contains_key(&pos)
+        self.put_off.contains_key(&Task::Load(pos))
+    }
+
+    /// Whether there is room for a job, and it is neither running nor put off.
+    pub(super) fn can_start(&self, task: Task) -> bool {
+        self.has_room() && !self.jobs.contains(&task) && !self.put_off.contains_key(&task)
     }
 
     /// When something that has failed may next be tried.
@@ -145,13 +167,45 @@ impl Workers {
         self.submit(Task::Load(pos), priority, move |_| Ok(Made::Column(loader.load(pos))));
     }
 
-    pub(super) fn build(&mut self, world: &World, task: Task, is_smooth: bool, priority: Priority) {
+    pub(super) fn build(
+        &mut self,
+        source: TileSource,
+        task: Task,
+        is_smooth: bool,
+        priority: Priority,
+    ) {
         let (Task::Build(tile) | Task::Rebuild(tile)) = task else { return };
-        let view = world.far_view(tile);
         self.submit(task, priority, move |mesher| {
-            let far = view.map(FarView::read).transpose()?;
-            let built = far.map(|far| BuiltTile::new(mesher, &far, tile, is_smooth));
-            Ok(Made::Tile(built.unwrap_or_default()))
+            Ok(Made::Tile(match source {
+                TileSource::Generator(None) => BuiltTile::default(),
+                TileSource::Generator(Some(view)) => {
+                    BuiltTile::new(mesher, &view.read()?, tile, is_smooth)
+                }
+                TileSource::Chunks(far) => BuiltTile::new(mesher, &*far, tile, false),
+            }))
+        });
+    }
+
+    pub(super) fn survey(
+        &mut self,
+        job: SurveyJob,
+        level: u8,
+        cache: Option<FarCache>,
+        priority: Priority,
+    ) {
+        let pool = self.pool.clone();
+        self.submit(Task::Survey(job.region), priority, move |mesher| {
+            let cache = cache.map(OnDisk);
+            let cache = cache.as_ref().map(|cache| cache as &dyn SheetCache);
+            job.run(level, cache, || pool.run_edits(mesher)).map(Made::Sheets)
+        });
+    }
+
+    pub(super) fn probe(&mut self, world: &World, tile: TilePos, priority: Priority) {
+        let generator = world.generator().cloned();
+        self.submit(Task::Probe(tile), priority, move |_| {
+            let far = generator.as_ref().and_then(|generator| generator.far());
+            Ok(Made::Probe(far.map_or_else(Probe::empty, |far| Probe::new(far, tile))))
         });
     }
 

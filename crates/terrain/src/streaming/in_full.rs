@@ -1,0 +1,43 @@
+//! The mode that shows all of a finite world as chunks, for as long as that fits the budget.
+
+use cuesta_world::{BlockBox, Column, ColumnPos, World};
+
+use super::columns::Columns;
+
+/// So many scattered columns are loaded first, to see early if the whole is far too large.
+const SAMPLE: usize = 64;
+
+#[derive(Debug, Default)]
+pub(super) struct InFull {
+    /// Until it has been judged.
+    sample: Vec<ColumnPos>,
+    total: usize,
+}
+
+impl InFull {
+    /// Asks for every column that the world's generator makes.
+    pub(super) fn want_all(&mut self, world: &mut World, columns: &mut Columns) {
+        let bounds = world.bounds().filter(|_| world.generator().is_some());
+        let all: Vec<ColumnPos> = bounds.into_iter().flat_map(BlockBox::columns).collect();
+        self.total = all.len();
+        if all.len() > 4 * SAMPLE {
+            // Steps of the golden ratio never fall into line with the rows.
+            let place = |step: usize| ((step as f64 + 0.5) * 0.618_033_988_75).fract();
+            self.sample =
+                (0..SAMPLE).map(|step| all[(place(step) * all.len() as f64) as usize]).collect();
+        }
+        self.sample.iter().chain(&all).for_each(|&pos| columns.want(world, pos));
+    }
+
+    /// Whether the world has outgrown a budget, or its chunks alone are clearly going to.
+    pub(super) fn is_too_large(&mut self, world: &World, columns: &Columns, budget: usize) -> bool {
+        let loaded = || self.sample.iter().filter_map(|&pos| world.column(pos));
+        let count = loaded().count();
+        let mut expected = 0;
+        if count >= SAMPLE / 4 * 3 {
+            expected = loaded().map(Column::bytes).sum::<usize>() / count * self.total;
+            self.sample.clear();
+        }
+        columns.bytes() > budget || expected / 5 * 4 > budget
+    }
+}
