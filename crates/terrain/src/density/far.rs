@@ -1,39 +1,11 @@
-//! A volume's far columns. The density is sampled some blocks apart, and a surface is put where the
-//! line between two samples passes zero, so heights keep their full resolution.
-
-use std::ops::Range;
+//! A volume's far columns.
 
 use cuesta_world::{BlockId, BlockPos, Samples, Span, Spans};
 
-use super::{Density, Samples3, Spot, Volume};
-
-/// Samples are never further apart in y than this, or a 64th of the volume's height if that is more.
-const MAX_STEP: u32 = 8;
-/// About this many columns are sampled at once, so that going up each stays in the cache.
-const COLUMNS_AT_ONCE: usize = 256;
-
-/// A stretch of ground in one column.
-#[derive(Clone, Copy)]
-struct Solid {
-    /// Its lowest block, and the one over its highest.
-    bottom: i32,
-    top: i32,
-    /// The top before it was rounded to a block.
-    exact_top: f32,
-}
-
-/// The stretches of ground in each column of a grid.
-#[derive(Default)]
-struct Solids {
-    all: Vec<Solid>,
-    columns: Vec<Range<usize>>,
-}
-
-impl Solids {
-    fn column(&self, index: usize) -> &[Solid] {
-        &self.all[self.columns[index].clone()]
-    }
-}
+use super::{
+    Density, Spot, Volume,
+    solids::{Solid, Solids},
+};
 
 /// A far column, with the ground of the four beside it.
 struct Site<'a> {
@@ -64,7 +36,7 @@ impl Site<'_> {
 
 impl<D: Density, R: Fn(Spot) -> BlockId> Volume<D, R> {
     pub(super) fn far_columns(&self, samples: Samples, is_smooth: bool, spans: &mut Spans) {
-        let solids = self.solids(samples.grown());
+        let solids = Solids::new(&self.density, self.heights.clone(), samples.grown());
         let [width, rows] = samples.size;
         let row_length = width + 2;
         for (row, column) in (0..rows).flat_map(|row| (0..width).map(move |it| (row, it))) {
@@ -78,54 +50,6 @@ impl<D: Density, R: Fn(Spot) -> BlockId> Volume<D, R> {
             };
             self.push_column(&site, is_smooth, spans);
         }
-    }
-
-    fn solids(&self, samples: Samples) -> Solids {
-        let [width, rows] = samples.size;
-        let height = self.heights.len() as u32;
-        let step = samples.spacing.clamp(1, MAX_STEP.max(height / 64));
-        let layers = (height - 1).div_ceil(step) as usize + 1;
-        let rows_at_once = (COLUMNS_AT_ONCE / width).max(1);
-        let (mut values, mut found, mut solids) = (Vec::new(), Vec::new(), Solids::default());
-        for first in (0..rows).step_by(rows_at_once) {
-            let size = [width, rows_at_once.min(rows - first)];
-            let ground = Samples { origin: samples.place(0, first), size, ..samples };
-            let grid = Samples3 { ground, bottom: self.heights.start, step, layers };
-            values.resize(grid.count(), 0.0);
-            self.density.fill(grid, &mut values);
-            for index in 0..ground.count() {
-                let column = values[index..].iter().copied().step_by(ground.count());
-                self.find_solids(column, step as i32, &mut found);
-                solids.columns.push(solids.all.len()..solids.all.len() + found.len());
-                solids.all.extend(&found);
-            }
-        }
-        solids
-    }
-
-    /// From the densities of one column, lowest first.
-    fn find_solids(&self, column: impl Iterator<Item = f32>, step: i32, solids: &mut Vec<Solid>) {
-        let end = self.heights.end;
-        solids.clear();
-        let mut below = 0.0;
-        for (layer, value) in (0..).zip(column) {
-            let y = self.heights.start + layer * step;
-            if (value > 0.0) != (below > 0.0) {
-                // Where the line passes zero. If it is not a line, as with NaN, that is half way.
-                let share = below / (below - value);
-                let rise = step as f32 * if share.is_nan() { 0.5 } else { share };
-                if value > 0.0 {
-                    let first = y - step + (rise as i32 + 1).min(step);
-                    let bottom = first.max(self.heights.start);
-                    solids.push(Solid { bottom, top: end, exact_top: end as f32 });
-                } else if let Some(solid) = solids.last_mut() {
-                    solid.top = (y - step + (rise.ceil() as i32).max(1)).min(end);
-                    solid.exact_top = ((y - step) as f32 + rise + 0.5).min(end as f32);
-                }
-            }
-            below = value;
-        }
-        solids.pop_if(|solid| solid.bottom >= end);
     }
 
     fn push_column(&self, site: &Site, is_smooth: bool, spans: &mut Spans) {

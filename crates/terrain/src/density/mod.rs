@@ -3,12 +3,14 @@
 //! ```text
 //! source   `Density`, and the grids that it fills
 //! volume   `Volume`: the settings, and the rule that chooses blocks
+//! solids   the stretches of ground in each column of a grid
 //! chunks   its columns of chunks
 //! far      its far columns
 //! ```
 
 mod chunks;
 mod far;
+mod solids;
 mod source;
 mod volume;
 

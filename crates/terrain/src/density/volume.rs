@@ -122,6 +122,10 @@ impl<D: Density, R: Fn(Spot) -> BlockId + Send + Sync> FarGenerator for Volume<D
     fn survey_smooth(&self, samples: Samples, spans: &mut Spans) {
         self.far_columns(samples, true, spans);
     }
+
+    fn needs_lighting(&self) -> bool {
+        true
+    }
 }
 
 impl<D, R> fmt::Debug for Volume<D, R> {
