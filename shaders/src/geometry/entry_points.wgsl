@@ -3,6 +3,7 @@
 //   Corner                    what a vertex hands to the fragment shader
 //   corner(index, instance)   the vertex shader's work
 //   surface(corner)           the material at a fragment
+//   is_outside(corner)        whether a blended fragment is there only because its quad has grown
 
 @vertex
 fn color_vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Corner {
@@ -43,7 +44,11 @@ fn plain_cutout(in: Corner) -> @location(0) vec4f {
 
 @fragment
 fn translucent(in: Corner) -> @location(0) vec4f {
-    return shade(surface(in), in.clip.xy, EXTRAS_AND_WATER);
+    let point = surface(in);
+    if is_outside(in) {
+        discard;
+    }
+    return shade(point, in.clip.xy, EXTRAS_AND_WATER);
 }
 
 @fragment

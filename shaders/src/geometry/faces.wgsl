@@ -42,6 +42,21 @@ fn grow(position: vec3f, normal: vec3f, u: vec3f, v: vec3f) -> vec3f {
     return position + amount.x * u + amount.y * v;
 }
 
+// Blended quads must not overlap, so growing alone would not do for a sea. Its level quads grow too, and then
+// each gives up the pixels whose rays miss it. Where a ray meets that plane depends on the pixel alone, so of
+// two rectangles that share an edge, it meets exactly one. Their corners are whole blocks from the camera's.
+//
+// With MSAA they are left to overlap: a sample that is blended twice shows far less than one that is missed.
+fn ray_misses(pixel: vec2f, low: vec3f, high_xz: vec2f) -> bool {
+    let xy = pixel / vec2f(view.size) * 2.0 - 1.0;
+    let first = view.from_clip * vec4f(xy, 1.0, 1.0);
+    let second = view.from_clip * vec4f(xy, 0.0, 1.0);
+    let plane = vec4f(0.0, 1.0, 0.0, view.eye.y - low.y);
+    let met = first * dot(plane, second) - second * dot(plane, first);
+    let xz = met.xz / met.w + view.eye.xz;
+    return view.samples == 1u && (any(xz < low.xz) || any(xz >= high_xz));
+}
+
 // A quad that looks away goes nowhere. Left to the rasteriser, one that is nearly edge on could be
 // rounded into facing the camera, and then culling by direction would change the picture.
 fn to_clip_if_facing(position: vec3f, on_plane: vec3f, normal: vec3f) -> vec4f {

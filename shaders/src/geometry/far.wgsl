@@ -11,8 +11,10 @@ struct Corner {
     @location(2) @interpolate(flat) color: vec4f,
     // The normal that lights it, and the tile's level.
     @location(3) @interpolate(flat) normal: vec4f,
+    // Its lowest corner, from the camera's block, and its length along x if it is a liquid's surface, or else 0.
+    @location(4) @interpolate(flat) bounds: vec4f,
     // For `far_light`.
-    @location(4) @interpolate(flat) light: u32,
+    @location(5) @interpolate(flat) light: u32,
 }
 
 fn corner(index: u32, instance: Instance) -> Corner {
@@ -39,9 +41,12 @@ fn corner(index: u32, instance: Instance) -> Corner {
     var color = vec4f(decode_srgb(srgb), f32(far_quad_alpha(quad)) / 15.0);
     var normal = face_normal(face);
     var occlusion_or_depth = f32(far_quad_depth(quad));
-    if !is_liquid {
+    let is_surface = is_liquid && face == 3u;
+    if !is_liquid || is_surface {
         let outwards = vec2f(side) * 2.0 - 1.0;
         position = grow(position, normal, vec3f(u) * outwards.x, vec3f(v) * outwards.y);
+    }
+    if !is_liquid {
         color.a = 1.0;
 
         // With distance, the lie of the land takes over from the column's own face. The occlusion
@@ -56,7 +61,13 @@ fn corner(index: u32, instance: Instance) -> Corner {
     }
     let clip = to_clip_if_facing(position, position, face_normal(face));
     let light = select(2u * (meshlet.light - 1u) + which.quad + 1u, 0u, meshlet.light == 0u);
-    return Corner(clip, vec4f(position, occlusion_or_depth), vec2f(side), color, vec4f(normal, f32(level)), light);
+    let bounds = vec4f(vec3f(meshlet.origin + cell), select(0.0, f32(size.x), is_surface));
+    return Corner(clip, vec4f(position, occlusion_or_depth), vec2f(side), color, vec4f(normal, f32(level)), bounds, light);
+}
+
+fn is_outside(in: Corner) -> bool {
+    let size = vec2f(in.bounds.w, f32(1u << u32(in.normal.w)));
+    return size.x > 0.0 && ray_misses(in.clip.xy, in.bounds.xyz, in.bounds.xz + size);
 }
 
 fn surface(in: Corner) -> Surface {

@@ -26,3 +26,7 @@ fn surface(in: Corner) -> Surface {
     let edge = pixels_to_edge(min(in.uv, 1.0 - in.uv), per_pixel);
     return Surface(albedo, in.position, in.normal, 0.0, BLOCK_IN_PROP, 0.0, edge, vec2f(0.0), OPEN_SKY, 0.0);
 }
+
+fn is_outside(in: Corner) -> bool {
+    return false;
+}

@@ -76,9 +76,14 @@ fn quad_corner(quad: vec2u, index: u32, instance: Instance, wrapped: vec3i) -> C
 
     var position = place(corner, vec3f(0.0), instance);
     let normal = turn(face_normal(face), instance);
-    if quad_layer(quad) != QUAD_LAYER_TRANSLUCENT {
+    var local = vec3f(corner);
+    let is_blended = quad_layer(quad) == QUAD_LAYER_TRANSLUCENT;
+    let is_in_prop = light_of(instance) >= LIGHT_KNOWN;
+    if !is_blended || (face == 3u && !is_in_prop) {
         let outwards = vec2f(side) * 2.0 - 1.0;
-        position = grow(position, normal, turn(vec3f(u) * outwards.x, instance), turn(vec3f(v) * outwards.y, instance));
+        let grown = grow(position, normal, turn(vec3f(u) * outwards.x, instance), turn(vec3f(v) * outwards.y, instance));
+        local += select(vec3f(0.0), grown - position, is_blended);
+        position = grown;
     }
 
     let paint = blocks[block].paints[face];
@@ -92,7 +97,7 @@ fn quad_corner(quad: vec2u, index: u32, instance: Instance, wrapped: vec3i) -> C
         paint_color(paint),
         material_of(paint, 0u, u32(2 * (wrapped + low)[axis])),
         normal,
-        vec3f(corner),
+        local,
         light_within(low, high, (face & 1u) != 0u, instance),
     );
 }
@@ -103,6 +108,14 @@ fn light_position(in: Corner) -> vec3f {
     let low = unpack4x8unorm(in.light.y).xyz * 255.0;
     let inside = clamp(in.local, low + 0.004, max(high.xyz, low + 0.008) - 0.004);
     return inside - select(vec3f(0.0), vec3f(0.008 * high.w), high.xyz == low);
+}
+
+fn is_outside(in: Corner) -> bool {
+    let is_level_quad = in.normal.y > 0.5 && (in.material[MATERIAL_FLAGS] & (BLOCK_FACET | BLOCK_IN_PROP)) == 0u;
+    let origin = round(in.position.xyz + view.eye - in.local);
+    let low = origin + round(unpack4x8unorm(in.light.y).xyz * 255.0);
+    let high = origin + round(unpack4x8unorm(in.light.z).xyz * 255.0);
+    return is_level_quad && ray_misses(in.clip.xy, low, high.xz);
 }
 
 fn surface(in: Corner) -> Surface {

@@ -39,3 +39,7 @@ fn surface(in: Corner) -> Surface {
     let albedo = vec4f(in.color.rgb, f32(in.color.a >= 0.999));
     return Surface(albedo, in.position.xyz, normalize(in.normal), 0.0, BLOCK_TEXTURED, round(in.position.w), edge, fwidth(in.position.xz), OPEN_SKY, 0.0);
 }
+
+fn is_outside(in: Corner) -> bool {
+    return false;
+}
