@@ -37,7 +37,7 @@ mod streaming;
 
 pub use density::{Density, Samples3, Spot, Volume};
 pub use error::TerrainError;
-pub use generators::{Blockland, Hills, Landscape, Relief};
+pub use generators::{Blockland, Hills, Isles, Landscape, Relief};
 pub use gradient_noise::{Fbm, Fbm3, FbmBuilder};
 pub use heights::{HeightField, HeightSource, NoiseHeights, fine_view};
 pub use noise;

@@ -180,7 +180,9 @@ fn from_afar_the_underside_of_an_island_is_not_of_its_top_layer() {
     let rule = move |spot: Spot| if spot.depth == 0 { grass } else { rock };
     let wedge = |x: f64, y: f64, _: f64| (90.0 - y).min(y - x.abs());
     let volume = Volume::new(wedge, -9..99, rule, &registry).unwrap();
-    let span = survey(&volume, [24, 0], 8, [1; 2]).column(0)[0];
-    let [top, sides] = [grass, rock].map(|block| Span::from_block(&registry, block, 25, 90));
-    assert_eq!(span, Span { side_color: sides.side_color, ..top });
+    let spans = survey(&volume, [24, 0], 8, [1; 2]);
+    let [underside, turf] = spans.column(0) else { panic!("{spans:?}") };
+    assert_eq!(*turf, Span::from_block(&registry, grass, 89, 90));
+    let rock = Span::from_block(&registry, rock, 25, 89);
+    assert_eq!(*underside, Span { color: underside.color, ..rock });
 }

@@ -8,7 +8,7 @@ use cuesta_world::Samples;
 use super::{Density, Samples3};
 
 /// Samples are never further apart in y than this, or a 64th of the volume's height if that is more.
-const MAX_STEP: u32 = 8;
+pub(super) const MAX_STEP: u32 = 16;
 /// About this many columns are sampled at once, so that their densities stay in the cache.
 const COLUMNS_AT_ONCE: usize = 512;
 /// So many columns are compared with the layer below at once.
@@ -24,7 +24,18 @@ pub(super) struct Solid {
     pub(super) exact_top: f32,
 }
 
+/// How a solid stands among the four columns beside it, in blocks.
+pub(super) struct Relief {
+    /// The most that it is higher than one of them, and lower than one.
+    pub(super) drop: u32,
+    pub(super) rise: u32,
+    /// The most that it hangs down past one.
+    pub(super) overhang: u32,
+}
+
 pub(super) struct Solids {
+    /// The columns in a row.
+    width: usize,
     all: Vec<Solid>,
     /// Where each column's start, and then where the last one's end.
     starts: Vec<u32>,
@@ -41,11 +52,16 @@ struct Sweep {
 }
 
 impl Solids {
-    /// At spacing 1, every block is sampled.
-    pub(super) fn new(density: &impl Density, heights: Range<i32>, samples: Samples) -> Self {
+    /// Samples are as far apart in y as along the ground, within limits, and at least `least_step`.
+    pub(super) fn new(
+        density: &impl Density,
+        heights: Range<i32>,
+        least_step: u32,
+        samples: Samples,
+    ) -> Self {
         let [width, rows] = samples.size;
         let height = heights.len() as u32;
-        let step = samples.spacing.clamp(1, MAX_STEP.max(height / 64));
+        let step = samples.spacing.clamp(least_step, MAX_STEP.max(height / 64));
         let layers = (height - 1).div_ceil(step) as usize + 1;
         let rows_at_once = (COLUMNS_AT_ONCE / width.max(1)).max(1);
         let bottom = heights.start;
@@ -61,15 +77,16 @@ impl Solids {
             let ground = Samples { origin: samples.place(0, first), size, ..samples };
             let grid = Samples3 { ground, bottom, step, layers };
             values.resize(grid.count(), 0.0);
-            density.fill(grid, &mut values);
-            sweep.go_up(first * width, &values, ground.count());
+            let mut is_skipped = vec![false; layers];
+            density.fill_sparse(grid, &mut values, &mut is_skipped);
+            sweep.go_up(first * width, &values, &is_skipped);
         }
-        Self::sorted(&sweep.ended, samples.count())
+        Self::sorted(&sweep.ended, samples)
     }
 
-    fn sorted(ended: &[(usize, Solid)], columns: usize) -> Self {
+    fn sorted(ended: &[(usize, Solid)], samples: Samples) -> Self {
         // Counted two places on, so that filling in moves each start to its own place.
-        let mut starts = vec![0; columns + 2];
+        let mut starts = vec![0; samples.count() + 2];
         ended.iter().for_each(|(column, _)| starts[column + 2] += 1);
         (2..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
         let mut all = vec![Solid::default(); ended.len()];
@@ -77,7 +94,31 @@ impl Solids {
             all[starts[column + 1] as usize] = solid;
             starts[column + 1] += 1;
         }
-        Self { all, starts }
+        Self { width: samples.size[0], all, starts }
+    }
+
+    /// The index of a column in a grid that was [grown](Samples::grown) for this.
+    #[inline]
+    pub(super) fn inner(&self, column: usize, row: usize) -> usize {
+        (row + 1) * self.width + column + 1
+    }
+
+    /// For a solid of a column that is not on the grid's edge.
+    #[inline]
+    pub(super) fn relief(&self, index: usize, solid: &Solid) -> Relief {
+        let (mut lowest, mut highest, mut highest_bottom) = (solid.top, solid.top, solid.bottom);
+        for beside in [index - 1, index + 1, index - self.width, index + self.width] {
+            // The highest that starts under its top, or else nothing at its own bottom.
+            let other = self.column(beside).iter().rfind(|other| other.bottom < solid.top);
+            let top = other.map_or(solid.bottom, |other| other.top.max(solid.bottom));
+            (lowest, highest) = (lowest.min(top), highest.max(top));
+            highest_bottom = highest_bottom.max(other.map_or(solid.bottom, |other| other.bottom));
+        }
+        Relief {
+            drop: solid.top.abs_diff(lowest),
+            rise: solid.top.abs_diff(highest),
+            overhang: solid.bottom.abs_diff(highest_bottom),
+        }
     }
 
     /// From the bottom up.
@@ -88,28 +129,31 @@ impl Solids {
 }
 
 impl Sweep {
-    /// `values` are layers of `count` columns, from the column `first` on.
-    fn go_up(&mut self, first: usize, values: &[f32], count: usize) {
+    /// `values` are the layers of some columns, from the column `first` on.
+    fn go_up(&mut self, first: usize, values: &[f32], is_skipped: &[bool]) {
+        let count = values.len() / is_skipped.len();
         let nothing = vec![0.0; count];
         let mut below = nothing.as_slice();
-        for (y, layer) in
-            (self.heights.start..).step_by(self.step as usize).zip(values.chunks_exact(count))
-        {
-            let ((groups, rest), groups_below) =
-                (layer.as_chunks::<GROUP>(), below.as_chunks::<GROUP>().0);
-            for (group, (values, under)) in groups.iter().zip(groups_below).enumerate() {
-                // With no early exit, this is a few vector instructions.
-                if values
-                    .iter()
-                    .zip(under)
-                    .fold(false, |any, (a, b)| any | ((*a > 0.0) != (*b > 0.0)))
-                {
-                    (0..GROUP).for_each(|i| {
-                        self.cross(first + GROUP * group + i, y, under[i], values[i])
-                    });
+        let layers =
+            (self.heights.start..).step_by(self.step as usize).zip(values.chunks_exact(count));
+        for ((y, layer), _) in layers.zip(is_skipped).filter(|(_, is_skipped)| !**is_skipped) {
+            let (groups, rest) = layer.as_chunks::<GROUP>();
+            for (group, (values, under)) in
+                groups.iter().zip(below.as_chunks::<GROUP>().0).enumerate()
+            {
+                // With no branch, this is a few vector instructions.
+                let crosses: [u8; GROUP] =
+                    std::array::from_fn(|i| ((values[i] > 0.0) != (under[i] > 0.0)).into());
+                let mut crosses = u128::from_le_bytes(crosses);
+                while crosses != 0 {
+                    let i = crosses.trailing_zeros() as usize / 8;
+                    self.cross(first + GROUP * group + i, y, under[i], values[i]);
+                    crosses &= crosses - 1;
                 }
             }
-            (count - rest.len()..count).for_each(|i| self.cross(first + i, y, below[i], layer[i]));
+            for i in (count - rest.len()..count).filter(|&i| (layer[i] > 0.0) != (below[i] > 0.0)) {
+                self.cross(first + i, y, below[i], layer[i]);
+            }
             below = layer;
         }
         for column in (0..count).filter(|&i| below[i] > 0.0) {
@@ -117,12 +161,9 @@ impl Sweep {
         }
     }
 
-    /// Takes in a column's density at a height, and that of the sample under it.
+    /// Takes in a surface between a column's density at a height, and that of the sample under it.
     #[inline]
     fn cross(&mut self, column: usize, y: i32, below: f32, value: f32) {
-        if (value > 0.0) == (below > 0.0) {
-            return;
-        }
         // Where the line passes zero. If it is not a line, as with NaN, that is half way.
         let share = below / (below - value);
         let rise = self.step as f32 * if share.is_nan() { 0.5 } else { share };

@@ -56,6 +56,13 @@ pub trait Density: Send + Sync {
     /// Writes the density at each sample. A place must get the same one in every grid of the same
     /// spacing; at a wide spacing, fine detail may be left out.
     fn fill(&self, samples: Samples3, values: &mut [f32]);
+
+    /// The same for land with much open air, which is what a [`Volume`](crate::Volume) calls. It may leave a
+    /// layer unwritten, and say so in `is_skipped`, if neither that nor the layers beside it have any ground.
+    fn fill_sparse(&self, samples: Samples3, values: &mut [f32], is_skipped: &mut [bool]) {
+        let _ = is_skipped;
+        self.fill(samples, values);
+    }
 }
 
 impl<F: Fn(f64, f64, f64) -> f64 + Send + Sync> Density for F {

@@ -7,6 +7,7 @@ use cuesta_world::{
     Samples, Span, Spans,
 };
 
+use super::solids::MAX_STEP;
 use crate::{Density, TerrainError, error::in_range};
 
 const MAX_HEIGHT: i32 = 8192;
@@ -21,6 +22,9 @@ pub struct Spot {
     pub depth: u32,
     /// The height of that gap, of air or water, or `None` if there is no more ground above it.
     pub headroom: Option<u32>,
+    /// How steep the surface over it is, in blocks up for each block along. It is the lesser of the drop to
+    /// one side and the rise to another, so the rim of a cliff is level.
+    pub slope: u32,
 }
 
 /// A [`Generator`] for land with overhangs, caves and floating islands. It is solid wherever a
@@ -43,6 +47,7 @@ pub struct Volume<D, R> {
     pub(super) density: D,
     pub(super) rule: R,
     pub(super) heights: Range<i32>,
+    pub(super) step: u32,
     /// The colours of each block from afar, and last those of one that the registry lacks.
     pub(super) looks: Vec<Span>,
     pub(super) bedrock: BlockId,
@@ -76,7 +81,16 @@ impl<D: Density, R: Fn(Spot) -> BlockId + Send + Sync> Volume<D, R> {
         let look = |id| Span::from_block(registry, BlockId(id), 0, 0);
         let known = (0..u16::MAX).take_while(|&id| registry.get(BlockId(id)).is_some());
         let looks = known.chain([u16::MAX]).map(look).collect();
-        Ok(Self { density, rule, heights, looks, bedrock: BlockId::AIR, sea, identity: None })
+        Ok(Self {
+            density,
+            rule,
+            heights,
+            step: 1,
+            looks,
+            bedrock: BlockId::AIR,
+            sea,
+            identity: None,
+        })
     }
 
     /// Fills everything under the lowest height with a block.
@@ -91,6 +105,13 @@ impl<D: Density, R: Fn(Spot) -> BlockId + Send + Sync> Volume<D, R> {
     pub fn with_sea(self, level: i32, liquid: BlockId) -> Self {
         let level = level.clamp(self.heights.start, self.heights.end);
         Self { sea: Sea { level, liquid }, ..self }
+    }
+
+    /// Makes chunks sample the density only every so many blocks in y, from 1 to 16, and blend between. A
+    /// smooth density then gives much the same land, several times faster.
+    #[must_use]
+    pub fn with_step(self, blocks: u32) -> Self {
+        Self { step: blocks.clamp(1, MAX_STEP), ..self }
     }
 
     /// Names it, so that a save is never attached to other land: see [`Generator::identity`].
