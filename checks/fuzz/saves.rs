@@ -64,6 +64,7 @@ pub(super) fn seeds() -> Vec<Vec<u8>> {
     let recipe = SOUND.keys().position(|key| key == "recipe").unwrap() as u8;
     for source in [
         r#""hills","seed":1,"width":1,"height":1,"octaves":2,"gain":0.5"#,
+        r#""isles","seed":1"#,
         r#""vox","bytes":0"#,
         r#""heightmap","size":[0,2],"spacing":"1","sea_level":3"#,
     ] {

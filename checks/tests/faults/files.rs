@@ -130,7 +130,7 @@ fn a_file_of_format_1_is_migrated_by_its_first_save_and_not_by_reading() {
     save(&mut world);
     assert!(file.format() == 1 && fs::read(&path).unwrap() == fs::read(&frozen).unwrap());
 
-    // Made again from the blocks, the summaries are the very ones that format 1 has.
+    // Made again from the blocks, the summaries are the very ones that format 1 has, but for lamps.
     let summaries = || {
         let keys = file.keys("far/").unwrap();
         keys.into_iter().map(|key| (file.read(&key).unwrap(), key)).collect::<Vec<_>>()
@@ -138,6 +138,23 @@ fn a_file_of_format_1_is_migrated_by_its_first_save_and_not_by_reading() {
     let old_summaries = summaries();
     assert_eq!(world.repair(), Ok(old_summaries.len() as u64));
     save(&mut world);
-    assert!(summaries() == old_summaries && world.audit() == Ok(audit));
+    let mut same = 0;
+    for ((new, key), (old, old_key)) in summaries().into_iter().zip(old_summaries) {
+        assert_eq!(key, old_key);
+        same += usize::from(new == old);
+        if let ["far", "0", x, z] = key.split('/').collect::<Vec<_>>()[..] {
+            let pos = ColumnPos::new(x.parse().unwrap(), z.parse().unwrap());
+            world.load(pos);
+            let (column, registry) = (world.column(pos).unwrap(), world.registry());
+            let generated = world.generator().unwrap().generate(pos);
+            let lamps =
+                (0..).map(BlockId).zip(registry.blocks()).filter(|(_, block)| block.glows());
+            let is_added = |id| {
+                column.stored().any(|y| column.chunk(y).count(id) > generated.chunk(y).count(id))
+            };
+            assert_eq!(new != old, lamps.map(|(id, _)| id).any(is_added), "{key}");
+        }
+    }
+    assert!(same > 0 && world.audit() == Ok(audit));
     assert_eq!(WorldFile::open_read_only(&path).unwrap().format(), 2);
 }

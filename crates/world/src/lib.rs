@@ -53,7 +53,7 @@ pub use edit::{
     feed::{FeedDetail, FeedReader},
     model::{Model, ModelError},
 };
-pub use light::{ChunkLight, Light};
+pub use light::ChunkLight;
 pub use lod::{FarTile, FarView, NewSummaries, SummaryJob};
 pub use persist::{
     header::WrongGenerator,
@@ -68,6 +68,7 @@ pub use query::{
 };
 pub use source::{
     generator::{Generated, Generator, GeneratorId},
+    light::Light,
     spans::{FarGenerator, Samples, Span, Spans},
     tints::Tints,
 };

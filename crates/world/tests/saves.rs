@@ -352,3 +352,25 @@ fn a_huge_fill_keeps_little_memory_and_can_be_undone() {
     assert!(world.undo_bytes() < World::UNDO_BYTES / 8);
     assert!(world.undo() && name_at(&mut world, [300, -1, 300]) == "rock");
 }
+
+#[test]
+fn edits_to_a_finite_world_that_was_streamed_open_with_all_its_chunks_at_hand() {
+    struct Finite(BlockBox);
+    impl Generator for Finite {
+        fn generate(&self, _: ColumnPos) -> Column {
+            Column::EMPTY
+        }
+
+        fn bounds(&self) -> Option<BlockBox> {
+            Some(self.0)
+        }
+    }
+    let (bounds, store) = (BlockBox::new([0; 3], [999; 3]), Arc::new(Memory::default()));
+    let mut streamed = World::generated(Registry::standard(), Finite(bounds));
+    streamed.attach(store.clone()).unwrap();
+    streamed.set([300, 5, 300], BlockId(3)).unwrap();
+    streamed.save().unwrap().write().unwrap();
+    let mut whole = World::from_chunks(Registry::standard(), bounds, []);
+    whole.attach(store).unwrap();
+    assert_eq!(whole.get([300, 5, 300]), Some(BlockId(3)));
+}

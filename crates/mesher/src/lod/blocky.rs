@@ -6,7 +6,7 @@ use cuesta_world::{Face, FarGenerator, Samples, Spans, TilePos};
 
 use super::{
     FarLight, FarMesh, Rim, TileMesher, along, centres,
-    columns::{Columns, FLAT, FLOOR},
+    columns::{BlockSpan, Columns, FLAT, FLOOR},
     far_mesh::Builder,
     plain::beside,
 };
@@ -36,7 +36,7 @@ impl TileMesher {
     fn mesh_columns(&mut self, tile: TilePos) -> (FarMesh, Rim) {
         let Self { spans, columns, builder, quads, .. } = self;
         columns.read(spans, centres(tile).grown());
-        columns.find_slopes(tile.spacing());
+        columns.find_slopes(tile.spacing(), spans.has_light());
         for z in 0..64 {
             add_tops_and_bottoms(columns, z, builder);
             add_walls(columns, Face::NegX, z, builder);
@@ -81,18 +81,18 @@ fn border_strip(tile: TilePos, side: Face) -> Samples {
 fn add_tops_and_bottoms(columns: &Columns, z: usize, builder: &mut Builder) {
     for x in 0..64 {
         let spans = columns.at(index([x, z]));
-        let slope = columns.slopes[index([x, z])];
         for (n, &span) in spans.iter().enumerate() {
             if !spans.get(n + 1).is_some_and(|above| above.bottom <= span.top && above.hides(span))
             {
-                builder.horizontal(Face::PosY, [x, z], span.top, span.material(Face::PosY, slope));
+                builder.horizontal(Face::PosY, [x, z], span.top, span.material(Face::PosY));
             }
             let under = spans[..n].last();
             let rests = under.is_some_and(|under| under.top >= span.bottom && under.hides(span));
             if !rests && span.bottom > FLOOR {
                 let light = under.map_or(FarLight::OPEN_SKY, |under| under.light);
-                let material =
-                    span.material(Face::NegY, FLAT).in_light(light.on_side_of(span.light));
+                let material = BlockSpan { slope: FLAT, ..span }
+                    .material(Face::NegY)
+                    .in_light(light.on_side_of(span.light));
                 builder.horizontal(Face::NegY, [x, z], span.bottom, material);
             }
         }
@@ -108,7 +108,7 @@ fn add_walls(columns: &Columns, side: Face, z: usize, builder: &mut Builder) {
         for &span in spans {
             let mut wall = |heights: Range<i32>, light: FarLight| {
                 if !heights.is_empty() {
-                    let material = span.material(side, columns.slopes[first + x]);
+                    let material = span.material(side);
                     builder.wall(
                         side,
                         [x, z],

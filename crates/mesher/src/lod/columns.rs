@@ -18,9 +18,12 @@ pub(super) const FLAT: u8 = pack_slope(8, 8);
 pub(super) struct BlockSpan {
     pub(super) bottom: i32,
     pub(super) top: i32,
-    top_color: u16,
-    side_color: u16,
-    alpha: u8,
+    pub(super) top_color: u16,
+    pub(super) side_color: u16,
+    pub(super) alpha: u8,
+    /// The ground's normal, as x and z in sevenths. Far columns are about a pixel wide, so they are
+    /// lit partly by this: lit only by their own faces, they would shimmer.
+    pub(super) slope: u8,
     /// Of the air over it.
     pub(super) light: FarLight,
 }
@@ -36,12 +39,12 @@ impl BlockSpan {
     }
 
     #[inline]
-    pub(super) fn material(self, face: Face, slope: u8) -> Material {
+    pub(super) fn material(self, face: Face) -> Material {
         let color = if face == Face::PosY { self.top_color } else { self.side_color };
         let material = if self.is_liquid() {
             Material::liquid(color, self.alpha, self.top - self.bottom)
         } else {
-            Material::solid(color, slope)
+            Material::solid(color, self.slope)
         };
         material.in_light(self.light)
     }
@@ -56,9 +59,8 @@ pub(super) struct Columns {
     starts: Vec<u32>,
     /// The top of each column's first span, or [`FLOOR`] if it has none.
     grounds: Vec<i32>,
-    /// The ground's normal, as x and z in sevenths. Far columns are about a pixel wide, so they are
-    /// lit partly by this: lit only by their own faces, they would shimmer.
-    pub(super) slopes: Vec<u8>,
+    /// Those of the grounds.
+    slopes: Vec<u8>,
 }
 
 impl Columns {
@@ -88,6 +90,7 @@ impl Columns {
                         top_color: pack_color([r, g, b]),
                         side_color: pack_color(span.side_color),
                         alpha,
+                        slope: FLAT,
                         light: FarLight::new(light),
                     });
                 }
@@ -96,9 +99,37 @@ impl Columns {
         }
     }
 
-    /// Finds the slopes of all but the outermost columns.
-    pub(super) fn find_slopes(&mut self, spacing: u32) {
+    /// Finds the slopes of all but the outermost columns. Whatever is over a column's ground has the slope of
+    /// that, as trees do, unless the tile `has_storeys`: caves or islands.
+    pub(super) fn find_slopes(&mut self, spacing: u32, has_storeys: bool) {
         find_slopes(&self.grounds, self.width, spacing, &mut self.slopes);
+        let is_layered = |index| {
+            self.at(index).last().is_some_and(|it| !it.is_liquid() && it.top != self.grounds[index])
+        };
+        let layered: Vec<bool> =
+            (0..self.grounds.len()).map(|index| has_storeys && is_layered(index)).collect();
+        for index in self.width..self.grounds.len() - self.width {
+            let beside = [index - 1, index + 1, index - self.width, index + self.width];
+            let is_plain =
+                !(layered[index] || has_storeys && beside.iter().any(|&other| layered[other]));
+            for span in self.starts[index] as usize..self.starts[index + 1] as usize {
+                self.spans[span].slope = if is_plain {
+                    self.slopes[index]
+                } else {
+                    let [west, east, north, south] =
+                        beside.map(|other| self.ground_beside(self.spans[span], other));
+                    slope_of((west - east) as f32, (north - south) as f32, spacing)
+                };
+            }
+        }
+    }
+
+    /// How high a span's own storey is in another column, or its own top if that does not go on there.
+    #[inline]
+    fn ground_beside(&self, span: BlockSpan, index: usize) -> i32 {
+        let other =
+            self.at(index).iter().rfind(|other| !other.is_liquid() && other.bottom < span.top);
+        other.filter(|other| other.top > span.bottom).map_or(span.top, |other| other.top)
     }
 
     #[inline]
@@ -127,15 +158,17 @@ impl Columns {
         add: &mut dyn FnMut(Skirt),
     ) -> GroundSkirt {
         let spans = self.at(index);
-        let mut under = FarLight::DARK;
+        let near = near_rim(index, self.width, side).filter(|&it| it < self.grounds.len());
+        let lit_floor =
+            |it| self.at(it).iter().find(|span| span.light.levels().sky > 0).map(|span| span.top);
+        let lit_from = near.filter_map(lit_floor).min().unwrap_or(CEILING);
         for (n, own) in spans.iter().enumerate() {
             for other in self.beside(index, side).iter().skip(usize::from(n == 0)) {
                 let heights = own.bottom.max(other.bottom)..own.top.min(other.top);
                 if !own.is_liquid() && !other.is_liquid() && !heights.is_empty() {
-                    add(Skirt { heights, material: own.material(side, self.slopes[index]), under });
+                    add(Skirt { heights, material: own.material(side), lit_from });
                 }
             }
-            under = own.light;
         }
         let ground = |spans: &[BlockSpan]| spans.first().copied().filter(|span| !span.is_liquid());
         let Some(own) = ground(spans) else { return GroundSkirt::NONE };
@@ -145,11 +178,21 @@ impl Columns {
             open_from: spans.iter().rfind(|span| !span.is_liquid()).unwrap_or(&own).top,
             skirt: Skirt {
                 heights: own.bottom..hidden_to.min(own.top),
-                material: own.material(side, self.slopes[index]),
-                under: FarLight::DARK,
+                material: own.material(side),
+                lit_from,
             },
         }
     }
+}
+
+/// A column on a tile's side, the two beside it along that, and the one outside each, in a grid of some width.
+#[inline]
+pub(super) fn near_rim(index: usize, width: usize, side: Face) -> impl Iterator<Item = usize> {
+    let [x, _, z] = side.normal().map(|step| step as isize);
+    let (out, along) = (x + z * width as isize, z + x * width as isize);
+    [0, along, -along, out, out + along, out - along]
+        .into_iter()
+        .filter_map(move |step| index.checked_add_signed(step))
 }
 
 /// A span's end in whole blocks, within the world.
@@ -168,16 +211,22 @@ pub(super) fn find_slopes(grounds: &[i32], width: usize, spacing: u32, slopes: &
     let north = line(0);
     let south = line(2 * width);
     let slopes = &mut slopes[width..][..count];
-    let y = 2.0 * spacing as f32;
-    // Adding 2²³ leaves a small whole number in a float's low bits.
-    let nibble = |sevenths: f32| (sevenths + 8.0 + 8_388_608.0).to_bits() as u8 & 15;
     for i in 0..count {
         // Read before the choice, or the loop does not vectorise.
         let here = own[i];
         let ground = |other: i32| if other == FLOOR { here } else { other };
         let x = (ground(west[i]) - ground(east[i])) as f32;
         let z = (ground(north[i]) - ground(south[i])) as f32;
-        let scale = 7.0 / (x * x + y * y + z * z).sqrt();
-        slopes[i] = pack_slope(nibble(x * scale), nibble(z * scale));
+        slopes[i] = slope_of(x, z, spacing);
     }
+}
+
+/// From how far the ground falls along x and along z, over two columns.
+#[inline(always)]
+fn slope_of(x: f32, z: f32, spacing: u32) -> u8 {
+    let y = 2.0 * spacing as f32;
+    // Adding 2²³ leaves a small whole number in a float's low bits.
+    let nibble = |sevenths: f32| (sevenths + 8.0 + 8_388_608.0).to_bits() as u8 & 15;
+    let scale = 7.0 / (x * x + y * y + z * z).sqrt();
+    pack_slope(nibble(x * scale), nibble(z * scale))
 }

@@ -219,7 +219,7 @@ impl Builder {
         heights: Range<i32>,
         material: Material,
     ) {
-        let mut y = heights.start.max(heights.end - RANGE);
+        let mut y = heights.start.max(heights.end.saturating_sub(RANGE));
         while y < heights.end {
             let length = TALLEST.min(heights.end - y);
             let quad = FarQuad::new(face, column, length, material);

@@ -6,8 +6,7 @@
 use cuesta_world::{Face, Span, Spans};
 
 use super::{
-    columns::{CEILING, FLOOR, find_slopes, whole_blocks},
-    far_light::FarLight,
+    columns::{CEILING, FLOOR, find_slopes, near_rim, whole_blocks},
     far_mesh::{Material, pack_color},
     rim::{GroundSkirt, Skirt},
 };
@@ -90,7 +89,9 @@ impl PlainTile {
             skirt: Skirt {
                 heights: self.floor..top.min(self.grounds[beside(index, side)]),
                 material: Material::solid(self.side_colors[index], self.slopes[index]),
-                under: FarLight::DARK,
+                lit_from: near_rim(index, WIDTH, side)
+                    .filter_map(|it| self.grounds.get(it))
+                    .fold(top, |a, &b| a.min(b)),
             },
         }
     }

@@ -27,8 +27,8 @@ pub(super) struct Skirt {
     pub(super) heights: Range<i32>,
     /// In the light of the air over the span.
     pub(super) material: Material,
-    /// The light of the air under the span.
-    pub(super) under: FarLight,
+    /// The lowest that daylight gets in the columns round it.
+    pub(super) lit_from: i32,
 }
 
 /// What a seam needs to hang a skirt from the ground of one column on a blocky tile's side.
@@ -44,7 +44,7 @@ impl GroundSkirt {
     pub(super) const NONE: Self = Self {
         top: i32::MIN,
         open_from: i32::MIN,
-        skirt: Skirt { heights: 0..0, material: Material::solid(0, 0), under: FarLight::DARK },
+        skirt: Skirt { heights: 0..0, material: Material::solid(0, 0), lit_from: 0 },
     };
 }
 
@@ -203,21 +203,21 @@ impl Rim {
         builder.finish(Buffer::default())
     }
 
-    /// Adds a skirt. Where the neighbour has a roof, each end is lit by the air there, and the middle is
-    /// dark: it can be seen only from a cave that this tile lacks.
+    /// Adds a skirt. What is well under all the daylight near it is dark: that can be seen only from a cave
+    /// which this tile lacks.
     fn hang(&self, skirt: &Skirt, side: Face, i: usize, beyond: Beyond, builder: &mut Builder) {
         let Range { start: bottom, end: top } = skirt.heights;
-        let end_length = 4 + 2 * self.tile.spacing() as i32;
-        let lit_from = beyond.open_from.saturating_sub(1).min(top - end_length).max(bottom);
-        let has_air_under = skirt.under != FarLight::DARK;
-        let dark_from = lit_from.min(bottom + if has_air_under { end_length } else { 0 });
-        for (heights, light) in [
-            (bottom..dark_from, skirt.under),
-            (dark_from..lit_from, FarLight::DARK),
-            (lit_from..top, skirt.material.light),
-        ] {
-            builder.wall(side, along(side, i, 63), heights, skirt.material.in_light(light));
-        }
+        let unevenness = 4 + 2 * self.tile.spacing() as i32;
+        let lit_from =
+            skirt.lit_from.saturating_sub(unevenness).min(beyond.open_from.saturating_sub(1));
+        let column = along(side, i, 63);
+        builder.wall(
+            side,
+            column,
+            bottom..lit_from.min(top),
+            skirt.material.in_light(FarLight::DARK),
+        );
+        builder.wall(side, column, lit_from.max(bottom)..top, skirt.material);
     }
 
     fn smooth_skirts(&self, sides: &[[GridVertex; 65]; 4], lows: &Lows) -> SmoothMesh {

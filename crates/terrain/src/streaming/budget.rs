@@ -45,6 +45,10 @@ impl Budget {
         }
     }
 
+    pub(super) fn limit(&self) -> usize {
+        self.limit
+    }
+
     pub(super) fn detail(&self) -> f64 {
         (self.full_detail * STEP.powi(self.steps_down)).max(*Quadtree::DETAIL.start())
     }

@@ -56,6 +56,8 @@ pub(super) struct Horizon {
     swaps: Vec<Swap>,
     /// Whether `wanted` or the scene has changed since `swaps` was made.
     needs_plan: bool,
+    /// Whether no column that is not needed was left to be dropped later.
+    is_tidy: bool,
     /// The phase of the update that is under way, and of the next.
     phase: Phase,
     next_phase: Phase,
@@ -95,6 +97,7 @@ impl Horizon {
             wanted: FxHashMap::default(),
             swaps: Vec::new(),
             needs_plan: false,
+            is_tidy: true,
             phase: Phase::Walk,
             next_phase: Phase::Walk,
             time_for_swaps: Duration::ZERO,
@@ -108,6 +111,7 @@ impl Horizon {
         columns: &mut Columns,
         batch: &mut Batch,
     ) {
+        (self.needs_plan, self.is_tidy) = (true, false);
         for pos in shown {
             // A tree has no root over what is outside its bounds, but chunks that are there are empty.
             if self.tree.bounds.intersection(pos.blocks()).is_none() {
@@ -196,7 +200,13 @@ impl Horizon {
         self.sight.iter().for_each(|sight| sight.start_probes(world, workers));
         // The workers have several frames of jobs, so a slow phase may put the next ones off.
         if self.is_building() || start.elapsed() < UPDATE_TIME {
-            let room = self.budget.room(self.bytes() + columns.bytes());
+            let used = self.bytes() + columns.bytes();
+            if let Some(surveys) = &mut self.builder.surveys {
+                // A world that has just outgrown the budget leaves less than their share.
+                let share = self.budget.limit() / 3;
+                surveys.limit = share.saturating_sub(used.saturating_sub(self.budget.limit()));
+            }
+            let room = self.budget.room(used);
             self.builder.start_jobs(world, &self.swaps, &self.wanted, room, columns, workers);
         }
         let time = if self.is_building() { UPDATE_TIME * 3 / 2 } else { UPDATE_TIME };
@@ -216,7 +226,9 @@ impl Horizon {
         columns: &Columns,
     ) -> Phase {
         let used = self.bytes() + columns.bytes();
-        let detail_has_changed = self.budget.steer(used, &self.swaps, self.builder.is_starved);
+        // Memory that is about to be freed is no reason to lower the detail.
+        let detail_has_changed =
+            self.is_tidy && self.budget.steer(used, &self.swaps, self.builder.is_starved);
         if detail_has_changed || self.sight.as_ref().is_some_and(|it| it.has_risen_or_fallen(eyes))
         {
             self.viewers.forget();
@@ -282,6 +294,7 @@ impl Horizon {
             |pos: ColumnPos| is_near(pos) || pos.with_neighbors().into_iter().any(is_near);
         let more_are_left = columns.drop_unless(world, workers, is_needed);
         self.needs_plan |= more_are_left;
+        self.is_tidy = !more_are_left;
         Phase::Build { turns_left: BUILD_TURNS }
     }
 

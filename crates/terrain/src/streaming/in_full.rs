@@ -12,6 +12,8 @@ pub(super) struct InFull {
     /// Until it has been judged.
     sample: Vec<ColumnPos>,
     total: usize,
+    /// What that says of the chunks of a column.
+    bytes_per_column: usize,
 }
 
 impl InFull {
@@ -29,15 +31,22 @@ impl InFull {
         self.sample.iter().chain(&all).for_each(|&pos| columns.want(world, pos));
     }
 
-    /// Whether the world has outgrown a budget, or its chunks alone are clearly going to.
+    /// Whether the world has outgrown a budget, or is clearly going to.
     pub(super) fn is_too_large(&mut self, world: &World, columns: &Columns, budget: usize) -> bool {
         let loaded = || self.sample.iter().filter_map(|&pos| world.column(pos));
         let count = loaded().count();
-        let mut expected = 0;
         if count >= SAMPLE / 4 * 3 {
-            expected = loaded().map(Column::bytes).sum::<usize>() / count * self.total;
+            self.bytes_per_column = loaded().map(Column::bytes).sum::<usize>() / count;
             self.sample.clear();
         }
-        columns.bytes() > budget || expected / 5 * 4 > budget
+        // Meshes are taken to go with chunks as they have so far.
+        let meshes = columns.remesher().bytes();
+        let chunks = (columns.bytes() - meshes).max(1);
+        let expected =
+            (self.bytes_per_column * self.total) as f64 * (1.0 + meshes as f64 / chunks as f64);
+        // While more is to come, a twentieth is kept back for what the next update brings.
+        let has_more = world.columns().len() < self.total;
+        columns.bytes() > budget - usize::from(has_more) * budget / 20
+            || expected > 1.25 * budget as f64
     }
 }

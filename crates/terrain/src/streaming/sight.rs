@@ -47,7 +47,7 @@ impl Probe {
     /// Those under a tile that is so many levels finer.
     fn heights(&self, tile: TilePos, levels: u8) -> [f32; 2] {
         let side = 8 >> levels;
-        let [x, z] = tile.index().map(|index| (index as usize * side) % 8);
+        let [x, z] = tile.index().map(|index| index as usize % (8 / side) * side);
         let squares = (z..z + side).flat_map(|row| &self.0[8 * row + x..][..side]);
         squares.copied().fold(NOTHING, union)
     }

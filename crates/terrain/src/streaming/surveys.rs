@@ -42,7 +42,7 @@ pub(super) struct Surveys {
     pub(super) cache: Option<FarCache>,
     kept: FxHashMap<(Region, u8), Kept>,
     bytes: usize,
-    limit: usize,
+    pub(super) limit: usize,
     round: u64,
     was_asked: bool,
     running: usize,

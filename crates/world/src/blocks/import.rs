@@ -1,43 +1,17 @@
 //! Taking blocks from another registry by name, with their textures, as a source names them.
 
-use crate::{BlockId, Column, Registry, RegistryError, StoreError};
+use crate::{BlockId, Registry, RegistryError};
 
 impl Registry {
     /// The id here of another registry's block, unless it is new or only has its place kept.
-    fn id_for(&self, other: &Self, block: BlockId) -> Option<BlockId> {
+    pub(crate) fn id_for(&self, other: &Self, block: BlockId) -> Option<BlockId> {
         let theirs = other.get(block)?;
         let id = self.find(theirs.name())?;
         self.get(id).filter(|ours| !ours.is_placeholder() || theirs.is_placeholder()).map(|_| id)
     }
 
-    /// Gives a column of another registry the ids of this one, if it has them all. Returns whether it has.
-    pub(crate) fn translate(&self, column: &mut Column, other: &Self) -> bool {
-        let has_all = kinds_in(column).all(|block| self.id_for(other, block).is_some());
-        if has_all {
-            for chunk in column.chunks_mut() {
-                chunk.renumber(|block| self.id_for(other, block).unwrap_or_default());
-            }
-        }
-        has_all
-    }
-
-    /// The same, after adding the blocks that it lacks. After an error both are as they were.
-    pub(crate) fn take_in(&mut self, column: &mut Column, other: &Self) -> Result<(), StoreError> {
-        let mut grown = self.clone();
-        for id in kinds_in(column) {
-            let unnamed = || StoreError::new(format!("its source has no name for block {}", id.0));
-            let liquid =
-                other.get(id).ok_or_else(unnamed)?.liquid().and_then(|(name, _)| other.find(name));
-            for id in liquid.into_iter().chain([id]) {
-                grown.import(other, id).map_err(StoreError::new)?;
-            }
-        }
-        grown.translate(column, other);
-        *self = grown;
-        Ok(())
-    }
-
-    fn import(&mut self, other: &Self, id: BlockId) -> Result<(), RegistryError> {
+    /// Adds one of its blocks, unless that has an id here.
+    pub(crate) fn import(&mut self, other: &Self, id: BlockId) -> Result<(), RegistryError> {
         let Some(block) = other.get(id).filter(|_| self.id_for(other, id).is_none()) else {
             return Ok(());
         };
@@ -47,8 +21,4 @@ impl Registry {
         let block = block.with_other_tiles(|tile| self.atlas_mut().import(other.atlas(), tile))?;
         self.define(block)
     }
-}
-
-fn kinds_in(column: &Column) -> impl Iterator<Item = BlockId> {
-    column.stored().flat_map(|y| column.chunk(y).kinds()).chain([column.below()])
 }

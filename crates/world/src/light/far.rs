@@ -5,11 +5,13 @@ use std::{collections::VecDeque, ops::Range};
 
 use glam::IVec2;
 
-use super::gaps::{Area, Gaps, SIDES, SKY};
+use super::gaps::{Area, Gaps, SIDES, SKY, TALL};
 use crate::{Light, Samples, Span, Spans};
 
 /// Columns beyond the grid are surveyed in squares of this side, and only where a shelter leads.
-const PATCH: i32 = 16;
+const PATCH: i32 = 14;
+/// The spacing of a coarse margin.
+const COARSE: u32 = 8;
 /// The most that the sky loses in a step, so that the air under a bridge is lit however wide its columns.
 const MOST_SKY_LOST: u32 = 5;
 
@@ -18,6 +20,8 @@ const MOST_SKY_LOST: u32 = 5;
 pub(crate) struct FarLighting {
     /// How many columns past its sides can be surveyed.
     pub(crate) margin: i32,
+    /// Whether those can be surveyed at a wider spacing, which is far quicker, but may miss a thin wall.
+    pub(crate) has_coarse_margin: bool,
     /// Whether air that no light can reach is made solid.
     pub(crate) fills_the_dark: bool,
 }
@@ -57,27 +61,72 @@ impl FarLighting {
         survey: &dyn Fn(Samples, &mut Spans),
     ) -> Gaps {
         let spacing = samples.spacing as i32;
-        let mut gaps = Gaps::new(grid.grown(self.margin.min(Gaps::reach(spacing))), spacing);
-        let add = |gaps: &mut Gaps, area: Area, spans: &Spans| {
-            for (index, place) in area.places().enumerate() {
-                gaps.add(place, gaps_of(spans.column(index)));
-            }
-        };
-        add(&mut gaps, grid, unlit);
-
-        let is_shelter = |&index: &usize| gaps.all[index].is_shelter();
-        let shelters = (0..gaps.all.len()).filter(is_shelter).collect();
-        let mut more = Spans::default();
+        let is_coarse = self.has_coarse_margin && samples.spacing < COARSE;
+        let margin = if is_coarse { 0 } else { self.margin.min(Gaps::reach(spacing)) };
+        let mut gaps = Gaps::new(grid.grown(margin), spacing);
+        add_columns(&mut gaps, grid, unlit);
+        let shelters: Vec<_> =
+            (0..gaps.all.len()).filter(|&index| gaps.all[index].is_shelter()).collect();
+        if is_coarse {
+            light_from_coarse_margin(&mut gaps, &shelters, samples, grid, survey);
+        }
         gaps.spread_shade(shelters, &mut |gaps, place| {
-            let patch = patch_at(place, grid);
-            let step = patch.min.as_i64vec2() * i64::from(spacing);
-            let origin = [0, 1].map(|axis| samples.origin[axis].wrapping_add(step[axis]));
-            let size = patch.size.to_array().map(|side| side as usize);
-            more.clear();
-            survey(Samples { origin, size, ..samples }, &mut more);
-            add(gaps, patch, &more);
+            load(gaps, patch_at(place, grid), samples, survey)
         });
         gaps
+    }
+}
+
+fn add_columns(gaps: &mut Gaps, area: Area, spans: &Spans) {
+    for (index, place) in area.places().enumerate() {
+        gaps.add(place, gaps_of(spans.column(index)));
+    }
+}
+
+/// Surveys some columns, which are counted from the first of `samples`.
+fn load(gaps: &mut Gaps, patch: Area, samples: Samples, survey: &dyn Fn(Samples, &mut Spans)) {
+    let step = patch.min.as_i64vec2() * i64::from(samples.spacing);
+    let origin = [0, 1].map(|axis| samples.origin[axis].wrapping_add(step[axis]));
+    let size = patch.size.to_array().map(|side| side as usize);
+    let mut spans = Spans::default();
+    survey(Samples { origin, size, ..samples }, &mut spans);
+    add_columns(gaps, patch, &spans);
+}
+
+/// Gives the shelters on a grid's edge the shade that a coarse survey finds there.
+fn light_from_coarse_margin(
+    fine: &mut Gaps,
+    shelters: &[usize],
+    samples: Samples,
+    grid: Area,
+    survey: &dyn Fn(Samples, &mut Spans),
+) {
+    // Every tile has the same lattice, so that neighbours agree.
+    let corner = samples.origin.map(|blocks| blocks & -i64::from(COARSE));
+    let lattice =
+        Samples { origin: corner.map(|it| it + i64::from(COARSE / 2)), spacing: COARSE, ..samples };
+    let first = IVec2::from([0, 1].map(|axis| (samples.origin[axis] - corner[axis]) as i32));
+    let coarse_place = |place: IVec2| (first + place * samples.spacing as i32) / COARSE as i32;
+    let window = Area { min: IVec2::ZERO, size: coarse_place(grid.size) + 1 };
+    let mut coarse = Gaps::new(window.grown(Gaps::reach(COARSE as i32)), COARSE as i32);
+    let mut load =
+        |gaps: &mut Gaps, place| load(gaps, Area::square_at(place, PATCH), lattice, survey);
+
+    let mut pairs = Vec::new();
+    for &index in shelters.iter().filter(|&&it| grid.grown(-1).index(fine.all[it].place).is_none())
+    {
+        let gap = fine.all[index];
+        let there = coarse.fetch(coarse_place(gap.place), &mut load).into_iter().flatten();
+        pairs
+            .extend(there.filter(|&it| coarse.all[it].overlap(&gap) >= TALL).map(|it| (index, it)));
+    }
+    let mut covered: Vec<usize> =
+        pairs.iter().map(|&(_, it)| it).filter(|&it| !coarse.all[it].is_open()).collect();
+    covered.sort_unstable();
+    covered.dedup();
+    coarse.spread_shade(covered, &mut load);
+    for (index, there) in pairs {
+        fine.all[index].cost = fine.all[index].cost.min(coarse.all[there].cost);
     }
 }
 

@@ -141,7 +141,7 @@ impl Gaps {
 
     /// The same, after loading the column if it is unknown. `None` is outside the window.
     #[inline]
-    fn fetch(&mut self, place: IVec2, load: &mut Load) -> Option<Range<usize>> {
+    pub(crate) fn fetch(&mut self, place: IVec2, load: &mut Load) -> Option<Range<usize>> {
         if self.columns[self.window.index(place)?] == [0; 2] {
             load(self, place);
         }
@@ -177,7 +177,13 @@ impl Gaps {
         let mut edges = VecDeque::new();
         while let Some(index) = found.pop() {
             let mut gap = self.all[index];
-            for side in SIDES {
+            // What is known comes first. Beside the sky it can get no lighter, so nothing more is loaded.
+            let is_known = SIDES.map(|side| !self.at(gap.place + side).is_empty());
+            for turn in 0..8 {
+                let side = SIDES[turn % 4];
+                if is_known[turn % 4] != (turn < 4) || turn >= 4 && gap.is_at_edge {
+                    continue;
+                }
                 let Some(beside) = self.fetch(gap.place + side, load) else {
                     gap.cost = gap.cost.min(1.0);
                     continue;
@@ -207,8 +213,8 @@ impl Gaps {
     /// Whether the open air beside a shelter goes on for some way, so that it is not a mere shaft.
     fn is_wide_opening(&mut self, shelter: &Gap, side: IVec2, load: &mut Load) -> bool {
         let further = shelter.place + side * (OPENING / self.spacing).max(1);
-        let mut gaps = self.fetch(further, load).into_iter().flatten();
-        gaps.any(|index| self.all[index].overlap(shelter) >= TALL)
+        let gaps = self.fetch(further, load);
+        gaps.is_some_and(|gaps| self.all[gaps].iter().any(|gap| gap.overlap(shelter) >= TALL))
     }
 
     #[inline]

@@ -10,7 +10,7 @@ use std::{
 use glam::IVec2;
 use rustc_hash::FxHasher;
 
-use super::gaps::{Area, Gap, Gaps, SKY, TALL};
+use super::gaps::{Area, Gap, Gaps, SIDES, SKY, TALL};
 use crate::{BlockId, Column, ColumnPos};
 
 /// The bricks of a column, and of the margin that its octants are flooded with.
@@ -51,7 +51,7 @@ pub(super) struct ShadedGap {
     pub(super) top: i32,
     /// In eighths of a level.
     level: u8,
-    /// Whether it lights the blocks round it. Under a narrow roof, the flood fill is enough.
+    /// Whether it lights the blocks round it. Under a narrow roof with no wall, the flood fill is enough.
     pub(super) shines: bool,
 }
 
@@ -158,7 +158,10 @@ impl ShadedGap {
         let is_under_wide_roof = around
             .flat_map(|place| &gaps.all[gaps.at(place)])
             .any(|near| near.is_shelter() && !near.is_at_edge && near.overlap(gap) >= TALL);
-        Self { bottom: gap.bottom, top: gap.top, level, shines: level > 0 && is_under_wide_roof }
+        let is_open_on =
+            |side| gaps.all[gaps.at(gap.place + side)].iter().any(|it| it.overlap(gap) >= TALL);
+        let shines = level > 0 && (is_under_wide_roof || !SIDES.into_iter().all(is_open_on));
+        Self { bottom: gap.bottom, top: gap.top, level, shines }
     }
 }
 

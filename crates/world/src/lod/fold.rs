@@ -101,8 +101,10 @@ impl FarGenerator for FarTile {
             return unlit(samples, spans);
         }
         // Further out, the edits are not known.
-        let margin = if self.summaries.is_some() { 62 } else { i32::MAX };
-        FarLighting { margin, fills_the_dark: false }.survey(samples, &unlit, spans);
+        let has_edits = self.summaries.is_some();
+        let margin = if has_edits { 62 } else { i32::MAX };
+        FarLighting { margin, has_coarse_margin: !has_edits, fills_the_dark: false }
+            .survey(samples, &unlit, spans);
     }
 
     fn survey_smooth(&self, samples: Samples, spans: &mut Spans) {

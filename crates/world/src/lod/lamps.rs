@@ -45,10 +45,17 @@ impl Lamps {
         spacing: u32,
         ground: i32,
     ) -> Option<(usize, Light)> {
+        if self.count == 0 {
+            return None;
+        }
         let index = column.iter().rposition(|span| Span::round(span.bottom) <= self.y)?;
+        // Up through the solids that rest on it.
+        let rests =
+            |pair: &[Span]| pair[1].bottom <= pair[0].top && pair.iter().all(Span::is_solid);
+        let index = index + column[index..].windows(2).take_while(|pair| rests(pair)).count();
         let depth = Span::round(column[index].top).saturating_sub(self.y + 1);
         let is_buried = depth > if self.y + 1 < ground { spacing as i32 / 4 } else { HOUSE_HEIGHT };
-        if self.count == 0 || is_buried && column[index].is_solid() {
+        if is_buried && column[index].is_solid() {
             return None;
         }
         // A point of the column is about this far from the nearest.

@@ -15,6 +15,7 @@ pub(crate) mod block_data;
 pub(crate) mod header;
 pub(crate) mod loader;
 pub(crate) mod message;
+mod names;
 pub(crate) mod patch;
 pub(crate) mod patches;
 pub(crate) mod progress;

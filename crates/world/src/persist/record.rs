@@ -195,6 +195,7 @@ impl Reader {
         Ok((value >> 1) as i32 ^ -((value & 1) as i32))
     }
 
+    #[inline]
     pub(crate) fn word(&mut self) -> Result<u64, StoreError> {
         Ok(self.take(8)?.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)))
     }

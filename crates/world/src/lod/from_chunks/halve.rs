@@ -6,9 +6,9 @@
 use smallvec::SmallVec;
 
 use super::{
-    looks::{MeanColor, rgb},
+    looks::{ColorSum, rgb},
     sheet::{Run, Sheet},
-    stretches::{Stretch, close_gaps},
+    stretches::{Stretch, join},
 };
 use crate::lod::lamps::Lamps;
 
@@ -70,21 +70,35 @@ impl Merger {
         }
     }
 
-    /// The usual case: one solid each, with tops that differ little. It gets their mean height.
+    /// The usual case: one solid each, with tops that differ little, and all dry or all under one sea. It gets
+    /// their mean height.
     #[inline]
     fn merge_gentle_ground(&mut self, quarters: Quarters) -> bool {
-        let [[a], [b], [c], [d]] = quarters else { return false };
-        let runs = [a, b, c, d];
-        let is_like_the_first = |run: &&Run| {
-            !run.is_liquid()
-                && run.bottom == a.bottom
-                && run.top.abs_diff(a.top) <= self.spacing as u32
+        let [[a, ..], [b, ..], [c, ..], [d, ..]] = quarters else { return false };
+        let grounds = [a, b, c, d];
+        let sea = quarters[0].get(1).map(|sea| sea.top);
+        let is_like_the_first = |runs: &&[Run]| match runs {
+            [_] => sea.is_none(),
+            [ground, water] => {
+                water.is_liquid() && water.bottom == ground.top && Some(water.top) == sea
+            }
+            _ => false,
         };
-        if !runs.iter().all(is_like_the_first) {
+        let is_level = |run: &&Run| {
+            !run.is_liquid()
+                & (run.bottom == a.bottom)
+                & (run.top.abs_diff(a.top) <= self.spacing as u32)
+        };
+        if !quarters.iter().all(is_like_the_first) || !grounds.iter().all(is_level) {
             return false;
         }
-        let top = (runs.iter().map(|run| run.top).sum::<i32>() + 2).div_euclid(4);
+        let top = (grounds.iter().map(|run| run.top).sum::<i32>() + 2).div_euclid(4);
         self.stretches.push(Stretch { bottom: a.bottom, top, is_liquid: false });
+        self.stretches.extend(sea.map(|level| Stretch {
+            bottom: top,
+            top: level,
+            is_liquid: true,
+        }));
         true
     }
 
@@ -126,7 +140,7 @@ impl Merger {
         }
         self.ends = ends;
         self.cover_holes(quarters);
-        let count = close_gaps(&mut self.stretches, self.spacing as u32 / 2);
+        let count = join(&mut self.stretches, self.spacing as u32 / 2, i32::MAX);
         self.stretches.truncate(count);
     }
 
@@ -187,24 +201,28 @@ impl Merger {
 /// A stretch in the colours that its quarters show from above, of all that they have under a `ceiling`.
 #[inline]
 fn colored(stretch: &Stretch, ceiling: i32, quarters: Quarters) -> Run {
-    let [mut top, mut lip, mut wall] = [MeanColor::default(); 3];
+    let [mut top, mut lip, mut wall] = [ColorSum::default(); 3];
     let (mut alpha, mut wall_height, mut is_swollen) = (0, 0, 0);
     for runs in quarters {
         let mut alike = runs.iter().filter(|run| run.is_liquid() == stretch.is_liquid);
         let Some(run) = alike.rfind(|run| run.bottom < ceiling) else { continue };
         if run.top > stretch.bottom {
-            top.add(rgb(run.color), 1.0);
-            lip.add(run.lip, 1.0);
+            top += ColorSum::new(rgb(run.color), 1);
+            lip += ColorSum::new(run.lip, 1);
             alpha = run.color[3];
             // A wall that has been dropped does not colour what is left.
             if run.top.saturating_sub(stretch.top) < run.wall_height.div_ceil(2).into() {
-                wall.add(run.wall, run.wall_height.into());
+                wall += ColorSum::new(run.wall, run.wall_height.min(63));
                 wall_height = run.wall_height.max(wall_height);
             }
             is_swollen |= run.is_swollen & u8::from(run.top == stretch.top);
         }
     }
-    let run =
-        Run::new(stretch, top.get().unwrap_or_default(), alpha, lip.get().unwrap_or_default());
-    Run { wall: wall.get().unwrap_or(run.lip), wall_height, is_swollen, ..run }
+    let run = Run::new(stretch, top.mean(), alpha, lip.mean());
+    Run {
+        wall: if wall.is_empty() { run.lip } else { wall.mean() },
+        wall_height,
+        is_swollen,
+        ..run
+    }
 }

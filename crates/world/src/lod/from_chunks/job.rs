@@ -166,8 +166,8 @@ impl Reading {
             match column {
                 Ok(column) if failure.is_none() => {
                     let tints = job.tints.as_deref().map(|tints| tints::sample(tints, pos));
-                    let (registry, looks) = (&self.registry, &mut self.looks);
-                    ColumnScan { column: &column, registry, tints, looks }.add_to(&mut sheet);
+                    ColumnScan::new(&column, &self.registry, tints, &mut self.looks)
+                        .add_to(&mut sheet);
                 }
                 // The rest are asked for all the same, so that a server can send for them at once.
                 Err(error) if failure.as_ref().is_none_or(StoreError::is_late) => {

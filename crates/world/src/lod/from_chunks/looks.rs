@@ -1,6 +1,6 @@
 //! The colours of blocks from afar, and their means.
 
-use glam::Vec4;
+use std::ops::AddAssign;
 
 use crate::{Block, BlockId, Face, PlaceTint, Registry, Span, blocks::shape::FromAfar};
 
@@ -56,25 +56,49 @@ impl Looks {
     }
 }
 
-/// A weighted mean of sRGB colours. It is taken of their squares, which are close to linear light.
+/// A sum of weighted sRGB colours. The weights may add up to 255.
+///
+/// ```text
+/// weight │ blue │ green │ red      16 bits each, so one addition adds all four
+/// ```
 #[derive(Clone, Copy, Default)]
-pub(super) struct MeanColor {
-    /// `w` is the total weight.
-    squares: Vec4,
-}
+pub(super) struct ColorSum(u64);
 
-impl MeanColor {
+/// 2¹⁶ over each weight.
+static SHARES: [u32; 256] = {
+    let (mut shares, mut weight) = ([0; 256], 1);
+    while weight < 256 {
+        shares[weight] = (1 << 16) / weight as u32;
+        weight += 1;
+    }
+    shares
+};
+
+impl ColorSum {
     #[inline]
-    pub(super) fn add(&mut self, [red, green, blue]: [u8; 3], weight: f32) {
-        let color = Vec4::new(red.into(), green.into(), blue.into(), 1.0);
-        self.squares += color * color * weight;
+    pub(super) fn new(color: [u8; 3], weight: u8) -> Self {
+        let [red, green, blue] = color.map(u64::from);
+        Self((red | green << 16 | blue << 32 | 1 << 48) * u64::from(weight))
     }
 
-    /// `None` if nothing has been added.
     #[inline]
-    pub(super) fn get(self) -> Option<[u8; 3]> {
-        let mean = (self.squares / self.squares.w).to_array();
-        (self.squares.w > 0.0).then(|| [0, 1, 2].map(|channel| (mean[channel].sqrt() + 0.5) as u8))
+    pub(super) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Black if it is empty.
+    #[inline]
+    pub(super) fn mean(self) -> [u8; 3] {
+        let share = SHARES[(self.0 >> 48) as usize & 255];
+        [0, 16, 32]
+            .map(|shift| ((u32::from((self.0 >> shift) as u16) * share + (1 << 15)) >> 16) as u8)
+    }
+}
+
+impl AddAssign for ColorSum {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        self.0 += other.0;
     }
 }
 

@@ -3,13 +3,20 @@
 use std::ops::Range;
 
 use super::{
-    looks::{Look, Looks, MeanColor, rgb},
+    looks::{ColorSum, Look, Looks, rgb},
     sheet::{CLIFF, Run, Sheet},
     stretches::{Stretch, Stretches},
 };
 use crate::{
-    Block, BlockPos, ChunkTints, Column, Registry, blocks::shape::FromAfar, light::Selection,
-    lod::lamps::Lamps, space::bits::bits,
+    Block, ChunkTints, Column, PlaceTint, Registry,
+    blocks::shape::FromAfar,
+    light::Selection,
+    lod::lamps::Lamps,
+    space::bits::bits,
+    storage::{
+        chunk::planes_of,
+        planes::{Plane, Planes},
+    },
 };
 
 /// The cells along a column of chunks.
@@ -24,28 +31,78 @@ const EVERY_CELL: [u64; 64] = {
     }
     rows
 };
-/// A cell's blocks, as x and z, and for −x, +x, −z and +z, which of them to look at first.
-const BLOCKS: [[usize; 2]; 4] = [[0, 0], [1, 0], [0, 1], [1, 1]];
-const FIRST_BLOCK: [usize; 4] = [0, 1, 0, 2];
+/// Which of a cell's blocks, `x | z << 1`, are on its −x, +x, −z and +z sides.
+const ON_SIDE: [[usize; 2]; 4] = [[0, 2], [1, 3], [0, 1], [2, 3]];
+/// What floats and is thinner than this, such as the crown of a tree, has the side of its top all over.
+const THIN: i32 = 12;
 /// How far down a wall is taken to go that faces out of the column, where its foot cannot be seen.
 const GUESSED_WALL: i32 = 16;
 
-pub(super) struct ColumnScan<'a> {
-    pub(super) column: &'a Column,
-    pub(super) registry: &'a Registry,
-    pub(super) tints: Option<ChunkTints>,
-    pub(super) looks: &'a mut Looks,
+/// A palette entry, ready to be added up with no branch.
+#[derive(Clone, Copy)]
+struct Entry {
+    /// Its top and its side, for a solid and then for a liquid. Those of the other kind are empty.
+    sums: [[ColorSum; 2]; 2],
+    look: Look,
 }
 
-impl ColumnScan<'_> {
+impl Entry {
+    fn new(look: Look) -> Self {
+        let sums = [FromAfar::Solid, FromAfar::SeeThrough].map(|kind| {
+            [rgb(look.top), look.side].map(|color| ColorSum::new(color, (look.kind == kind).into()))
+        });
+        Self { sums, look }
+    }
+}
+
+pub(super) struct ColumnScan<'a> {
+    column: &'a Column,
+    registry: &'a Registry,
+    tints: Option<ChunkTints>,
+    /// The chunk that stands for all under the stored ones, and then those.
+    chunks: Vec<(Planes<'a>, Vec<Entry>)>,
+}
+
+impl<'a> ColumnScan<'a> {
+    pub(super) fn new(
+        column: &'a Column,
+        registry: &'a Registry,
+        tints: Option<ChunkTints>,
+        looks: &mut Looks,
+    ) -> Self {
+        let read = |y| {
+            let planes = planes_of(column.chunk(y));
+            let entries = planes
+                .palette
+                .iter()
+                .map(|&block| Entry::new(looks.get(registry, block)))
+                .collect();
+            (planes, entries)
+        };
+        let chunks = (column.stored().start - 1..column.stored().end).map(read).collect();
+        Self { column, registry, tints, chunks }
+    }
+
     /// Adds the column's cells to a sheet.
-    pub(super) fn add_to(mut self, sheet: &mut Sheet) {
-        let stretches = Stretches::new::<2>(self.column, self.registry, &EVERY_CELL);
-        let lamps = self.lamps();
+    pub(super) fn add_to(&self, sheet: &mut Sheet) {
+        let mut stretches = Stretches::new::<2>(self.column, self.registry, &EVERY_CELL);
+        let lamps = self.lamps_over(stretches.simplify());
+        // The bottom and the top of each cell's lowest solid.
+        let grounds: [[i32; 2]; SIDE * SIDE] = std::array::from_fn(|cell| {
+            let ground = stretches.of(cell).first().filter(|it| !it.is_liquid);
+            ground.map_or([i32::MAX, i32::MIN], |it| [it.bottom, it.top])
+        });
         for cell in 0..SIDE * SIDE {
-            for stretch in stretches.of(cell) {
+            let (beside, is_at_side) = neighbors(cell);
+            let shared = |a: [i32; 2], b: [i32; 2]| [a[0].max(b[0]), a[1].min(b[1])];
+            let [hidden_from, hidden_to] =
+                beside.map(|cell| grounds[cell]).into_iter().fold([i32::MIN, i32::MAX], shared);
+            for (index, stretch) in stretches.of(cell).iter().enumerate() {
                 let mut run = self.run(cell, stretch);
-                if !stretch.is_liquid {
+                let may_be_a_cliff =
+                    run.top.saturating_sub(hidden_to) >= CLIFF.into() || hidden_from > run.bottom;
+                let is_thick = index == 0 || run.top.saturating_sub(run.bottom) >= THIN;
+                if (may_be_a_cliff || is_at_side) && is_thick && !stretch.is_liquid {
                     self.color_wall(&mut run, cell, &stretches);
                 }
                 sheet.push(run);
@@ -54,94 +111,120 @@ impl ColumnScan<'_> {
         }
     }
 
-    /// The look of one of a cell's blocks, with its tints.
+    /// A cell's four blocks at a height, which is under the top of the stored chunks.
     #[inline]
-    fn look(&mut self, cell: usize, block: usize, y: i32) -> Look {
-        let x = 2 * (cell % SIDE) + BLOCKS[block][0];
-        let z = 2 * (cell / SIDE) + BLOCKS[block][1];
-        let pos = BlockPos::new(x as i32, y, z as i32);
-        let mut look = self.looks.get(self.registry, self.column.chunk(y >> 6).get(pos.local()));
-        let Some(tints) = &self.tints else { return look };
-        for (tint, color) in look.tints.into_iter().zip([&mut look.top[..3], &mut look.side]) {
-            let Some(tint) = tint else { continue };
-            let local = tints.at(tint, x as f32, z as f32);
-            for ((channel, local), usual) in color.iter_mut().zip(local).zip(tint.usual()) {
-                *channel =
-                    (u16::from(*channel) * u16::from(local) / u16::from(usual)).min(255) as u8;
-            }
-        }
-        look
+    fn blocks(&self, cell: usize, y: i32) -> [&Entry; 4] {
+        let (planes, entries) =
+            &self.chunks[((y >> 6) - self.column.stored().start + 1).max(0) as usize];
+        let (x, row) =
+            (2 * (cell % SIDE), Plane::ROWS + 64 * (y as usize & 63) + 2 * (cell / SIDE % SIDE));
+        // Each index gets 16 bits of one word.
+        let indices = planes.planes.iter().rfold(0, |indices: u64, plane| {
+            let pairs = (plane.0[row] >> x & 3) | (plane.0[row + 1] >> x & 3) << 32;
+            indices << 1 | (pairs | pairs << 15) & 0x0001_0001_0001_0001
+        });
+        [0, 16, 32, 48].map(|shift| &entries[usize::from((indices >> shift) as u16)])
     }
 
     /// A stretch in the colours of the blocks at its top.
     #[inline]
-    fn run(&mut self, cell: usize, stretch: &Stretch) -> Run {
-        let kind = if stretch.is_liquid { FromAfar::SeeThrough } else { FromAfar::Solid };
-        let [mut top, mut lip] = [MeanColor::default(); 2];
-        let mut alpha = 0;
-        for block in 0..4 {
-            let look = self.look(cell, block, stretch.top - 1);
-            if look.kind == kind {
-                top.add(rgb(look.top), 1.0);
-                lip.add(look.side, 1.0);
-                alpha = look.top[3];
-            }
+    fn run(&self, cell: usize, stretch: &Stretch) -> Run {
+        let blocks = self.blocks(cell, stretch.top - 1);
+        let kind = usize::from(stretch.is_liquid);
+        let [mut top, mut lip] = [ColorSum::default(); 2];
+        for block in blocks {
+            top += block.sums[kind][0];
+            lip += block.sums[kind][1];
         }
-        Run::new(stretch, top.get().unwrap_or_default(), alpha, lip.get().unwrap_or_default())
+        let mut colors = [top.mean(), lip.mean()];
+        let mut alpha = 255;
+        if stretch.is_liquid || self.tints.is_some() {
+            let look = blocks
+                .into_iter()
+                .find(|it| !it.sums[kind][0].is_empty())
+                .unwrap_or(blocks[0])
+                .look;
+            alpha = look.top[3];
+            colors = [0, 1].map(|face| self.tinted(colors[face], look.tints[face], cell));
+        }
+        Run::new(stretch, colors[0], alpha, colors[1])
     }
 
-    fn color_wall(&mut self, run: &mut Run, cell: usize, stretches: &Stretches) {
-        let (x, z) = (cell % SIDE, cell / SIDE);
-        let is_inside = [x > 0, x < SIDE - 1, z > 0, z < SIDE - 1];
-        let beside = [cell.wrapping_sub(1), cell + 1, cell.wrapping_sub(SIDE), cell + SIDE];
-        let feet = (0..4).filter(|&side| is_inside[side]).map(|side| {
-            let solids = stretches.of(beside[side]).iter().filter(|it| !it.is_liquid);
-            (run.foot_beside(solids.map(|it| it.bottom..it.top)), side)
+    fn tinted(&self, color: [u8; 3], tint: Option<PlaceTint>, cell: usize) -> [u8; 3] {
+        let Some((tint, tints)) = tint.zip(self.tints.as_ref()) else { return color };
+        let local = tints.at(tint, (2 * (cell % SIDE)) as f32, (2 * (cell / SIDE)) as f32);
+        let [color, local, usual] = [color, local, tint.usual()].map(|color| color.map(u16::from));
+        [0, 1, 2].map(|channel| (color[channel] * local[channel] / usual[channel]).min(255) as u8)
+    }
+
+    fn color_wall(&self, run: &mut Run, cell: usize, stretches: &Stretches) {
+        let (beside, _) = neighbors(cell);
+        let walls = beside.map(|other| {
+            let solids = stretches.of(other).iter().filter(|it| !it.is_liquid);
+            run.wall_beside(solids.map(|it| it.bottom..it.top))
         });
-        let Some((foot, side)) = feet.min() else { return };
-        if run.top.saturating_sub(foot) >= CLIFF.into() {
-            run.wall = self.mean_side(cell, side, foot..run.top).unwrap_or(run.lip);
-            run.wall_height = run.top.saturating_sub(foot).min(255) as u8;
-        } else if let Some(side) = is_inside.iter().position(|inside| !inside) {
-            let heights = run.bottom.max(run.top - GUESSED_WALL)..run.top;
-            run.wall = self.mean_side(cell, side, heights).unwrap_or(run.lip);
-            run.wall_height = 1;
+        let side = (0..4).max_by_key(|&side| walls[side].len()).unwrap_or(0);
+        let wall = walls[side].clone();
+        // An underside never has the colour of the top, but a trunk or a post is not that of the whole.
+        let is_a_post =
+            walls.iter().filter(|wall| !wall.is_empty() && wall.end < run.top).count() > 2;
+        let is_an_underside = !wall.is_empty() && wall.end < run.top && !is_a_post;
+        let (heights, side, wall_height) =
+            if is_an_underside || wall.end == run.top && wall.len() >= CLIFF.into() {
+                (wall.clone(), side, wall.len().clamp(CLIFF.into(), 255) as u8)
+            } else if let Some(side) = beside.iter().position(|&other| other == cell) {
+                (run.bottom.max(run.top - GUESSED_WALL)..run.top, side, 1)
+            } else {
+                return;
+            };
+        // There is none where a gap has been filled.
+        if let Some(color) = self.mean_side(cell, side, heights) {
+            (run.wall, run.wall_height) = (color, wall_height);
         }
     }
 
     /// The colour of a cell's solid blocks from one side, at a few heights.
-    fn mean_side(&mut self, cell: usize, side: usize, heights: Range<i32>) -> Option<[u8; 3]> {
+    fn mean_side(&self, cell: usize, side: usize, heights: Range<i32>) -> Option<[u8; 3]> {
         let length = heights.end.saturating_sub(heights.start).min(512);
-        let mut mean = MeanColor::default();
-        for eighths in [1, 3, 5, 7] {
-            let y = heights.end - 1 - length * eighths / 8;
-            let mut looks = (0..4).map(|turn| self.look(cell, (FIRST_BLOCK[side] + turn) % 4, y));
-            if let Some(look) = looks.find(|look| look.kind == FromAfar::Solid) {
-                mean.add(look.side, 1.0);
-            }
+        let [mut in_front, mut all] = [ColorSum::default(); 2];
+        for sixths in [1, 3, 5] {
+            let blocks =
+                self.blocks(cell, heights.end - 1 - length * sixths / 6).map(|it| it.sums[0][1]);
+            blocks.into_iter().for_each(|block| all += block);
+            ON_SIDE[side].into_iter().for_each(|block| in_front += blocks[block]);
         }
-        mean.get()
+        [in_front, all].into_iter().find(|sum| !sum.is_empty()).map(ColorSum::mean)
     }
 
-    /// The lamps of each cell, or nothing if there is none.
-    fn lamps(&mut self) -> Vec<Lamps> {
+    /// The lamps of each cell from a height up, or nothing if there is none.
+    fn lamps_over(&self, lowest: i32) -> Vec<Lamps> {
         let mut lamps = Vec::new();
         for height in self.column.stored() {
-            let chunk = self.column.chunk(height);
-            let glowing =
-                Selection::new(chunk, |it| self.registry.get(it).is_some_and(Block::glows));
-            for y in (0..64).filter(|&y| glowing.fills_layer(y) != Some(false)) {
+            let glows = |block| self.registry.get(block).is_some_and(Block::glows);
+            let glowing = Selection::new(self.column.chunk(height), glows);
+            let layers = (0..64).zip(64 * height..).filter(|&(_, y)| y >= lowest);
+            for (layer, y) in layers.filter(|&(layer, _)| glowing.fills_layer(layer) != Some(false))
+            {
                 lamps.resize(SIDE * SIDE, Lamps::default());
-                for (z, row) in glowing.layer(y).into_iter().enumerate() {
-                    for x in bits(row) {
-                        let pos = BlockPos::new(x as i32, 64 * height + y as i32, z as i32);
-                        let levels = self.looks.get(self.registry, chunk.get(pos.local())).light;
-                        let cell = &mut lamps[SIDE * (z / 2) + x / 2];
-                        *cell = cell.and(Lamps::new(pos.y, 1, levels));
+                for (z, row) in glowing.layer(layer).into_iter().enumerate() {
+                    for (x, cell) in bits(row).map(|x| (x, SIDE * (z / 2) + x / 2)) {
+                        let levels = self.blocks(cell, y)[x % 2 + 2 * (z % 2)].look.light;
+                        lamps[cell] = lamps[cell].and(Lamps::new(y, 1, levels));
                     }
                 }
             }
         }
         lamps
     }
+}
+
+/// The cells on a cell's −x, +x, −z and +z sides, with itself for any that is outside, and whether any is.
+#[inline]
+fn neighbors(cell: usize) -> ([usize; 4], bool) {
+    let (x, z) = (cell % SIDE, cell / SIDE);
+    let [west, east, north, south] = [x > 0, x < SIDE - 1, z > 0, z < SIDE - 1].map(usize::from);
+    (
+        [cell - west, cell + east, cell - SIDE * north, cell + SIDE * south],
+        west + east + north + south < 4,
+    )
 }

@@ -76,11 +76,19 @@ impl Run {
         self.color[3] < 255
     }
 
-    /// How far down from its top it can be seen, beside a column with these solids.
+    /// The longest part of it that can be seen beside a column with these solids. It may be empty.
     #[inline]
-    pub(super) fn foot_beside(&self, solids: impl Iterator<Item = Range<i32>>) -> i32 {
-        let under_its_top = solids.take_while(|solid| solid.start < self.top);
-        under_its_top.last().map_or(self.bottom, |solid| solid.end.clamp(self.bottom, self.top))
+    pub(super) fn wall_beside(&self, solids: impl Iterator<Item = Range<i32>>) -> Range<i32> {
+        let mut longest = self.top..self.top;
+        let mut from = self.bottom;
+        for solid in solids.chain(std::iter::once(i32::MAX..i32::MAX)) {
+            let gap = from..solid.start.min(self.top);
+            if gap.len() >= longest.len() {
+                longest = gap;
+            }
+            from = from.max(solid.end);
+        }
+        longest
     }
 }
 

@@ -7,6 +7,9 @@ use crate::{
 
 /// The most stretches in a cell. Past it, the narrowest gaps are closed.
 const MAX_STRETCHES: usize = 12;
+/// A gap that is lower than this, and this far under all the open ground of its column of chunks, cannot be
+/// seen from afar.
+const BURIED: i32 = 32;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stretch {
@@ -72,10 +75,27 @@ impl Stretches {
             all[*end as usize] = stretch;
             *end += 1;
         }
-        for [start, end] in &mut cells {
-            *end = *start + close_gaps(&mut all[*start as usize..*end as usize], 0) as u32;
-        }
         Self { all, cells }
+    }
+
+    /// Fills the gaps that are buried, and leaves no cell with too many stretches. Returns the height under
+    /// which gaps count as buried.
+    pub(super) fn simplify(&mut self) -> i32 {
+        let surface =
+            |cell| self.of(cell).iter().rfind(|it| !it.is_liquid).map_or(i32::MIN, |it| it.top);
+        let buried =
+            (0..self.cells.len()).map(surface).min().unwrap_or(i32::MIN).saturating_sub(BURIED);
+        for [start, end] in self.cells.iter_mut().filter(|[start, end]| end - start > 1) {
+            let stretches = &mut self.all[*start as usize..*end as usize];
+            let mut count = join(stretches, BURIED as u32, buried);
+            let mut widest = 1;
+            while count > MAX_STRETCHES {
+                count = join(&mut stretches[..count], widest, i32::MAX);
+                widest *= 2;
+            }
+            *end = *start + count as u32;
+        }
+        buried
     }
 
     /// From the bottom up.
@@ -86,36 +106,31 @@ impl Stretches {
     }
 }
 
-/// Joins solids that are at most `narrow` apart, and then ever wider ones until few enough stretches are
-/// left. Returns how many that is.
+/// Closes the gaps under a `ceiling` that are at most `widest`. Returns how many stretches are left.
 #[inline]
-pub(super) fn close_gaps(stretches: &mut [Stretch], narrow: u32) -> usize {
-    let mut count = stretches.len();
-    let mut widest = narrow;
-    while count > MAX_STRETCHES || count > 1 && widest == narrow && narrow > 0 {
-        let mut kept = 0;
-        for index in 0..count {
-            let next = stretches[index];
-            // A solid joins the last solid, through any liquid. A liquid joins only one just before it.
-            let joined = match next.is_liquid {
-                false => stretches[..kept].iter().rposition(|it| !it.is_liquid),
-                true => kept.checked_sub(1).filter(|&last| stretches[last].is_liquid),
-            };
-            match joined.filter(|&last| next.bottom.abs_diff(stretches[last].top) <= widest) {
-                Some(last) => {
-                    stretches[last].top = next.top;
-                    kept = last + 1;
-                }
-                None => {
-                    stretches[kept] = next;
-                    kept += 1;
-                }
+pub(super) fn join(stretches: &mut [Stretch], widest: u32, ceiling: i32) -> usize {
+    let mut kept: usize = 0;
+    for index in 0..stretches.len() {
+        let next = stretches[index];
+        // A solid joins the last solid, through any liquid. A liquid joins only one just before it.
+        let joined = match next.is_liquid {
+            false => stretches[..kept].iter().rposition(|it| !it.is_liquid),
+            true => kept.checked_sub(1).filter(|&last| stretches[last].is_liquid),
+        };
+        match joined.filter(|&last| {
+            next.bottom <= ceiling && next.bottom.abs_diff(stretches[last].top) <= widest
+        }) {
+            Some(last) => {
+                stretches[last].top = next.top;
+                kept = last + 1;
+            }
+            None => {
+                stretches[kept] = next;
+                kept += 1;
             }
         }
-        count = kept;
-        widest = 2 * widest + 1;
     }
-    count
+    kept
 }
 
 impl<const WIDTH: usize> Scan<'_, WIDTH> {

@@ -69,20 +69,46 @@ impl SheetView {
         sheet.as_deref().map(|sheet| (sheet, sheet.cell_at(place)))
     }
 
-    /// A wall that was only guessed at is used if the ground beside it does fall away.
-    #[inline]
-    fn side_color(&self, run: &Run, [x, z]: [i64; 2]) -> [u8; 3] {
-        if run.wall_height >= CLIFF || run.wall == run.lip {
-            return run.wall;
-        }
+    /// How far the ground beside a run falls away from its top.
+    fn drop_beside(&self, run: &Run, [x, z]: [i64; 2]) -> i64 {
         let step = 1 << self.level;
-        let falls_away =
-            [[x - step, z], [x + step, z], [x, z - step], [x, z + step]].into_iter().any(|at| {
-                let runs = self.cell(at).map_or(&[][..], |(sheet, cell)| sheet.runs(cell));
-                let solids = runs.iter().filter(|it| !it.is_liquid()).map(|it| it.bottom..it.top);
-                i64::from(run.top) - i64::from(run.foot_beside(solids)) > i64::from(CLIFF) + step
-            });
-        if falls_away { run.wall } else { run.lip }
+        let drop_to = |place| {
+            let runs = self.cell(place).map_or(&[][..], |(sheet, cell)| sheet.runs(cell));
+            let other = runs.iter().rfind(|it| !it.is_liquid() && it.bottom < run.top);
+            i64::from(run.top) - i64::from(other.map_or(run.bottom, |it| it.top.max(run.bottom)))
+        };
+        [[x - step, z], [x + step, z], [x, z - step], [x, z + step]]
+            .map(drop_to)
+            .into_iter()
+            .fold(0, i64::max)
+    }
+
+    /// Adds a run to a column. Its sides are its wall where it stands out, and its lip where it is a step.
+    #[inline]
+    fn add_run(&self, run: &Run, place: [i64; 2], column: &mut Vec<Span>) {
+        let span = Span {
+            bottom: run.bottom as f32,
+            top: run.top as f32,
+            color: run.color,
+            side_color: run.lip,
+        };
+        if run.wall == run.lip {
+            return column.push(span);
+        }
+        let (drop, spacing) = (self.drop_beside(run, place), 1 << self.level);
+        let is_a_guess = run.wall_height < CLIFF;
+        let lip_from = span.top - drop.max(1) as f32;
+        if drop >= i64::from(CLIFF) + if is_a_guess { spacing } else { spacing / 4 } {
+            column.push(Span { side_color: run.wall, ..span });
+        } else if is_a_guess || lip_from <= span.bottom || run.bottom == i32::MIN {
+            column.push(span);
+        } else {
+            // Its wall is lower down, as under an island.
+            column.extend([
+                Span { top: lip_from, side_color: run.wall, ..span },
+                Span { bottom: lip_from, ..span },
+            ]);
+        }
     }
 
     fn survey_unlit(&self, samples: Samples, spans: &mut Spans) {
@@ -90,23 +116,11 @@ impl SheetView {
         let mut column = Vec::new();
         for place in (0..rows).flat_map(|z| (0..width).map(move |x| samples.place(x, z))) {
             if let Some((sheet, cell)) = self.cell(place) {
-                let runs = sheet.runs(cell).iter().map(|run| Span {
-                    bottom: run.bottom as f32,
-                    top: run.top as f32,
-                    color: run.color,
-                    side_color: self.side_color(run, place),
-                });
-                let lamps = sheet.lamps(cell);
-                if lamps.count == 0 {
-                    runs.for_each(|span| spans.push(span));
-                } else {
-                    column.clear();
-                    column.extend(runs);
-                    let shine = lamps.shine(&column, samples.spacing, i32::MIN);
-                    for (index, &span) in column.iter().enumerate() {
-                        let light = shine.filter(|&(lit, _)| lit == index);
-                        spans.push_lit(span, light.map_or(Light::OPEN_SKY, |(_, light)| light));
-                    }
+                sheet.runs(cell).iter().for_each(|run| self.add_run(run, place, &mut column));
+                let shine = sheet.lamps(cell).shine(&column, samples.spacing, i32::MIN);
+                for (index, span) in column.drain(..).enumerate() {
+                    let light = shine.filter(|&(lit, _)| lit == index);
+                    spans.push_lit(span, light.map_or(Light::OPEN_SKY, |(_, light)| light));
                 }
             }
             spans.end_column();
@@ -119,7 +133,8 @@ impl FarGenerator for SheetView {
         // The grid itself has one column of the margin.
         let margin = (MARGIN >> self.level) as i32 - 1;
         let unlit = |samples, spans: &mut Spans| self.survey_unlit(samples, spans);
-        FarLighting { margin, fills_the_dark: true }.survey(samples, &unlit, spans);
+        FarLighting { margin, has_coarse_margin: false, fills_the_dark: true }
+            .survey(samples, &unlit, spans);
     }
 }
 
