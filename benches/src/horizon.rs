@@ -3,7 +3,7 @@
 use std::{hint::black_box, time::Instant};
 
 use cuesta_mesher::{Pool, Simd};
-use cuesta_terrain::{Hills, Landscape, Terrain, TerrainOptions, TerrainStats, fine_view};
+use cuesta_terrain::{Hills, Isles, Landscape, Terrain, TerrainOptions, TerrainStats, fine_view};
 use cuesta_world::{Registry, World, glam::DVec3};
 use noise::{MultiFractal, NoiseFn, Perlin};
 
@@ -19,6 +19,12 @@ fn land(seed: u64, simd: Simd, has_life: bool) -> (World, DVec3) {
     let landscape = Landscape::new(hills, &registry)
         .and_then(|bare| if has_life { bare.with_life(seed, &registry, simd) } else { Ok(bare) });
     (World::generated(registry, landscape.expect("the standard blocks are enough")), eye)
+}
+
+fn isles(seed: u64, simd: Simd) -> (World, DVec3) {
+    let registry = Registry::standard();
+    let isles = Isles::new(seed, &registry, simd).expect("the standard blocks are enough");
+    (World::generated(registry, isles), Isles::good_view(seed, simd).0)
 }
 
 /// A cold view, generated and meshed on one thread.
@@ -39,16 +45,19 @@ pub struct HorizonRace {
     pub bare: Horizon,
     /// To 1,048,576 blocks.
     pub far: Horizon,
+    /// The isles, to 32,768 blocks.
+    pub isles: Horizon,
     /// The best time for one sample of `noise::Fbm<Perlin>`, with six octaves, for each column of
     /// the nearer view.
     pub noise_seconds: f64,
 }
 
-/// Times all four in turn, `rounds` times.
+/// Times all five in turn, `rounds` times.
 pub fn race_horizon(seed: u64, simd: Simd, rounds: usize) -> HorizonRace {
     let round = |_| {
         let [near, bare, far] = [(32_768.0, true), (32_768.0, false), (1_048_576.0, true)]
-            .map(|(distance, is_full)| load(seed, simd, distance, is_full));
+            .map(|(distance, is_full)| load(land(seed, simd, is_full), simd, distance, is_full));
+        let isles = load(isles(seed, simd), simd, 32_768.0, true);
         let noise = noise::Fbm::<Perlin>::new(1).set_octaves(6).set_frequency(1.0 / 256.0);
         let start = Instant::now();
         // Neighbouring blocks, as in the nearest tiles, which is the easiest case for it.
@@ -56,19 +65,19 @@ pub fn race_horizon(seed: u64, simd: Simd, rounds: usize) -> HorizonRace {
             .map(|i| noise.get([(i % 1024) as f64, (i / 1024) as f64]))
             .sum();
         black_box(sum);
-        HorizonRace { near, bare, far, noise_seconds: start.elapsed().as_secs_f64() }
+        HorizonRace { near, bare, far, isles, noise_seconds: start.elapsed().as_secs_f64() }
     };
     let faster = |a: Horizon, b: Horizon| if a.seconds <= b.seconds { a } else { b };
     (1..rounds).map(round).fold(round(0), |a, b| HorizonRace {
         near: faster(a.near, b.near),
         bare: faster(a.bare, b.bare),
         far: faster(a.far, b.far),
+        isles: faster(a.isles, b.isles),
         noise_seconds: a.noise_seconds.min(b.noise_seconds),
     })
 }
 
-fn load(seed: u64, simd: Simd, distance: f64, is_full: bool) -> Horizon {
-    let (mut world, eye) = land(seed, simd, is_full);
+fn load((mut world, eye): (World, DVec3), simd: Simd, distance: f64, is_full: bool) -> Horizon {
     let settings = TerrainOptions::new()
         .detail(2.0)
         .light(is_full)

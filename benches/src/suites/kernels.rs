@@ -22,12 +22,14 @@ pub fn noise(settings: &Settings) -> Value {
 
 /// A cold view to 32 km and to 1,048 km.
 pub fn horizon(settings: &Settings) -> Value {
-    let HorizonRace { near, bare, far, noise_seconds } =
+    let HorizonRace { near, bare, far, isles, noise_seconds } =
         race_horizon(settings.seed, settings.simd, settings.rounds);
-    let [km_32, km_1048] = [near, far].map(|view| json!({ "seconds": view.seconds, "tiles": view.stats.tiles, "bytes": view.stats.bytes }));
+    let [km_32, km_1048, isles_km_32] = [near, far, isles].map(|view| json!({ "seconds": view.seconds, "tiles": view.stats.tiles, "bytes": view.stats.bytes }));
     json!({
         "km_32": km_32,
         "km_1048": km_1048,
+        "isles_km_32": isles_km_32,
+        "isles_over_hills": isles.seconds / near.seconds,
         "noise_crate_seconds": noise_seconds,
         "time_over_noise_crate": near.seconds / noise_seconds,
         "bare_time_over_noise_crate": bare.seconds / noise_seconds,

@@ -12,6 +12,7 @@ mod player;
 pub mod pool;
 pub mod save;
 pub mod scatter;
+pub mod stored;
 pub mod write;
 
 use std::time::Instant;

@@ -34,7 +34,7 @@ pub(crate) fn open(
     purpose: Purpose,
 ) -> anyhow::Result<Document> {
     if has_extension(name, "cuesta") {
-        return open_saved(name, source::pack(options)?, options, access);
+        return open_saved(name, source::pack(options)?, options, access, purpose);
     }
     let recipe = source::recipe(name, options, purpose)?;
     Document::from_recipe(recipe, options.world.simd()?).with_context(|| name.display().to_string())
@@ -43,7 +43,7 @@ pub(crate) fn open(
 /// Opens what the command line did not name. `--blocks` was not meant to replace its stored pack.
 pub(crate) fn open_next(name: &Path, options: &Options) -> anyhow::Result<Document> {
     if has_extension(name, "cuesta") {
-        open_saved(name, None, options, Access::Write)
+        open_saved(name, None, options, Access::Write, Purpose::View)
     } else {
         open(name, options, Access::Write, Purpose::View)
     }
@@ -54,10 +54,14 @@ fn open_saved(
     pack: Option<BlockPack>,
     options: &Options,
     access: Access,
+    purpose: Purpose,
 ) -> anyhow::Result<Document> {
     let read_only = access == Access::Read;
-    let mut how =
-        OpenOptions::new().read_only(read_only).snapshot(read_only).simd(options.world.simd()?);
+    let mut how = OpenOptions::new()
+        .read_only(read_only)
+        .snapshot(read_only)
+        .streams_scene(purpose == Purpose::View)
+        .simd(options.world.simd()?);
     if let Some(pack) = pack {
         how = how.pack(pack);
     }

@@ -4,12 +4,13 @@ use cuesta_engine::{Document, Engine};
 use cuesta_ground::{Board, Cell, Ground};
 use cuesta_mesher::{Batch, GridBox, Pool};
 use cuesta_renderer::{Culling, GridStyle, Look, Overlay, Pass, Prop, Renderer, Shading, Table};
-use cuesta_terrain::{Quadtree, TerrainError, TerrainOptions};
+use cuesta_terrain::{Lens, Quadtree, TerrainError, TerrainOptions};
 use glam::{DVec3, IVec3, Vec3Swizzles, dvec3};
 
 use crate::{
     cli::{DISTANCE, Options, ViewChoice},
     document,
+    source::Pose,
 };
 
 pub(crate) struct Stage {
@@ -19,6 +20,8 @@ pub(crate) struct Stage {
     /// These take effect when it streams again.
     pub(crate) distance: f64,
     pub(crate) detail: f64,
+    /// Whether that is scaled by size on screen.
+    has_lens: bool,
     pub(crate) look: Look,
     pub(crate) hours: f32,
     pub(crate) shadow_distance: f32,
@@ -110,6 +113,7 @@ impl Stage {
             settings,
             distance,
             detail,
+            has_lens: options.world.detail.is_none(),
             look: Look::new(),
             hours: picture.time.rem_euclid(24.0) as f32,
             shadow_distance: if picture.no_shadows {
@@ -132,6 +136,14 @@ impl Stage {
     pub(crate) fn restream(&mut self) -> anyhow::Result<()> {
         let settings = self.settings.distance(self.distance).detail(self.detail);
         Ok(self.engine.restream(&self.pool, settings)?)
+    }
+
+    /// Says what the next updates are for. Unless the command line has given a detail, that then goes by size
+    /// on screen.
+    pub(crate) fn look_through(&mut self, pose: Pose, fov: f32, size: [u32; 2]) {
+        if let Ok(lens) = Lens::new(pose.target - pose.eye, fov.into(), size) {
+            self.engine.terrain_mut().set_lens(self.has_lens.then_some(lens));
+        }
     }
 
     pub(crate) fn update(&mut self, viewers: &[DVec3]) -> Result<Vec<Batch>, TerrainError> {

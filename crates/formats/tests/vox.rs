@@ -230,3 +230,29 @@ fn errors_name_the_file() {
     std::fs::File::create(&path).unwrap().set_len(VoxScene::MAX_FILE + 1).unwrap();
     assert!(message().ends_with("my model.vox: the file is larger than the limit of 512 MiB"));
 }
+
+#[test]
+fn a_streamed_scene_has_the_blocks_of_the_whole_one() {
+    let mut rng = Rng::with_seed(4);
+    let voxels: Vec<[u8; 4]> =
+        (0..20_000).map(|_| [rng.u8(..150), rng.u8(..90), rng.u8(..70), rng.u8(1..)]).collect();
+    let mut chunks = vec![model([150, 90, 70], &voxels), transform(0, 1, -1, &[], &[&[]])];
+    chunks.extend([group(1, &(3..43).collect::<Vec<_>>()), shape(2, 0)]);
+    for id in 3..43 {
+        let place = format!("{} {} {}", rng.i32(-350..350), rng.i32(-350..350), rng.i32(0..80));
+        let rotation = ["4", "17", "40", "105"][rng.usize(..4)];
+        chunks.push(transform(id, 2, -1, &[], &[&[("_t", &place), ("_r", rotation)]]));
+    }
+    let scene = VoxScene::from_bytes(&file(&chunks)).unwrap();
+    let whole = scene.to_world(Registry::new()).unwrap();
+    let mut streamed = scene.into_streamed_world(Registry::new()).unwrap();
+    assert_eq!((streamed.columns().len(), streamed.bounds()), (0, whole.bounds()));
+    let ids = |chunk: &cuesta_world::Chunk| {
+        let mut ids = vec![0u16; 64 * 64 * 64];
+        chunk.copy_to_slice(&mut ids, cuesta_world::AxisOrder::Xzy).map(|()| ids).unwrap()
+    };
+    for pos in whole.bounds().unwrap().chunks() {
+        streamed.load(pos.column());
+        assert!(ids(streamed.chunk(pos).unwrap()) == ids(whole.chunk(pos).unwrap()), "{pos:?}");
+    }
+}

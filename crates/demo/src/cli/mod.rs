@@ -33,7 +33,7 @@ pub(crate) struct Options {
 #[derive(Args)]
 #[command(next_help_heading = "World and meshing")]
 pub(crate) struct WorldOptions {
-    /// Which hills, which blockland, or which forests on a map
+    /// Which hills, isles or blockland, or which forests on a map
     #[arg(long, global = true, value_name = "N", default_value = "1", allow_hyphen_values = true, value_parser = seed)]
     pub(crate) seed: u64,
     /// The cells along a side of the ground board
@@ -66,7 +66,7 @@ pub(crate) struct WorldOptions {
     /// View distance [default: 32768, or all of a heightmap]
     #[arg(long, global = true, value_name = "BLOCKS", allow_hyphen_values = true, value_parser = finite)]
     pub(crate) distance: Option<f64>,
-    /// The quadtree's split factor, 0.5 to 32 [default: 4, or 1.25 in a window on a software driver]
+    /// The quadtree's split factor, 0.5 to 32 [default: by size on screen]
     #[arg(long, global = true, value_name = "K", allow_hyphen_values = true, value_parser = finite)]
     pub(crate) detail: Option<f64>,
     /// The smallest tile, rounded up to 64 times a power of two

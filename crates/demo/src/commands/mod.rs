@@ -32,7 +32,7 @@ In the window, F1 lists the keys.";
 #[derive(Parser)]
 #[command(name = "cuesta", version, after_help = EXAMPLES)]
 pub(crate) struct Cli {
-    /// hills, ground, blockland, a .vox file, a heightmap or a .cuesta world
+    /// hills, isles, ground, blockland, a .vox file, a heightmap or a .cuesta world
     #[arg(default_value = "hills")]
     pub(crate) source: PathBuf,
     #[command(subcommand)]

@@ -23,7 +23,7 @@ use crate::{
     after_help = "Examples:\n  cuesta render --seed 3 --time 17 -o dusk.png\n  cuesta render castle.vox --view albedo --background ffffff -o castle.png"
 )]
 pub(crate) struct Args {
-    /// hills, ground, blockland, a .vox file, a heightmap or a .cuesta world
+    /// hills, isles, ground, blockland, a .vox file, a heightmap or a .cuesta world
     #[arg(default_value = "hills")]
     source: PathBuf,
     /// The picture to write
@@ -47,6 +47,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     let size = picture.size.unwrap_or([1280, 720]);
     let camera = Camera::looking_at(eye, target, picture.fov, size)?;
     let mut stage = Stage::new(document, eye, options, false)?;
+    stage.look_through(Pose { eye, target }, picture.fov, size);
     if args.grid.unwrap_or(document::is_board(&stage.engine.document)) {
         let ground = &stage.engine.document.ground;
         let centre = ground.layout().cell_of(target.x as i32, target.z as i32);

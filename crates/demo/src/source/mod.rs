@@ -15,7 +15,7 @@ use crate::cli::{EdgesChoice, Options, conversion};
 /// What a source is opened for.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
-    /// To be looked at, so a map may be given better proportions than the default ones.
+    /// To be looked at, so a map may be given better proportions, and a large scene is streamed.
     View,
     /// For a command whose coordinates scripts rely on.
     Script,
@@ -47,12 +47,13 @@ pub(crate) fn pack(options: &Options) -> anyhow::Result<Option<BlockPack>> {
 pub(crate) fn recipe(name: &Path, options: &Options, purpose: Purpose) -> anyhow::Result<Recipe> {
     let source = match name.to_str().map(str::to_lowercase).as_deref() {
         Some("hills") => Source::Hills(options.world.seed, Default::default()),
+        Some("isles") => Source::Isles(options.world.seed),
         Some("blockland") => Source::Blockland(options.world.seed),
         Some("ground") => Source::Board([options.world.cells; 2]),
         _ if has_extension(name, "vox") => Source::Vox(VoxScene::read_file(name)?.into()),
         _ if Heightmap::is_heightmap(name) => map::source(name, options, purpose)?,
         _ => bail!(
-            "{}: not a source; give hills, ground, blockland, {}",
+            "{}: not a source; give hills, isles, ground, blockland, {}",
             name.display(),
             known_files(name)
         ),
@@ -60,5 +61,6 @@ pub(crate) fn recipe(name: &Path, options: &Options, purpose: Purpose) -> anyhow
     let mut recipe = Recipe::new(source);
     (recipe.edges, recipe.cell_size, recipe.pack) =
         (edges(options), options.world.cell_size, pack(options)?);
+    recipe.streams_scene = purpose == Purpose::View;
     Ok(recipe)
 }

@@ -1,7 +1,7 @@
 //! A good first view of a source.
 
 use cuesta_formats::{MapSource, Source};
-use cuesta_terrain::{Hills, fine_view};
+use cuesta_terrain::{Hills, Isles, fine_view};
 use cuesta_world::{BlockBox, World};
 use glam::{DVec3, IVec3, dvec3};
 
@@ -31,6 +31,10 @@ pub(crate) fn good_view(
         Some(&Source::Hills(seed, relief)) => {
             let (eye, target) =
                 fine_view(&Hills::with_relief(seed, relief, options.world.simd()?)?);
+            Pose { eye, target }
+        }
+        Some(&Source::Isles(seed)) => {
+            let (eye, target) = Isles::good_view(seed, options.world.simd()?);
             Pose { eye, target }
         }
         _ => overview(world.bounds().unwrap_or(BlockBox::new([0; 3], [0; 3])), picture),

@@ -327,6 +327,9 @@ impl<'a> Viewer<'a> {
         let Pose { eye, target } = self.pose();
         let viewers = [self.frozen.unwrap_or(eye), target];
         let viewers = &viewers[..if self.build.is_some() && self.frozen.is_none() { 2 } else { 1 }];
+        if self.frozen.is_none() {
+            self.stage.look_through(Pose { eye, target }, self.options.picture.fov, size);
+        }
         self.stream(viewers)?;
         self.screen.renderer().apply(ghost);
         // An update does a little, for quick frames. Between slow ones there is time for many.

@@ -18,6 +18,7 @@ use super::{Document, DocumentError, DocumentFile, world_of};
 pub struct OpenOptions {
     read_only: bool,
     snapshot: bool,
+    streams_scene: bool,
     simd: Option<Simd>,
     pack: Option<BlockPack>,
 }
@@ -40,6 +41,11 @@ impl OpenOptions {
         Self { snapshot, ..self }
     }
 
+    /// Makes the chunks of a large `.vox` scene only as they are loaded: see [`Recipe::streams_scene`].
+    pub fn streams_scene(self, streams_scene: bool) -> Self {
+        Self { streams_scene, ..self }
+    }
+
     /// Which kernels the recipe's generator runs.
     pub fn simd(self, simd: Simd) -> Self {
         Self { simd: Some(simd), ..self }
@@ -58,6 +64,7 @@ impl OpenOptions {
         self.open_file(path.as_ref(), |file| {
             let mut recipe = Recipe::read(&*file.current())?;
             recipe.pack = self.pack.clone().or(recipe.pack);
+            recipe.streams_scene = self.streams_scene;
             let mut world = world_of(&recipe, self.simd.unwrap_or_else(Simd::detect))?;
             world.attach(file.clone()).map_err(DocumentError::Edits)?;
             let layout = recipe.layout().map_err(GroundError::from)?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cuesta_ground::{Board, GridError, Layout};
 use cuesta_mesher::Simd;
-use cuesta_terrain::{Blockland, HeightField, Hills, Landscape, Relief};
+use cuesta_terrain::{Blockland, HeightField, Hills, Isles, Landscape, Relief};
 use cuesta_world::{
     BlockBox, Column, ColumnPos, Edges, FarGenerator, Generator, GeneratorId, PackError, Registry,
     Tints, World,
@@ -29,6 +29,8 @@ pub enum Source {
     Heights(HeightField, Option<i32>),
     /// A map of heights that may be of real land, and have plants.
     Map(MapSource),
+    /// The [`Isles`] of a seed.
+    Isles(u64),
 }
 
 /// A world's source and settings: all of it but the edits.
@@ -46,6 +48,9 @@ pub struct Recipe {
     /// The version of the generators. A source of one version gives the same blocks for ever, so a
     /// recipe keeps the one that it was read with.
     pub generator: u32,
+    /// Whether a large scene is [streamed](VoxScene::into_streamed_world), where by default all its chunks are
+    /// there from the start. The blocks are the same, so this is not stored.
+    pub streams_scene: bool,
 }
 
 /// The newest version of the generators.
@@ -82,7 +87,14 @@ impl Generator for NamedGenerator {
 impl Recipe {
     /// A source with open edges, cells of 4 blocks, and the default pack.
     pub fn new(source: Source) -> Self {
-        Self { source, edges: Edges::Open, cell_size: 4, pack: None, generator: NEWEST_GENERATOR }
+        Self {
+            source,
+            edges: Edges::Open,
+            cell_size: 4,
+            pack: None,
+            generator: NEWEST_GENERATOR,
+            streams_scene: false,
+        }
     }
 
     /// How the ground's cells lie.
@@ -121,6 +133,9 @@ impl Recipe {
             Source::Blockland(seed) => {
                 (format!("blockland {seed}"), Box::new(Blockland::new(*seed, registry)?))
             }
+            Source::Isles(seed) => {
+                (format!("isles {seed}"), Box::new(Isles::new(*seed, registry, simd)?))
+            }
             Source::Board(_) => {
                 ("ground".to_owned(), Box::new(Board::new(self.layout()?, registry)?))
             }
@@ -145,6 +160,9 @@ impl Recipe {
         let registry = self.registry()?;
         let world = match (self.generator(&registry, simd)?, &self.source) {
             (Some(generator), _) => World::generated(registry, generator),
+            (None, Source::Vox(bytes)) if self.streams_scene => {
+                VoxScene::from_bytes(bytes)?.into_streamed_world(registry)?
+            }
             (None, Source::Vox(bytes)) => VoxScene::from_bytes(bytes)?.to_world(registry)?,
             (None, _) => World::new(registry),
         };

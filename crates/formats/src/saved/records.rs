@@ -48,6 +48,9 @@ enum StoredSource {
     Blockland {
         seed: u64,
     },
+    Isles {
+        seed: u64,
+    },
     Ground {
         cells: [u32; 2],
     },
@@ -149,6 +152,7 @@ impl Recipe {
             cell_size: settings.cell_size,
             pack: read_pack(store)?,
             generator: settings.generator,
+            streams_scene: false,
         })
     }
 }
@@ -160,6 +164,7 @@ fn store_source(source: &Source, records: &mut Vec<Record>) -> StoredSource {
             StoredSource::Hills { seed, width, height, octaves, gain }
         }
         Source::Blockland(seed) => StoredSource::Blockland { seed: *seed },
+        Source::Isles(seed) => StoredSource::Isles { seed: *seed },
         Source::Board(cells) => StoredSource::Ground { cells: *cells },
         Source::Vox(file) => {
             for (number, piece) in file.chunks(PIECE_BYTES).enumerate() {
@@ -230,6 +235,7 @@ fn read_source(
             Ok(Source::Hills(seed, relief))
         }
         StoredSource::Blockland { seed } => Ok(Source::Blockland(seed)),
+        StoredSource::Isles { seed } => Ok(Source::Isles(seed)),
         StoredSource::Ground { cells } => Ok(Source::Board(cells)),
         StoredSource::Vox { bytes } => {
             if bytes > VoxScene::MAX_FILE {

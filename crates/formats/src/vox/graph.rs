@@ -101,6 +101,7 @@ impl Instance {
 }
 
 /// An instance's transform as a matrix, which is quicker to apply to many voxels.
+#[derive(Hash)]
 pub(super) struct Placement {
     /// Where the model's voxel (0, 0, 0) ends up.
     origin: IVec3,

@@ -17,6 +17,7 @@ mod graph;
 mod palette;
 mod parse;
 mod scene;
+mod streamed;
 mod write;
 
 pub use scene::VoxScene;

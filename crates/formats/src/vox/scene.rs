@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     graph::{self, Instance},
     parse::{self, VoxModel},
+    streamed::StreamedScene,
 };
 use crate::{FileError, VoxError, files};
 
@@ -117,10 +118,7 @@ impl VoxScene {
     /// # Errors
     /// If the registry has no room for the colours.
     pub fn to_world(&self, mut registry: Registry) -> Result<World, RegistryError> {
-        let mut blocks = [BlockId::AIR; 256];
-        for index in (0..256).filter(|&index| self.is_color_used[index]) {
-            blocks[index] = registry.glowing(self.palette[index], self.light_levels[index])?;
-        }
+        let blocks = self.register_colors(&mut registry)?;
         let shift = -IVec3::from(self.bounds.min());
         let mut chunks: FxHashMap<ChunkPos, ChunkBuilder> = FxHashMap::default();
         for instance in &self.instances {
@@ -142,6 +140,35 @@ impl VoxScene {
         let chunks = chunks.into_iter().map(|(pos, chunk)| (pos, chunk.finish()));
         let bounds = BlockBox::new([0; 3], self.bounds.max().offset(shift));
         Ok(World::from_chunks(registry, bounds, chunks))
+    }
+
+    /// The same world for streaming. If the scene covers more than 64 columns of chunks, those are made only as
+    /// they are loaded, so that it can be drawn within a memory budget.
+    ///
+    /// # Errors
+    /// If the registry has no room for the colours.
+    pub fn into_streamed_world(self, mut registry: Registry) -> Result<World, RegistryError> {
+        let [across, _, down] = self.size().map(|side| side.div_ceil(64));
+        let too_wide = u64::from(across) * u64::from(down) > cuesta_terrain::Terrain::MAX_COLUMNS;
+        // A few models that are very far apart are cheaper to hold than their empty columns are to load.
+        if across * down <= 64 || too_wide {
+            return self.to_world(registry);
+        }
+        let blocks = self.register_colors(&mut registry)?;
+        let palette = (self.palette, self.light_levels);
+        Ok(World::generated(
+            registry,
+            StreamedScene::new(self.models, &self.instances, self.bounds, blocks, palette),
+        ))
+    }
+
+    /// The block of each palette entry that is used.
+    fn register_colors(&self, registry: &mut Registry) -> Result<[BlockId; 256], RegistryError> {
+        let mut blocks = [BlockId::AIR; 256];
+        for index in (0..256).filter(|&index| self.is_color_used[index]) {
+            blocks[index] = registry.glowing(self.palette[index], self.light_levels[index])?;
+        }
+        Ok(blocks)
     }
 }
 

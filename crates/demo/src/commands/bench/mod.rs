@@ -51,8 +51,10 @@ enum Suite {
     Pool,
     /// Six-octave fBm, beside the noise crate
     Noise,
-    /// A cold view to 32 km and to 1,048 km, on one thread
+    /// A cold view to 32 km and to 1,048 km, and of the isles, on one thread
     Horizon,
+    /// Far tiles from a folder of chunks 8,192 blocks a side, against reading it; about 2 minutes
+    Stored,
     /// Streaming under a moving camera; about 25 seconds
     Flight,
     /// From changing a block or a lamp until its meshes and light are ready
@@ -90,6 +92,7 @@ impl Suite {
             Self::Pool => suites::pool::run(settings),
             Self::Noise => Ok(kernels::noise(settings)),
             Self::Horizon => Ok(kernels::horizon(settings)),
+            Self::Stored => suites::stored::run(settings),
             Self::Flight => suites::flight::run(settings),
             Self::Edit => suites::edit::run(settings),
             Self::Frame => frame::run(settings, options),
