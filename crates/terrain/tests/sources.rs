@@ -208,3 +208,62 @@ fn a_column_of_chunks_keeps_those_that_are_inside_the_world() {
         }
     }
 }
+
+/// Each column is of a block of its own, which the source defines when it first meets it.
+struct Modded(Mutex<Registry>);
+
+fn color_of(pos: ColumnPos) -> [u8; 4] {
+    [(40 * pos.x) as u8, (40 * pos.z) as u8, 7, 255]
+}
+
+impl Generator for Modded {
+    fn generate(&self, _: ColumnPos) -> Column {
+        unreachable!("a world calls only `try_generate`")
+    }
+
+    fn try_generate(&self, pos: ColumnPos) -> Generated {
+        let mut own = self.0.lock().unwrap();
+        let name = format!("mod:{}_{}", pos.x, pos.z);
+        let block = own.find(&name).unwrap_or_else(|| {
+            let picture = image::RgbaImage::from_pixel(2, 2, image::Rgba(color_of(pos)));
+            let look = FaceLook::textured(own.add_texture(&picture).unwrap());
+            let slab = BlockModel::new([Part::new([0.0; 3], [16.0, 8.0, 16.0]).faces(look)]);
+            own.add(Block::modelled(name, slab)).unwrap()
+        });
+        let below = own.resolve("rock").unwrap();
+        let mut column =
+            Column::from_stacks(below, |_, _, stack| _ = stack.up_to(0, below).up_to(1, block));
+        if pos == ColumnPos::new(99, 0) {
+            column.set_chunk(1, Chunk::filled(BlockId(9999)));
+        }
+        Generated::Named(column, own.clone())
+    }
+}
+
+#[test]
+fn a_source_names_new_blocks_as_it_loads_whatever_ids_the_world_has_given_meanwhile() {
+    let mut own = Registry::new();
+    own.add(Block::colored("rock", BlockKind::Opaque, [1, 2, 3, 255])).unwrap();
+    let mut world = World::generated(Registry::standard(), Modded(own.into()));
+    let region = BlockBox::new([0; 3], [255, 0, 255]);
+    world.load(ColumnPos::new(2, 2));
+    world.registry_mut().resolve("#123456").unwrap();
+    load_region(&mut world, &Pool::new(2).unwrap(), region).unwrap();
+    let tiles = world.registry().atlas().tiles().len();
+    world.unload_all();
+    load_region(&mut world, &Pool::new(2).unwrap(), region).unwrap();
+    assert_eq!(world.registry().atlas().tiles().len(), tiles);
+
+    for pos in region.columns() {
+        let (registry, corner) = (world.registry(), pos.chunk(0).origin());
+        let block = world.get(corner).unwrap();
+        assert_eq!(registry.get(block).unwrap().name(), format!("mod:{}_{}", pos.x, pos.z));
+        assert_eq!(registry.mean_color(block, Face::PosY), color_of(pos));
+        assert_eq!(world.get(corner.offset([0, -500, 0])), Some(ROCK));
+    }
+
+    let before = world.registry().clone();
+    world.load(ColumnPos::new(99, 0));
+    assert!(world.damage().any(|damage| damage.to_string().contains("no name for block 9999")));
+    assert!(*world.registry() == before);
+}

@@ -10,6 +10,7 @@ mod faults;
 mod files;
 mod ground;
 mod heightmaps;
+mod horizon;
 mod hosts;
 mod light;
 mod meshing;
@@ -56,6 +57,7 @@ impl Desk {
         command.current_dir(self.0.path()).args(args.split_whitespace());
         command
             .env("XDG_CONFIG_HOME", self.0.path())
+            .env("XDG_CACHE_HOME", self.0.path())
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY");
         command

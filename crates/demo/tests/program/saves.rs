@@ -174,11 +174,11 @@ fn a_foreign_newer_taken_or_busy_file_is_refused_and_untouched() {
     {
         use cuesta_world::Store;
         let recipe =
-            br#"{"generator": 1, "source": "isles", "closed_edges": false, "cell_size": 4}"#;
+            br#"{"generator": 1, "source": "moons", "closed_edges": false, "cell_size": 4}"#;
         let file = cuesta_formats::WorldFile::open(desk.path("w.cuesta")).unwrap();
         file.write(&[("recipe".into(), Some(recipe.into()))]).unwrap();
     }
-    refused("edit w.cuesta", "newer Cuesta, with the source \"isles\"");
+    refused("edit w.cuesta", "newer Cuesta, with the source \"moons\"");
     sql(&desk, "PRAGMA user_version = 3");
     refused("edit w.cuesta", "newer Cuesta");
     sql(&desk, "PRAGMA application_id = 7");

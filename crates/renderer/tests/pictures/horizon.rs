@@ -1,34 +1,48 @@
 //! Streamed terrain, whose levels must meet with no crack.
 
+use std::sync::Arc;
+
 use cuesta_mesher::{Pool, Simd};
 use cuesta_renderer::{Look, Shading, glam::DVec3};
-use cuesta_terrain::{HeightSource, Hills, Landscape, Spot, Terrain, TerrainOptions, Volume};
-use cuesta_world::{Generator, Registry, World, image::RgbaImage};
+use cuesta_terrain::{
+    HeightSource, Hills, Isles, Landscape, Spot, Terrain, TerrainOptions, Volume,
+};
+use cuesta_world::{
+    Block, BlockBox, BlockKind, Column, ColumnPos, Generator, Registry, World,
+    image::{
+        RgbaImage,
+        imageops::{FilterType, resize},
+    },
+};
 use fastrand::Rng;
 
 use crate::{
     Shot,
-    host::{BACKGROUND, Host, PLAIN, SIZE},
+    host::{BACKGROUND, Host, PLAIN, SIZE, Setup},
 };
 
-struct Stream {
-    host: Host,
-    world: World,
+pub(crate) struct Stream {
+    pub(crate) host: Host,
+    pub(crate) world: World,
     terrain: Terrain,
 }
 
 impl Stream {
-    fn new(heights: impl HeightSource + 'static, settings: TerrainOptions) -> Self {
+    pub(crate) fn new(heights: impl HeightSource + 'static, settings: TerrainOptions) -> Self {
         Self::of(Landscape::new(heights, &Registry::standard()).unwrap(), settings)
     }
 
-    fn of(generator: impl Generator + 'static, settings: TerrainOptions) -> Self {
-        let world = World::generated(Registry::standard(), generator);
-        let terrain = Terrain::new(&world, &Pool::new(2).unwrap(), settings).unwrap();
-        Self { host: Host::new(PLAIN), world, terrain }
+    pub(crate) fn of(generator: impl Generator + 'static, settings: TerrainOptions) -> Self {
+        Self::on(Host::new(PLAIN), World::generated(Registry::standard(), generator), settings)
     }
 
-    fn stand_at(&mut self, viewer: DVec3) {
+    pub(crate) fn on(host: Host, world: World, settings: TerrainOptions) -> Self {
+        let terrain = Terrain::new(&world, &Pool::new(2).unwrap(), settings).unwrap();
+        Self { host, world, terrain }
+    }
+
+    pub(crate) fn stand_at(&mut self, viewer: DVec3) {
+        self.host.renderer().set_blocks(self.world.registry());
         loop {
             self.host.renderer().apply(self.terrain.update(&mut self.world, &[viewer]).unwrap());
             if self.terrain.is_settled() {
@@ -36,6 +50,20 @@ impl Stream {
             }
             self.terrain.wait();
         }
+    }
+}
+
+/// The chunks of some land, with no far columns.
+#[derive(Clone)]
+pub(crate) struct OnlyChunks<G>(pub(crate) G, pub(crate) Option<BlockBox>);
+
+impl<G: Generator> Generator for OnlyChunks<G> {
+    fn generate(&self, pos: ColumnPos) -> Column {
+        self.0.generate(pos)
+    }
+
+    fn bounds(&self) -> Option<BlockBox> {
+        self.1
     }
 }
 
@@ -137,6 +165,120 @@ fn mounds() -> impl Generator + Clone {
 #[test]
 fn land_with_overhangs_shows_no_background_from_above() {
     assert_land_is_sealed(mounds(), |_: f64, _: f64| 0.0, false);
+}
+
+#[test]
+fn the_isles_show_no_background_from_above() {
+    let isles = Isles::new(1, &Registry::standard(), Simd::detect()).unwrap();
+    assert_land_is_sealed(Arc::new(isles), |_: f64, _: f64| 0.0, false);
+}
+
+/// Looks straight down on the middle of a world of chunks, and then from each side.
+#[test]
+fn stored_chunks_show_no_background_between_their_levels() {
+    let registry = Registry::standard();
+    let rock = registry.find("rock").unwrap();
+    let wave = |t: f64| 4.0 * (t - t.round()).abs() - 1.0;
+    // Hills that are only a crust, with nothing under it, as models often are.
+    let crust =
+        move |x: f64, y: f64, z: f64| 2.5 - (60.0 * wave(x / 310.0) * wave(z / 270.0) - y).abs();
+    let lands: [Arc<dyn Generator>; 3] = [
+        Arc::new(Landscape::new(mesas, &registry).unwrap()),
+        Arc::new(Landscape::hills(1, &registry).unwrap()),
+        Arc::new(Volume::new(crust, -64..64, move |_| rock, &registry).unwrap()),
+    ];
+    let mut rng = Rng::with_seed(3);
+    for (number, land) in lands.into_iter().enumerate() {
+        let settings = TerrainOptions::new().far_from_chunks(1100.0).detail(1.0);
+        let mut stream = Stream::of(OnlyChunks(land, None), settings);
+        for viewer in [DVec3::new(10_240.0, 0.0, 14_000.0), DVec3::new(10_400.0, 0.0, 13_910.0)] {
+            stream.stand_at(viewer);
+            for _ in 0..8 {
+                let mut aside =
+                    |reach: f64| DVec3::new(rng.f64() - 0.5, 0.0, rng.f64() - 0.5) * reach;
+                let target = viewer + aside(600.0);
+                let shot =
+                    Shot { fov: 20.0, ..Shot::new(target + aside(900.0).with_y(1100.0), target) };
+                let image = stream.host.draw(&shot.camera()).0;
+                let holes = image.pixels().filter(|pixel| pixel.0 == BACKGROUND).count();
+                assert_eq!(holes, 0, "land {number}, from {} to {target}", shot.eye);
+            }
+        }
+    }
+}
+
+#[test]
+fn far_tiles_from_chunks_look_like_the_same_chunks_drawn_in_full() {
+    let (eye, target) = Isles::good_view(1, Simd::detect());
+    let arch = eye + (target - eye) * 0.34;
+    let middle = [arch.x as i32 & !63, arch.z as i32 & !63];
+    let bounds = BlockBox::new(
+        [middle[0] - 384, -64, middle[1] - 384],
+        [middle[0] + 383, 479, middle[1] + 383],
+    );
+    let shot =
+        Shot { fov: 18.0, ..Shot::new(arch + DVec3::new(500.0, 900.0, 1300.0), arch.with_y(50.0)) };
+    let pictures = |settings: TerrainOptions| {
+        let isles = Isles::new(1, &Registry::standard(), Simd::detect()).unwrap();
+        let world = World::generated(Registry::standard(), OnlyChunks(isles, Some(bounds)));
+        let mut stream = Stream::on(Host::new(Setup { msaa: true, ..PLAIN }), world, settings);
+        stream.stand_at(arch);
+        [Shading::Albedo, Shading::Shaded].map(|shading| {
+            stream.host.renderer().set_look(Look::new().shading(shading));
+            resize(&stream.host.draw(&shot.camera()).0, 32, 24, FilterType::Triangle)
+        })
+    };
+    let full = pictures(TerrainOptions::new());
+    for leaf in [128, 256] {
+        let far = pictures(TerrainOptions::new().memory(16 << 20).leaf(leaf).detail(8.0));
+        for (full, far) in full.iter().zip(&far) {
+            let errors = full.iter().zip(far.iter()).map(|(a, b)| f64::from(a.abs_diff(*b)));
+            let mean = errors.sum::<f64>() / f64::from(32 * 24 * 3);
+            assert!(mean > 0.0 && mean < 6.5, "leaf {leaf}: {mean}");
+        }
+    }
+}
+
+#[test]
+fn a_flat_sea_is_one_colour_at_every_level() {
+    let mut stream =
+        Stream::new(|_: f64, _: f64| -30.0, TerrainOptions::new().distance(20_000.0).leaf(128));
+    stream.stand_at(DVec3::ZERO);
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..60 {
+        let eye =
+            DVec3::new(rng.f64() * 100.0, 20.0 + 3000.0 * rng.f64().powi(3), rng.f64() * 100.0);
+        let level = DVec3::new(rng.f64() - 0.5, 0.0, rng.f64() - 0.5).normalize();
+        let shot = Shot { fov: 20.0, ..Shot::new(eye, eye + level - DVec3::Y * (0.4 + rng.f64())) };
+        let image = stream.host.draw(&shot.camera()).0;
+        let strays = image.pixels().filter(|&&pixel| pixel != image[(0, 0)]).count();
+        assert_eq!(strays, 0, "from {eye} to {}", shot.target);
+    }
+}
+
+#[test]
+fn the_surface_of_a_sea_is_drawn_once_in_each_pixel_from_its_chunks_outwards() {
+    // Its floor is uneven and all of rock, so the quads of its surface have many lengths.
+    let floor = |x: f64, z: f64| -8.0 - (x / 9.0 + z / 5.0).rem_euclid(6.0);
+    let mut registry = Registry::new();
+    let names = ["grass", "soil", "rock", "sand", "snow"];
+    names
+        .into_iter()
+        .for_each(|name| _ = registry.add(Block::colored(name, BlockKind::Opaque, [0, 0, 0, 255])));
+    registry.add(Block::colored("water", BlockKind::Liquid, [0, 0, 255, 136])).unwrap();
+    let world = World::generated(registry.clone(), Landscape::new(floor, &registry).unwrap());
+    let mut stream =
+        Stream::on(Host::new(PLAIN), world, TerrainOptions::new().distance(9000.0).detail(1.5));
+    stream.stand_at(DVec3::ZERO);
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..60 {
+        let eye = DVec3::new(rng.f64() * 100.0, 5.0 + 600.0 * rng.f64().powi(3), rng.f64() * 100.0);
+        let level = DVec3::new(rng.f64() - 0.5, 0.0, rng.f64() - 0.5).normalize();
+        let shot = Shot { fov: 20.0, ..Shot::new(eye, eye + level - DVec3::Y * (0.3 + rng.f64())) };
+        let image = stream.host.draw(&shot.camera()).0;
+        let strays = image.pixels().filter(|pixel| pixel[2].abs_diff(image[(0, 0)][2]) > 2).count();
+        assert!(strays == 0 && image[(0, 0)][2] > 100, "{strays} from {eye} to {}", shot.target);
+    }
 }
 
 #[test]

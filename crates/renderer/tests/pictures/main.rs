@@ -5,6 +5,7 @@ mod frames;
 mod geometry;
 mod horizon;
 mod host;
+mod light;
 mod models;
 mod paints;
 mod props;
