@@ -52,7 +52,7 @@ impl Species {
 
 /// The share of the plots that have a tree.
 pub(super) fn forest_cover(woods: f32) -> f32 {
-    within(0.3 + 3.0 * woods, 0.03, 0.85)
+    within(0.42 + 3.0 * woods, 0.06, 0.85)
 }
 
 /// Level turf in a plot. A plot has several where islands float over the land.

@@ -29,6 +29,8 @@ pub(super) fn find(planner: &Planner) -> (DVec3, DVec3) {
         .map(|index| DVec2::new((index % SIDE) as f64, (index / SIDE) as f64) * SPACING + CORNER);
     let directions = (0..25)
         .filter_map(|i| DVec2::new(f64::from(i % 5 - 2), f64::from(i / 5 - 2)).try_normalize());
+    // The noon sun is in the south, which is +z, and should light the cliffs that face the eye.
+    let directions = directions.filter(|ahead| ahead.y < -0.4);
     let views = arches.flat_map(|arch| directions.clone().map(move |ahead| (arch, ahead)));
     let scored = views.filter_map(|(arch, ahead)| Some((map.score(arch, ahead)?, arch, ahead)));
     let Some((_, arch, ahead)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) else {
@@ -99,7 +101,6 @@ impl Map<'_> {
                 score += 24.0 * f64::from(island.radius) / depth;
             }
         }
-        // The sun is in the south, which is +z, and should light the cliffs that face the eye.
-        Some(score + self.height(arch)?.min(100.0) / 30.0 - 3.0 * ahead.y)
+        Some(score + self.height(arch)?.min(100.0) / 30.0)
     }
 }

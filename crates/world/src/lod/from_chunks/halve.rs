@@ -15,16 +15,15 @@ use crate::lod::lamps::Lamps;
 type Quarters<'a> = [&'a [Run]; 4];
 
 impl Sheet {
-    /// The sheet of the next level.
-    pub(super) fn halved(&self) -> Self {
-        let mut half = Self::new(self.level() + 1);
+    /// Adds its cells to a sheet of the next level.
+    pub(super) fn halve_into(&self, half: &mut Self) {
         let side = self.column_side();
         let mut merger =
             Merger { spacing: 1 << half.level(), ends: Vec::new(), stretches: Vec::new() };
-        for row in (0..16 * side).step_by(2) {
+        for row in (0..self.rows()).step_by(2) {
             for x in (0..side).step_by(2) {
                 let cells = [0, 1, side, side + 1].map(|step| row * side + x + step);
-                merger.merge(cells.map(|cell| self.runs(cell)), &mut half);
+                merger.merge(cells.map(|cell| self.runs(cell)), half);
                 half.end_cell(
                     cells
                         .map(|cell| self.lamps(cell))
@@ -33,7 +32,6 @@ impl Sheet {
                 );
             }
         }
-        half
     }
 }
 
@@ -64,9 +62,9 @@ impl Merger {
         for (index, stretch) in self.stretches.iter().enumerate() {
             let same_kind =
                 self.stretches[index + 1..].iter().find(|it| it.is_liquid == stretch.is_liquid);
-            let mut run = colored(stretch, same_kind.map_or(i32::MAX, |it| it.bottom), quarters);
+            let run =
+                push_colored(stretch, same_kind.map_or(i32::MAX, |it| it.bottom), quarters, into);
             run.is_swollen |= u8::from(swollen.contains(&stretch.top));
-            into.push(run);
         }
     }
 
@@ -198,9 +196,14 @@ impl Merger {
     }
 }
 
-/// A stretch in the colours that its quarters show from above, of all that they have under a `ceiling`.
+/// Adds a stretch in the colours that its quarters show from above, of all that they have under a `ceiling`.
 #[inline]
-fn colored(stretch: &Stretch, ceiling: i32, quarters: Quarters) -> Run {
+fn push_colored<'a>(
+    stretch: &Stretch,
+    ceiling: i32,
+    quarters: Quarters,
+    sheet: &'a mut Sheet,
+) -> &'a mut Run {
     let [mut top, mut lip, mut wall] = [ColorSum::default(); 3];
     let (mut alpha, mut wall_height, mut is_swollen) = (0, 0, 0);
     for runs in quarters {
@@ -218,11 +221,10 @@ fn colored(stretch: &Stretch, ceiling: i32, quarters: Quarters) -> Run {
             is_swollen |= run.is_swollen & u8::from(run.top == stretch.top);
         }
     }
-    let run = Run::new(stretch, top.mean(), alpha, lip.mean());
-    Run {
-        wall: if wall.is_empty() { run.lip } else { wall.mean() },
-        wall_height,
-        is_swollen,
-        ..run
+    let run = sheet.push(Run::new(stretch, top.mean(), alpha, lip.mean()));
+    (run.wall_height, run.is_swollen) = (wall_height, is_swollen);
+    if !wall.is_empty() {
+        run.wall = wall.mean();
     }
+    run
 }

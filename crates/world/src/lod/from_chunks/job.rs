@@ -26,9 +26,6 @@ use crate::{
 
 /// Raise it when the same chunks come to give other sheets, or the bytes of those change.
 const VERSION: u32 = 1;
-/// Sheets from this level on are cached even if they are not wanted yet. Those of level 1 are three quarters
-/// of the whole, and are needed only near a viewer.
-const ALWAYS_CACHED: u8 = 2;
 
 /// Keeps lists of byte strings under numbers. It may lose any, but never returns other bytes.
 pub trait SheetCache: Send + Sync {
@@ -65,7 +62,8 @@ pub struct Surveyed {
 }
 
 impl SurveyJob {
-    /// Makes the sheets from a level on. `take_a_break` is called after each column.
+    /// Makes the sheets from a level on. Those of level 1 are three quarters of the whole and are needed only
+    /// near a viewer, so they alone are not cached until they are wanted. `take_a_break` is called after each column.
     ///
     /// # Errors
     /// If the source or the store fails for now.
@@ -86,12 +84,14 @@ impl SurveyJob {
         }
 
         let mut reading = Reading { registry: self.loader.registry.clone(), ..Reading::default() };
-        let mut sheets = vec![reading.scan(self, cached.is_some(), take_a_break)?];
+        let mut sheets = vec![reading.scan(self, level > 1, cached.is_some(), take_a_break)?];
         while let Some(last) = sheets.last().filter(|last| last.level() < Sheet::MAX_LEVEL) {
-            sheets.push(last.halved());
+            let mut half = Sheet::new(last.level() + 1);
+            last.halve_into(&mut half);
+            sheets.push(half);
         }
         if let Some((cache, key)) = cached.filter(|_| reading.damage.is_empty()) {
-            cache.write(key, &reading.pack(&sheets[usize::from(level.min(ALWAYS_CACHED)) - 1..]));
+            cache.write(key, &reading.pack(&sheets));
         }
         sheets.retain(|sheet| sheet.level() >= level);
         sheets.iter_mut().for_each(Sheet::shrink_to_fit);
@@ -141,15 +141,16 @@ struct Reading {
 }
 
 impl Reading {
-    /// The sheet of level 1. One that is for the cache is all read afresh, since a loaded column may be
+    /// The sheet of level 1, or of level 2 if it `is_halved`. One that is for the cache is all read afresh, since a loaded column may be
     /// older than its stamp.
     fn scan(
         &mut self,
         job: SurveyJob,
+        is_halved: bool,
         is_for_cache: bool,
         mut take_a_break: impl FnMut(),
     ) -> Result<Sheet, StoreError> {
-        let mut sheet = Sheet::new(1);
+        let [mut fine, mut half] = [1, 2].map(Sheet::new);
         let mut failure: Option<StoreError> = None;
         for (pos, source) in job.region.columns().into_iter().zip(job.columns) {
             let column = match source {
@@ -167,7 +168,11 @@ impl Reading {
                 Ok(column) if failure.is_none() => {
                     let tints = job.tints.as_deref().map(|tints| tints::sample(tints, pos));
                     ColumnScan::new(&column, &self.registry, tints, &mut self.looks)
-                        .add_to(&mut sheet);
+                        .add_to(&mut fine);
+                    if is_halved {
+                        fine.halve_into(&mut half);
+                        fine.clear();
+                    }
                 }
                 // The rest are asked for all the same, so that a server can send for them at once.
                 Err(error) if failure.as_ref().is_none_or(StoreError::is_late) => {
@@ -177,7 +182,7 @@ impl Reading {
             }
             take_a_break();
         }
-        failure.map_or(Ok(sheet), Err)
+        failure.map_or(Ok(if is_halved { half } else { fine }), Err)
     }
 
     fn load(

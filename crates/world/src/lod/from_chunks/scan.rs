@@ -98,14 +98,13 @@ impl<'a> ColumnScan<'a> {
             let [hidden_from, hidden_to] =
                 beside.map(|cell| grounds[cell]).into_iter().fold([i32::MIN, i32::MAX], shared);
             for (index, stretch) in stretches.of(cell).iter().enumerate() {
-                let mut run = self.run(cell, stretch);
+                let run = sheet.push(self.run(cell, stretch));
                 let may_be_a_cliff =
                     run.top.saturating_sub(hidden_to) >= CLIFF.into() || hidden_from > run.bottom;
                 let is_thick = index == 0 || run.top.saturating_sub(run.bottom) >= THIN;
                 if (may_be_a_cliff || is_at_side) && is_thick && !stretch.is_liquid {
-                    self.color_wall(&mut run, cell, &stretches);
+                    self.color_wall(run, cell, &stretches);
                 }
-                sheet.push(run);
             }
             sheet.end_cell(lamps.get(cell).copied().unwrap_or_default());
         }

@@ -115,10 +115,7 @@ impl Sheet {
     pub const MAX_LEVEL: u8 = 6;
 
     pub(super) fn new(level: u8) -> Self {
-        let cells = Self::cells(level);
-        let mut starts = Vec::with_capacity(cells + 1);
-        starts.push(0);
-        Self { level, runs: Vec::with_capacity(cells + cells / 2), starts, lamps: Vec::new() }
+        Self { level, runs: Vec::new(), starts: vec![0], lamps: Vec::new() }
     }
 
     fn cells(level: u8) -> usize {
@@ -153,8 +150,8 @@ impl Sheet {
     }
 
     #[inline]
-    pub(super) fn push(&mut self, run: Run) {
-        self.runs.push(run);
+    pub(super) fn push(&mut self, run: Run) -> &mut Run {
+        self.runs.push_mut(run)
     }
 
     #[inline]
@@ -163,6 +160,17 @@ impl Sheet {
             self.lamps.push(CellLamps { cell: self.starts.len() as u32 - 1, lamps });
         }
         self.starts.push(self.runs.len() as u32);
+    }
+
+    /// The rows of cells that it has so far.
+    pub(super) fn rows(&self) -> usize {
+        (self.starts.len() - 1) / self.column_side()
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.runs.clear();
+        self.starts.truncate(1);
+        self.lamps.clear();
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
