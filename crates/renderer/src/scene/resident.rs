@@ -100,8 +100,12 @@ impl MeshWriter<'_, '_> {
         if lights.is_empty() {
             return Ok(0);
         }
-        let words = lights.len() as u32 / 2;
-        Ok(self.store(ArenaId::Lights, words, bytemuck::cast_slice(lights))?.start() + 1)
+        let Ok(room) = self.allocate(ArenaId::Lights, lights.len() as u32 / 2) else {
+            tracing::warn!(id = ?self.id, "a far tile goes without its light");
+            return Ok(0);
+        };
+        self.arenas.write(self.upload, &room, bytemuck::cast_slice(lights))?;
+        Ok(room.start() + 1)
     }
 
     fn write_submesh(&mut self, source: &MeshData, built: BuiltSubmesh, tints: u32) -> Result<()> {

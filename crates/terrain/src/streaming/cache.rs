@@ -10,7 +10,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, BufReader, Read},
+    io::{self, BufReader, BufWriter, Read, Write},
     path::PathBuf,
     sync::{Arc, Mutex, PoisonError},
     time::SystemTime,
@@ -69,21 +69,25 @@ impl FarCache {
     }
 
     fn write_parts(&self, key: u64, parts: &[Vec<u8>]) -> io::Result<()> {
-        let mut file = Vec::with_capacity(parts.iter().map(|part| 8 + part.len()).sum());
-        for part in parts {
-            file.extend((part.len() as u32).to_le_bytes());
-            file.extend(crc32fast::hash(part).to_le_bytes());
-            file.extend(part);
-        }
-        let Some(room) = self.limit.checked_sub(file.len() as u64) else { return Ok(()) };
+        let length = parts.iter().map(|part| 8 + part.len() as u64).sum();
+        let Some(room) = self.limit.checked_sub(length) else { return Ok(()) };
         let mut bytes = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
         let others = match *bytes {
             Some(bytes) if bytes <= room => bytes,
             // Some more go, so that the folder is not listed again for the next file.
             _ => self.trim_to(room - room / 8)?,
         };
-        *bytes = Some(others + file.len() as u64);
-        fs::write(self.path(key), file)
+        *bytes = Some(others + length);
+        drop(bytes);
+
+        let mut file = BufWriter::new(File::create(self.path(key))?);
+        for part in parts {
+            file.write_all(
+                [part.len() as u32, crc32fast::hash(part)].map(u32::to_le_bytes).as_flattened(),
+            )?;
+            file.write_all(part)?;
+        }
+        file.flush()
     }
 
     /// Returns the size of what is left.

@@ -58,8 +58,8 @@ impl Lamps {
         if is_buried && column[index].is_solid() {
             return None;
         }
-        // A point of the column is about this far from the nearest.
-        let distance = (spacing as f32 / 4.0 / (self.count as f32).sqrt()).round() as u8;
+        // A point of the column is about twice this far from the nearest, but the brightest are what is seen.
+        let distance = (spacing as f32 / 7.0 / (self.count as f32).sqrt()).round() as u8;
         Some((index, Light::new(15, self.levels.map(|level| level.saturating_sub(distance)))))
     }
 

@@ -22,13 +22,20 @@ impl Sheet {
             Merger { spacing: 1 << half.level(), ends: Vec::new(), stretches: Vec::new() };
         for row in (0..self.rows()).step_by(2) {
             for x in (0..side).step_by(2) {
-                let cells = [0, 1, side, side + 1].map(|step| row * side + x + step);
-                merger.merge(cells.map(|cell| self.runs(cell)), half);
+                let (north, south) = (row * side + x, (row + 1) * side + x);
+                merger.merge(
+                    [
+                        self.runs(north),
+                        self.runs(north + 1),
+                        self.runs(south),
+                        self.runs(south + 1),
+                    ],
+                    half,
+                );
+                let cells =
+                    [north, north + 1, south, south + 1].into_iter().filter(|_| self.has_lamps());
                 half.end_cell(
-                    cells
-                        .map(|cell| self.lamps(cell))
-                        .into_iter()
-                        .fold(Lamps::default(), Lamps::and),
+                    cells.map(|cell| self.lamps(cell)).fold(Lamps::default(), Lamps::and),
                 );
             }
         }
@@ -214,14 +221,16 @@ fn push_colored<'a>(
             lip += ColorSum::new(run.lip, 1);
             alpha = run.color[3];
             // A wall that has been dropped does not colour what is left.
-            if run.top.saturating_sub(stretch.top) < run.wall_height.div_ceil(2).into() {
+            if run.wall_height > 0
+                && run.top.saturating_sub(stretch.top) < run.wall_height.div_ceil(2).into()
+            {
                 wall += ColorSum::new(run.wall, run.wall_height.min(63));
                 wall_height = run.wall_height.max(wall_height);
             }
             is_swollen |= run.is_swollen & u8::from(run.top == stretch.top);
         }
     }
-    let run = sheet.push(Run::new(stretch, top.mean(), alpha, lip.mean()));
+    let run = sheet.push(Run::new(stretch, top.mean_of_few(), alpha, lip.mean_of_few()));
     (run.wall_height, run.is_swollen) = (wall_height, is_swollen);
     if !wall.is_empty() {
         run.wall = wall.mean();

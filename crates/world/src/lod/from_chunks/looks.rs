@@ -86,6 +86,15 @@ impl ColorSum {
         self.0 == 0
     }
 
+    /// The mean of up to four colours of weight 1, with one multiplication for all three channels.
+    #[inline]
+    pub(super) fn mean_of_few(self) -> [u8; 3] {
+        const IN_256THS: [u64; 8] = [0, 256, 128, 85, 64, 0, 0, 0];
+        let scaled =
+            (self.0 & 0xffff_ffff_ffff) * IN_256THS[(self.0 >> 48) as usize & 7] + 0x00ff_00ff_00ff;
+        [(scaled >> 8) as u8, (scaled >> 24) as u8, (scaled >> 40) as u8]
+    }
+
     /// Black if it is empty.
     #[inline]
     pub(super) fn mean(self) -> [u8; 3] {

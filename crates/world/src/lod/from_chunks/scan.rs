@@ -98,7 +98,7 @@ impl<'a> ColumnScan<'a> {
             let [hidden_from, hidden_to] =
                 beside.map(|cell| grounds[cell]).into_iter().fold([i32::MIN, i32::MAX], shared);
             for (index, stretch) in stretches.of(cell).iter().enumerate() {
-                let run = sheet.push(self.run(cell, stretch));
+                let run = self.push_run(cell, stretch, sheet);
                 let may_be_a_cliff =
                     run.top.saturating_sub(hidden_to) >= CLIFF.into() || hidden_from > run.bottom;
                 let is_thick = index == 0 || run.top.saturating_sub(run.bottom) >= THIN;
@@ -122,12 +122,13 @@ impl<'a> ColumnScan<'a> {
             let pairs = (plane.0[row] >> x & 3) | (plane.0[row + 1] >> x & 3) << 32;
             indices << 1 | (pairs | pairs << 15) & 0x0001_0001_0001_0001
         });
-        [0, 16, 32, 48].map(|shift| &entries[usize::from((indices >> shift) as u16)])
+        let entry = |block: u32| &entries[usize::from((indices >> (16 * block)) as u16)];
+        [entry(0), entry(1), entry(2), entry(3)]
     }
 
-    /// A stretch in the colours of the blocks at its top.
+    /// Adds a stretch in the colours of the blocks at its top.
     #[inline]
-    fn run(&self, cell: usize, stretch: &Stretch) -> Run {
+    fn push_run<'s>(&self, cell: usize, stretch: &Stretch, sheet: &'s mut Sheet) -> &'s mut Run {
         let blocks = self.blocks(cell, stretch.top - 1);
         let kind = usize::from(stretch.is_liquid);
         let [mut top, mut lip] = [ColorSum::default(); 2];
@@ -135,18 +136,18 @@ impl<'a> ColumnScan<'a> {
             top += block.sums[kind][0];
             lip += block.sums[kind][1];
         }
-        let mut colors = [top.mean(), lip.mean()];
-        let mut alpha = 255;
+        let run = sheet.push(Run::new(stretch, top.mean_of_few(), 255, lip.mean_of_few()));
         if stretch.is_liquid || self.tints.is_some() {
             let look = blocks
                 .into_iter()
                 .find(|it| !it.sums[kind][0].is_empty())
                 .unwrap_or(blocks[0])
                 .look;
-            alpha = look.top[3];
-            colors = [0, 1].map(|face| self.tinted(colors[face], look.tints[face], cell));
+            let [top, lip] = [(rgb(run.color), 0), (run.lip, 1)]
+                .map(|(color, face)| self.tinted(color, look.tints[face], cell));
+            *run = Run::new(stretch, top, look.top[3], lip);
         }
-        Run::new(stretch, colors[0], alpha, colors[1])
+        run
     }
 
     fn tinted(&self, color: [u8; 3], tint: Option<PlaceTint>, cell: usize) -> [u8; 3] {
@@ -158,10 +159,11 @@ impl<'a> ColumnScan<'a> {
 
     fn color_wall(&self, run: &mut Run, cell: usize, stretches: &Stretches) {
         let (beside, _) = neighbors(cell);
-        let walls = beside.map(|other| {
-            let solids = stretches.of(other).iter().filter(|it| !it.is_liquid);
+        let wall_on = |side: usize| {
+            let solids = stretches.of(beside[side]).iter().filter(|it| !it.is_liquid);
             run.wall_beside(solids.map(|it| it.bottom..it.top))
-        });
+        };
+        let walls = [wall_on(0), wall_on(1), wall_on(2), wall_on(3)];
         let side = (0..4).max_by_key(|&side| walls[side].len()).unwrap_or(0);
         let wall = walls[side].clone();
         // An underside never has the colour of the top, but a trunk or a post is not that of the whole.

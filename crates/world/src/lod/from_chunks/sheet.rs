@@ -184,6 +184,10 @@ impl Sheet {
         &self.runs[self.starts[cell] as usize..self.starts[cell + 1] as usize]
     }
 
+    pub(super) fn has_lamps(&self) -> bool {
+        !self.lamps.is_empty()
+    }
+
     #[inline]
     pub(super) fn lamps(&self, cell: usize) -> Lamps {
         let found = self.lamps.binary_search_by_key(&(cell as u32), |it| it.cell);

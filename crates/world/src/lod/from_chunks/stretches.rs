@@ -7,9 +7,11 @@ use crate::{
 
 /// The most stretches in a cell. Past it, the narrowest gaps are closed.
 const MAX_STRETCHES: usize = 12;
-/// A gap that is lower than this, and this far under all the open ground of its column of chunks, cannot be
+/// A gap that is at most this high, and this far under all the open ground of its column of chunks, cannot be
 /// seen from afar.
 const BURIED: i32 = 32;
+/// Nor can a tunnel of this height that is under that ground at all.
+const TUNNEL: u32 = 10;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stretch {
@@ -88,6 +90,9 @@ impl Stretches {
         for [start, end] in self.cells.iter_mut().filter(|[start, end]| end - start > 1) {
             let stretches = &mut self.all[*start as usize..*end as usize];
             let mut count = join(stretches, BURIED as u32, buried);
+            if count > 1 && stretches[0].top < buried + BURIED - 4 {
+                count = join(&mut stretches[..count], TUNNEL, buried + BURIED - 4);
+            }
             let mut widest = 1;
             while count > MAX_STRETCHES {
                 count = join(&mut stretches[..count], widest, i32::MAX);
