@@ -58,6 +58,8 @@ impl Desk {
         command
             .env("XDG_CONFIG_HOME", self.0.path())
             .env("XDG_CACHE_HOME", self.0.path())
+            // Or the driver would put its own cache there too.
+            .env("MESA_SHADER_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"))
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY");
         command
