@@ -28,9 +28,14 @@ impl Material {
     }
 }
 
-/// The pictures that a registry has been given, by their name in the table and their colour.
+/// The pictures that a registry has been given.
 #[derive(Default)]
-pub(super) struct Pictures(FxHashMap<(&'static str, [u8; 3]), AtlasTile>);
+pub(super) struct Pictures {
+    /// By their name in the table and their colour.
+    tiles: FxHashMap<(&'static str, [u8; 3]), AtlasTile>,
+    /// By the name of a block, which may have thousands of states.
+    materials: FxHashMap<String, Material>,
+}
 
 impl Pictures {
     pub(super) fn material(
@@ -38,6 +43,9 @@ impl Pictures {
         block: &str,
         registry: &mut Registry,
     ) -> Result<Material, RegistryError> {
+        if let Some(&material) = self.materials.get(block) {
+            return Ok(material);
+        }
         let (color, tint) = color_of(block);
         let names = look_up(TEXTURES, block).expect("the last pattern fits every name");
         let names: Vec<&'static str> = names.split('/').collect();
@@ -48,7 +56,9 @@ impl Pictures {
                 .filter(|_| !name.starts_with('='))
                 .map_or(look, |tint| look.tint(Tint::ByPlace(tint))))
         });
-        Ok(Material { side: side?, top: top?, bottom: bottom? })
+        let material = Material { side: side?, top: top?, bottom: bottom? };
+        self.materials.insert(block.to_owned(), material);
+        Ok(material)
     }
 
     fn tile(
@@ -57,11 +67,11 @@ impl Pictures {
         color: [u8; 3],
         registry: &mut Registry,
     ) -> Result<AtlasTile, RegistryError> {
-        if let Some(&tile) = self.0.get(&(name, color)) {
+        if let Some(&tile) = self.tiles.get(&(name, color)) {
             return Ok(tile);
         }
         let tile = registry.add_texture(&paint(name, color))?;
-        self.0.insert((name, color), tile);
+        self.tiles.insert((name, color), tile);
         Ok(tile)
     }
 }

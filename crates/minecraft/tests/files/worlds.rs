@@ -58,7 +58,7 @@ fn indices_span_words_before_version_2529_and_are_padded_from_it_on() {
 #[test]
 fn numeric_ids_get_their_names_of_1_13() {
     let (mut ids, mut add, mut data) = ([0; 4096], [0; 2048], [0; 2048]);
-    ids[..5].copy_from_slice(&[1, 1, 53, 4, 0x34]);
+    ids[..5].copy_from_slice(&[1, 1, 53, 139, 0x34]);
     data[..3].copy_from_slice(&[0x50, 0x95, 0x07]);
     add[2] = 0x02;
     let [ids, add, data] = [&ids[..], &add, &data].map(byte_array);
@@ -68,7 +68,10 @@ fn numeric_ids_get_their_names_of_1_13() {
         ([0, 16, 0], "minecraft:stone"),
         ([1, 16, 0], "minecraft:andesite"),
         ([2, 16, 0], "minecraft:oak_stairs[facing=west,half=top,shape=straight]"),
-        ([3, 16, 0], "minecraft:cobblestone"),
+        (
+            [3, 16, 0],
+            "minecraft:cobblestone_wall[east=false,north=false,south=false,up=true,west=false]",
+        ),
         ([4, 16, 0], "legacy:564[data=7]"),
     ]);
     assert_eq!(blocks_of_chunk([0, 0], chunk), expected);
