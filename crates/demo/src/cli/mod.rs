@@ -45,6 +45,9 @@ pub(crate) struct WorldOptions {
     /// A block pack, over the default one; a saved world keeps it
     #[arg(long, global = true, value_name = "PACK.toml")]
     pub(crate) blocks: Option<PathBuf>,
+    /// Of a Minecraft world: overworld, nether, end or namespace:name
+    #[arg(long, global = true, value_name = "NAME", default_value = "overworld")]
+    pub(crate) dimension: cuesta_minecraft::Dimension,
     /// Worker threads; 0 runs jobs inline [default: the cores, less one]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(..=Pool::MAX_WORKERS as i64))]
     pub(crate) workers: Option<u16>,

@@ -13,12 +13,15 @@ use crate::{
     cli::Options,
     document::{self, Access},
     output,
-    source::{Purpose, has_extension, known_files},
+    source::{Purpose, has_extension, known_files, minecraft},
 };
 
 pub(crate) fn run(file: &Path, options: &Options) -> anyhow::Result<()> {
     if has_extension(file, "cuesta") {
         return world(file, options);
+    }
+    if minecraft::is_source(file, options) {
+        return Ok(output::report(options.json, &minecraft::inspect(file, options)?)?);
     }
     if Heightmap::is_heightmap(file) {
         let map = options.map.read(file)?;

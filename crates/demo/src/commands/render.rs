@@ -1,8 +1,12 @@
 //! `cuesta render`
 
-use std::{path::PathBuf, time::Instant};
+use std::{
+    path::{Path, PathBuf},
+    time::Instant,
+};
 
 use anyhow::ensure;
+use cuesta_engine::Document;
 use cuesta_mesher::Batch;
 use cuesta_renderer::Camera;
 use glam::DVec3;
@@ -14,7 +18,7 @@ use crate::{
     document::{self, Access},
     gpu::{Gpu, Instance, Offscreen},
     output,
-    source::{Pose, Purpose, has_extension},
+    source::{Pose, Purpose, has_extension, minecraft},
     stage::{self, Stage},
 };
 
@@ -41,8 +45,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     cuesta_formats::check_writable(path)?;
 
     let start = Instant::now();
-    let document = document::open(&args.source, options, Access::Read, Purpose::View)?;
-    let Pose { eye, target } = document::pose(&document, options)?;
+    let (document, Pose { eye, target }) = open(&args.source, options)?;
     let mut load_time = start.elapsed();
     let size = picture.size.unwrap_or([1280, 720]);
     let camera = Camera::looking_at(eye, target, picture.fov, size)?;
@@ -87,6 +90,17 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
 
     crate::output::write_png(path, &shot.image)?;
     Ok(output::report(options.json, &report)?)
+}
+
+fn open(source: &Path, options: &Options) -> anyhow::Result<(Document, Pose)> {
+    if minecraft::is_source(source, options) {
+        let mut document = minecraft::open(source, options)?;
+        let pose = minecraft::pose(&mut document.world, options)?;
+        return Ok((document, pose));
+    }
+    let document = document::open(source, options, Access::Read, Purpose::View)?;
+    let pose = document::pose(&document, options)?;
+    Ok((document, pose))
 }
 
 /// Streams until nothing is left to do.

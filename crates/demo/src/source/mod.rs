@@ -1,6 +1,7 @@
 //! A SOURCE on the command line, as a recipe for a world, and a good view of that.
 
 mod map;
+pub(crate) mod minecraft;
 mod view;
 
 use std::path::Path;
@@ -51,6 +52,12 @@ pub(crate) fn recipe(name: &Path, options: &Options, purpose: Purpose) -> anyhow
         Some("blockland") => Source::Blockland(options.world.seed),
         Some("ground") => Source::Board([options.world.cells; 2]),
         _ if has_extension(name, "vox") => Source::Vox(VoxScene::read_file(name)?.into()),
+        _ if minecraft::is_source(name, options) => {
+            bail!(
+                "{}: only `render`, `mesh` and `inspect` take Minecraft's files and folders",
+                name.display()
+            )
+        }
         _ if Heightmap::is_heightmap(name) => map::source(name, options, purpose)?,
         _ => bail!(
             "{}: not a source; give hills, isles, ground, blockland, {}",

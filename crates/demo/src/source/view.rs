@@ -42,7 +42,7 @@ pub(crate) fn good_view(
 }
 
 /// Looks down on a box from its front right, from as near as shows all of it.
-fn overview(bounds: BlockBox, picture: &PictureOptions) -> Pose {
+pub(super) fn overview(bounds: BlockBox, picture: &PictureOptions) -> Pose {
     let low = IVec3::from(bounds.min()).as_dvec3();
     let high = IVec3::from(bounds.max()).as_dvec3() + 1.0;
     let target = low.midpoint(high);

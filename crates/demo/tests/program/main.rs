@@ -14,6 +14,7 @@ mod horizon;
 mod hosts;
 mod light;
 mod meshing;
+mod minecraft;
 mod numbers;
 mod samples;
 #[cfg(unix)]

@@ -90,7 +90,11 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
         );
         check_writable(path)?;
     }
-    let mut document = document::open(&args.source, options, Access::Read, Purpose::Script)?;
+    let mut document = if source::minecraft::is_source(&args.source, options) {
+        source::minecraft::open(&args.source, options)?
+    } else {
+        document::open(&args.source, options, Access::Read, Purpose::Script)?
+    };
     let region = match (args.region, document.world.bounds()) {
         (Some(region), _) => World::check_region(region).context("--region").map(|()| region)?,
         (_, bounds) => bounds
