@@ -337,3 +337,43 @@ fn a_model_that_is_not_sound_is_refused_from_code() {
         assert!(matches!(error, RegistryError::Model { .. }), "{error}");
     }
 }
+
+#[test]
+fn definitions_come_back_from_their_bytes_and_changed_bytes_are_refused() {
+    let registry = with_extras();
+    let mut bytes = registry.to_bytes();
+    let copy = Registry::from_bytes(&bytes).unwrap();
+    let facts = |registry: &Registry, name: &str| {
+        let id = registry.find(name).unwrap();
+        let block = registry.get(id).unwrap();
+        let picture = |paint: Paint| {
+            (
+                paint.tile.and_then(|it| registry.atlas().picture(it).cloned()),
+                paint.color,
+                paint.shuffle,
+            )
+        };
+        let faces: Vec<_> = registry
+            .model_faces(id)
+            .iter()
+            .map(|it| (it.corners, it.uv, picture(it.paint)))
+            .collect();
+        let flags = (
+            block.is_plant(),
+            block.is_climbable(),
+            registry.state(id, "facing").map(String::from),
+        );
+        (
+            block.kind(),
+            block.light(),
+            flags,
+            Face::ALL.map(|face| picture(block.paint(face))),
+            faces,
+        )
+    };
+    for block in registry.blocks() {
+        assert!(facts(&registry, block.name()) == facts(&copy, block.name()), "{}", block.name());
+    }
+    bytes[9] ^= 1;
+    assert!(Registry::from_bytes(&bytes).is_err());
+}

@@ -80,30 +80,30 @@ pub enum Shuffle {
 /// The definition of a kind of block.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Block {
-    name: String,
-    kind: BlockKind,
-    color: [u8; 4],
-    tiles: Option<[AtlasTile; 6]>,
-    shuffles: [Shuffle; 6],
-    light: [u8; 3],
-    is_plant: bool,
-    is_climbable: bool,
+    pub(crate) name: String,
+    pub(crate) kind: BlockKind,
+    pub(crate) color: [u8; 4],
+    pub(crate) tiles: Option<[AtlasTile; 6]>,
+    pub(crate) shuffles: [Shuffle; 6],
+    pub(crate) light: [u8; 3],
+    pub(crate) is_plant: bool,
+    pub(crate) is_climbable: bool,
     /// Whether it only keeps the place of a name that nothing defines.
     is_placeholder: bool,
-    model: Option<Arc<BlockModel>>,
-    liquid: Option<Arc<Liquid>>,
-    default_state: Vec<(String, String)>,
-    properties: BTreeMap<String, Property>,
+    pub(crate) model: Option<Arc<BlockModel>>,
+    pub(crate) liquid: Option<Arc<Liquid>>,
+    pub(crate) default_state: Vec<(String, String)>,
+    pub(crate) properties: BTreeMap<String, Property>,
     shape: OwnShape,
 }
 
 /// The liquid in a block that is not a whole cube of it.
 #[derive(Debug, PartialEq, Eq)]
-struct Liquid {
-    name: String,
-    sixteenths: u8,
+pub(crate) struct Liquid {
+    pub(crate) name: String,
+    pub(crate) sixteenths: u8,
     /// Whether there is nothing else in the block.
-    is_alone: bool,
+    pub(crate) is_alone: bool,
 }
 
 /// What a registry has worked out from the rest, and so makes no two blocks differ. A plain cube has none.
@@ -188,6 +188,12 @@ impl Block {
     pub fn standing_in(self, liquid: impl Into<String>) -> Self {
         let liquid = Liquid { name: liquid.into(), sixteenths: 16, is_alone: false };
         Self { liquid: Some(Arc::new(liquid)), ..self }
+    }
+
+    /// Makes it a liquid. That is how one gets a [tint](crate::FaceLook::tint): give it a model that is a cube.
+    #[must_use]
+    pub fn into_liquid(self) -> Self {
+        self.with_kind(BlockKind::Liquid)
     }
 
     /// This block as a liquid at up to 15 lower levels, evenly spaced: `NAME[level=1]` is the highest.

@@ -63,23 +63,51 @@ impl Registry {
         self.find_state(stem, state)
     }
 
-    /// A block as it is after quarter turns, counter-clockwise from above. That changes its `facing`, its
-    /// `axis`, and which of the keys `north`, `west`, `south` and `east` has each value.
+    /// A block as it is after quarter turns, counter-clockwise from above: the one that has its
+    /// [turned name](Registry::turned_name), or if there is none, itself.
     pub fn turned(&self, id: BlockId, turns: i32) -> BlockId {
-        let turn = |way| match FACINGS.iter().position(|&known| known == way) {
-            Some(from) => FACINGS[(from + (turns & 3) as usize) % 4],
-            None => way,
-        };
-        let turn_pair = |(key, value)| match (key, value) {
-            ("facing", _) => (key, turn(value)),
-            ("axis", "x") if turns & 1 == 1 => (key, "z"),
-            ("axis", "z") if turns & 1 == 1 => (key, "x"),
-            _ => (turn(key), value),
-        };
-        let turned = self.full_state(id).and_then(|(stem, state)| {
-            let turned: State = state.clone().into_iter().map(turn_pair).collect();
-            (turned != state).then(|| self.find_state(stem, turned))?
+        let turned = self.turned_name(id, turns).and_then(|name| {
+            let (stem, state) = split(&name);
+            self.find_state(stem, state)
         });
         turned.unwrap_or(id)
+    }
+
+    /// A block's name after those turns, unless they leave it the same. They change its `facing`, its `axis`,
+    /// a `rotation` in sixteenths of a turn clockwise, a `shape` that is made of directions as `north_east` is,
+    /// and which of the keys `north`, `west`, `south` and `east` has each value.
+    pub fn turned_name(&self, id: BlockId, turns: i32) -> Option<String> {
+        let (stem, state) = self.full_state(id)?;
+        let turns = (turns & 3) as usize;
+        let turn = |(key, value): (&&str, &&str)| {
+            (turn_direction(key, turns).to_owned(), turn_value(key, value, turns))
+        };
+        let pairs: Vec<(String, String)> = state.iter().map(turn).collect();
+        let turned: State = pairs.iter().map(|(key, value)| (&**key, &**value)).collect();
+        (turned != state).then(|| join(stem, &turned))
+    }
+}
+
+/// Any other word stays as it is.
+fn turn_direction(word: &str, turns: usize) -> &str {
+    let from = FACINGS.iter().position(|&known| known == word);
+    from.map_or(word, |from| FACINGS[(from + turns) % 4])
+}
+
+fn turn_value(key: &str, value: &str, turns: usize) -> String {
+    match (key, value, value.parse::<usize>()) {
+        ("facing", ..) => turn_direction(value, turns).to_owned(),
+        ("axis", "x", _) if turns % 2 == 1 => "z".to_owned(),
+        ("axis", "z", _) if turns % 2 == 1 => "x".to_owned(),
+        ("rotation", _, Ok(sixteenths @ 0..16)) => ((sixteenths + 16 - 4 * turns) % 16).to_string(),
+        ("shape", ..) => {
+            let mut words: Vec<&str> =
+                value.split('_').map(|it| turn_direction(it, turns)).collect();
+            words.sort_by_key(|word| {
+                ["north", "south", "east", "west"].iter().position(|it| it == word)
+            });
+            words.join("_")
+        }
+        _ => value.to_owned(),
     }
 }

@@ -18,6 +18,7 @@ use crate::{
 pub(crate) enum Kind {
     Chunk = 1,
     Changes = 2,
+    Definitions = 3,
 }
 
 pub(crate) fn seal(kind: Kind, record: Writer, registry: &Registry) -> Vec<u8> {

@@ -8,10 +8,11 @@
 //! block_data the bytes that one block carries, as a record
 //! loader     generates a column and reads its edits, on any thread
 //! progress   how far the store has got
-//! message    bytes that travel outside a store
+//! message    bytes that travel outside a store; `definitions` is a registry as such bytes
 //! ```
 
 pub(crate) mod block_data;
+mod definitions;
 pub(crate) mod header;
 pub(crate) mod loader;
 pub(crate) mod message;

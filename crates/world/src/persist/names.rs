@@ -18,12 +18,10 @@ impl Registry {
     pub(crate) fn take_in(&mut self, column: &mut Column, other: &Self) -> Result<(), StoreError> {
         let mut grown = self.clone();
         for id in kinds_in(column) {
-            let unnamed = || StoreError::new(format!("its source has no name for block {}", id.0));
-            let liquid =
-                other.get(id).ok_or_else(unnamed)?.liquid().and_then(|(name, _)| other.find(name));
-            for id in liquid.into_iter().chain([id]) {
-                grown.import(other, id).map_err(StoreError::new)?;
+            if other.get(id).is_none() {
+                return Err(StoreError::new(format!("its source has no name for block {}", id.0)));
             }
+            grown.copy_block(other, id).map_err(StoreError::new)?;
         }
         grown.translate(column, other);
         *self = grown;

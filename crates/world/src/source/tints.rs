@@ -19,8 +19,17 @@ impl<F: Fn(PlaceTint, i64, i64) -> [u8; 3] + Send + Sync> Tints for F {
     }
 }
 
-/// The tints over one column.
+/// The tints over one column. Its last samples are the first of the next, so that the two blend.
 pub(crate) fn sample(tints: &dyn Tints, column: ColumnPos) -> ChunkTints {
-    let [west, north] = [column.x, column.z].map(|chunks| 64 * i64::from(chunks));
-    ChunkTints::from_fn(|tint, x, z| tints.color(tint, west + i64::from(x), north + i64::from(z)))
+    sample_up_to(64, tints, column)
+}
+
+/// The same from within the column alone, since a source on disk would have to read the next for them.
+pub(crate) fn sample_within(tints: &dyn Tints, column: ColumnPos) -> ChunkTints {
+    sample_up_to(63, tints, column)
+}
+
+fn sample_up_to(last: u8, tints: &dyn Tints, column: ColumnPos) -> ChunkTints {
+    let place = |chunks: i32, blocks: u8| 64 * i64::from(chunks) + i64::from(blocks.min(last));
+    ChunkTints::from_fn(|tint, x, z| tints.color(tint, place(column.x, x), place(column.z, z)))
 }

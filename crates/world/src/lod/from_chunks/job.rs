@@ -166,7 +166,7 @@ impl Reading {
             };
             match column {
                 Ok(column) if failure.is_none() => {
-                    let tints = job.tints.as_deref().map(|tints| tints::sample(tints, pos));
+                    let tints = job.tints.as_deref().map(|tints| tints::sample_within(tints, pos));
                     ColumnScan::new(&column, &self.registry, tints, &mut self.looks)
                         .add_to(&mut fine);
                     if is_halved {
