@@ -27,6 +27,6 @@ pub use heightmap::{ByteOrder, Encoding, Heightmap, HeightmapOptions, HeightmapS
 pub use pack::BlockPack;
 #[cfg(feature = "sqlite")]
 pub use saved::WorldFile;
-pub use saved::{MapSource, Recipe, Source};
+pub use saved::{Import, MapSource, Recipe, Source};
 pub use text::{decode_text, parse_number};
 pub use vox::{VoxScene, export_vox};

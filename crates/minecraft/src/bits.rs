@@ -13,23 +13,52 @@ pub(crate) fn spanning(words: &[i64], bits: usize, place: usize) -> usize {
     (pair >> shift) as usize & ((1 << bits) - 1)
 }
 
-/// Unpacks indices of which each word holds a whole number, with its top bits unused.
-pub(crate) fn unpack_padded(words: impl Iterator<Item = i64>, bits: usize, indices: &mut [u16]) {
-    match bits {
-        // Nearly all sections have one of these, and a constant width unrolls the loop.
-        4 => unpack_words(words, 4, indices),
-        5 => unpack_words(words, 5, indices),
-        _ => unpack_words(words, bits, indices),
-    }
+/// The index at a place, where each word holds a whole number of them, with its top bits unused.
+pub(crate) fn padded(words: &[i64], bits: usize, place: usize) -> Option<usize> {
+    let word = *words.get(place / (64 / bits))? as u64;
+    Some((word >> (place % (64 / bits) * bits)) as usize & ((1 << bits) - 1))
 }
 
-#[inline(always)]
-fn unpack_words(words: impl Iterator<Item = i64>, bits: usize, indices: &mut [u16]) {
-    for (indices, word) in indices.chunks_mut(64 / bits).zip(words) {
-        for (place, index) in indices.iter_mut().enumerate() {
-            *index = (word as u64 >> (place * bits) & ((1 << bits) - 1)) as u16;
+/// The palette's entry for each of `count` such indices, unless one is past its end. There must be words for all.
+pub(crate) fn look_up_padded(
+    words: &[i64],
+    bits: usize,
+    palette: &[u16],
+    count: usize,
+) -> Option<Vec<u16>> {
+    let entries = match bits {
+        // Nearly all sections have one of these. With a constant width, a table gives two entries at once.
+        4 => look_up_pairs::<4, 256, 16>(words, palette),
+        5 => look_up_pairs::<5, 1024, 12>(words, palette),
+        _ => None,
+    };
+    let one_by_one =
+        || (0..count).map(|place| palette.get(padded(words, bits, place)?).copied()).collect();
+    entries.or_else(one_by_one).map(|mut entries| {
+        entries.truncate(count);
+        entries
+    })
+}
+
+/// `None` if any index is past the palette, even one that only fills up the last word.
+fn look_up_pairs<const BITS: usize, const PAIRS: usize, const PER_WORD: usize>(
+    words: &[i64],
+    palette: &[u16],
+) -> Option<Vec<u16>> {
+    /// If a block does have this id, its section is only looked up more slowly.
+    const PAST: u16 = u16::MAX;
+    let mut pairs = [[PAST; 2]; PAIRS];
+    for (row, &second) in pairs.chunks_exact_mut(1 << BITS).zip(palette) {
+        row.iter_mut().zip(palette).for_each(|(pair, &first)| *pair = [first, second]);
+    }
+    let mut entries = vec![0; words.len() * PER_WORD];
+    for (entries, &word) in entries.as_chunks_mut::<PER_WORD>().0.iter_mut().zip(words) {
+        for (place, pair) in entries.as_chunks_mut().0.iter_mut().enumerate() {
+            *pair = pairs[(word as u64 >> (2 * BITS * place)) as usize % PAIRS];
         }
     }
+    let is_past = entries.iter().fold(false, |is_past, &entry| is_past | (entry == PAST));
+    (!is_past).then_some(entries)
 }
 
 /// The four bits at a place, where the low half of each byte comes first.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use cuesta_world::{BlockBox, BlockId, BlockPos, Registry};
+use cuesta_world::{BlockBox, BlockId, Column, ColumnPos};
 
-use crate::{blocks::State, look};
+use crate::blocks::Blocks;
 
 /// What a world or a schematic holds, air aside.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -12,7 +12,7 @@ use crate::{blocks::State, look};
 pub struct Census {
     /// How many blocks there are of each name.
     pub blocks: BTreeMap<String, u64>,
-    /// Those names that have no built-in look, such as a mod's.
+    /// Those names that have no look, built in or from a pack, such as a mod's.
     pub unknown: Vec<String>,
     /// The smallest box round them, if there are any.
     pub bounds: Option<BlockBox>,
@@ -28,23 +28,36 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub(crate) fn add(&mut self, pos: BlockPos, block: BlockId) {
-        if block == BlockId::AIR {
-            return;
+    pub(crate) fn add(&mut self, pos: ColumnPos, column: &Column) {
+        self.counts.resize(1 << 16, 0);
+        for y in column.stored() {
+            let (mut low, mut high) = ([u8::MAX; 3], [0; 3]);
+            for (local, block) in
+                column.chunk(y).blocks().filter(|&(_, block)| block != BlockId::AIR)
+            {
+                self.counts[usize::from(block.0)] += 1;
+                for (axis, at) in local.to_array().into_iter().enumerate() {
+                    (low[axis], high[axis]) = (low[axis].min(at), high[axis].max(at));
+                }
+            }
+            if low <= high {
+                let origin = pos.chunk(y).origin();
+                let [low, high] = [low, high].map(|corner| origin.offset(corner.map(i32::from)));
+                self.bounds = self
+                    .bounds
+                    .into_iter()
+                    .chain([BlockBox::new(low, high)])
+                    .reduce(BlockBox::union);
+            }
         }
-        let id = usize::from(block.0);
-        self.counts.resize(self.counts.len().max(id + 1), 0);
-        self.counts[id] += 1;
-        let place = BlockBox::new(pos, pos);
-        self.bounds = Some(self.bounds.map_or(place, |bounds| bounds.union(place)));
     }
 
-    pub(crate) fn finish(self, registry: &Registry, chunks: u64) -> Census {
+    pub(crate) fn finish(self, blocks: &Blocks, chunks: u64) -> Census {
+        let (registry, mut unknown) = (blocks.registry(), blocks.unknown());
         let counted = registry.blocks().iter().zip(self.counts).filter(|&(_, count)| count > 0);
         let blocks: BTreeMap<_, _> =
             counted.map(|(block, count)| (block.name().to_owned(), count)).collect();
-        let unknown =
-            blocks.keys().filter(|name| !look::is_known(&State::parse(name))).cloned().collect();
+        unknown.retain(|name| blocks.contains_key(name));
         Census { blocks, unknown, bounds: self.bounds, chunks }
     }
 }

@@ -42,6 +42,9 @@ pub enum Cause {
         /// The most that is allowed.
         limit: u64,
     },
+    /// It is a folder or a zip, but has nothing that a world has.
+    #[error("it is no Minecraft world, since it has no level.dat and no regions")]
+    NoWorld,
     /// It is a world of the other edition.
     #[error("it is a world of Bedrock Edition, and only Java Edition can be read")]
     Bedrock,

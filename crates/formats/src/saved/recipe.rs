@@ -6,11 +6,11 @@ use cuesta_ground::{Board, GridError, Layout};
 use cuesta_mesher::Simd;
 use cuesta_terrain::{Blockland, HeightField, Hills, Isles, Landscape, Relief};
 use cuesta_world::{
-    BlockBox, Column, ColumnPos, Edges, FarGenerator, Generator, GeneratorId, PackError, Registry,
+    BlockBox, Column, ColumnPos, Edges, FarGenerator, Generated, Generator, GeneratorId, Registry,
     Tints, World,
 };
 
-use super::MapSource;
+use super::{Import, MapSource};
 use crate::{BlockPack, RecipeError, VoxScene};
 
 /// Where a world's blocks come from.
@@ -31,6 +31,8 @@ pub enum Source {
     Map(MapSource),
     /// The [`Isles`] of a seed.
     Isles(u64),
+    /// Blocks from elsewhere, of which a save keeps a copy.
+    Import(Import),
 }
 
 /// A world's source and settings: all of it but the edits.
@@ -45,6 +47,9 @@ pub struct Recipe {
     pub cell_size: u32,
     /// Blocks on top of the default ones.
     pub pack: Option<BlockPack>,
+    /// More blocks, which neither the source nor the pack has, such as those of a schematic that has been
+    /// stamped into the world. They are stored with the pack.
+    pub extra_blocks: Option<Registry>,
     /// The version of the generators. A source of one version gives the same blocks for ever, so a
     /// recipe keeps the one that it was read with.
     pub generator: u32,
@@ -65,6 +70,14 @@ struct NamedGenerator {
 impl Generator for NamedGenerator {
     fn generate(&self, column: ColumnPos) -> Column {
         self.generator.generate(column)
+    }
+
+    fn try_generate(&self, column: ColumnPos) -> Generated {
+        self.generator.try_generate(column)
+    }
+
+    fn stamp(&self, column: ColumnPos) -> Option<u64> {
+        self.generator.stamp(column)
     }
 
     fn bounds(&self) -> Option<BlockBox> {
@@ -92,6 +105,7 @@ impl Recipe {
             edges: Edges::Open,
             cell_size: 4,
             pack: None,
+            extra_blocks: None,
             generator: NEWEST_GENERATOR,
             streams_scene: false,
         }
@@ -108,11 +122,18 @@ impl Recipe {
         }
     }
 
-    fn registry(&self) -> Result<Registry, PackError> {
-        match &self.pack {
-            Some(pack) => pack.registry(),
-            None => Ok(Registry::standard()),
+    fn registry(&self) -> Result<Registry, RecipeError> {
+        let mut registry = match &self.pack {
+            Some(pack) => pack.registry()?,
+            None => Registry::standard(),
+        };
+        if let Source::Import(import) = &self.source {
+            registry.copy_blocks(import.registry())?;
         }
+        if let Some(blocks) = &self.extra_blocks {
+            registry.copy_blocks(blocks)?;
+        }
+        Ok(registry)
     }
 
     /// The source's generator, or `None` for a scene, whose blocks are all there from the start.
@@ -144,6 +165,7 @@ impl Recipe {
                 ("heightmap".to_owned(), Box::new(land.with_sea_level(*sea)))
             }
             Source::Map(map) => ("map".to_owned(), Box::new(map.landscape(registry, simd)?)),
+            Source::Import(import) => ("import".to_owned(), Box::new(import.clone())),
             Source::Vox(_) => return Ok(None),
         };
         Ok(Some(Arc::new(NamedGenerator {
@@ -175,7 +197,12 @@ impl Recipe {
     /// # Errors
     /// If there is no room for the new blocks.
     pub fn restyle(&self, world: &mut World, simd: Simd) -> Result<(), RecipeError> {
-        world.registry_mut().restyle(&self.registry()?)?;
+        let mut registry = self.registry()?;
+        // A source that names its blocks as it loads will not name those of the loaded columns again.
+        if let Source::Import(_) = self.source {
+            registry.copy_blocks(world.registry())?;
+        }
+        world.registry_mut().restyle(&registry)?;
         if let Some(generator) = self.generator(world.registry(), simd)? {
             world.renew_generator(generator);
         }

@@ -2,24 +2,34 @@
 //!
 //! ```text
 //! recipe         JSON: the source and its settings
-//! source/N       a model's file or a map's heights, in pieces, each a zlib stream
+//! source/N       a model's file, a map's heights or an import's index, in pieces, each a zlib stream
 //! pack           a custom pack's TOML
 //! picture/NAME   each file that it names
+//! blocks         the definitions of its extra blocks
 //! ```
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use cuesta_terrain::{HeightField, Relief};
-use cuesta_world::{Edges, GeneratorId, Store, StoreError};
+use cuesta_world::{
+    BlockBox, BlockPos, ColumnPos, Edges, GeneratorId, Registry, Store, StoreError,
+};
 use miniz_oxide::{deflate::compress_to_vec_zlib, inflate::decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
-use super::{MapSource, Recipe, Source, recipe::NEWEST_GENERATOR};
+use super::{
+    Import, MapSource, Recipe, Source,
+    import::{self, Copied, ReadRecord},
+    recipe::NEWEST_GENERATOR,
+};
 use crate::{BlockPack, Heightmap, RecipeError, VoxScene};
 
 const PIECE_BYTES: usize = 4 << 20;
+/// Of the list of an import's columns and the definitions of its blocks.
+const MAX_INDEX_BYTES: u64 = 1 << 30;
 const RECIPE: &str = "recipe";
 const PACK: &str = "pack";
+const EXTRA_BLOCKS: &str = "blocks";
 const PICTURE_PREFIX: &str = "picture/";
 
 /// A key with its bytes, or with `None` to delete it, as [`Store::write`] takes them.
@@ -73,6 +83,13 @@ enum StoredSource {
         block_size: Option<String>,
         life: Option<u64>,
     },
+    Import {
+        /// Of its index.
+        bytes: u64,
+        checksum: u64,
+        bounds: [[i32; 3]; 2],
+        start: Option<[i32; 3]>,
+    },
     #[serde(other)]
     OfALaterRelease,
 }
@@ -91,15 +108,16 @@ fn unreadable(error: StoreError) -> RecipeError {
 }
 
 impl Recipe {
-    /// Writes all of it to a store that has no recipe yet, as one transaction.
+    /// Writes all of it to a store that has no recipe yet, as one transaction. The columns of an
+    /// [`Import`] go before that, in as many as they need.
     ///
     /// # Errors
-    /// If the store fails.
+    /// If the store fails, or an import cannot be read.
     pub fn write(&self, store: &dyn Store) -> Result<(), StoreError> {
         let mut records = self.pack_records();
         let settings = Settings {
             generator: self.generator,
-            source: store_source(&self.source, &mut records),
+            source: store_source(&self.source, store, &mut records)?,
             closed_edges: self.edges == Edges::Closed,
             cell_size: self.cell_size,
         };
@@ -109,16 +127,17 @@ impl Recipe {
     }
 
     fn pack_records(&self) -> Vec<Record> {
-        let Some(pack) = &self.pack else { return vec![(PACK.to_owned(), None)] };
         let mut records = Vec::new();
-        for (name, bytes) in &pack.pictures {
+        for (name, bytes) in self.pack.iter().flat_map(|pack| &pack.pictures) {
             records.push((format!("{PICTURE_PREFIX}{name}"), Some(bytes.to_vec())));
         }
-        records.push((PACK.to_owned(), Some(pack.toml.clone().into_bytes())));
+        records
+            .push((PACK.to_owned(), self.pack.as_ref().map(|pack| pack.toml.clone().into_bytes())));
+        records.push((EXTRA_BLOCKS.to_owned(), self.extra_blocks.as_ref().map(Registry::to_bytes)));
         records
     }
 
-    /// Replaces the pack in a store with this recipe's, as one transaction.
+    /// Replaces the pack and the extra blocks in a store with this recipe's, as one transaction.
     ///
     /// # Errors
     /// If the store fails.
@@ -132,12 +151,36 @@ impl Recipe {
         store.write(&records)
     }
 
-    /// The recipe in a store.
+    /// The recipe in a store. All of an [`Import`] is read into memory, which [`Recipe::open`] avoids.
     ///
     /// # Errors
     /// If there is none, it is damaged, the store fails for now, or it needs a newer generator or
     /// source.
     pub fn read(store: &dyn Store) -> Result<Self, RecipeError> {
+        Self::read_with(store, |columns| {
+            let mut records = BTreeMap::new();
+            for &pos in columns {
+                match store.read(&import::key(pos)) {
+                    Err(error) if error.is_transient() => return Err(error),
+                    record => records.insert(pos, record),
+                };
+            }
+            Ok(Box::new(move |pos| records.get(&pos).cloned().unwrap_or(Ok(None))))
+        })
+    }
+
+    /// The same, but an [`Import`] keeps the store, and reads each column when it is needed.
+    ///
+    /// # Errors
+    /// As [`Recipe::read`].
+    pub fn open(store: Arc<dyn Store>) -> Result<Self, RecipeError> {
+        Self::read_with(&*store.clone(), |_| Ok(Box::new(move |pos| store.read(&import::key(pos)))))
+    }
+
+    fn read_with(
+        store: &dyn Store,
+        imported: impl FnOnce(&[ColumnPos]) -> Result<ReadRecord, StoreError>,
+    ) -> Result<Self, RecipeError> {
         let json = read_json(store)?;
         // A newer generator may have settings that would look like damage.
         if let Some(version) = json["generator"].as_u64()
@@ -147,10 +190,11 @@ impl Recipe {
         }
         let settings = Settings::deserialize(&json).map_err(damaged)?;
         Ok(Self {
-            source: read_source(store, settings.source, &json["source"])?,
+            source: read_source(store, settings.source, &json["source"], imported)?,
             edges: if settings.closed_edges { Edges::Closed } else { Edges::Open },
             cell_size: settings.cell_size,
             pack: read_pack(store)?,
+            extra_blocks: read_extra_blocks(store).map_err(unreadable)?,
             generator: settings.generator,
             streams_scene: false,
         })
@@ -158,19 +202,27 @@ impl Recipe {
 }
 
 /// Returns a source's settings, and adds the pieces of its data to `records`.
-fn store_source(source: &Source, records: &mut Vec<Record>) -> StoredSource {
-    match source {
+fn store_source(
+    source: &Source,
+    store: &dyn Store,
+    records: &mut Vec<Record>,
+) -> Result<StoredSource, StoreError> {
+    Ok(match source {
         &Source::Hills(seed, Relief { width, height, octaves, gain, .. }) => {
             StoredSource::Hills { seed, width, height, octaves, gain }
         }
         Source::Blockland(seed) => StoredSource::Blockland { seed: *seed },
         Source::Isles(seed) => StoredSource::Isles { seed: *seed },
         Source::Board(cells) => StoredSource::Ground { cells: *cells },
-        Source::Vox(file) => {
-            for (number, piece) in file.chunks(PIECE_BYTES).enumerate() {
-                records.push(piece_record(number, piece));
+        Source::Vox(file) => StoredSource::Vox { bytes: store_bytes(file, records) },
+        Source::Import(import) => {
+            let Copied { index, checksum } = import.copy_to(store)?;
+            StoredSource::Import {
+                bytes: store_bytes(&index, records),
+                checksum,
+                bounds: [import.bounds.min(), import.bounds.max()].map(BlockPos::to_array),
+                start: import.start().map(BlockPos::to_array),
             }
-            StoredSource::Vox { bytes: file.len() as u64 }
         }
         Source::Heights(field, sea_level) => {
             let [spacing, spacing_z] = field.spacing().map(|blocks| blocks.to_string());
@@ -188,7 +240,15 @@ fn store_source(source: &Source, records: &mut Vec<Record>) -> StoredSource {
             block_size: map.block_size.map(|metres| metres.to_string()),
             life: map.life,
         },
+    })
+}
+
+/// Returns their count.
+fn store_bytes(bytes: &[u8], records: &mut Vec<Record>) -> u64 {
+    for (number, piece) in bytes.chunks(PIECE_BYTES).enumerate() {
+        records.push(piece_record(number, piece));
     }
+    bytes.len() as u64
 }
 
 /// Returns the samples across and down.
@@ -224,6 +284,7 @@ fn read_source(
     store: &dyn Store,
     stored: StoredSource,
     name: &serde_json::Value,
+    imported: impl FnOnce(&[ColumnPos]) -> Result<ReadRecord, StoreError>,
 ) -> Result<Source, RecipeError> {
     match stored {
         StoredSource::Hills { seed, width, height, octaves, gain } => {
@@ -238,12 +299,15 @@ fn read_source(
         StoredSource::Isles { seed } => Ok(Source::Isles(seed)),
         StoredSource::Ground { cells } => Ok(Source::Board(cells)),
         StoredSource::Vox { bytes } => {
-            if bytes > VoxScene::MAX_FILE {
-                return Err(too_large());
-            }
-            let mut file = Vec::new();
-            read_pieces(store, bytes, |piece| file.extend(piece))?;
-            Ok(Source::Vox(file.into()))
+            Ok(Source::Vox(read_bytes(store, bytes, VoxScene::MAX_FILE)?.into()))
+        }
+        StoredSource::Import { bytes, checksum, bounds: [min, max], start } => {
+            let copied = Copied { index: read_bytes(store, bytes, MAX_INDEX_BYTES)?, checksum };
+            let bounds =
+                BlockBox::new(min, max).intersection(BlockBox::WORLD).ok_or_else(too_large)?;
+            let mut import = Import::from_copy(&copied, bounds, imported).map_err(unreadable)?;
+            import.start = start.map(BlockPos::from);
+            Ok(Source::Import(import))
         }
         StoredSource::Heightmap { size, spacing, spacing_z, sea_level } => {
             let spacing = [&spacing, spacing_z.as_ref().unwrap_or(&spacing)];
@@ -256,6 +320,15 @@ fn read_source(
         }
         StoredSource::OfALaterRelease => Err(RecipeError::Newer(format!("the source {name}"))),
     }
+}
+
+fn read_bytes(store: &dyn Store, length: u64, limit: u64) -> Result<Vec<u8>, RecipeError> {
+    if length > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    read_pieces(store, length, |piece| bytes.extend(piece))?;
+    Ok(bytes)
 }
 
 fn read_field(
@@ -291,6 +364,10 @@ fn read_pieces(
         }
     }
     Ok(())
+}
+
+fn read_extra_blocks(store: &dyn Store) -> Result<Option<Registry>, StoreError> {
+    store.read(EXTRA_BLOCKS)?.as_deref().map(Registry::from_bytes).transpose()
 }
 
 fn read_pack(store: &dyn Store) -> Result<Option<BlockPack>, RecipeError> {

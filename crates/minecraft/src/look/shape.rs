@@ -2,20 +2,22 @@
 
 use std::sync::LazyLock;
 
-use cuesta_world::{Block, BlockModel, Face, Part, RegistryError};
+use cuesta_world::{Block, BlockModel, Face, Part};
 
-use super::{
-    material::Material,
+use super::material::Material;
+use crate::{
+    Cause,
+    state::State,
     tables::{fits, rows},
     vanilla::Vanilla,
 };
 
 /// In the order of quarter turns, counter-clockwise from above.
-const SIDES: [&str; 4] = ["north", "west", "south", "east"];
+pub(super) const SIDES: [&str; 4] = ["north", "west", "south", "east"];
 const MIDDLE: [f32; 3] = [8.0; 3];
 
 /// Finds the material of a block by its name.
-type Materials<'a> = dyn FnMut(&str) -> Result<Material, RegistryError> + 'a;
+type Materials<'a> = dyn FnMut(&str) -> Result<Material, Cause> + 'a;
 
 pub(super) struct Family {
     /// Its patterns and flags.
@@ -31,6 +33,7 @@ struct Piece {
     corners: Vec<f32>,
     turn: i32,
     tilt: f32,
+    spin: f32,
     looks_as: Option<&'static str>,
     is_cross: bool,
 }
@@ -45,7 +48,7 @@ static FAMILIES: LazyLock<Vec<Family>> = LazyLock::new(|| {
 });
 
 impl Family {
-    const CUBE: Self = Self { heading: "", pieces: None };
+    const CUBE: Self = Self { heading: "* +points", pieces: None };
 
     pub(super) fn of(name: &str) -> &'static Self {
         let has_name =
@@ -57,42 +60,56 @@ impl Family {
         self.heading.split(" +").skip(1).any(|other| other == flag)
     }
 
-    pub(super) fn block(
-        &self,
-        name: &str,
-        vanilla: &Vanilla,
-        materials: &mut Materials,
-    ) -> Result<Block, RegistryError> {
-        let mut parts = match &self.pieces {
-            None => vec![painted(Part::cube(), materials(vanilla.name)?)],
-            Some(pieces) => self.parts(pieces, vanilla, materials)?,
-        };
-        if parts.is_empty() {
-            parts.push(Part::cube().solid(self.pieces.as_ref().is_some_and(Vec::is_empty)));
-        }
+    /// Whether its state leaves it to the neighbours which sides are joined.
+    pub(super) fn joins_by_itself(&self, vanilla: &Vanilla) -> bool {
+        self.has("joins")
+            && SIDES.iter().all(|side| matches!(vanilla.get(side), Some("false" | "none")))
+    }
+
+    /// A block of these parts, or of a pack's, that behaves as the family does.
+    pub(super) fn block(&self, state: &State, parts: Vec<Part>) -> Block {
         let is_loose = self.has("loose") || self.has("plant");
         let parts = parts.into_iter().map(|part| if is_loose { part.solid(false) } else { part });
-        let mut model = BlockModel::new(parts.map(|part| self.oriented(part, vanilla)));
+        let mut model = BlockModel::new(parts);
         if self.has("joins") {
             model = model.joins(self.heading);
         }
-        let mut block = Block::modelled(name, model);
-        if self.has("plant") || vanilla.name.ends_with("_leaves") {
+        let mut block = Block::modelled(state.name(), model);
+        if self.has("plant") || state.block().ends_with("_leaves") {
             block = block.into_plant();
         }
-        Ok(if self.has("climb") { block.into_climbable() } else { block })
+        if self.has("climb") { block.into_climbable() } else { block }
     }
 
-    fn parts(
+    pub(super) fn parts(
+        &self,
+        vanilla: &Vanilla,
+        materials: &mut Materials,
+    ) -> Result<Vec<Part>, Cause> {
+        let Some(pieces) = &self.pieces else {
+            let material = materials(vanilla.name)?;
+            let facing = material.front.and(vanilla.get("facing"));
+            return Ok(vec![self.oriented(material.paint(Part::cube()), vanilla, facing)]);
+        };
+        let mut parts = self.unturned_parts(pieces, vanilla, materials)?;
+        if parts.is_empty() {
+            parts.push(Part::cube().solid(pieces.is_empty()));
+        }
+        Ok(parts
+            .into_iter()
+            .map(|part| self.oriented(part, vanilla, vanilla.get("facing")))
+            .collect())
+    }
+
+    fn unturned_parts(
         &self,
         pieces: &[Piece],
         vanilla: &Vanilla,
         materials: &mut Materials,
-    ) -> Result<Vec<Part>, RegistryError> {
+    ) -> Result<Vec<Part>, Cause> {
         let is_top = |key| vanilla.get(key) == Some("top");
         let is_flipped = self.has("flips") && (is_top("half") || is_top("type"));
-        let is_unset = |side: &&str| matches!(vanilla.get(side), Some("false" | "none"));
-        let joins_by_itself = self.has("joins") && SIDES.iter().all(is_unset);
+        let joins_by_itself = self.joins_by_itself(vanilla);
         let holds =
             |key, values: &str| values.split('|').any(|value| vanilla.get(key) == Some(value));
         let mut parts = Vec::new();
@@ -120,8 +137,7 @@ impl Family {
     }
 
     /// Turns a part from facing north, or from standing upright, as the state says.
-    fn oriented(&self, part: Part, vanilla: &Vanilla) -> Part {
-        let facing = vanilla.get("facing").filter(|_| self.pieces.is_some());
+    fn oriented(&self, part: Part, vanilla: &Vanilla, facing: Option<&str>) -> Part {
         let part = match (vanilla.get("axis"), vanilla.get("face"), facing) {
             (Some("x"), ..) => part.turned(Face::PosZ, 1),
             (Some("z"), ..) => part.turned(Face::PosX, 1),
@@ -142,10 +158,6 @@ impl Family {
     }
 }
 
-fn painted(part: Part, material: Material) -> Part {
-    Face::ALL.into_iter().fold(part, |part, face| part.face(face, material.on(face)))
-}
-
 impl Piece {
     fn parse(row: &'static str) -> Option<Self> {
         let mut piece = Self::default();
@@ -154,6 +166,7 @@ impl Piece {
                 (Some(condition), _) => piece.when.push(condition),
                 (_, Some(("turn", quarters))) => piece.turn = quarters.parse().ok()?,
                 (_, Some(("tilt", degrees))) => piece.tilt = degrees.parse().ok()?,
+                (_, Some(("spin", degrees))) => piece.spin = degrees.parse().ok()?,
                 (_, Some(("as", block))) => piece.looks_as = Some(block),
                 _ if word == "cross" => piece.is_cross = true,
                 _ => piece.corners.push(word.parse().ok()?),
@@ -175,8 +188,8 @@ impl Piece {
                 .into();
         }
         let middle = [0, 1, 2].map(|axis| low[axis].midpoint(high[axis]));
-        let part = if self.tilt == 0.0 {
-            painted(Part::new(low, high), material)
+        let part = if (self.tilt, self.spin) == (0.0, 0.0) {
+            material.paint(Part::new(low, high))
         } else {
             // It is painted as if it stood in the middle of the floor, where a torch's picture is.
             let [wide, tall] = [0, 1].map(|axis| high[axis] - low[axis]);
@@ -187,7 +200,11 @@ impl Piece {
                 8.0 + wide / 2.0,
                 16.0,
             ]);
-            Part::new(low, high).faces(look).tilted(Face::PosX, self.tilt, middle)
+            Part::new(low, high).faces(look).tilted(Face::PosX, self.tilt, middle).tilted(
+                Face::PosY,
+                self.spin,
+                middle,
+            )
         };
         vec![part.turned(Face::PosY, self.turn)]
     }

@@ -12,10 +12,10 @@ pub(super) const VOLUME: Limit = Limit { most: 1 << 28, what: "blocks" };
 
 /// Along x, y and z: each at least 1, and within the limit.
 #[derive(Clone, Copy)]
-pub(super) struct Size([i32; 3]);
+pub(crate) struct Size([i32; 3]);
 
 impl Size {
-    pub(super) fn new(size: [i64; 3]) -> Result<Self, Cause> {
+    pub(crate) fn new(size: [i64; 3]) -> Result<Self, Cause> {
         if size.iter().any(|&side| side < 1) {
             return Err(Cause::damaged("a side of its box is under 1"));
         }
@@ -28,7 +28,13 @@ impl Size {
         Self::new(size.map(|side| if side < 0 { i64::from(side) + (1 << 16) } else { side.into() }))
     }
 
-    pub(super) fn volume(self) -> Result<usize, Cause> {
+    /// Of a block that is numbered as [`Canvas::fill`] does.
+    pub(super) fn position(self, place: usize) -> BlockPos {
+        let ([width, _, length], place) = (self.0, place as i32);
+        BlockPos::new(place % width, place / width / length, place / width % length)
+    }
+
+    pub(crate) fn volume(self) -> Result<usize, Cause> {
         let volume = self.0.iter().map(|&side| side as u64).product();
         VOLUME.check(volume)?;
         Ok(volume as usize)

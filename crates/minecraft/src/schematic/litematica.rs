@@ -6,8 +6,9 @@ use serde::{Deserialize, de::IgnoredAny};
 use super::canvas::{Canvas, Size, VOLUME, wrong_length};
 use crate::{
     Cause, bits,
-    blocks::{Blocks, State, past_the_palette},
+    blocks::{Blocks, past_the_palette},
     nbt::{Entries, Nbt},
+    state::State,
 };
 
 #[derive(Deserialize)]

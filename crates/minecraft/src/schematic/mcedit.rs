@@ -6,8 +6,9 @@ use serde::Deserialize;
 use super::canvas::{Canvas, Size, wrong_length};
 use crate::{
     Cause, bits,
-    blocks::{Blocks, numeric::NumericIds},
+    blocks::Blocks,
     nbt::{Entries, Nbt},
+    numeric::{Incomplete, Numeric, NumericIds},
 };
 
 #[derive(Deserialize)]
@@ -44,13 +45,22 @@ pub(super) fn read(nbt: Nbt, blocks: &Blocks) -> Result<Canvas, Cause> {
     }
     let is_of_a_mod = |name: &str| name.contains(':') && !name.starts_with("minecraft:");
     let mods = file.schematica_mapping.0.into_iter().filter(|(name, _)| is_of_a_mod(name));
-    let mut ids = NumericIds::new(blocks, mods.map(|(name, id)| (id, name)).collect());
+    let mut ids = NumericIds::new(mods.map(|(name, id)| (id, name)).collect());
     // WorldEdit puts the low half of a byte first, and the others the high half.
     let swap = usize::from(file.world_edit_origin.is_none());
     let mut canvas = Canvas::new(size);
+    let mut incomplete = Incomplete::default();
     canvas.fill([0; 3], size, |place| {
         let high = high_bits.map_or(0, |bytes| bits::nibble(bytes, place ^ swap));
-        ids.block(u16::from_be_bytes([high, file.blocks[place] as u8]), file.data[place] as u8 & 15)
+        let meaning = ids.meaning(
+            Numeric::new(high, file.blocks[place] as u8, file.data[place] as u8),
+            blocks,
+        )?;
+        incomplete.0.extend(meaning.is_incomplete.then(|| (size.position(place), meaning.block)));
+        Ok(meaning.block)
     })?;
+    for (pos, block) in incomplete.complete(blocks)? {
+        canvas.put(pos.to_array(), block)?;
+    }
     Ok(canvas)
 }

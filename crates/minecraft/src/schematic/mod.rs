@@ -14,44 +14,55 @@ mod mcedit;
 mod sponge;
 mod structure;
 
-use std::{fs::File, path::Path};
+use std::{collections::BTreeMap, fmt, fs::File, path::Path, sync::Arc};
 
-use cuesta_world::{BlockBox, Chunk, ChunkPos, Registry, World};
+use cuesta_formats::Import;
+use cuesta_world::{
+    BlockBox, BlockId, BlockPos, Column, ColumnPos, Generated, Generator, Model, Registry, World,
+};
 use flate2::bufread::GzDecoder;
 use rustc_hash::FxHashMap;
 use serde::de::IgnoredAny;
 
 use self::canvas::Canvas;
+pub(crate) use self::canvas::Size;
 use crate::{
-    Cause, Census, MinecraftError,
+    Cause, Census, MinecraftError, Resources,
     blocks::Blocks,
     census::Tally,
     error::Limit,
     nbt::{Entries, Nbt, Text},
+    state::State,
 };
 
 const BYTES: Limit = Limit { most: 256 << 20, what: "bytes in a schematic" };
 const VALUES: Limit = Limit { most: 1 << 23, what: "values in a schematic" };
+const MODEL_BLOCKS: Limit = Limit { most: Model::MAX_BLOCKS as u64, what: "blocks in a model" };
+const MODEL_SIDE: Limit = Limit { most: World::MAX_REGION, what: "blocks along a side of a model" };
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
-/// A Sponge, Litematica, MCEdit or structure file, whose declared box starts at (0, 0, 0).
-#[derive(Clone, Debug)]
+/// A Sponge, Litematica, MCEdit or structure file, whose declared box starts at (0, 0, 0). It is a
+/// [`Generator`] of its blocks, and cheap to clone.
+#[derive(Clone)]
 pub struct Schematic {
     bounds: BlockBox,
-    chunks: FxHashMap<ChunkPos, Chunk>,
-    registry: Registry,
+    columns: Arc<BTreeMap<ColumnPos, Column>>,
+    blocks: Arc<Blocks>,
 }
 
 impl Schematic {
-    /// Reads a file, with gzip or without. Blocks that `registry` has keep their look, and the rest are added.
+    /// What such files are called. Their kind is known by what they hold.
+    pub const EXTENSIONS: &[&str] = &["schem", "schematic", "litematic", "nbt"];
+
+    /// Reads a file, with gzip or without.
     ///
     /// # Errors
     /// If it is no schematic, is damaged, is past a limit or cannot be read.
-    pub fn open(path: impl AsRef<Path>, registry: Registry) -> Result<Self, MinecraftError> {
+    pub fn open(path: impl AsRef<Path>, resources: &Resources) -> Result<Self, MinecraftError> {
         let read = || {
             let file = File::open(&path)?;
             BYTES.check(file.metadata()?.len())?;
-            Self::from_bytes(&BYTES.read(file)?, registry)
+            Self::from_bytes(&BYTES.read(file)?, resources)
         };
         read().map_err(|cause| cause.in_file(&path))
     }
@@ -60,13 +71,17 @@ impl Schematic {
     ///
     /// # Errors
     /// If they are no schematic, are damaged or are past a limit.
-    pub fn from_bytes(bytes: &[u8], registry: Registry) -> Result<Self, Cause> {
+    pub fn from_bytes(bytes: &[u8], resources: &Resources) -> Result<Self, Cause> {
         BYTES.check(bytes.len() as u64)?;
         let unpacked = bytes.starts_with(&GZIP_MAGIC).then(|| BYTES.unpack(GzDecoder::new(bytes)));
         let unpacked = unpacked.transpose()?;
-        let blocks = Blocks::new(registry);
+        let blocks = Blocks::new(resources);
         let canvas = read(Nbt::new(unpacked.as_deref().unwrap_or(bytes), VALUES)?, &blocks)?;
-        Ok(Self { bounds: canvas.bounds, chunks: canvas.chunks, registry: blocks.registry() })
+        let mut columns = BTreeMap::new();
+        for (pos, chunk) in canvas.chunks {
+            columns.entry(pos.column()).or_insert(Column::EMPTY).set_chunk(pos.y, chunk);
+        }
+        Ok(Self { bounds: canvas.bounds, columns: Arc::new(columns), blocks: Arc::new(blocks) })
     }
 
     /// The box that the file declares, which may have air at its sides.
@@ -77,15 +92,82 @@ impl Schematic {
     /// Counts its blocks.
     pub fn census(&self) -> Census {
         let mut tally = Tally::default();
-        for (pos, chunk) in &self.chunks {
-            chunk.blocks().for_each(|(local, block)| tally.add(pos.block(local), block));
-        }
-        tally.finish(&self.registry, 0)
+        self.columns.iter().for_each(|(&pos, column)| tally.add(pos, column));
+        tally.finish(&self.blocks, 0)
     }
 
-    /// A finite world of its blocks.
-    pub fn into_world(self) -> World {
-        World::from_chunks(self.registry, self.bounds, self.chunks)
+    /// A finite world of its blocks, all loaded.
+    pub fn to_world(&self) -> World {
+        let chunks = self.columns.iter().flat_map(|(pos, column)| {
+            column.stored().map(move |y| (pos.chunk(y), column.chunk(y).clone()))
+        });
+        World::from_chunks(self.blocks.registry(), self.bounds, chunks)
+    }
+
+    /// Its blocks but for air, where they are in its box, to be stamped or placed in a world. Those that
+    /// `registry` lacks are added to it, each in all four of its turns.
+    ///
+    /// # Errors
+    /// If it has no blocks, or more than a [`Model`] or the registry has room for. The registry is then unchanged.
+    pub fn to_model(&self, registry: &mut Registry) -> Result<Model, Cause> {
+        let Census { blocks, bounds, .. } = self.census();
+        let empty = || Cause::Unsupported("it has only air".into());
+        bounds.ok_or_else(empty)?.size().into_iter().try_for_each(|side| MODEL_SIDE.check(side))?;
+        MODEL_BLOCKS.check(blocks.values().sum())?;
+
+        let own = self.blocks.registry();
+        let used: Vec<BlockId> = blocks.keys().filter_map(|name| own.find(name)).collect();
+        let turned =
+            used.iter().flat_map(|&id| [1, 2, 3].map(|turns| own.turned_name(id, turns))).flatten();
+        let turned =
+            self.blocks.palette(&turned.map(|name| State::parse(&name)).collect::<Vec<_>>())?;
+        let (own, mut theirs) = (self.blocks.registry(), registry.clone());
+        let ids = used.into_iter().chain(turned).map(|id| Ok((id, theirs.copy_block(&own, id)?)));
+        let ids = ids.collect::<Result<FxHashMap<BlockId, BlockId>, Cause>>()?;
+        let model =
+            Model::new(self.all_blocks().filter_map(|(pos, id)| Some((pos, *ids.get(&id)?))));
+        *registry = theirs;
+        model.map_err(|_| empty())
+    }
+
+    fn all_blocks(&self) -> impl Iterator<Item = (BlockPos, BlockId)> {
+        let chunks = self
+            .columns
+            .iter()
+            .flat_map(|(pos, column)| column.stored().map(|y| (pos.chunk(y), column.chunk(y))));
+        chunks
+            .flat_map(|(pos, chunk)| chunk.blocks().map(move |(local, id)| (pos.block(local), id)))
+    }
+}
+
+impl Generator for Schematic {
+    /// Never called by a world, which takes the column and its blocks' names from `try_generate`.
+    fn generate(&self, _: ColumnPos) -> Column {
+        Column::EMPTY
+    }
+
+    fn try_generate(&self, column: ColumnPos) -> Generated {
+        Generated::Named(
+            self.columns.get(&column).cloned().unwrap_or(Column::EMPTY),
+            self.blocks.registry(),
+        )
+    }
+
+    fn bounds(&self) -> Option<BlockBox> {
+        Some(self.bounds)
+    }
+}
+
+/// A source that a saved world keeps a copy of.
+impl From<Schematic> for Import {
+    fn from(schematic: Schematic) -> Self {
+        Self::new(schematic.clone(), schematic.blocks.registry(), schematic.columns.keys().copied())
+    }
+}
+
+impl fmt::Debug for Schematic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Schematic").field("bounds", &self.bounds).finish_non_exhaustive()
     }
 }
 

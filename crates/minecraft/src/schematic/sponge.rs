@@ -9,8 +9,9 @@ use serde::Deserialize;
 use super::canvas::{Canvas, Size, wrong_length};
 use crate::{
     Cause,
-    blocks::{Blocks, State, past_the_palette},
+    blocks::{Blocks, past_the_palette},
     nbt::{Entries, Nbt},
+    state::State,
 };
 
 #[derive(Deserialize)]

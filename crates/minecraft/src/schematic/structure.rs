@@ -5,8 +5,9 @@ use serde::Deserialize;
 use super::canvas::{Canvas, Size};
 use crate::{
     Cause,
-    blocks::{Blocks, State, past_the_palette},
+    blocks::{Blocks, past_the_palette},
     nbt::Nbt,
+    state::State,
 };
 
 #[derive(Deserialize)]

@@ -6,66 +6,67 @@
 //! | 1.13 | The same | `Palette` and `BlockStates`, whose indices span words |
 //! | 1.16 | The same | The same, with each word padded |
 //! | 1.18 | `sections` | `block_states.palette` and `block_states.data` |
+//!
+//! Its biomes were numbers in `Level.Biomes`: one for each x and z, and from 1.15 one for each cell of 4³ blocks.
+//! From 1.18 each section has a palette of their names.
 
-use cuesta_world::{BlockId, BlockPos};
-use fastnbt::{ByteArray, LongArray};
+use cuesta_world::BlockPos;
+use fastnbt::{ByteArray, LongArray, Value};
 use serde::Deserialize;
 
+use super::{
+    biomes::{Biome, ChunkBiomes},
+    section::{Ids, Section},
+};
 use crate::{
     Cause, bits,
-    blocks::{Blocks, State, numeric::NumericIds, past_the_palette},
+    blocks::Blocks,
     error::Limit,
-    nbt::Nbt,
+    nbt::{Nbt, Text},
+    numeric::Incomplete,
+    state::Spelling,
 };
 
 const VALUES: Limit = Limit { most: 1 << 21, what: "values in a chunk" };
 const SECTIONS: Limit = Limit { most: 512, what: "sections in a chunk" };
 /// The first `DataVersion` whose words are padded.
 const FIRST_PADDED: i32 = 2529;
-const VOLUME: usize = 16 * 16 * 16;
 
-/// A cube of blocks that is not all air.
-pub(super) struct Section {
-    /// In sections, from −128 to 127.
-    pub(super) y: i8,
-    /// Block ids, with x running fastest, then z, then y.
-    pub(super) ids: Vec<u16>,
-}
-
-impl Section {
-    pub(super) fn blocks(&self, [x, z]: [i32; 2]) -> impl Iterator<Item = (BlockPos, BlockId)> {
-        let origin = [x, self.y.into(), z].map(|it| 16 * it);
-        (0..).zip(&self.ids).map(move |(place, &id)| {
-            let pos =
-                [origin[0] + place % 16, origin[1] + place / 256, origin[2] + place / 16 % 16];
-            (pos.into(), BlockId(id))
-        })
-    }
+/// What is kept of a chunk.
+pub(super) struct Contents {
+    pub(super) sections: Vec<Section>,
+    pub(super) incomplete: Incomplete,
+    pub(super) biomes: ChunkBiomes,
 }
 
 #[derive(Deserialize)]
-pub(super) struct ChunkNbt {
+pub(super) struct ChunkNbt<'a> {
     #[serde(rename = "DataVersion")]
     data_version: Option<i32>,
-    #[serde(rename = "Level")]
-    level: Option<Box<ChunkNbt>>,
+    #[serde(borrow, rename = "Level")]
+    level: Option<Box<ChunkNbt<'a>>>,
     #[serde(rename = "xPos")]
     x: Option<i32>,
     #[serde(rename = "zPos")]
     z: Option<i32>,
     #[serde(alias = "Status")]
     status: Option<String>,
-    #[serde(default, alias = "Sections")]
-    sections: Vec<SectionNbt>,
+    #[serde(borrow, default, alias = "Sections")]
+    sections: Vec<SectionNbt<'a>>,
+    #[serde(rename = "Biomes")]
+    biomes: Option<Value>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct SectionNbt {
+struct SectionNbt<'a> {
     y: i32,
-    #[serde(rename = "block_states")]
-    paletted: Option<Paletted>,
-    palette: Option<Vec<State>>,
+    #[serde(borrow, rename = "block_states")]
+    paletted: Option<Paletted<Spelling<'a>>>,
+    #[serde(borrow, rename = "biomes")]
+    biomes: Option<Paletted<Text<'a>>>,
+    #[serde(borrow)]
+    palette: Option<Vec<Spelling<'a>>>,
     block_states: Option<LongArray>,
     blocks: Option<ByteArray>,
     add: Option<ByteArray>,
@@ -73,13 +74,13 @@ struct SectionNbt {
 }
 
 #[derive(Deserialize)]
-struct Paletted {
-    palette: Vec<State>,
+struct Paletted<T> {
+    palette: Vec<T>,
     data: Option<LongArray>,
 }
 
-impl ChunkNbt {
-    pub(super) fn parse(bytes: &[u8]) -> Result<Self, Cause> {
+impl<'a> ChunkNbt<'a> {
+    pub(super) fn parse(bytes: &'a [u8]) -> Result<Self, Cause> {
         let mut root: Self = Nbt::new(bytes, VALUES)?.parse()?;
         let chunk = match root.level.take() {
             Some(level) => Self { data_version: root.data_version, ..*level },
@@ -105,79 +106,76 @@ impl ChunkNbt {
         matches!(status, None | Some("full" | "fullchunk" | "postprocessed"))
     }
 
-    pub(super) fn sections(&self, blocks: &Blocks) -> Result<Vec<Section>, Cause> {
+    /// `[x, z]` is where its region has it.
+    pub(super) fn contents(
+        &self,
+        [x, z]: [i32; 2],
+        ids: &mut Ids,
+        blocks: &Blocks,
+    ) -> Result<Contents, Cause> {
         let is_padded = self.data_version.is_none_or(|version| version >= FIRST_PADDED);
-        let mut numeric = NumericIds::new(blocks, Default::default());
-        let mut sections = Vec::new();
+        let (mut sections, mut incomplete) = (Vec::new(), Incomplete::default());
         for section in &self.sections {
+            let y = i8::try_from(section.y);
+            let origin = BlockPos::new(16 * x, 16 * i32::from(y.unwrap_or(0)), 16 * z);
             let ids = match (&section.paletted, &section.palette, &section.blocks) {
                 (Some(Paletted { palette, data }), ..) => {
-                    from_palette(&blocks.palette(palette)?, data.as_deref(), true)?
+                    ids.of_palette(palette, data.as_deref(), true, blocks)?
                 }
-                (_, Some(palette), _) => from_palette(
-                    &blocks.palette(palette)?,
-                    section.block_states.as_deref(),
-                    is_padded,
-                )?,
-                (.., Some(low_bytes)) => Some(section.numeric_ids(low_bytes, &mut numeric)?),
+                (_, Some(palette), _) => {
+                    ids.of_palette(palette, section.block_states.as_deref(), is_padded, blocks)?
+                }
+                (.., Some(low_bytes)) => {
+                    let halves = [section.add.as_deref(), section.data.as_deref()];
+                    Some(ids.of_numbers(low_bytes, halves, origin, &mut incomplete, blocks)?)
+                }
                 // It holds only light.
                 _ => None,
             };
             if let Some(ids) = ids {
-                let y = i8::try_from(section.y)
-                    .map_err(|_| Cause::damaged("a section is over 2,048 blocks from y = 0"))?;
-                sections.push(Section { y, ids });
+                y.map_err(|_| Cause::damaged("a section is over 2,048 blocks from y = 0"))?;
+                sections.push(Section { origin, ids });
             }
         }
-        Ok(sections)
+        let top = sections.iter().map(|section| section.origin.y / 16).max().unwrap_or(0);
+        Ok(Contents { biomes: self.biomes_over(top), sections, incomplete })
     }
-}
 
-fn wrong_length() -> Cause {
-    Cause::damaged("a section does not have 4,096 blocks")
-}
-
-/// `None` if it is all air.
-fn from_palette(
-    palette: &[BlockId],
-    words: Option<&[i64]>,
-    is_padded: bool,
-) -> Result<Option<Vec<u16>>, Cause> {
-    match palette {
-        [BlockId::AIR] => return Ok(None),
-        [] if words.is_none_or(<[i64]>::is_empty) => return Ok(None),
-        [only] => return Ok(Some(vec![only.0; VOLUME])),
-        _ => {}
-    }
-    let words = words.ok_or_else(wrong_length)?;
-    let bits = bits::for_palette(palette.len()).max(4);
-    let length = if is_padded { VOLUME.div_ceil(64 / bits) } else { VOLUME * bits / 64 };
-    if words.len() != length || bits > 16 {
-        return Err(wrong_length());
-    }
-    let mut ids = vec![0; VOLUME];
-    // Indices whose width divides 64 lie the same either way.
-    if is_padded || 64 % bits == 0 {
-        bits::unpack_padded(words.iter().copied(), bits, &mut ids);
-    } else {
-        (0..).zip(&mut ids).for_each(|(place, id)| *id = bits::spanning(words, bits, place) as u16);
-    }
-    for id in &mut ids {
-        *id = palette.get(usize::from(*id)).ok_or_else(past_the_palette)?.0;
-    }
-    Ok(Some(ids))
-}
-
-impl SectionNbt {
-    fn numeric_ids(&self, low_bytes: &[i8], numeric: &mut NumericIds) -> Result<Vec<u16>, Cause> {
-        let halves = [self.add.as_deref(), self.data.as_deref()];
-        if low_bytes.len() != VOLUME || halves.iter().flatten().any(|it| it.len() != VOLUME / 2) {
-            return Err(wrong_length());
-        }
-        let id_at = |(place, &low): (usize, &i8)| {
-            let [high, data] = halves.map(|half| half.map_or(0, |half| bits::nibble(half, place)));
-            Ok(numeric.block(u16::from_be_bytes([high, low as u8]), data)?.0)
+    /// At the top of a section. Where the game would have to make them again, they are plains.
+    fn biomes_over(&self, y: i32) -> ChunkBiomes {
+        let named =
+            self.sections.iter().find(|section| section.y == y).and_then(|it| it.biomes.as_ref());
+        let biome = |cell: usize| match (named, &self.biomes) {
+            (Some(named), _) => named.biome(3 * 16 + cell),
+            (_, Some(Value::ByteArray(ids))) => {
+                Some(Biome::numbered((*ids.get(place_of(cell))? as u8).into()))
+            }
+            (_, Some(Value::IntArray(ids))) if ids.len() == 256 => {
+                Some(Biome::numbered(ids[place_of(cell)]))
+            }
+            (_, Some(Value::IntArray(ids))) => {
+                let layers = ids.as_chunks::<16>().0;
+                Some(Biome::numbered(
+                    layers.get(4 * y.max(0) as usize + 3).or(layers.last())?[cell],
+                ))
+            }
+            _ => None,
         };
-        low_bytes.iter().enumerate().map(id_at).collect()
+        std::array::from_fn(|cell| biome(cell).unwrap_or_else(Biome::plains))
+    }
+}
+
+/// Of the middle of a cell, among a chunk's 16×16 places.
+fn place_of(cell: usize) -> usize {
+    16 * (cell / 4 * 4 + 2) + cell % 4 * 4 + 2
+}
+
+impl Paletted<Text<'_>> {
+    fn biome(&self, cell: usize) -> Option<Biome> {
+        let index = match bits::for_palette(self.palette.len()) {
+            0 => 0,
+            bits => bits::padded(self.data.as_deref()?, bits, cell)?,
+        };
+        Some(Biome::named(&self.palette.get(index)?.0))
     }
 }

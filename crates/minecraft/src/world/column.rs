@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use cuesta_world::{AxisOrder, BlockId, Chunk, Column, ColumnPos};
 
-use super::chunk::Section;
+use super::{chunk::Contents, section::Section};
+use crate::{Cause, blocks::Blocks, numeric::Incomplete};
 
 /// The x and z of Minecraft's chunks in a column.
 pub(super) fn chunks_in(column: ColumnPos) -> impl Iterator<Item = [i32; 2]> {
@@ -13,8 +14,9 @@ pub(super) fn chunks_in(column: ColumnPos) -> impl Iterator<Item = [i32; 2]> {
 
 #[derive(Default)]
 pub(super) struct ColumnBuilder {
-    /// By the y of Cuesta's chunk: its sections, and the place in it of each one's first block.
-    chunks: BTreeMap<i32, Vec<(usize, Section)>>,
+    /// By the y of Cuesta's chunk.
+    chunks: BTreeMap<i32, Vec<Section>>,
+    incomplete: Incomplete,
 }
 
 /// Where a block is in an array of one of Cuesta's chunks.
@@ -23,26 +25,32 @@ fn place([x, y, z]: [usize; 3]) -> usize {
 }
 
 impl ColumnBuilder {
-    pub(super) fn add(&mut self, [x, z]: [i32; 2], section: Section) {
-        let y = i32::from(section.y);
-        let first = place([x, y, z].map(|it| 16 * (it & 3) as usize));
-        self.chunks.entry(y >> 2).or_default().push((first, section));
+    pub(super) fn add(&mut self, contents: Contents) {
+        for section in contents.sections {
+            self.chunks.entry(section.origin.chunk().y).or_default().push(section);
+        }
+        self.incomplete.0.extend(contents.incomplete.0);
     }
 
-    pub(super) fn finish(self) -> Column {
+    /// `ids` is room to work in.
+    pub(super) fn finish(self, ids: &mut Vec<u16>, blocks: &Blocks) -> Result<Column, Cause> {
+        let completed = self.incomplete.complete(blocks)?;
         let mut column = Column::EMPTY;
-        let mut ids = Vec::new();
         for (y, sections) in self.chunks {
             ids.clear();
             ids.resize(Chunk::VOLUME as usize, BlockId::AIR.0);
-            for (first, section) in sections {
+            for section in sections {
+                let first = place(section.origin.to_array().map(|it| (it & 63) as usize));
                 for (row, blocks) in section.ids.as_chunks::<16>().0.iter().enumerate() {
                     ids[first + place([0, row / 16, row % 16])..][..16].copy_from_slice(blocks);
                 }
             }
-            let chunk = Chunk::from_slice(&ids, AxisOrder::Xzy).expect("it has a chunk's length");
+            for (pos, block) in completed.iter().filter(|(pos, _)| pos.chunk().y == y) {
+                ids[place(pos.to_array().map(|it| (it & 63) as usize))] = block.0;
+            }
+            let chunk = Chunk::from_slice(ids, AxisOrder::Xzy).expect("it has a chunk's length");
             column.set_chunk(y, chunk);
         }
-        column
+        Ok(column)
     }
 }

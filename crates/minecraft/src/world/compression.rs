@@ -1,19 +1,62 @@
 //! The four ways in which a region stores a chunk.
 
-use flate2::bufread::{GzDecoder, ZlibDecoder};
+use flate2::{Decompress, FlushDecompress, Status, bufread::GzDecoder};
 use twox_hash::XxHash32;
 
 use crate::{Cause, error::Limit};
 
 pub(super) const CHUNK_BYTES: Limit = Limit { most: 32 << 20, what: "bytes in a chunk" };
 
-pub(super) fn unpack(method: u8, bytes: Vec<u8>) -> Result<Vec<u8>, Cause> {
-    match method {
-        1 => CHUNK_BYTES.unpack(GzDecoder::new(&*bytes)),
-        2 => CHUNK_BYTES.unpack(ZlibDecoder::new(&*bytes)),
-        3 => Ok(bytes),
-        4 => unpack_lz4(&bytes),
-        _ => Err(Cause::Unsupported(format!("it has the unknown compression {method}"))),
+/// It keeps its memory from one chunk to the next.
+pub(super) struct Unpacker {
+    zlib: Decompress,
+    /// The last chunk's NBT is at its start.
+    bytes: Vec<u8>,
+}
+
+impl Default for Unpacker {
+    fn default() -> Self {
+        Self { zlib: Decompress::new(true), bytes: Vec::new() }
+    }
+}
+
+impl Unpacker {
+    pub(super) fn unpack(&mut self, method: u8, packed: Vec<u8>) -> Result<&[u8], Cause> {
+        self.bytes = match method {
+            1 => CHUNK_BYTES.unpack(GzDecoder::new(&*packed))?,
+            2 => return self.unpack_zlib(&packed),
+            3 => packed,
+            4 => unpack_lz4(&packed)?,
+            _ => {
+                return Err(Cause::Unsupported(format!("it has the unknown compression {method}")));
+            }
+        };
+        Ok(&self.bytes)
+    }
+
+    /// Nearly every chunk is of this kind. It is fastest in one call, into room that is large enough.
+    fn unpack_zlib(&mut self, packed: &[u8]) -> Result<&[u8], Cause> {
+        self.zlib.reset(true);
+        loop {
+            let (read, written) = (self.zlib.total_in() as usize, self.zlib.total_out() as usize);
+            if written == self.bytes.len() {
+                self.bytes.resize((2 * written).clamp(1 << 17, CHUNK_BYTES.most as usize + 1), 0);
+            }
+            let status = self.zlib.decompress(
+                &packed[read..],
+                &mut self.bytes[written..],
+                FlushDecompress::None,
+            );
+            let written = self.zlib.total_out() as usize;
+            CHUNK_BYTES.check(written as u64)?;
+            match status.map_err(Cause::damaged)? {
+                Status::StreamEnd => return Ok(&self.bytes[..written]),
+                _ if written < self.bytes.len() => {
+                    return Err(Cause::damaged("its zlib stream is cut short"));
+                }
+                _ => {}
+            }
+        }
     }
 }
 

@@ -5,10 +5,10 @@ use std::{collections::BTreeMap, fs, path::Path};
 use super::{
     Dimension,
     chunk::ChunkNbt,
-    files::Files,
+    compression::Unpacker,
     region::{Header, Region, position_in_name},
 };
-use crate::{Cause, error::Limit};
+use crate::{Cause, error::Limit, files::Files};
 
 const REGIONS: Limit = Limit { most: 1 << 16, what: "regions" };
 /// The game's world ends at 30 million.
@@ -17,12 +17,19 @@ const REACH: Limit = Limit { most: 1 << 26, what: "blocks between a region and t
 /// Each region's file, by its x and z.
 pub(super) type RegionNames = BTreeMap<[i32; 2], String>;
 
-pub(super) fn regions(path: &Path, dimension: &Dimension) -> Result<(Files, RegionNames), Cause> {
+pub(super) struct Found {
+    pub(super) files: Files,
+    pub(super) regions: RegionNames,
+    /// The name that its `level.dat` would have. One region has none.
+    pub(super) level: Option<String>,
+}
+
+pub(super) fn regions(path: &Path, dimension: &Dimension) -> Result<Found, Cause> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let beside = || Files::folder(path.parent().unwrap_or(Path::new("")));
     let is_folder = fs::metadata(path)?.is_dir();
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let (files, regions) = match extension.to_str() {
+    let found = match extension.to_str() {
         _ if is_folder => in_world(Files::folder(path), dimension)?,
         Some("dat" | "dat_old") => in_world(beside(), dimension)?,
         Some("zip" | "mcworld") => in_world(Files::zip(path)?, dimension)?,
@@ -30,7 +37,11 @@ pub(super) fn regions(path: &Path, dimension: &Dimension) -> Result<(Files, Regi
             let files = beside();
             let position =
                 position_in_name(&name).map_or_else(|| position_inside(&files, &name), Ok)?;
-            (files, RegionNames::from([(position, name.into_owned())]))
+            Found {
+                files,
+                regions: RegionNames::from([(position, name.into_owned())]),
+                level: None,
+            }
         }
         Some("mcr") => return Err(too_old()),
         _ => {
@@ -39,9 +50,13 @@ pub(super) fn regions(path: &Path, dimension: &Dimension) -> Result<(Files, Regi
             return Err(Cause::Unsupported(hint.into()));
         }
     };
-    REGIONS.check(regions.len() as u64)?;
-    regions.keys().flatten().try_for_each(|it| REACH.check(512 * u64::from(it.unsigned_abs())))?;
-    Ok((files, regions))
+    REGIONS.check(found.regions.len() as u64)?;
+    found
+        .regions
+        .keys()
+        .flatten()
+        .try_for_each(|it| REACH.check(512 * u64::from(it.unsigned_abs())))?;
+    Ok(found)
 }
 
 fn too_old() -> Cause {
@@ -50,7 +65,7 @@ fn too_old() -> Cause {
     )
 }
 
-fn in_world(files: Files, dimension: &Dimension) -> Result<(Files, RegionNames), Cause> {
+fn in_world(files: Files, dimension: &Dimension) -> Result<Found, Cause> {
     let world = world_in_zip(&files.zipped_names())?;
     for folder in dimension.folders() {
         let names = files.list(&format!("{world}{folder}"))?;
@@ -58,7 +73,7 @@ fn in_world(files: Files, dimension: &Dimension) -> Result<(Files, RegionNames),
             |name: &String| Some((position_in_name(name)?, format!("{world}{folder}{name}")));
         let regions: RegionNames = names.iter().filter_map(region).collect();
         if !regions.is_empty() {
-            return Ok((files, regions));
+            return Ok(Found { files, regions, level: Some(format!("{world}level.dat")) });
         }
         if names.iter().any(|name| name.ends_with(".mcr")) {
             return Err(too_old());
@@ -67,6 +82,10 @@ fn in_world(files: Files, dimension: &Dimension) -> Result<(Files, RegionNames),
     // That edition keeps its chunks in a LevelDB database.
     if files.list(&format!("{world}db/"))?.iter().any(|name| name == "CURRENT") {
         return Err(Cause::Bedrock);
+    }
+    let has = |folder: &str| files.list(&format!("{world}{folder}"));
+    if has("region/")?.is_empty() && !has("")?.iter().any(|name| name == "level.dat") {
+        return Err(Cause::NoWorld);
     }
     Err(Cause::Unsupported(format!("it has no regions of the dimension {dimension}")))
 }
@@ -96,10 +115,12 @@ fn world_in_zip(names: &[String]) -> Result<String, Cause> {
 /// Where a region belongs whose file has been renamed: its chunks know.
 fn position_inside(files: &Files, name: &str) -> Result<[i32; 2], Cause> {
     let mut region = Region::open(files, name)?;
+    let mut unpacker = Unpacker::default();
     let mut first_fault = None;
     for chunk in Header::read(files, name)?.chunks([0, 0]) {
-        let parsed =
-            region.chunk(chunk).and_then(|bytes| bytes.as_deref().map(ChunkNbt::parse).transpose());
+        let parsed = region
+            .chunk(chunk, &mut unpacker)
+            .and_then(|bytes| bytes.map(ChunkNbt::parse).transpose());
         match parsed.map(|chunk| chunk?.position()) {
             Ok(Some(position)) => return Ok(position.map(|it| it >> 5)),
             Ok(None) => {}

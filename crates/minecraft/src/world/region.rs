@@ -2,11 +2,11 @@
 
 use std::io::{self, Read, SeekFrom};
 
-use super::{
-    compression::{self, CHUNK_BYTES},
+use super::compression::{CHUNK_BYTES, Unpacker};
+use crate::{
+    Cause,
     files::{Files, ReadAndSeek, is_absent},
 };
-use crate::Cause;
 
 const SECTOR: u64 = 4096;
 /// Set in a chunk's method if it is too large for the region, and is in a file of its own.
@@ -58,13 +58,19 @@ pub(super) struct Region<'a> {
 impl<'a> Region<'a> {
     pub(super) fn open(files: &'a Files, name: &'a str) -> Result<Self, Cause> {
         let mut file = files.open(name)?;
-        let header = Header::parse(&CHUNK_BYTES.read(file.by_ref().take(SECTOR))?)?;
+        let mut start = Vec::with_capacity(SECTOR as usize);
+        file.by_ref().take(SECTOR).read_to_end(&mut start)?;
+        let header = Header::parse(&start)?;
         let folder = &name[..name.rfind('/').map_or(0, |slash| slash + 1)];
         Ok(Self { files, folder, file, header })
     }
 
     /// A chunk's NBT, if the region has that chunk.
-    pub(super) fn chunk(&mut self, chunk: [i32; 2]) -> Result<Option<Vec<u8>>, Cause> {
+    pub(super) fn chunk<'b>(
+        &mut self,
+        chunk: [i32; 2],
+        unpacker: &'b mut Unpacker,
+    ) -> Result<Option<&'b [u8]>, Cause> {
         let Some(sector) = self.header.sector(chunk) else { return Ok(None) };
         self.file.seek(SeekFrom::Start(sector * SECTOR))?;
         let mut start = [0; 5];
@@ -81,7 +87,7 @@ impl<'a> Region<'a> {
         } else {
             self.read_outside(chunk)?
         };
-        compression::unpack(method & !IS_OUTSIDE, bytes).map(Some)
+        unpacker.unpack(method & !IS_OUTSIDE, bytes).map(Some)
     }
 
     fn read(&mut self, bytes: &mut [u8]) -> Result<(), Cause> {

@@ -1,7 +1,6 @@
 //! Files that are damaged, too large or something else.
 
-use cuesta_minecraft::{Cause, Schematic};
-use cuesta_world::Registry;
+use cuesta_minecraft::{Cause, Resources, Schematic};
 use fastnbt::nbt;
 use tempfile::tempdir;
 
@@ -125,7 +124,7 @@ fn a_schematic_that_is_damaged_or_past_a_limit_is_refused() {
         (many_values, "limit of 8388608 values"),
     ] {
         write::file(folder.path(), "a.schem", &bytes);
-        let message = Schematic::open(folder.path().join("a.schem"), Registry::new())
+        let message = Schematic::open(folder.path().join("a.schem"), &Resources::built_in())
             .unwrap_err()
             .to_string();
         assert!(message.contains("a.schem: ") && message.contains(words), "{words}: {message}");
@@ -152,7 +151,8 @@ fn no_mutated_schematic_panics_or_has_blocks_outside_its_box() {
     ];
     let mut opened = 0;
     for bytes in schematics::sponges().iter().chain(&others).cycle().take(6000) {
-        let Ok(schematic) = Schematic::from_bytes(&mutated(bytes, &mut random), Registry::new())
+        let Ok(schematic) =
+            Schematic::from_bytes(&mutated(bytes, &mut random), &Resources::built_in())
         else {
             continue;
         };

@@ -1,7 +1,7 @@
 //! The built-in look. Shapes are checked by casting rays at them.
 
-use cuesta_minecraft::Schematic;
-use cuesta_world::{BlockId, BlockKind, Registry, World, glam::DVec3};
+use cuesta_minecraft::{Resources, Schematic};
+use cuesta_world::{BlockId, BlockKind, World, glam::DVec3};
 use fastnbt::{Value, nbt};
 
 use crate::write;
@@ -12,7 +12,7 @@ fn row(names: &[&str], step: i32) -> Schematic {
         (0..names.len() as i32).map(|it| nbt!({ "pos": [step * it, 0, 0], "state": it })).collect();
     let file =
         nbt!({ "size": [step * names.len() as i32, 1, 1], "palette": names, "blocks": blocks });
-    Schematic::from_bytes(&write::bytes(&file), Registry::new()).unwrap()
+    Schematic::from_bytes(&write::bytes(&file), &Resources::built_in()).unwrap()
 }
 
 /// In sixteenths, as a ray from above finds it.
@@ -39,7 +39,7 @@ fn every_vanilla_block_has_a_look_in_its_default_state_and_a_mods_block_is_unkno
     let schematic = row(&names, 2);
     assert_eq!(schematic.census().unknown, ["minecraft:no_such_block", "mod:stone"]);
 
-    let world = schematic.into_world();
+    let world = schematic.to_world();
     let registry = world.registry();
     let block =
         |name: &str| registry.get(registry.find(&format!("minecraft:{name}")).unwrap()).unwrap();
@@ -66,7 +66,7 @@ fn stairs_rise_towards_their_facing_and_turn_their_corners() {
         ("[facing=east,shape=inner_right]", [8, 16, 16, 16]),
         ("[half=top]", [16; 4]),
     ] {
-        let world = row(&[&format!("oak_stairs{state}")], 1).into_world();
+        let world = row(&[&format!("oak_stairs{state}")], 1).to_world();
         let heights = [[4.0, 4.0], [12.0, 4.0], [4.0, 12.0], [12.0, 12.0]]
             .map(|at| height(&world, at).unwrap());
         assert_eq!(heights, expected, "{state}");
@@ -87,8 +87,8 @@ fn thin_blocks_are_where_their_states_put_them() {
         ("stone_button[face=floor]", [8.0, 8.0], Some(2)),
         ("snow[layers=3]", [8.0, 8.0], Some(6)),
     ] {
-        assert_eq!(height(&row(&[name], 1).into_world(), at), expected, "{name} at {at:?}");
+        assert_eq!(height(&row(&[name], 1).to_world(), at), expected, "{name} at {at:?}");
     }
     // With no side set, as from numeric ids, fences find each other.
-    assert_eq!(height(&row(&["oak_fence", "birch_fence"], 1).into_world(), [15.0, 8.0]), Some(15));
+    assert_eq!(height(&row(&["oak_fence", "birch_fence"], 1).to_world(), [15.0, 8.0]), Some(15));
 }

@@ -1,7 +1,10 @@
 //! Worlds and schematics that the tests write, and real ones.
 
+mod biomes;
 mod damage;
+mod export;
 mod looks;
+mod packs;
 mod samples;
 mod schematics;
 mod worlds;
@@ -9,18 +12,18 @@ mod write;
 
 use std::{collections::BTreeMap, path::Path};
 
-use cuesta_minecraft::{Dimension, MinecraftError, MinecraftWorld, Schematic};
+use cuesta_minecraft::{Dimension, MinecraftError, MinecraftWorld, Resources, Schematic};
 use cuesta_world::{BlockId, Registry, World};
 
 /// The name of every block that is not air, by position.
 type Named = BTreeMap<[i32; 3], String>;
 
 fn open(path: impl AsRef<Path>) -> Result<MinecraftWorld, MinecraftError> {
-    MinecraftWorld::open(path, &Dimension::OVERWORLD, Registry::new())
+    MinecraftWorld::open(path, &Dimension::OVERWORLD, &Resources::built_in())
 }
 
 fn schematic(bytes: &[u8]) -> World {
-    Schematic::from_bytes(bytes, Registry::new()).unwrap().into_world()
+    Schematic::from_bytes(bytes, &Resources::built_in()).unwrap().to_world()
 }
 
 fn streamed(save: MinecraftWorld) -> World {

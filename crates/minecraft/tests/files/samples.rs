@@ -2,8 +2,8 @@
 
 use std::{collections::HashMap, env, fs, path::Path};
 
-use cuesta_minecraft::{Census, Schematic};
-use cuesta_world::{BlockBox, Registry, World};
+use cuesta_minecraft::{Census, Resources, Schematic};
+use cuesta_world::{BlockBox, Face, Registry, World};
 
 use crate::{name_at, open, streamed};
 
@@ -14,8 +14,8 @@ fn position(text: &str) -> [i32; 3] {
 
 fn read(path: &Path, is_world: bool) -> (Census, World) {
     if !is_world {
-        let schematic = Schematic::open(path, Registry::new()).unwrap();
-        return (schematic.census(), schematic.into_world());
+        let schematic = Schematic::open(path, &Resources::built_in()).unwrap();
+        return (schematic.census(), schematic.to_world());
     }
     let save = open(path).unwrap();
     let census = save.census().unwrap();
@@ -66,4 +66,31 @@ fn every_minecraft_file_gives_its_expected_values() {
             );
         }
     }
+}
+
+#[test]
+#[ignore = "needs CUESTA_SAMPLES"]
+fn a_real_pack_gives_most_blocks_their_look_and_those_looks_survive_being_stored() {
+    let folder = Path::new(&env::var_os("CUESTA_SAMPLES").unwrap()).join("minecraft");
+    let pack = Resources::open([folder.join("PixelPerfectionCE.zip")]).unwrap();
+    let [plain, packed] = [Resources::built_in(), pack].map(|resources| {
+        Schematic::open(folder.join("schem/interieur-exterieur.schem"), &resources)
+            .unwrap()
+            .to_world()
+    });
+    let (plain, packed) = (plain.registry(), packed.registry());
+    let stored = Registry::from_bytes(&packed.to_bytes()).unwrap();
+    let look = |registry: &Registry, name: &str| {
+        let id = registry.find(name).unwrap();
+        let corners: Vec<_> = registry
+            .model_faces(id)
+            .iter()
+            .map(|face| (face.corners, face.uv, face.layer))
+            .collect();
+        (registry.kind(id), Face::ALL.map(|face| registry.mean_color(id, face)), corners)
+    };
+    let names = || plain.blocks().iter().map(|block| block.name());
+    names().for_each(|name| assert_eq!(look(packed, name), look(&stored, name), "{name}"));
+    let changed = names().filter(|name| look(plain, name) != look(packed, name)).count();
+    assert!(4 * changed > 3 * names().count(), "{changed}");
 }

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use cuesta_minecraft::{Dimension, MinecraftWorld};
-use cuesta_world::{Block, BlockKind, ColumnPos, Generator, Registry};
+use cuesta_minecraft::{Dimension, MinecraftWorld, Resources};
+use cuesta_world::{Block, BlockKind, ColumnPos, Generator, Registry, World};
 use fastnbt::{Value, nbt};
 use tempfile::tempdir;
 
@@ -171,7 +171,8 @@ fn each_dimension_is_found_and_no_name_leaves_the_world() {
         write::file(folder.path(), &format!("{place}/region/r.0.0.mca"), &region);
     }
     for (index, (name, _)) in dimensions.iter().enumerate() {
-        let save = MinecraftWorld::open(folder.path(), &name.parse().unwrap(), Registry::new());
+        let save =
+            MinecraftWorld::open(folder.path(), &name.parse().unwrap(), &Resources::built_in());
         assert_eq!(name_at(&mut streamed(save.unwrap()), [0; 3]), format!("a:{index}"));
     }
     for name in ["moon", "a:../b", "..:b", "a:/b", "a:b\\c", "a:b:c", ":"] {
@@ -188,8 +189,7 @@ fn a_block_that_the_registry_has_keeps_its_look_and_others_get_a_steady_colour()
     write::file(folder.path(), "r.0.0.mca", &region(&chunks));
     let mut registry = Registry::new();
     registry.add(Block::colored(names[0], BlockKind::Translucent, [9, 9, 9, 99])).unwrap();
-    let mut world =
-        streamed(MinecraftWorld::open(folder.path(), &Dimension::OVERWORLD, registry).unwrap());
+    let mut world = World::generated(registry, open(folder.path()).unwrap());
     world.try_load(ColumnPos::new(0, 0)).unwrap();
     let [glass, pipe_x, pipe_y, tank] = names.map(|name| {
         let id = world.registry().find(name).unwrap();
@@ -216,4 +216,62 @@ fn a_stamp_changes_with_its_region_alone_and_a_failed_read_is_not_air() {
     assert!(world.try_load(ColumnPos::new(0, 0)).is_err() && world.get([0; 3]).is_none());
     write::file(folder.path(), "r.0.0.mca", &changed);
     assert_eq!(name_at(&mut world, [0; 3]), "minecraft:a_much_longer_name");
+}
+
+#[test]
+fn the_spawn_is_read_in_either_form_and_only_for_its_own_dimension() {
+    let pos = || fastnbt::IntArray::new(vec![1, 2, 3]);
+    for (data, expected) in [
+        (nbt!({ "SpawnX": -5, "SpawnY": 70, "SpawnZ": 9 }), Some([-5, 70, 9])),
+        (nbt!({ "spawn": { "pos": pos(), "dimension": "minecraft:overworld" } }), Some([1, 2, 3])),
+        (nbt!({ "spawn": { "pos": pos(), "dimension": "minecraft:the_end" } }), None),
+        (nbt!("damaged"), None),
+    ] {
+        let folder = tempdir().unwrap();
+        write::file(folder.path(), "region/r.0.0.mca", &one_block_region([0, 0], "stone"));
+        write::file(
+            folder.path(),
+            "level.dat",
+            &write::gzip(&write::bytes(&nbt!({ "Data": data }))),
+        );
+        assert_eq!(open(folder.path()).unwrap().spawn(), expected.map(Into::into));
+    }
+}
+
+#[test]
+fn numeric_stairs_doors_and_tall_plants_get_the_rest_of_their_states_from_their_neighbours() {
+    // The data values of stairs are 0 for east, 2 for south and 3 for north.
+    let cases = [
+        ([1, 0, 1], 53, 0, "shape=outer_left"),
+        ([2, 0, 1], 53, 3, "shape=straight"),
+        ([5, 0, 1], 53, 0, "shape=inner_right"),
+        ([4, 0, 1], 53, 2, "shape=straight"),
+        // A straight row is not broken, and stairs of the other half make no corner.
+        ([1, 0, 5], 53, 0, "shape=straight"),
+        ([1, 0, 6], 53, 0, "shape=straight"),
+        ([2, 0, 5], 53, 3, "shape=straight"),
+        ([5, 0, 5], 53, 0, "shape=straight"),
+        ([6, 0, 5], 53, 7, "shape=straight"),
+        ([9, 0, 9], 64, 5, "facing=south,half=lower,hinge=left,open=true"),
+        ([9, 1, 9], 64, 8, "facing=south,half=upper,hinge=left,open=true"),
+        ([12, 0, 9], 175, 4, "rose_bush[half=lower]"),
+        ([12, 1, 9], 175, 10, "rose_bush[half=upper]"),
+    ];
+    let (mut ids, mut data) = ([0; 4096], [0; 4096]);
+    for ([x, y, z], id, value, _) in cases {
+        let place = (x + 16 * z + 256 * y) as usize;
+        (ids[place], data[place]) = (id, value);
+    }
+    let halves: Vec<u8> = data.chunks(2).map(|pair| pair[0] | pair[1] << 4).collect();
+    let section = nbt!({ "Y": 0_i8, "Blocks": byte_array(&ids), "Data": byte_array(&halves) });
+    let chunk = nbt!({ "Level": { "xPos": 0, "zPos": 0, "Sections": [section] } });
+    let file = nbt!({ "Width": 16_i16, "Height": 16_i16, "Length": 16_i16, "Blocks": byte_array(&ids), "Data": byte_array(&data) });
+    for found in [
+        blocks_of_chunk([0, 0], write::bytes(&chunk)),
+        named(crate::schematic(&write::bytes(&file))),
+    ] {
+        for (pos, .., expected) in cases {
+            assert!(found[&pos].contains(expected), "{pos:?}: {}", found[&pos]);
+        }
+    }
 }

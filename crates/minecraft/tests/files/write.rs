@@ -130,3 +130,10 @@ pub(crate) fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
     }
     zip.finish().unwrap().into_inner()
 }
+
+pub(crate) fn png(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    let picture = image::RgbaImage::from_fn(width, height, |x, y| pixel(x, y).into());
+    picture.write_to(&mut file, image::ImageFormat::Png).unwrap();
+    file.into_inner()
+}

@@ -4,8 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::tables::rows;
-use crate::blocks::State;
+use crate::{state::State, tables::rows};
 
 /// Each block's old name, and today's.
 const RENAMED: [(&str, &str); 5] = [
@@ -29,27 +28,33 @@ static FACTS: LazyLock<FxHashMap<&str, Facts>> = LazyLock::new(|| {
         let defaults = fields.map(|pair| pair.split_once('=')).collect::<Option<_>>()?;
         Some((name, Facts { light, defaults }))
     };
-    let rows = rows(include_str!("../../data/blocks.tsv"));
+    let rows = rows(include_str!("../data/blocks.tsv"));
     rows.map(|line| row(line).expect("a row is a name, a light and pairs")).collect()
 });
 
 /// A state of a vanilla block.
-pub(super) struct Vanilla<'a> {
+pub(crate) struct Vanilla<'a> {
     /// Today's, with no namespace.
-    pub(super) name: &'static str,
+    pub(crate) name: &'static str,
     state: &'a State,
     facts: &'static Facts,
 }
 
 impl<'a> Vanilla<'a> {
-    pub(super) fn of(state: &'a State) -> Option<Self> {
+    pub(crate) fn of(state: &'a State) -> Option<Self> {
         let name = state.block().strip_prefix("minecraft:")?;
         let name = RENAMED.iter().find(|(old, _)| *old == name).map_or(name, |(_, new)| new);
         FACTS.get_key_value(name).map(|(name, facts)| Self { name, state, facts })
     }
 
+    /// Today's name, and then any that it had before. A pack may know it by either.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+        let old = RENAMED.iter().find(|(_, new)| *new == self.name).map(|&(old, _)| old);
+        [self.name].into_iter().chain(old)
+    }
+
     /// A key that the file leaves out has its default value.
-    pub(super) fn get(&self, key: &str) -> Option<&'a str> {
+    pub(crate) fn get(&self, key: &str) -> Option<&'a str> {
         let mut pairs = self
             .state
             .properties()
@@ -58,7 +63,7 @@ impl<'a> Vanilla<'a> {
     }
 
     /// Its level and sRGB colour. The faintest are left out, since whatever glows is drawn at full brightness.
-    pub(super) fn light(&self) -> Option<(u8, [u8; 3])> {
+    pub(crate) fn light(&self) -> Option<(u8, [u8; 3])> {
         let level = match (self.name, self.get("lit"), self.facts.light) {
             ("light", ..) => self.get("level")?.parse().ok()?,
             (_, Some("false"), _) => 0,

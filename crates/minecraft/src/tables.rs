@@ -6,7 +6,7 @@ pub(crate) fn rows(table: &'static str) -> impl Iterator<Item = &'static str> {
 }
 
 /// A pattern is a name, with perhaps a `*` for anything at either end.
-pub(super) fn fits(pattern: &str, name: &str) -> bool {
+pub(crate) fn fits(pattern: &str, name: &str) -> bool {
     let text = pattern.trim_matches('*');
     match (pattern.starts_with('*'), pattern.ends_with('*')) {
         (true, true) => name.contains(text),
@@ -17,9 +17,26 @@ pub(super) fn fits(pattern: &str, name: &str) -> bool {
 }
 
 /// In a table whose rows are a value and then patterns: the first value that has a pattern for a name.
-pub(super) fn look_up(table: &'static str, name: &str) -> Option<&'static str> {
+pub(crate) fn look_up(table: &'static str, name: &str) -> Option<&'static str> {
     rows(table).find_map(|row| {
         let mut words = row.split_ascii_whitespace();
         words.next().filter(|_| words.any(|pattern| fits(pattern, name)))
     })
+}
+
+/// The same, with what the pattern's `*` stood for in place of each `*` of the value.
+pub(crate) fn rewrite(table: &'static str, name: &str) -> Option<String> {
+    rows(table).find_map(|row| {
+        let mut words = row.split_ascii_whitespace();
+        let value = words.next()?;
+        let text = words.find(|pattern| fits(pattern, name))?.trim_matches('*');
+        let rest = name.strip_suffix(text).or(name.strip_prefix(text)).unwrap_or(name);
+        Some(value.replace('*', rest))
+    })
+}
+
+/// From `rrggbb`.
+pub(crate) fn color(hex: &str) -> Option<[u8; 3]> {
+    let [_, color @ ..] = u32::from_str_radix(hex, 16).ok()?.to_be_bytes();
+    Some(color)
 }

@@ -11,7 +11,7 @@ use crate::nbt::{Entries, Text};
 pub(crate) struct State(String);
 
 impl State {
-    fn new(block: &str, mut properties: Vec<(&str, &str)>) -> Self {
+    pub(crate) fn new(block: &str, mut properties: Vec<(&str, &str)>) -> Self {
         properties.sort_unstable();
         let mut name = String::with_capacity(128);
         name.extend([if block.contains(':') { "" } else { "minecraft:" }, block]);
@@ -44,49 +44,77 @@ impl State {
         pairs.filter_map(|pair| pair.split_once('='))
     }
 
+    pub(crate) fn get(&self, key: &str) -> Option<&str> {
+        self.properties().find(|&(other, _)| other == key).map(|(_, value)| value)
+    }
+
+    pub(crate) fn with(&self, key: &str, value: &str) -> Self {
+        let others = self.properties().filter(|&(other, _)| other != key);
+        Self::new(self.block(), others.chain([(key, value)]).collect())
+    }
+
     pub(crate) fn is_air(&self) -> bool {
         let vanilla = self.0.strip_prefix("minecraft:");
         matches!(vanilla, Some("air" | "cave_air" | "void_air" | "structure_void"))
     }
 }
 
-/// An entry of a palette. In a list that mixes strings with compounds, a string is wrapped as `{"": name}`.
+/// A state as a palette spells it. In a list that mixes strings with compounds, a string is wrapped as
+/// `{"": name}`.
 #[derive(Deserialize)]
-struct Compound<'a> {
+#[serde(remote = "Self")]
+pub(crate) struct Spelling<'a> {
     #[serde(borrow, alias = "Name", alias = "")]
     id: Text<'a>,
     #[serde(borrow, default, alias = "Properties")]
     properties: Entries<Text<'a>, Text<'a>>,
 }
 
-impl<'de> Deserialize<'de> for State {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(StateVisitor)
+impl Spelling<'_> {
+    pub(crate) fn state(&self) -> State {
+        if self.properties.0.is_empty() {
+            return State::parse(&self.id.0);
+        }
+        let pairs = self.properties.0.iter().map(|(key, value)| (&*key.0, &*value.0));
+        State::new(&self.id.0, pairs.collect())
+    }
+
+    /// Writes a key to remember it by, which is quicker to make than its state.
+    pub(crate) fn write_key(&self, key: &mut String) {
+        key.clear();
+        key.push_str(&self.id.0);
+        for (name, value) in &self.properties.0 {
+            key.extend([",", &*name.0, "=", &*value.0]);
+        }
     }
 }
 
-struct StateVisitor;
+impl<'de: 'a, 'a> Deserialize<'de> for Spelling<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(SpellingVisitor)
+    }
+}
 
-impl<'de> de::Visitor<'de> for StateVisitor {
-    type Value = State;
+impl<'de> Deserialize<'de> for State {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(SpellingVisitor).map(|spelling| spelling.state())
+    }
+}
+
+struct SpellingVisitor;
+
+impl<'de> de::Visitor<'de> for SpellingVisitor {
+    type Value = Spelling<'de>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a block state")
     }
 
-    fn visit_str<E>(self, text: &str) -> Result<State, E> {
-        Ok(State::parse(text))
+    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(Spelling { id: Text(text.to_owned().into()), properties: Entries::default() })
     }
 
-    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<State, A::Error> {
-        let Compound { id, properties } =
-            Compound::deserialize(de::value::MapAccessDeserializer::new(map))?;
-        if properties.0.is_empty() {
-            return Ok(State::parse(&id.0));
-        }
-        Ok(State::new(
-            &id.0,
-            properties.0.iter().map(|(key, value)| (&*key.0, &*value.0)).collect(),
-        ))
+    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+        Spelling::deserialize(de::value::MapAccessDeserializer::new(map))
     }
 }
