@@ -37,7 +37,8 @@ pub(crate) fn open(
         return open_saved(name, source::pack(options)?, options, access, purpose);
     }
     let recipe = source::recipe(name, options, purpose)?;
-    Document::from_recipe(recipe, options.world.simd()?).with_context(|| name.display().to_string())
+    let document = Document::from_recipe(recipe, options.world.simd()?);
+    with_resources(document.with_context(|| name.display().to_string())?, options)
 }
 
 /// Opens what the command line did not name. `--blocks` was not meant to replace its stored pack.
@@ -65,7 +66,17 @@ fn open_saved(
     if let Some(pack) = pack {
         how = how.pack(pack);
     }
-    Ok(how.open(name)?)
+    let document = how.open(name)?;
+    if !options.world.resources.is_empty() && matches!(source(&document), Some(Source::Import(_))) {
+        let advice = "it keeps the look that it was made with; --resources is only for the blocks that are new to it";
+        note(&format!("{}: {advice}", name.display()));
+    }
+    with_resources(document, options)
+}
+
+fn with_resources(mut document: Document, options: &Options) -> anyhow::Result<Document> {
+    document.set_resources(source::minecraft::resources(options)?);
+    Ok(document)
 }
 
 /// Adds what to type instead, to the errors that the command line can cure.

@@ -1,6 +1,7 @@
 //! A world with its streaming and its look: what the window and `render` both draw.
 
 use cuesta_engine::{Document, Engine};
+use cuesta_formats::Source;
 use cuesta_ground::{Board, Cell, Ground};
 use cuesta_mesher::{Batch, GridBox, Pool};
 use cuesta_renderer::{Culling, GridStyle, Look, Overlay, Pass, Prop, Renderer, Shading, Table};
@@ -101,7 +102,15 @@ impl Stage {
         } else {
             4.0
         });
-        let settings = options.world.terrain()?;
+        let mut settings = options.world.terrain()?;
+        // Players leave regions millions of blocks apart. Those in view are read, and not the void between.
+        let width =
+            document.world.bounds().map_or(0, |bounds| bounds.size()[0].max(bounds.size()[2]));
+        if matches!(document::source(&document), Some(Source::Import(_)))
+            && width as f64 > 2.0 * DISTANCE
+        {
+            settings = settings.far_from_chunks(options.world.distance.unwrap_or(DISTANCE));
+        }
         let pool = options.world.pool()?;
         let picture = &options.picture;
         let mut culling = Culling::ALL;

@@ -48,6 +48,9 @@ pub(crate) struct WorldOptions {
     /// Of a Minecraft world: overworld, nether, end or namespace:name
     #[arg(long, global = true, value_name = "NAME", default_value = "overworld")]
     pub(crate) dimension: cuesta_minecraft::Dimension,
+    /// A Minecraft resource pack or game jar, as a folder or a zip; repeat it to lay more on top
+    #[arg(long, global = true, value_name = "PACK")]
+    pub(crate) resources: Vec<PathBuf>,
     /// Worker threads; 0 runs jobs inline [default: the cores, less one]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(..=Pool::MAX_WORKERS as i64))]
     pub(crate) workers: Option<u16>,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
-use cuesta_formats::{Heightmap, HeightmapSummary, VoxScene};
+use cuesta_formats::{Heightmap, HeightmapSummary, Source, VoxScene};
 use cuesta_ground::GroundError;
 use cuesta_world::Registry;
 use serde_json::json;
@@ -13,15 +13,15 @@ use crate::{
     cli::Options,
     document::{self, Access},
     output,
-    source::{Purpose, has_extension, known_files, minecraft},
+    source::{Purpose, has_extension, known_files, minecraft::Minecraft},
 };
 
 pub(crate) fn run(file: &Path, options: &Options) -> anyhow::Result<()> {
     if has_extension(file, "cuesta") {
         return world(file, options);
     }
-    if minecraft::is_source(file, options) {
-        return Ok(output::report(options.json, &minecraft::inspect(file, options)?)?);
+    if let Some(files) = Minecraft::open(file, options)? {
+        return Ok(output::report(options.json, &files.inspect()?)?);
     }
     if Heightmap::is_heightmap(file) {
         let map = options.map.read(file)?;
@@ -50,10 +50,11 @@ pub(crate) fn run(file: &Path, options: &Options) -> anyhow::Result<()> {
 
 fn world(file: &Path, options: &Options) -> anyhow::Result<()> {
     let document = document::open(file, options, Access::Read, Purpose::Script)?;
-    let audit = document
-        .world
-        .audit()
-        .with_context(|| format!("{}: it cannot be checked", file.display()))?;
+    let unchecked = || format!("{}: it cannot be checked", file.display());
+    let mut audit = document.world.audit().with_context(unchecked)?;
+    if let Some(Source::Import(import)) = document::source(&document) {
+        audit.damage.extend(import.audit().with_context(unchecked)?);
+    }
     let buildings = document.ground.audit(&document.world);
     if let Some(failure) = buildings.iter().find(|error| matches!(error, GroundError::Store(_))) {
         bail!("{}: it cannot be checked: {failure}", file.display());

@@ -21,6 +21,7 @@ Examples:
   cuesta ground                           build a village
   cuesta castle.vox                       look at a MagicaVoxel scene
   cuesta N44W072.hgt --life               fly over real land, with forests
+  cuesta saves/World --resources a.zip    fly over a Minecraft world
   cuesta render --seed 7 -o hills.png     draw one frame, with no display
   cuesta new home.cuesta                  make a world that is saved; open it with cuesta home.cuesta
   cuesta mesh castle.vox -o castle.glb    export a mesh
@@ -32,7 +33,7 @@ In the window, F1 lists the keys.";
 #[derive(Parser)]
 #[command(name = "cuesta", version, after_help = EXAMPLES)]
 pub(crate) struct Cli {
-    /// hills, isles, ground, blockland, a .vox file, a heightmap or a .cuesta world
+    /// hills, isles, ground, blockland, a .vox file, a heightmap, a Minecraft world or schematic, or a .cuesta world
     #[arg(default_value = "hills")]
     pub(crate) source: PathBuf,
     #[command(subcommand)]
@@ -49,7 +50,7 @@ pub(crate) enum Command {
     Mesh(mesh::Args),
     /// Say what a file holds
     Inspect {
-        /// A .vox file, a heightmap or a .cuesta world
+        /// A .vox file, a heightmap, a Minecraft world or schematic, or a .cuesta world
         file: PathBuf,
     },
     /// Make a saved world; never overwrites

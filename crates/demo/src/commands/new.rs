@@ -21,7 +21,7 @@ pub(crate) struct Args {
     /// The file to make
     #[arg(value_name = "WORLD.cuesta")]
     world: PathBuf,
-    /// hills, isles, ground, blockland, a .vox file or a heightmap; the world keeps a copy
+    /// hills, isles, ground, blockland, a .vox file, a heightmap, or a Minecraft world or schematic; the world keeps a copy
     #[arg(default_value = "hills")]
     source: PathBuf,
 }

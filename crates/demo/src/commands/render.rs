@@ -1,12 +1,8 @@
 //! `cuesta render`
 
-use std::{
-    path::{Path, PathBuf},
-    time::Instant,
-};
+use std::{path::PathBuf, time::Instant};
 
 use anyhow::ensure;
-use cuesta_engine::Document;
 use cuesta_mesher::Batch;
 use cuesta_renderer::Camera;
 use glam::DVec3;
@@ -18,7 +14,7 @@ use crate::{
     document::{self, Access},
     gpu::{Gpu, Instance, Offscreen},
     output,
-    source::{Pose, Purpose, has_extension, minecraft},
+    source::{Pose, Purpose, has_extension},
     stage::{self, Stage},
 };
 
@@ -27,7 +23,7 @@ use crate::{
     after_help = "Examples:\n  cuesta render --seed 3 --time 17 -o dusk.png\n  cuesta render castle.vox --view albedo --background ffffff -o castle.png"
 )]
 pub(crate) struct Args {
-    /// hills, isles, ground, blockland, a .vox file, a heightmap or a .cuesta world
+    /// hills, isles, ground, blockland, a .vox file, a heightmap, a Minecraft world or schematic, or a .cuesta world
     #[arg(default_value = "hills")]
     source: PathBuf,
     /// The picture to write
@@ -45,7 +41,8 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     cuesta_formats::check_writable(path)?;
 
     let start = Instant::now();
-    let (document, Pose { eye, target }) = open(&args.source, options)?;
+    let document = document::open(&args.source, options, Access::Read, Purpose::View)?;
+    let Pose { eye, target } = document::pose(&document, options)?;
     let mut load_time = start.elapsed();
     let size = picture.size.unwrap_or([1280, 720]);
     let camera = Camera::looking_at(eye, target, picture.fov, size)?;
@@ -90,17 +87,6 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
 
     crate::output::write_png(path, &shot.image)?;
     Ok(output::report(options.json, &report)?)
-}
-
-fn open(source: &Path, options: &Options) -> anyhow::Result<(Document, Pose)> {
-    if minecraft::is_source(source, options) {
-        let mut document = minecraft::open(source, options)?;
-        let pose = minecraft::pose(&mut document.world, options)?;
-        return Ok((document, pose));
-    }
-    let document = document::open(source, options, Access::Read, Purpose::View)?;
-    let pose = document::pose(&document, options)?;
-    Ok((document, pose))
 }
 
 /// Streams until nothing is left to do.

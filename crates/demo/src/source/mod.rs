@@ -3,6 +3,7 @@
 mod map;
 pub(crate) mod minecraft;
 mod view;
+mod visit;
 
 use std::path::Path;
 
@@ -10,6 +11,7 @@ use anyhow::bail;
 use cuesta_formats::{BlockPack, Heightmap, Recipe, Source, VoxScene};
 use cuesta_world::Edges;
 
+use self::minecraft::Minecraft;
 pub(crate) use self::view::{Pose, good_view};
 use crate::cli::{EdgesChoice, Options, conversion};
 
@@ -25,7 +27,7 @@ pub(crate) enum Purpose {
 /// What to say of a file whose extension is none that is known.
 pub(crate) fn known_files(path: &Path) -> String {
     format!(
-        "a .vox file, a .cuesta world or a heightmap (.{}, or one of those in a .zip or .gz); \
+        "a .vox file, a .cuesta world, a Minecraft world or schematic, or a heightmap (.{}, or one of those in a .zip or .gz); \
          other elevation files can be converted by `{}`",
         Heightmap::EXTENSIONS.join(", ."),
         conversion(path)
@@ -52,11 +54,8 @@ pub(crate) fn recipe(name: &Path, options: &Options, purpose: Purpose) -> anyhow
         Some("blockland") => Source::Blockland(options.world.seed),
         Some("ground") => Source::Board([options.world.cells; 2]),
         _ if has_extension(name, "vox") => Source::Vox(VoxScene::read_file(name)?.into()),
-        _ if minecraft::is_source(name, options) => {
-            bail!(
-                "{}: only `render`, `mesh` and `inspect` take Minecraft's files and folders",
-                name.display()
-            )
+        _ if let Some(files) = Minecraft::open(name, options)? => {
+            Source::Import(files.into_import())
         }
         _ if Heightmap::is_heightmap(name) => map::source(name, options, purpose)?,
         _ => bail!(

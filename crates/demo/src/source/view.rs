@@ -37,6 +37,9 @@ pub(crate) fn good_view(
             let (eye, target) = Isles::good_view(seed, options.world.simd()?);
             Pose { eye, target }
         }
+        Some(Source::Import(import)) if let Some(start) = import.start() => {
+            super::visit::first_view(import, start, picture)?
+        }
         _ => overview(world.bounds().unwrap_or(BlockBox::new([0; 3], [0; 3])), picture),
     })
 }

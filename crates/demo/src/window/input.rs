@@ -214,7 +214,9 @@ impl Viewer<'_> {
                 self.watcher = super::watcher::Watcher::new(Some(&pack));
                 self.set_pack(pack)
             }
-            Some(build) if has_extension(&path, "vox") => {
+            Some(build)
+                if has_extension(&path, "vox") || crate::source::minecraft::is_schematic(&path) =>
+            {
                 build.add(self.stage.engine.document.load_blueprint(&path)?);
                 Ok(())
             }

@@ -3,6 +3,7 @@
 mod error;
 mod file;
 mod hand;
+mod minecraft;
 mod open;
 mod rescue;
 mod save;
@@ -17,6 +18,7 @@ use std::{
 use cuesta_formats::{BlockPack, Recipe};
 use cuesta_ground::{Ground, GroundError, Layout};
 use cuesta_mesher::Simd;
+use cuesta_minecraft::Resources;
 use cuesta_world::{EditError, World};
 
 pub use self::{error::DocumentError, file::DocumentFile, open::OpenOptions, rescue::Rescue};
@@ -36,6 +38,7 @@ pub struct Document {
     /// Whether the file has an older pack than the recipe. The save that writes this one clears it.
     has_new_pack: Arc<AtomicBool>,
     reported_damage: HashSet<String>,
+    resources: Resources,
 }
 
 impl Document {
@@ -71,6 +74,7 @@ impl Document {
             is_read_only: false,
             has_new_pack: Arc::default(),
             reported_damage: HashSet::new(),
+            resources: Resources::built_in(),
         })
     }
 

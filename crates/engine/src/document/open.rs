@@ -62,7 +62,7 @@ impl OpenOptions {
     /// If the file is not a world with a recipe, or is to be written and is open for writing elsewhere.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Document, DocumentError> {
         self.open_file(path.as_ref(), |file| {
-            let mut recipe = Recipe::read(&*file.current())?;
+            let mut recipe = Recipe::open(file.clone())?;
             recipe.pack = self.pack.clone().or(recipe.pack);
             recipe.streams_scene = self.streams_scene;
             let mut world = world_of(&recipe, self.simd.unwrap_or_else(Simd::detect))?;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use cuesta_formats::{FileError, VoxError};
 use cuesta_ground::{GroundError, Refusal};
+use cuesta_minecraft::{Cause, MinecraftError};
 use cuesta_world::{BlockPos, Damage, EditError, RayError, RegistryError, StoreError};
 
 use super::SyntaxError;
@@ -51,6 +52,18 @@ pub enum CommandError {
         path: PathBuf,
         /// Why.
         cause: VoxError,
+    },
+    /// A schematic could not be read.
+    #[error(transparent)]
+    Schematic(#[from] MinecraftError),
+    /// A schematic makes no model, or one of Minecraft's blocks cannot be added.
+    #[error("{name}: {cause}")]
+    #[non_exhaustive]
+    Minecraft {
+        /// The file or the block.
+        name: String,
+        /// Why.
+        cause: Cause,
     },
     /// The edits of a rescue file could not be put back.
     #[error("{}: {cause}", path.display())]

@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 
 use cuesta_formats::{VoxScene, WorldFile};
 use cuesta_ground::Blueprint;
-use cuesta_world::{BlockBox, BlockPos, EditError};
+use cuesta_minecraft::Schematic;
+use cuesta_world::{BlockBox, BlockId, BlockPos, EditError, Model};
 
 use self::command::Command;
 pub use self::{
@@ -43,16 +44,40 @@ impl Document {
         self.execute(command::parse(line)?, folder.as_ref())
     }
 
-    /// Reads a `.vox` file as a building, named after the file. Its colours join the world's blocks.
+    /// Reads a `.vox` file or a Minecraft schematic as a building, named after the file. Its blocks join the
+    /// world's.
     ///
     /// # Errors
     /// If the file cannot be read, or is too large for a model.
     pub fn load_blueprint(&mut self, path: impl AsRef<Path>) -> Result<Blueprint, CommandError> {
         let path = path.as_ref();
-        let model = VoxScene::open(path)?
-            .to_model(self.world.registry_mut())
-            .map_err(|cause| CommandError::Model { path: path.to_owned(), cause })?;
+        let model = self.load_model(path)?;
         Ok(Blueprint::new(path.file_stem().unwrap_or_default().to_string_lossy(), &model))
+    }
+
+    /// What starts at (0, 0, 0) is a schematic's declared box, or the box round a `.vox` file's voxels.
+    fn load_model(&mut self, path: &Path) -> Result<Model, CommandError> {
+        if is_schematic(path) {
+            let schematic = self.open_schematic(path)?;
+            let failed =
+                |cause| CommandError::Minecraft { name: path.display().to_string(), cause };
+            return self.add_schematic(&schematic).map_err(failed);
+        }
+        let model = VoxScene::open(path)?.to_model(self.world.registry_mut());
+        Ok(model
+            .map_err(|cause| CommandError::Model { path: path.to_owned(), cause })?
+            .moved_to([0; 3]))
+    }
+
+    /// A block of the world's, a colour, or one of Minecraft's that the world does not have yet.
+    fn resolve(&mut self, name: &str) -> Result<BlockId, CommandError> {
+        match self.world.registry_mut().resolve(name) {
+            Err(unknown) if name.contains(':') => {
+                let failed = |cause| CommandError::Minecraft { name: name.to_owned(), cause };
+                self.add_minecraft_block(name).map_err(failed)?.ok_or(unknown.into())
+            }
+            block => Ok(block?),
+        }
     }
 
     fn execute(&mut self, command: Command, folder: &Path) -> Result<Answer, CommandError> {
@@ -61,27 +86,29 @@ impl Document {
         let cell = |[x, z]: [i32; 2]| layout.cell_of(x, z);
         Ok(match command {
             Command::Set(pos, name) => {
-                let block = world.registry_mut().resolve(&name)?;
-                Answer::Changed(world.set(pos, block)?)
+                let block = self.resolve(&name)?;
+                Answer::Changed(self.world.set(pos, block)?)
             }
             Command::Fill(corner, opposite, name) => {
-                let block = world.registry_mut().resolve(&name)?;
-                Answer::Changed(world.fill(BlockBox::new(corner, opposite), block)?)
+                let block = self.resolve(&name)?;
+                Answer::Changed(self.world.fill(BlockBox::new(corner, opposite), block)?)
             }
             Command::Sphere(center, radius, name) => {
-                let block = world.registry_mut().resolve(&name)?;
-                Answer::Changed(world.sphere(center, radius, block)?)
+                let block = self.resolve(&name)?;
+                Answer::Changed(self.world.sphere(center, radius, block)?)
             }
             Command::Get(pos) => query::block(world, pos.into())?,
             Command::Height(place) => query::height(world, place)?,
             Command::Ray(origin, direction, reach) => query::ray(world, origin, direction, reach)?,
             Command::Stamp(path, corner) => {
-                let model = self.load_blueprint(find(path, folder))?.model().moved_to(corner);
+                let model = self.load_model(&find(path, folder))?;
+                let model =
+                    model.moved_to(BlockPos::from(corner).offset(model.bounds().min().to_array()));
                 Answer::Changed(self.world.stamp(&model)?)
             }
             Command::Paint(place, name) => {
-                let block = world.registry_mut().resolve(&name)?;
-                Answer::Changed(ground.paint(world, cell(place), block)?)
+                let block = self.resolve(&name)?;
+                Answer::Changed(self.ground.paint(&mut self.world, cell(place), block)?)
             }
             Command::Place(name, place, turns) => {
                 let blueprint = self.find_blueprint(name, folder)?;
@@ -113,9 +140,9 @@ impl Document {
         })
     }
 
-    /// A `.vox` file, or one of the built-in buildings.
+    /// A `.vox` file, a schematic, or one of the built-in buildings.
     fn find_blueprint(&mut self, name: PathBuf, folder: &Path) -> Result<Blueprint, CommandError> {
-        if has_extension(&name, "vox") {
+        if has_extension(&name, "vox") || is_schematic(&name) {
             return self.load_blueprint(find(name, folder));
         }
         Ok(Blueprint::built_in(&name.to_string_lossy(), self.world.registry_mut())?)
@@ -135,6 +162,10 @@ impl Document {
         self.ground.follow(&self.world);
         recovered.map(Answer::Recovered).map_err(|cause| CommandError::Recover { path, cause })
     }
+}
+
+fn is_schematic(path: &Path) -> bool {
+    Schematic::EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
 /// A file is looked for from the working folder, and then from the script's.

@@ -8,10 +8,10 @@ use std::{
     path::PathBuf,
 };
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::ValueEnum;
 use cuesta_benches::{
-    processor,
+    Scene, processor,
     suites::{self, Settings, kernels},
 };
 use cuesta_mesher::Pool;
@@ -25,11 +25,13 @@ use crate::{
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  cuesta bench mesh --json > old.json\n  cuesta bench mesh --compare old.json"
+    after_help = "Examples:\n  cuesta bench mesh --json > old.json\n  cuesta bench mesh --compare old.json\n  cuesta bench mesh saves/World castle.litematic"
 )]
 pub(crate) struct Args {
     /// What to measure [default: all of them]
     suite: Option<Suite>,
+    /// With the mesh suite: .vox files, or Minecraft worlds or schematics, in place of the built-in scenes
+    files: Vec<PathBuf>,
     /// Show what has changed since an earlier run with --json
     #[arg(long, value_name = "OLD.json")]
     compare: Option<PathBuf>,
@@ -85,9 +87,18 @@ fn settings(args: &Args, options: &Options) -> anyhow::Result<Settings> {
 }
 
 impl Suite {
-    fn run(self, settings: &Settings, options: &Options) -> anyhow::Result<Value> {
+    fn run(
+        self,
+        settings: &Settings,
+        files: &[PathBuf],
+        options: &Options,
+    ) -> anyhow::Result<Value> {
         match self {
-            Self::Mesh => Ok(kernels::mesh(settings)),
+            Self::Mesh if files.is_empty() => Ok(kernels::mesh(settings)),
+            Self::Mesh => {
+                let scenes = files.iter().map(|path| Scene::open(path, &options.world.dimension));
+                Ok(kernels::mesh_scenes(settings, scenes.collect::<anyhow::Result<Vec<_>>>()?))
+            }
             Self::Models => suites::models::run(settings),
             Self::Pool => suites::pool::run(settings),
             Self::Noise => Ok(kernels::noise(settings)),
@@ -105,6 +116,10 @@ impl Suite {
 }
 
 pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
+    ensure!(
+        args.files.is_empty() || args.suite == Some(Suite::Mesh),
+        "only the mesh suite takes files"
+    );
     let old = args.compare.as_deref().map(compare::read).transpose()?;
     let settings = settings(args, options)?;
     if let Some(case) = &args.case {
@@ -121,7 +136,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     for suite in progress.wrap_iter(suites.into_iter()) {
         progress.tick();
         let name = suite.to_possible_value().context("every suite has a name")?;
-        let figures = match suite.run(&settings, options) {
+        let figures = match suite.run(&settings, &args.files, options) {
             // A machine without Vulkan still gets the other figures.
             Err(error) if suite == Suite::Frame && args.suite.is_none() => {
                 json!({ "error": format!("{error:#}") })

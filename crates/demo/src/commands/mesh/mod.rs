@@ -3,12 +3,16 @@
 mod input;
 mod rounds;
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use anyhow::{Context, bail, ensure};
 use clap::{ValueEnum, error::ErrorKind, value_parser};
 use cuesta_formats::{check_writable, export_glb, export_smooth_glb, export_vox, write_whole};
-use cuesta_mesher::{ArrayShape, Quad};
+use cuesta_mesher::{ArrayShape, MeshOptions, Quad};
+use cuesta_minecraft::export_schem;
 use cuesta_terrain::load_region;
 use cuesta_world::{BlockBox, BlockId, Chunk, World};
 use indicatif::ProgressBar;
@@ -36,7 +40,7 @@ pub(crate) struct Args {
     /// Any finite source or saved world, or with --region any at all
     source: PathBuf,
     /// Export it; with --smooth, a .glb file gets the smooth surface
-    #[arg(short, long, value_name = "OUT.glb|vox")]
+    #[arg(short, long, value_name = "OUT.glb|vox|schem")]
     output: Option<PathBuf>,
     /// Mesh the whole source this many times, and report the best round
     #[arg(long, value_name = "N", default_value = "1", value_parser = value_parser!(u32).range(1..))]
@@ -84,17 +88,13 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     let name = args.source.display();
     if let Some(path) = &args.output {
         ensure!(
-            has_extension(path, "glb") || has_extension(path, "vox"),
-            "{}: name it *.glb or *.vox",
+            ["glb", "vox", "schem"].iter().any(|extension| has_extension(path, extension)),
+            "{}: name it *.glb or *.vox, or *.schem for Minecraft",
             path.display()
         );
         check_writable(path)?;
     }
-    let mut document = if source::minecraft::is_source(&args.source, options) {
-        source::minecraft::open(&args.source, options)?
-    } else {
-        document::open(&args.source, options, Access::Read, Purpose::Script)?
-    };
+    let mut document = document::open(&args.source, options, Access::Read, Purpose::Script)?;
     let region = match (args.region, document.world.bounds()) {
         (Some(region), _) => World::check_region(region).context("--region").map(|()| region)?,
         (_, bounds) => bounds
@@ -121,14 +121,13 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
             .with_context(|| name.to_string())?,
     };
     if let Some(path) = &args.output {
-        let bytes = match () {
-            () if has_extension(path, "vox") => export_vox(world),
-            () if options.world.smooth => {
-                export_smooth_glb(&document.world, args.region.or(world.extent()).unwrap_or(region))
-            }
-            () => export_glb(world, meshing),
-        };
-        write_whole(path, &bytes.with_context(|| name.to_string())?)?;
+        let smooth = options
+            .world
+            .smooth
+            .then(|| (&document.world, args.region.or(world.extent()).unwrap_or(region)));
+        let bytes =
+            export(path, world, args.region, smooth, meshing).with_context(|| name.to_string())?;
+        write_whole(path, &bytes)?;
     }
 
     document.end_snapshot();
@@ -156,4 +155,29 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
         report["vertices"] = totals.vertices.into();
     }
     Ok(output::report(options.json, &report)?)
+}
+
+/// A smooth surface is of a box of the uncut world, so that its edges have their neighbours.
+fn export(
+    path: &Path,
+    world: &World,
+    region: Option<BlockBox>,
+    smooth: Option<(&World, BlockBox)>,
+    meshing: MeshOptions,
+) -> anyhow::Result<Vec<u8>> {
+    Ok(match smooth {
+        _ if has_extension(path, "vox") => export_vox(world)?,
+        _ if has_extension(path, "schem") => export_schem(
+            world,
+            region.or_else(|| schematic_box(world)).context("it has no blocks")?,
+        )?,
+        Some((uncut, region)) => export_smooth_glb(uncut, region)?,
+        None => export_glb(world, meshing)?,
+    })
+}
+
+/// A source that starts at the origin, as a schematic does, keeps its box. Any other gets the box round its blocks.
+fn schematic_box(world: &World) -> Option<BlockBox> {
+    let at_origin = world.extent().filter(|extent| extent.min().to_array() == [0; 3]);
+    at_origin.or_else(|| cuesta_benches::box_round_blocks(world))
 }
