@@ -12,6 +12,7 @@
 //! ```
 
 mod arrays;
+mod files;
 mod horizon;
 mod machine;
 mod noise_race;
@@ -21,6 +22,7 @@ pub mod suites;
 mod varied;
 
 pub use arrays::{Array, cut_arrays, opacity_table};
+pub use files::box_round_blocks;
 pub use horizon::{Horizon, HorizonRace, hills, race_horizon};
 pub use machine::processor;
 pub use noise_race::{NoiseJob, NoiseRace, race_noise};

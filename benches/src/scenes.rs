@@ -22,7 +22,7 @@ const LEAVES: u16 = 9;
 const GLASS: u16 = 10;
 const WATER: u16 = 11;
 
-/// A finite, fully loaded world that starts at the origin, with air all round it.
+/// A finite, fully loaded world, with air all round it.
 #[derive(Debug)]
 pub struct Scene {
     /// What the tables call it.

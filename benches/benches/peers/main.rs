@@ -10,6 +10,7 @@ mod coverage;
 mod inputs;
 mod ours;
 mod races;
+mod regions;
 mod report;
 mod tables;
 mod vertices;
@@ -19,9 +20,8 @@ use std::{fs, path::PathBuf, time::Duration};
 use anyhow::Context;
 use clap::{Parser, ValueEnum};
 use cuesta_benches::{HorizonRace, NoiseRace, Scene, race_horizon, race_noise};
-use cuesta_formats::VoxScene;
 use cuesta_mesher::Simd;
-use cuesta_world::Registry;
+use cuesta_minecraft::Dimension;
 
 use crate::{
     contest::Length,
@@ -32,7 +32,7 @@ use crate::{
 /// Pass these after `cargo bench --`. Relative paths start in the workspace's root.
 #[derive(Parser)]
 struct Args {
-    /// MagicaVoxel files to add to the scenes; all their voxels count as opaque
+    /// .vox files, or Minecraft worlds or schematics, to add to the scenes; all their blocks count as opaque
     models: Vec<PathBuf>,
     /// Only these built-in scenes
     #[arg(long, value_delimiter = ',', default_values = Scene::NAMES, value_parser = Scene::NAMES)]
@@ -76,6 +76,8 @@ enum Job {
     Vertices,
     /// Noise and a cold horizon, beside the noise crate
     Terrain,
+    /// Reading each .mca file that is given, beside fastanvil, and a world of 256 copies of it
+    Regions,
 }
 
 fn edge(text: &str) -> Result<u8, String> {
@@ -118,15 +120,16 @@ fn main() -> anyhow::Result<()> {
             race_on(&scene, false, &args, &mut report)?;
         }
         for path in &args.models {
-            let world = VoxScene::open(path)?.to_world(Registry::new())?;
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            race_on(&Scene { name, world }, true, &args, &mut report)?;
+            race_on(&Scene::open(path, &Dimension::OVERWORLD)?, true, &args, &mut report)?;
         }
         races.iter().for_each(|&race| tables::print_race(&report, race));
         tables::print_summary(&report, &races);
     }
     if args.jobs.contains(&Job::Terrain) {
         race_terrain(args.rounds, &mut report);
+    }
+    if args.jobs.contains(&Job::Regions) {
+        args.models.iter().try_for_each(|path| regions::run(path, args.rounds))?;
     }
 
     let outputs = [

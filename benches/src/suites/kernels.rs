@@ -40,6 +40,11 @@ pub fn horizon(settings: &Settings) -> Value {
 
 /// The mesher, scene by scene, with the steps before and after it: packing chunks, and making vertices.
 pub fn mesh(settings: &Settings) -> Value {
+    mesh_scenes(settings, Scene::NAMES.into_iter().filter_map(Scene::named))
+}
+
+/// The same on scenes of one's own.
+pub fn mesh_scenes(settings: &Settings, scenes: impl IntoIterator<Item = Scene>) -> Value {
     let with_occlusion = MeshOptions::new().simd(settings.simd);
     let plain = with_occlusion.ambient_occlusion(false);
     let measure = |scene: Scene| {
@@ -61,7 +66,7 @@ pub fn mesh(settings: &Settings) -> Value {
         });
         (scene.name, figures)
     };
-    Scene::NAMES.into_iter().filter_map(Scene::named).map(measure).collect::<Map<_, _>>().into()
+    scenes.into_iter().map(measure).collect::<Map<_, _>>().into()
 }
 
 /// Nanoseconds for one quad of `Triangles::add_quads`, into a buffer that is cleared for each chunk.
