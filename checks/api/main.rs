@@ -11,8 +11,17 @@ use std::{
 
 use anyhow::{Context, ensure};
 
-const CRATES: [&str; 8] =
-    ["kernel", "world", "mesher", "terrain", "ground", "renderer", "formats", "engine"];
+const CRATES: [&str; 9] = [
+    "kernel",
+    "world",
+    "mesher",
+    "terrain",
+    "ground",
+    "renderer",
+    "formats",
+    "minecraft",
+    "engine",
+];
 
 type Items = BTreeSet<String>;
 

@@ -6,6 +6,8 @@ mod command;
 #[allow(unreachable_pub, reason = "the engine exports these")]
 #[path = "../../crates/engine/src/script/lines.rs"]
 mod lines;
+#[path = "minecraft.rs"]
+mod minecraft;
 #[path = "saves.rs"]
 mod saves;
 
@@ -23,13 +25,17 @@ pub(crate) struct Target {
     pub(crate) run: fn(&[u8]) -> bool,
 }
 
-pub(crate) const TARGETS: [Target; 6] = [
+pub(crate) const TARGETS: [Target; 10] = [
     Target { name: "vox", seeds: scenes, run: vox },
     Target { name: "table", seeds: tables, run: |input| heightmap(input, &["csv", "xyz"]) },
     Target { name: "picture", seeds: pictures, run: |input| heightmap(input, &BINARY) },
     Target { name: "pack", seeds: packs, run: pack },
     Target { name: "script", seeds: scripts, run: script },
     Target { name: "save", seeds: saves::seeds, run: saves::run },
+    Target { name: "schematic", seeds: minecraft::schematics, run: minecraft::schematic },
+    Target { name: "region", seeds: minecraft::regions, run: minecraft::region },
+    Target { name: "resources", seeds: minecraft::packs, run: minecraft::pack },
+    Target { name: "definitions", seeds: definitions, run: registry },
 ];
 
 fn scenes() -> Vec<Vec<u8>> {
@@ -190,4 +196,26 @@ fn scripts() -> Vec<Vec<u8>> {
 fn script(input: &[u8]) -> bool {
     let is_sound = |line: &str| command::is_blank_line(line) || command::parse(line).is_ok();
     lines::script_lines(input).map_while(Result::ok).filter(|line| !is_sound(line)).count() == 0
+}
+
+/// Records without their kind and checksum, and not compressed, so that a change to them is seen.
+fn definitions() -> Vec<Vec<u8>> {
+    let record = |name: &str| {
+        let mut registry = Registry::new();
+        cuesta_minecraft::Resources::built_in().add_block(name, &mut registry).unwrap();
+        let bytes = registry.to_bytes();
+        let packed = &bytes[2..bytes.len() - 4];
+        miniz_oxide::inflate::decompress_to_vec_zlib(packed).unwrap_or(packed.to_vec())
+    };
+    ["oak_fence[waterlogged=true]", "wall_torch", "water[level=3]", "grass_block"]
+        .map(record)
+        .into()
+}
+
+fn registry(input: &[u8]) -> bool {
+    let mut bytes = [&[3, 0], input].concat();
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    let Ok(registry) = Registry::from_bytes(&bytes) else { return false };
+    assert!(Registry::from_bytes(&registry.to_bytes()).is_ok());
+    Registry::new().copy_blocks(&registry).is_ok()
 }
