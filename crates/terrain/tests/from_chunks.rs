@@ -199,6 +199,17 @@ fn a_world_that_fits_is_drawn_in_full_and_one_that_does_not_keeps_within_the_bud
 }
 
 #[test]
+fn a_finite_world_is_ready_round_the_viewer_before_much_of_it_is_read() {
+    let disk = Disk::new(40);
+    let mut run = Run::new(&disk, within(1024));
+    while !run.terrain.is_ready(&run.world, BlockBox::new([1900, 0, 1900], [2000, 0, 2000])) {
+        run.terrain.update(&mut run.world, &[[1950.0, 0.0, 1950.0]]).unwrap();
+    }
+    let reads = disk.take_reads().len();
+    assert!(reads < 40 * 40 / 4, "{reads}");
+}
+
+#[test]
 fn a_world_with_no_generator_gets_far_tiles_too_even_where_it_is_built_on_later() {
     let disk = Disk::new(20);
     let bounds = disk.bounds().unwrap();

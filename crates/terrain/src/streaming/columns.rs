@@ -193,16 +193,19 @@ impl Columns {
     }
 
     /// Starts loading the columns that have been [wanted](Self::want), as far as there is room.
-    pub(super) fn load_wanted(&mut self, world: &World, workers: &mut Workers) {
+    pub(super) fn load_wanted(
+        &mut self,
+        world: &World,
+        workers: &mut Workers,
+        priority: impl Fn(ColumnPos) -> Priority,
+    ) {
         let mut put_off = Vec::new();
         while workers.has_room()
             && let Some(pos) = self.queue.pop_front()
         {
             match self.life(pos) {
                 Some(Life::Wanted) if workers.is_put_off(pos) => put_off.push(pos),
-                Some(Life::Wanted) => {
-                    self.start_loading(world, pos, Priority::at_distance(0.0), workers);
-                }
+                Some(Life::Wanted) => self.start_loading(world, pos, priority(pos), workers),
                 _ => {}
             }
         }

@@ -1,11 +1,16 @@
 //! The mode that shows all of a finite world as chunks, for as long as that fits the budget.
 
-use cuesta_world::{BlockBox, Column, ColumnPos, World};
+use cuesta_mesher::Priority;
+use cuesta_world::{BlockBox, Column, ColumnPos, World, glam::DVec3};
 
 use super::columns::Columns;
 
-/// So many scattered columns are loaded first, to see early if the whole is far too large.
+/// So many scattered columns are loaded early, to see if the whole is far too large.
 const SAMPLE: usize = 64;
+/// Only the columns within this distance of the viewer go before those.
+const NEAR: f64 = 192.0;
+/// A column must be loaded before its neighbours can be meshed, and they are up to this much nearer.
+const TO_NEIGHBOR: f64 = 91.0;
 
 #[derive(Debug, Default)]
 pub(super) struct InFull {
@@ -17,10 +22,10 @@ pub(super) struct InFull {
 }
 
 impl InFull {
-    /// Asks for every column that the world's generator makes.
-    pub(super) fn want_all(&mut self, world: &mut World, columns: &mut Columns) {
+    /// Asks for every column that the world's generator makes, from the viewer outwards.
+    pub(super) fn want_all(&mut self, world: &mut World, columns: &mut Columns, focus: DVec3) {
         let bounds = world.bounds().filter(|_| world.generator().is_some());
-        let all: Vec<ColumnPos> = bounds.into_iter().flat_map(BlockBox::columns).collect();
+        let mut all: Vec<ColumnPos> = bounds.into_iter().flat_map(BlockBox::columns).collect();
         self.total = all.len();
         if all.len() > 4 * SAMPLE {
             // Steps of the golden ratio never fall into line with the rows.
@@ -28,7 +33,15 @@ impl InFull {
             self.sample =
                 (0..SAMPLE).map(|step| all[(place(step) * all.len() as f64) as usize]).collect();
         }
-        self.sample.iter().chain(&all).for_each(|&pos| columns.want(world, pos));
+        all.sort_by_cached_key(|pos| pos.distance_to(focus) as u64);
+        let (near, rest) = all.split_at(all.partition_point(|pos| pos.distance_to(focus) < NEAR));
+        near.iter().chain(&self.sample).chain(rest).for_each(|&pos| columns.want(world, pos));
+    }
+
+    /// Where loading a column comes among the jobs that mesh others.
+    pub(super) fn priority(&self, pos: ColumnPos, focus: DVec3) -> Priority {
+        let most = if self.sample.contains(&pos) { NEAR } else { f64::INFINITY };
+        Priority::at_distance((pos.distance_to(focus) - TO_NEIGHBOR).min(most))
     }
 
     /// Whether the world has outgrown a budget, or is clearly going to.

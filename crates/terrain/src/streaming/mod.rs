@@ -34,7 +34,7 @@ mod workers;
 
 use std::time::Instant;
 
-use cuesta_mesher::{Batch, Pool, Remesher};
+use cuesta_mesher::{Batch, Pool, Priority, Remesher};
 use cuesta_world::{
     BlockBox, ChangeSet, ColumnPos, FeedDetail, FeedReader, LoadedColumn, StoreError, World,
     glam::{DVec2, DVec3, Vec3Swizzles},
@@ -189,13 +189,16 @@ impl Terrain {
 
         // Columns that have just been inserted are learnt of from the feed, so that is read in any case.
         let collected = self.collect_finished_jobs(world);
-        self.follow_world(world);
+        self.follow_world(world, focus);
         collected?;
 
         self.workers.end_waits(start);
         self.switch_to_far_tiles_if_too_large(world);
         self.follow_viewers(world, &viewers, start);
-        self.columns.load_wanted(world, &mut self.workers);
+        self.columns.load_wanted(world, &mut self.workers, |pos| match &self.mode {
+            Mode::InFull(in_full) if !world.is_pinned(pos) => in_full.priority(pos, focus),
+            _ => Priority::at_distance(0.0),
+        });
         self.summaries.start_job_if_due(world, &mut self.workers);
 
         // Edits to chunks go out first, since a swap may take those chunks away.
@@ -287,8 +290,8 @@ impl Terrain {
     }
 
     /// Reads the change feed, and passes on what it means for the columns and the tiles.
-    fn follow_world(&mut self, world: &mut World) {
-        let changes = self.read_changes(world);
+    fn follow_world(&mut self, world: &mut World, focus: DVec3) {
+        let changes = self.read_changes(world, focus);
         let mut batch = Batch::default();
         let news = self.columns.follow(world, &changes, &mut batch);
         match &mut self.mode {
@@ -306,13 +309,13 @@ impl Terrain {
         }
     }
 
-    fn read_changes(&mut self, world: &mut World) -> ChangeSet {
+    fn read_changes(&mut self, world: &mut World, focus: DVec3) -> ChangeSet {
         if let Some(changes) = self.reader.as_ref().and_then(|reader| world.read_changes(reader)) {
             return changes;
         }
         // This is the first update.
         if let Mode::InFull(in_full) = &mut self.mode {
-            in_full.want_all(world, &mut self.columns);
+            in_full.want_all(world, &mut self.columns, focus);
         }
         let reader = self.reader.insert(world.subscribe(FeedDetail::Regions));
         world.read_changes(reader).unwrap_or_default()
