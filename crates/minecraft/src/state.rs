@@ -59,62 +59,41 @@ impl State {
     }
 }
 
-/// A state as a palette spells it. In a list that mixes strings with compounds, a string is wrapped as
-/// `{"": name}`.
+/// A state as a palette spells it with a compound. In a list that mixes strings with compounds, a string is
+/// wrapped as `{"": name}`.
 #[derive(Deserialize)]
-#[serde(remote = "Self")]
-pub(crate) struct Spelling<'a> {
+struct Spelling<'a> {
     #[serde(borrow, alias = "Name", alias = "")]
     id: Text<'a>,
     #[serde(borrow, default, alias = "Properties")]
     properties: Entries<Text<'a>, Text<'a>>,
 }
 
-impl Spelling<'_> {
-    pub(crate) fn state(&self) -> State {
-        if self.properties.0.is_empty() {
-            return State::parse(&self.id.0);
-        }
-        let pairs = self.properties.0.iter().map(|(key, value)| (&*key.0, &*value.0));
-        State::new(&self.id.0, pairs.collect())
-    }
-
-    /// Writes a key to remember it by, which is quicker to make than its state.
-    pub(crate) fn write_key(&self, key: &mut String) {
-        key.clear();
-        key.push_str(&self.id.0);
-        for (name, value) in &self.properties.0 {
-            key.extend([",", &*name.0, "=", &*value.0]);
-        }
-    }
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for Spelling<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(SpellingVisitor)
-    }
-}
-
 impl<'de> Deserialize<'de> for State {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(SpellingVisitor).map(|spelling| spelling.state())
+        deserializer.deserialize_any(StateVisitor)
     }
 }
 
-struct SpellingVisitor;
+struct StateVisitor;
 
-impl<'de> de::Visitor<'de> for SpellingVisitor {
-    type Value = Spelling<'de>;
+impl<'de> de::Visitor<'de> for StateVisitor {
+    type Value = State;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a block state")
     }
 
-    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(Spelling { id: Text(text.to_owned().into()), properties: Entries::default() })
+    fn visit_str<E>(self, text: &str) -> Result<State, E> {
+        Ok(State::parse(text))
     }
 
-    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-        Spelling::deserialize(de::value::MapAccessDeserializer::new(map))
+    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<State, A::Error> {
+        let Spelling { id, properties: Entries(pairs) } =
+            Spelling::deserialize(de::value::MapAccessDeserializer::new(map))?;
+        if pairs.is_empty() {
+            return Ok(State::parse(&id.0));
+        }
+        Ok(State::new(&id.0, pairs.iter().map(|(key, value)| (&*key.0, &*value.0)).collect()))
     }
 }

@@ -51,7 +51,7 @@ pub(super) fn read(nbt: Nbt, blocks: &Blocks) -> Result<Canvas, Cause> {
     let mut canvas = Canvas::new(size);
     let mut incomplete = Incomplete::default();
     canvas.fill([0; 3], size, |place| {
-        let high = high_bits.map_or(0, |bytes| bits::nibble(bytes, place ^ swap));
+        let high = high_bits.map_or(0, |bytes| bits::nibble(bytes[place / 2] as u8, place ^ swap));
         let meaning = ids.meaning(
             Numeric::new(high, file.blocks[place] as u8, file.data[place] as u8),
             blocks,

@@ -6,11 +6,13 @@ use rustc_hash::FxHashMap;
 use crate::{
     Cause, bits,
     blocks::{Blocks, past_the_palette},
+    nbt::Raw,
     numeric::{Incomplete, Numeric, NumericIds},
-    state::Spelling,
 };
 
 const VOLUME: usize = 16 * 16 * 16;
+/// The most bytes of palettes that a thread remembers.
+const MET_BYTES: usize = 8 << 20;
 
 /// One that is not all air.
 pub(super) struct Section {
@@ -22,9 +24,9 @@ pub(super) struct Section {
 /// Finds the ids of blocks, and remembers those that it has met, so that it seldom waits for another thread.
 #[derive(Default)]
 pub(super) struct Ids {
-    /// By the key of a spelling.
-    met: FxHashMap<String, BlockId>,
-    key: String,
+    /// By the bytes of a palette's entry, with its tag.
+    met: FxHashMap<Box<[u8]>, (u8, BlockId)>,
+    met_bytes: usize,
     numeric: Option<NumericIds>,
 }
 
@@ -33,43 +35,51 @@ fn wrong_length() -> Cause {
 }
 
 impl Ids {
-    fn id(&mut self, spelling: &Spelling, blocks: &Blocks) -> Result<u16, Cause> {
-        spelling.write_key(&mut self.key);
-        if let Some(id) = self.met.get(&self.key) {
+    fn id(&mut self, entry: Raw, blocks: &Blocks) -> Result<u16, Cause> {
+        if let Some(&(tag, id)) = self.met.get(entry.bytes)
+            && tag == entry.tag
+        {
             return Ok(id.0);
         }
-        let id = blocks.id(&spelling.state())?;
+        let id = blocks.id(&entry.parse()?)?;
         // A file could spell one state in endless ways.
-        if self.met.len() >= 1 << 16 {
-            self.met.clear();
+        self.met_bytes += entry.bytes.len();
+        if self.met_bytes > MET_BYTES {
+            (self.met, self.met_bytes) = Default::default();
         }
-        self.met.insert(self.key.clone(), id);
+        self.met.insert(entry.bytes.into(), (entry.tag, id));
         Ok(id.0)
     }
 
     /// `None` if it is all air.
     pub(super) fn of_palette(
         &mut self,
-        palette: &[Spelling],
-        words: Option<&[i64]>,
+        palette: &[Raw],
+        words: &[[u8; 8]],
         is_padded: bool,
         blocks: &Blocks,
     ) -> Result<Option<Vec<u16>>, Cause> {
-        let palette: Vec<u16> =
-            palette.iter().map(|it| self.id(it, blocks)).collect::<Result<_, _>>()?;
         match *palette {
-            [only] if only == BlockId::AIR.0 => Ok(None),
-            [] if words.is_none_or(<[i64]>::is_empty) => Ok(None),
-            [only] => Ok(Some(vec![only; VOLUME])),
-            _ => unpack(&palette, words.ok_or_else(wrong_length)?, is_padded).map(Some),
+            [] if words.is_empty() => Ok(None),
+            [only] => {
+                let id = self.id(only, blocks)?;
+                Ok((id != BlockId::AIR.0).then(|| vec![id; VOLUME]))
+            }
+            _ => {
+                let mut ids = Vec::with_capacity(palette.len());
+                for &entry in palette {
+                    ids.push(self.id(entry, blocks)?);
+                }
+                unpack(&ids, words, is_padded).map(Some)
+            }
         }
     }
 
     /// `halves` are the high four bits of each id, and its data value.
     pub(super) fn of_numbers(
         &mut self,
-        low_bytes: &[i8],
-        halves: [Option<&[i8]>; 2],
+        low_bytes: &[u8],
+        halves: [Option<&[u8]>; 2],
         origin: BlockPos,
         incomplete: &mut Incomplete,
         blocks: &Blocks,
@@ -81,8 +91,11 @@ impl Ids {
         let numeric = self.numeric.get_or_insert_with(|| NumericIds::new(FxHashMap::default()));
         let mut ids = vec![0; VOLUME];
         for (place, (id, &low)) in ids.iter_mut().zip(low_bytes).enumerate() {
-            let number =
-                Numeric::new(bits::nibble(high, place), low as u8, bits::nibble(data, place));
+            let number = Numeric::new(
+                bits::nibble(high[place / 2], place),
+                low,
+                bits::nibble(data[place / 2], place),
+            );
             let meaning = numeric.meaning(number, blocks)?;
             *id = meaning.block.0;
             if meaning.is_incomplete {
@@ -94,7 +107,7 @@ impl Ids {
     }
 }
 
-fn unpack(palette: &[u16], words: &[i64], is_padded: bool) -> Result<Vec<u16>, Cause> {
+fn unpack(palette: &[u16], words: &[[u8; 8]], is_padded: bool) -> Result<Vec<u16>, Cause> {
     let bits = bits::for_palette(palette.len()).max(4);
     let length = if is_padded { VOLUME.div_ceil(64 / bits) } else { VOLUME * bits / 64 };
     if words.len() != length || bits > 16 {
