@@ -90,6 +90,9 @@ impl Borrowed {
         vanilla: &Vanilla,
         registry: &mut Registry,
     ) -> Result<Option<Material>, Cause> {
+        if self.resources.is_built_in() {
+            return Ok(None);
+        }
         let names = if block == vanilla.name { vanilla.names().collect() } else { vec![block] };
         for name in names.into_iter().flat_map(|name| texture_names(name, 3)) {
             if let Some(material) = self.material(block, locations(&name, vanilla), registry)? {

@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use cuesta_world::BlockId;
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::neighbors::Incomplete;
+pub(crate) use self::neighbors::{Completions, Incomplete};
 use crate::{Cause, blocks::Blocks, state::State, tables::rows};
 
 /// By id and data value.

@@ -19,20 +19,46 @@ pub(super) fn have_a_say(state: &State) -> bool {
 #[derive(Default)]
 pub(crate) struct Incomplete(pub(crate) Vec<(BlockPos, BlockId)>);
 
+/// The steps to a block itself and to its neighbours.
+const STEPS: [[i32; 3]; 7] =
+    [[0; 3], [0, -1, 0], [0, 1, 0], [-1, 0, 0], [1, 0, 0], [0, 0, -1], [0, 0, 1]];
+
+/// What a block has become, by the blocks at each of the steps.
+#[derive(Default)]
+pub(crate) struct Completions(FxHashMap<[BlockId; 7], BlockId>);
+
 impl Incomplete {
     /// What belongs at each of their places.
-    pub(crate) fn complete(&self, blocks: &Blocks) -> Result<Vec<(BlockPos, BlockId)>, Cause> {
-        let registry = blocks.registry();
-        let state =
-            |&(pos, id): &(BlockPos, BlockId)| Some((pos, State::parse(registry.get(id)?.name())));
-        let states: FxHashMap<BlockPos, State> = self.0.iter().filter_map(state).collect();
-        // It would be copied when a block is added.
-        drop(registry);
+    pub(crate) fn complete(
+        &self,
+        known: &mut Completions,
+        blocks: &Blocks,
+    ) -> Result<Vec<(BlockPos, BlockId)>, Cause> {
+        let ids: FxHashMap<BlockPos, BlockId> = self.0.iter().copied().collect();
+        let at = |pos| ids.get(&pos).copied().unwrap_or(BlockId::AIR);
         let completed = |&(pos, _): &(BlockPos, BlockId)| {
-            let state = complete(states.get(&pos)?, |step| states.get(&pos.offset(step)))?;
-            Some(blocks.id(&state).map(|id| (pos, id)))
+            Ok((pos, known.get(STEPS.map(|step| at(pos.offset(step))), blocks)?))
         };
-        self.0.iter().filter_map(completed).collect()
+        self.0.iter().map(completed).collect()
+    }
+}
+
+impl Completions {
+    const MOST: usize = 1 << 16;
+
+    fn get(&mut self, near: [BlockId; 7], blocks: &Blocks) -> Result<BlockId, Cause> {
+        if let Some(&id) = self.0.get(&near) {
+            return Ok(id);
+        }
+        let states = near.map(|id| Some(State::parse(blocks.registry().get(id)?.name())));
+        let at = |step| states[STEPS.iter().position(|&it| it == step)?].as_ref();
+        let completed = at([0; 3]).and_then(|state| complete(state, at));
+        let id = completed.map_or(Ok(near[0]), |state| blocks.id(&state))?;
+        if self.0.len() == Self::MOST {
+            self.0.clear();
+        }
+        self.0.insert(near, id);
+        Ok(id)
     }
 }
 

@@ -74,6 +74,10 @@ impl Resources {
     }
 
     /// From the highest pack that has it.
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.packs.is_empty()
+    }
+
     fn asset(&self, name: Option<String>, limit: Limit) -> io::Result<Option<Asset<'_>>> {
         let Some(name) = name else { return Ok(None) };
         self.packs.iter().rev().find_map(|pack| pack.asset(&name, limit).transpose()).transpose()

@@ -8,7 +8,7 @@ use crate::{
     Cause, bits,
     blocks::Blocks,
     nbt::{Entries, Nbt},
-    numeric::{Incomplete, Numeric, NumericIds},
+    numeric::{Completions, Incomplete, Numeric, NumericIds},
 };
 
 #[derive(Deserialize)]
@@ -59,7 +59,7 @@ pub(super) fn read(nbt: Nbt, blocks: &Blocks) -> Result<Canvas, Cause> {
         incomplete.0.extend(meaning.is_incomplete.then(|| (size.position(place), meaning.block)));
         Ok(meaning.block)
     })?;
-    for (pos, block) in incomplete.complete(blocks)? {
+    for (pos, block) in incomplete.complete(&mut Completions::default(), blocks)? {
         canvas.put(pos.to_array(), block)?;
     }
     Ok(canvas)

@@ -5,7 +5,11 @@ use std::collections::BTreeMap;
 use cuesta_world::{AxisOrder, BlockId, Chunk, Column, ColumnPos};
 
 use super::{chunk::Contents, section::Section};
-use crate::{Cause, blocks::Blocks, numeric::Incomplete};
+use crate::{
+    Cause,
+    blocks::Blocks,
+    numeric::{Completions, Incomplete},
+};
 
 /// The x and z of Minecraft's chunks in a column.
 pub(super) fn chunks_in(column: ColumnPos) -> impl Iterator<Item = [i32; 2]> {
@@ -33,8 +37,13 @@ impl ColumnBuilder {
     }
 
     /// `ids` is room to work in.
-    pub(super) fn finish(self, ids: &mut Vec<u16>, blocks: &Blocks) -> Result<Column, Cause> {
-        let completed = self.incomplete.complete(blocks)?;
+    pub(super) fn finish(
+        self,
+        ids: &mut Vec<u16>,
+        known: &mut Completions,
+        blocks: &Blocks,
+    ) -> Result<Column, Cause> {
+        let completed = self.incomplete.complete(known, blocks)?;
         let mut column = Column::EMPTY;
         for (y, sections) in self.chunks {
             ids.clear();

@@ -15,7 +15,7 @@ use super::{
     region::{Header, Region},
     section::Ids,
 };
-use crate::{Cause, MinecraftError, blocks::Blocks, files::Files};
+use crate::{Cause, MinecraftError, blocks::Blocks, files::Files, numeric::Completions};
 
 /// The biomes of so many chunks are kept.
 const KEPT_BIOMES: usize = 1 << 17;
@@ -44,6 +44,7 @@ struct Place {
 struct Scratch {
     unpacker: Unpacker,
     ids: Ids,
+    completions: Completions,
     array: Vec<u16>,
 }
 
@@ -86,7 +87,7 @@ impl Reader {
                 builder.add(contents);
                 count += 1;
             })?;
-            let column = builder.finish(&mut scratch.array, &self.blocks);
+            let column = builder.finish(&mut scratch.array, &mut scratch.completions, &self.blocks);
             let column = self.unless_damaged(Place { region, chunk: None }, column)?;
             Ok((column.unwrap_or(Column::EMPTY), count))
         })

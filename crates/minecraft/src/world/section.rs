@@ -90,17 +90,21 @@ impl Ids {
         }
         let numeric = self.numeric.get_or_insert_with(|| NumericIds::new(FxHashMap::default()));
         let mut ids = vec![0; VOLUME];
-        for (place, (id, &low)) in ids.iter_mut().zip(low_bytes).enumerate() {
-            let number = Numeric::new(
-                bits::nibble(high[place / 2], place),
-                low,
-                bits::nibble(data[place / 2], place),
-            );
-            let meaning = numeric.meaning(number, blocks)?;
-            *id = meaning.block.0;
-            if meaning.is_incomplete {
-                let offset = [place % 16, place / 256, place / 16 % 16].map(|it| it as i32);
-                incomplete.0.push((origin.offset(offset), meaning.block));
+        let rows = ids.as_chunks_mut::<16>().0.iter_mut().zip(low_bytes.as_chunks::<16>().0);
+        let halves = high.as_chunks::<8>().0.iter().zip(data.as_chunks::<8>().0);
+        for (row, ((ids, low), (high, data))) in (0..).zip(rows.zip(halves)) {
+            // Id 0 is air, whatever its data.
+            if *low == [0; 16] && *high == [0; 8] {
+                continue;
+            }
+            for (x, id) in ids.iter_mut().enumerate() {
+                let [high, data] = [high, data].map(|half| bits::nibble(half[x / 2], x));
+                let meaning = numeric.meaning(Numeric::new(high, low[x], data), blocks)?;
+                *id = meaning.block.0;
+                if meaning.is_incomplete {
+                    let pos = origin.offset([x as i32, row / 16, row % 16]);
+                    incomplete.0.push((pos, meaning.block));
+                }
             }
         }
         Ok(ids)
