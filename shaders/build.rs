@@ -34,21 +34,25 @@ const MESH: &[&str] = &[
 const QUADS: &[&str] =
     &["geometry/quads", "geometry/facets", "geometry/paint", "geometry/back_to_front"];
 const CHUNK: &[&str] = &["geometry/meshlet_instance", "geometry/chunk"];
+const FROM_AFAR: &[&str] = &["geometry/chunk_from_afar"];
+const CULLING: &[&str] = &["culling/work", "culling/visibility"];
 const PROP: &[&str] = &["geometry/prop_instance", "geometry/prop"];
 
 const MODULES: &[Module] = &[
     Module::new("SKY", &[&["shading/output", "shading/sky"]]),
-    Module::new("CHUNK_CUBES", &[MESH, QUADS, CHUNK]).without_facets(),
-    Module::new("CHUNK", &[MESH, QUADS, CHUNK]),
+    Module::new("CHUNK_CUBES", &[MESH, QUADS, CHUNK, FROM_AFAR]).without_facets(),
+    Module::new("CHUNK", &[MESH, QUADS, CHUNK, FROM_AFAR]),
     Module::new("CHUNK_TRANSLUCENT", &[MESH, QUADS, CHUNK]).sorted(),
     Module::new("PROP", &[MESH, QUADS, PROP]),
     Module::new("PROP_TRANSLUCENT", &[MESH, QUADS, PROP]).sorted(),
     Module::new("FAR", &[MESH, &["geometry/meshlet_instance", "geometry/far"]]),
     Module::new("SMOOTH", &[MESH, &["geometry/meshlet_instance", "geometry/smooth"]]),
     Module::new("GRID_BOX", &[MESH, &["geometry/prop_instance", "geometry/grid_box"]]),
-    Module::new("CULL", &[&["culling/work", "culling/visibility", "culling/cull"]]),
+    Module::new("CULL", &[CULLING, &["culling/choice", "culling/cull"]]),
+    Module::new("CULL_PROPS", &[CULLING, &["culling/props"]]),
     Module::new("HI_Z", &[&["culling/work", "culling/one_sample", "culling/hi_z"]]),
     Module::new("HI_Z_MSAA", &[&["culling/work", "culling/many_samples", "culling/hi_z"]]),
+    Module::new("HI_Z_SHADOWS", &[&["culling/work", "culling/shadow_layer", "culling/hi_z"]]),
 ];
 
 impl Module {
@@ -97,6 +101,9 @@ fn compile(source: &str) -> Result<Vec<u32>, String> {
     let options = spv::Options {
         lang_version: (1, 3),
         flags: spv::WriterFlags::empty(),
+        // Every loop here ends, and no divisor is zero.
+        force_loop_bounding: false,
+        emit_int_div_checks: false,
         ..Default::default()
     };
     let words = spv::write_vec(&module, &info, &options, None).map_err(|e| e.to_string())?;

@@ -71,7 +71,6 @@ fn main() -> Result<()> {
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     });
     let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
-    // wgpu turns `multiDrawIndirect` on by itself.
     let wanted = wgpu::DeviceDescriptor {
         required_features: wgpu::Features::INDIRECT_FIRST_INSTANCE,
         ..Default::default()

@@ -7,7 +7,7 @@
 //! | `common/` | The structs and bindings that Rust fills, and small functions |
 //! | `geometry/` | Vertex pulling and materials for each kind of mesh, and their entry points |
 //! | `shading/` | Light, shadows, sky, water and tone mapping |
-//! | `culling/` | The compute shaders that choose and sort meshlets, and build the Hi-Z |
+//! | `culling/` | The compute shaders that choose meshlets and props, and build the Hi-Z |
 //!
 //! `build.rs` lists the files of each module. Constants such as `MESHLET_QUADS`, and functions that
 //! read packed bits such as `quad_face`, are generated from `cuesta-layout`.
@@ -44,10 +44,14 @@ modules! {
     GRID_BOX,
     /// Culling.
     CULL,
+    /// The culling of props.
+    CULL_PROPS,
     /// Building the Hi-Z, without MSAA.
     HI_Z,
     /// The same with MSAA.
     HI_Z_MSAA,
+    /// The same from a shadow map.
+    HI_Z_SHADOWS,
 }
 
 /// The WGSL that declares what the shaders share with Rust.

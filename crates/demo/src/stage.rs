@@ -4,7 +4,9 @@ use cuesta_engine::{Document, Engine};
 use cuesta_formats::Source;
 use cuesta_ground::{Board, Cell, Ground};
 use cuesta_mesher::{Batch, GridBox, Pool};
-use cuesta_renderer::{Culling, GridStyle, Look, Overlay, Pass, Prop, Renderer, Shading, Table};
+use cuesta_renderer::{
+    Culling, GridStyle, Look, Overlay, Pass, Prop, Quality, Renderer, Shading, Table,
+};
 use cuesta_terrain::{Lens, Quadtree, TerrainError, TerrainOptions};
 use glam::{DVec3, IVec3, Vec3Swizzles, dvec3};
 
@@ -23,6 +25,7 @@ pub(crate) struct Stage {
     pub(crate) detail: f64,
     /// Whether that is scaled by size on screen.
     has_lens: bool,
+    pub(crate) quality: Quality,
     pub(crate) look: Look,
     pub(crate) hours: f32,
     pub(crate) shadow_distance: f32,
@@ -35,6 +38,14 @@ pub(crate) struct Stage {
     pub(crate) overlay: Option<Overlay>,
     pub(crate) props: Vec<Prop>,
     table: Option<Table>,
+    /// What a model stands on, in a view that has a sky.
+    floor: Option<Floor>,
+}
+
+#[derive(Clone, Copy)]
+struct Floor {
+    table: Table,
+    height: f64,
 }
 
 /// The lines of a ground's cells.
@@ -79,13 +90,46 @@ fn table(ground: &Ground) -> Option<Table> {
     Table::new(shape, centre, style).ok()
 }
 
+/// A wide, squared floor that gives a small model its scale, and takes its shadow.
+fn floor(document: &Document) -> Option<Floor> {
+    const LARGEST_MODEL: u64 = 512;
+    const CELLS: u32 = 48;
+    let world = &document.world;
+    let bounds = world.bounds().filter(|_| world.generator().is_none())?;
+    let size = bounds.size().into_iter().max().filter(|&size| size <= LARGEST_MODEL)?;
+    let cell = size.div_ceil(2).next_power_of_two() as f64;
+    let [low, high] = [bounds.min(), bounds.max()].map(|corner| IVec3::from(corner).as_dvec3());
+    let shape = GridBox::new(
+        [CELLS, 1, CELLS].map(|cells| cells as f32 * cell as f32),
+        [CELLS - 1, 0, CELLS - 1],
+    )
+    .ok()?;
+    let style = GridStyle::new()
+        .base_color([112, 122, 134])
+        .line_color([235, 242, 250, 50])
+        .line_widths(0.007, 0.003)
+        .lines_per_cell(8);
+    let table =
+        Table::new(shape, low.midpoint(high).round().with_y(low.y - cell / 2.0), style).ok()?;
+    Some(Floor { table, height: low.y })
+}
+
+/// Each seed has its own clouds. Over endless land they cast shadows; on a model they would only darken it.
+fn look_of(document: &Document, options: &Options) -> Look {
+    match document::source(document) {
+        Some(&(Source::Hills(seed, _) | Source::Isles(seed))) => {
+            Look::new().clouds(seed).cloud_shadows(true)
+        }
+        _ => Look::new().clouds(options.world.seed),
+    }
+}
+
 impl Stage {
-    /// `light` picks defaults that a software driver can draw a few times a second.
     pub(crate) fn new(
         document: Document,
         eye: DVec3,
         options: &Options,
-        light: bool,
+        quality: Quality,
     ) -> anyhow::Result<Self> {
         // By default, the far corner of a map is in view and clear of the fog.
         let far_corner = document.world.bounds().map_or(0.0, |bounds| {
@@ -97,12 +141,12 @@ impl Stage {
             .world
             .distance
             .unwrap_or((2.0 * far_corner).clamp(DISTANCE, Quadtree::MAX_DISTANCE));
-        let detail = options.world.detail.unwrap_or(if light && !document::is_board(&document) {
-            1.25
-        } else {
-            4.0
-        });
-        let mut settings = options.world.terrain()?;
+        // A board has few quads, and its buildings need their chunks.
+        let usual_detail =
+            if document::is_board(&document) { Quality::High } else { quality }.detail();
+        let detail = options.world.detail.unwrap_or(usual_detail);
+        let mut settings =
+            options.world.terrain()?.meshing(options.world.meshing()?.meshlets(true));
         // Players leave regions millions of blocks apart. Those in view are read, and not the void between.
         let width =
             document.world.bounds().map_or(0, |bounds| bounds.size()[0].max(bounds.size()[2]));
@@ -115,23 +159,21 @@ impl Stage {
         let picture = &options.picture;
         let mut culling = Culling::ALL;
         culling.occlusion = !picture.no_occlusion_culling;
+        let look = look_of(&document, options);
         Ok(Self {
             table: table(&document.ground),
+            // A camera that the user has placed shows the model alone.
+            floor: floor(&document).filter(|_| picture.eye.is_none() && picture.target.is_none()),
             engine: Engine::new(document, &pool, settings.distance(distance).detail(detail))?,
             pool,
             settings,
             distance,
             detail,
             has_lens: options.world.detail.is_none(),
-            look: Look::new(),
+            look,
             hours: picture.time.rem_euclid(24.0) as f32,
-            shadow_distance: if picture.no_shadows {
-                0.0
-            } else if light {
-                150.0
-            } else {
-                20_000.0
-            },
+            shadow_distance: if picture.no_shadows { 0.0 } else { 20_000.0 },
+            quality,
             eye,
             view: picture.view,
             culling,
@@ -150,7 +192,9 @@ impl Stage {
     /// Says what the next updates are for. Unless the command line has given a detail, that then goes by size
     /// on screen.
     pub(crate) fn look_through(&mut self, pose: Pose, fov: f32, size: [u32; 2]) {
-        if let Ok(lens) = Lens::new(pose.target - pose.eye, fov.into(), size) {
+        if let Ok(lens) =
+            Lens::new(pose.target - pose.eye, fov.into(), self.quality.lens_size(size))
+        {
             self.engine.terrain_mut().set_lens(self.has_lens.then_some(lens));
         }
     }
@@ -160,10 +204,12 @@ impl Stage {
         self.engine.update(viewers)
     }
 
+    fn has_sky(&self) -> bool {
+        matches!(self.view, ViewChoice::Shaded | ViewChoice::Levels) && self.background.is_none()
+    }
+
     pub(crate) fn passes(&self) -> &'static [Pass] {
-        let has_sky = matches!(self.view, ViewChoice::Shaded | ViewChoice::Levels)
-            && self.background.is_none();
-        if has_sky { &Pass::ALL } else { &[Pass::Opaque, Pass::Translucent] }
+        if self.has_sky() { &Pass::ALL } else { &[Pass::Opaque, Pass::Translucent] }
     }
 
     /// Tells a renderer all that it needs to know but the meshes.
@@ -187,7 +233,8 @@ impl Stage {
         renderer.set_look(look.submerged(world.depth_in_liquid(self.eye) as f32));
         renderer.set_culling(self.culling);
         renderer.set_overlay(self.overlay.clone());
-        renderer.set_table(self.table);
+        let floor = self.floor.filter(|floor| self.has_sky() && self.eye.y > floor.height);
+        renderer.set_table(self.table.or(floor.map(|floor| floor.table)));
         renderer.set_props(self.props.iter().copied());
     }
 }

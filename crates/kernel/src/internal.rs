@@ -3,7 +3,7 @@
 
 use crate::{ArrayMesher, ChunkTints, Facet, Mesh, MeshOptions, Quad, Simd};
 pub use crate::{
-    mesh::{Buffer, Spares, quad::tangents},
+    mesh::{Buffer, Geometry, LevelSurface, Meshlet, Spares, Submesh, quad::tangents},
     planes::*,
     reference::reference,
     simd::vectorize,
@@ -40,6 +40,21 @@ pub fn cut_translucent(mesh: &mut Mesh, pieces: impl FnMut(Quad, &mut Vec<Quad>)
 /// Gives a mesh its tints by place.
 pub fn set_tints(mesh: &mut Mesh, tints: Option<ChunkTints>) {
     mesh.tints = tints;
+}
+
+/// Has a mesh carry its submeshes, until it is next meshed into.
+pub fn set_submeshes(mesh: &mut Mesh, submeshes: Vec<Submesh>) {
+    mesh.submeshes = Some(submeshes);
+}
+
+/// The submeshes that a mesh carries.
+pub fn submeshes_of(mesh: &Mesh) -> Option<&[Submesh]> {
+    mesh.submeshes.as_deref()
+}
+
+/// What [`MeshOptions::meshlets`] was given.
+pub fn wants_meshlets(options: MeshOptions) -> bool {
+    options.meshlets
 }
 
 /// Tints as `cuesta_layout::tint` lays them out.

@@ -19,6 +19,12 @@ pub mod meshlet {
     constants! {
         /// The most quads in a meshlet.
         QUADS = 64;
+        /// A small quad is at most this many columns long, so that from afar it can be shaded by its corners.
+        SMALL = 3;
+        /// The same in a far tile, whose columns are smaller on screen than most blocks.
+        SMALL_FAR = 5;
+        /// A submesh's coarse copy is for cells of at least `1 << COARSE_LEVELS` columns.
+        COARSE_LEVELS = 2;
     }
 }
 
@@ -26,7 +32,9 @@ pub mod meshlet {
 pub mod instance {
     fields! {
         /// The level of its tile: a column is `1 << level` blocks wide.
-        LEVEL = word 0, bits 0..8;
+        LEVEL = word 0, bits 0..7;
+        /// Set in an instance of its coarse copy.
+        IS_COARSE = word 0, bits 7..8;
         /// Set if it is blended.
         IS_TRANSLUCENT = word 0, bits 8..9;
         /// Set if its faces may reach a block beyond the boxes of its meshlets.
@@ -36,13 +44,24 @@ pub mod instance {
     }
 }
 
-/// The indirect draws. Number `kind * PAGES + page` draws one kind of geometry from one page.
+/// The indirect draws. Number `kind * PAGES + page` draws one kind of geometry from one page. Each has a
+/// command for each variant of its shaders, at `variant * COUNT + number`.
 pub mod draw {
     constants! {
         /// The most kinds of geometry.
         KINDS = 8;
         /// The most pages in an arena.
         PAGES = 16;
+        /// The draws of one variant.
+        COUNT = KINDS * PAGES;
+        /// The variant that can draw anything.
+        FULL = 0;
+        /// The one without the code that most tiles and views do not need.
+        PLAIN = 1;
+        /// The one that lights quads of a few pixels at their corners.
+        PER_VERTEX = 2;
+        /// How many variants there are.
+        VARIANTS = 3;
         /// Where the index buffer's quads end, and one strip of a height grid starts.
         STRIP_INDICES = 6 << 14;
         /// The words in a `VkDrawIndexedIndirectCommand`.
@@ -53,6 +72,8 @@ pub mod draw {
         INSTANCE_COUNT = 1;
         /// Its `firstIndex`.
         FIRST_INDEX = 2;
+        /// Its `vertexOffset`.
+        VERTEX_OFFSET = 3;
         /// Its `firstInstance`.
         FIRST_INSTANCE = 4;
     }
@@ -69,32 +90,52 @@ pub mod cull {
         FACING = 2;
         /// Leave out what is behind the Hi-Z.
         OCCLUSION = 4;
+        /// Leave out what the last view found to be behind its Hi-Z.
+        WAS_HIDDEN = 8;
+        /// Leave out what is nearer or further than an orthographic camera sees.
+        DEPTH_RANGE = 16;
     }
 }
 
-/// Culling's scratch buffer. Places and sizes are in words.
-///
-/// ```text
-/// draw commands │ counters │ arrays with a word for each submesh │ a bit for each meshlet │ Hi-Z
-/// ```
+/// The flags of a prop that has yet to be culled.
+pub mod prop {
+    constants! {
+        /// It is not there only for its shadow.
+        IN_VIEW = 1;
+        /// It counts as a prop drawn. One with solid and blended parts is two candidates, and counts once.
+        COUNTED = 2;
+    }
+}
+
+/// Culling's scratch buffer. Places and sizes are in words. `work.wgsl` has the rest of its layout.
 pub mod work {
     use crate::draw;
 
     constants! {
-        /// Where the counters start.
-        COUNTERS = draw::COMMAND_WORDS * draw::KINDS * draw::PAGES;
+        /// The counter of the quads that a view draws into shadow maps.
+        QUADS_IN_SHADOWS = 0;
+        /// That of those in its reflection.
+        QUADS_REFLECTED = 1;
+        /// That of its occluders.
+        QUADS_OCCLUDING = 2;
+        /// Where what belongs to one run of culling starts.
+        RUN = 3;
         /// The counter of quads that pass the frustum test.
-        QUADS_IN_FRUSTUM = COUNTERS;
+        QUADS_IN_FRUSTUM = RUN;
         /// That of those which also pass the facing test.
-        QUADS_FACING = COUNTERS + 1;
+        QUADS_FACING = RUN + 1;
         /// That of those which pass every test.
-        QUADS_DRAWN = COUNTERS + 2;
+        QUADS_DRAWN = RUN + 2;
+        /// That of the props which do.
+        PROPS_DRAWN = RUN + 3;
         /// The counter of submeshes that have a visible meshlet.
-        LIST_LENGTH = COUNTERS + 3;
+        LIST_LENGTH = RUN + 4;
+        /// Where the counters end, and the draw commands start.
+        COMMANDS = RUN + 5;
         /// Where the arrays with a word for each submesh start.
-        ARRAYS = COUNTERS + 4;
-        /// How many of them there are. `work.wgsl` says what each holds.
-        ARRAY_COUNT = 4;
+        ARRAYS = COMMANDS + draw::COMMAND_WORDS * draw::COUNT * draw::VARIANTS;
+        /// How many of them there are.
+        ARRAY_COUNT = 7;
     }
 }
 

@@ -107,6 +107,15 @@ pub mod far_quad {
         ALPHA = word 1, bits 20..24;
         /// A side's height in blocks, or a top's or bottom's length in columns, less one.
         EXTENT = word 1, bits 24..32;
+        /// As much of that as a top or a bottom needs.
+        RUN = word 1, bits 24..30;
+        /// Of a liquid's top, in the rest: the quarters of a block that it is deeper than [`DEPTH`].
+        DEPTH_QUARTERS = word 1, bits 30..32;
+    }
+    constants! {
+        /// In a submesh, the [`FACE`] of several equal rows of deep liquid. [`DEPTH`] and [`DEPTH_QUARTERS`] then
+        /// hold the low and the high bits of their number, less one.
+        DEEP_ROWS = 6;
     }
 }
 

@@ -36,7 +36,7 @@ mod geometry;
 mod shading;
 mod wgsl;
 
-pub use culling::{cull, draw, hi_z, instance, meshlet, work};
+pub use culling::{cull, draw, hi_z, instance, meshlet, prop, work};
 pub use field::Field;
 pub use geometry::{facet, far_light, far_quad, quad};
 pub use shading::{animation, block, light, output, paint, square, tint, view};

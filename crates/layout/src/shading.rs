@@ -13,6 +13,10 @@ pub mod view {
         WIREFRAME = 8;
         /// Tint each tile by its level.
         LEVELS = 16;
+        /// The camera is the mirror image of another, under the water.
+        MIRRORED = 32;
+        /// There is a picture from such a camera.
+        HAS_REFLECTION = 64;
         /// The overlay's cells that can be marked are a square of this many a side.
         MARKED_SIDE = 256;
     }
@@ -150,6 +154,8 @@ pub mod light {
         WATER_AT = BRICKS;
         /// Where the map of depths starts, if there is one.
         DEPTHS_AT = WATER_AT + 1;
+        /// A depth is in this many steps to the block.
+        DEPTH_STEPS = 16;
         /// The chunk has no surface of water.
         WATER_NONE = 0;
         /// All its water is deep.

@@ -2,7 +2,7 @@
 
 use crate::{
     Field, animation, block, cull, draw, facet, far_light, far_quad, hi_z, instance, light,
-    meshlet, output, paint, quad, square, tint, view, work,
+    meshlet, output, paint, prop, quad, square, tint, view, work,
 };
 
 const CONSTANTS: &[(&str, &[(&str, u32)])] = &[
@@ -10,11 +10,13 @@ const CONSTANTS: &[(&str, &[(&str, u32)])] = &[
     ("CULL", cull::CONSTANTS),
     ("DRAW", draw::CONSTANTS),
     ("FACET", facet::CONSTANTS),
+    ("FAR_QUAD", far_quad::CONSTANTS),
     ("HI_Z", hi_z::CONSTANTS),
     ("LIGHT", light::CONSTANTS),
     ("MESHLET", meshlet::CONSTANTS),
     ("OUTPUT", output::CONSTANTS),
     ("PAINT", paint::CONSTANTS),
+    ("PROP", prop::CONSTANTS),
     ("QUAD", quad::CONSTANTS),
     ("TINT", tint::CONSTANTS),
     ("VIEW", view::CONSTANTS),
@@ -33,7 +35,7 @@ const FIELDS: &[(&str, &[(&str, Field)])] = &[
     ("square", square::FIELDS),
 ];
 
-/// WGSL with a `const` for every constant, and a function that reads every field.
+/// WGSL with a `const` for every constant and every field of one bit, and a function that reads every field.
 pub fn wgsl() -> String {
     let mut source = String::new();
     for (module, constants) in CONSTANTS {
@@ -45,6 +47,9 @@ pub fn wgsl() -> String {
         let has_two_words = fields.iter().any(|(_, field)| field.word > 0);
         for &(name, field) in *fields {
             source += &accessor(&format!("{module}_{}", name.to_lowercase()), field, has_two_words);
+            if field.max == 1 {
+                source += &format!("const {}_{name} = {}u;\n", module.to_uppercase(), field.mask());
+            }
         }
     }
     source

@@ -25,9 +25,12 @@
 
 mod batch;
 mod chunk;
+#[doc(hidden)]
+pub mod internal;
 mod jobs;
 mod lod;
 mod mesher;
+mod meshlets;
 mod remesh;
 mod vertices;
 

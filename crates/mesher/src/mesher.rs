@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use cuesta_kernel::internal::{Spares, recycled_mesh};
+use cuesta_kernel::internal::{Spares, recycled_mesh, set_submeshes, wants_meshlets};
 use cuesta_world::{FarGenerator, Snapshot, TilePos};
 
 use crate::{
     ArrayMesher, Mesh, MeshOptions, Quad,
     chunk::{ModelMesher, mesh_chunk},
     lod::{FarMesh, Rim, SmoothMesh, TileMesher},
+    meshlets,
 };
 
 /// The scratch memory for meshing. Keep one for each thread: once warm, it allocates nothing.
@@ -44,6 +45,10 @@ impl Mesher {
     pub(crate) fn recycled(&mut self, snapshot: &Snapshot, options: MeshOptions) -> Mesh {
         let mut mesh = recycled_mesh(&self.spares);
         self.mesh(snapshot, options, &mut mesh);
+        if wants_meshlets(options) {
+            let submeshes = meshlets::of_chunk(&mesh);
+            set_submeshes(&mut mesh, submeshes);
+        }
         mesh
     }
 

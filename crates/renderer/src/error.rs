@@ -47,6 +47,10 @@ pub enum RenderError {
     /// No frame has begun.
     #[error("a view was prepared before this frame's cmd_upload succeeded")]
     NoFrame,
+    /// More props are in sight than can be culled: 4 million, or 760,000 on a device whose storage buffers end at
+    /// 128 MiB. Each blended part of a prop counts as one more.
+    #[error("more props are in sight at once than this device can cull")]
+    TooManyProps,
     /// The view is from another frame.
     #[error("a view can be drawn only in the frame in which it was prepared")]
     StaleView,

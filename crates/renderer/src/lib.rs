@@ -37,6 +37,7 @@ pub use error::RenderError;
 pub use passes::{Cascade, Lighting, Pass, Report, ShadowMaps, Times, View};
 pub use renderer::{Renderer, RendererStats};
 pub use settings::{
-    Camera, Culling, Depth, GridStyle, Look, Overlay, Prop, RendererOptions, Shading, Table, Target,
+    Camera, Culling, Depth, GridStyle, Look, Overlay, Prop, Quality, RendererOptions, Shading,
+    Table, Target,
 };
 pub use {ash, glam, gpu_allocator};

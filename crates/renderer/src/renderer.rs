@@ -19,7 +19,7 @@ use gpu_allocator::{
 use crate::{
     error::{RenderError, Result},
     frame::State,
-    gpu::Context,
+    gpu::{Context, VERTEX_STORAGE_BUFFERS},
     passes::{Cascade, Lighting, Pass, Report, ShadowMaps, Step, View},
     settings::{Camera, Culling, Look, Overlay, Prop, RendererOptions, Table, Target},
 };
@@ -48,9 +48,7 @@ impl Renderer {
     /// The features that the device must be made with, on Vulkan 1.2 or later. A target without a
     /// render pass also needs `dynamicRendering`.
     pub fn required_features() -> vk::PhysicalDeviceFeatures {
-        vk::PhysicalDeviceFeatures::default()
-            .multi_draw_indirect(true)
-            .draw_indirect_first_instance(true)
+        vk::PhysicalDeviceFeatures::default().draw_indirect_first_instance(true)
     }
 
     /// The features that it can use. Tell it which are on with [`RendererOptions::enabled_features`].
@@ -73,7 +71,11 @@ impl Renderer {
                 instance.get_physical_device_features(device),
             )
         };
-        RenderError::unless([(properties.api_version >= vk::API_VERSION_1_2, "Vulkan 1.2")])?;
+        let storage_buffers = properties.limits.max_per_stage_descriptor_storage_buffers;
+        RenderError::unless([
+            (properties.api_version >= vk::API_VERSION_1_2, "Vulkan 1.2"),
+            (storage_buffers >= VERTEX_STORAGE_BUFFERS, "five storage buffers in a shader"),
+        ])?;
         check_features(&features)
     }
 
@@ -170,16 +172,19 @@ impl Renderer {
 
     /// Shows a grid box from the next upload on, or takes it away. Albedo views leave it out.
     pub fn set_table(&mut self, table: Option<Table>) {
-        self.0.settings.table = table;
+        self.0.settings.set_table(table);
     }
 
     /// Replaces the props of the views that are prepared from now on. Those of one model are drawn
     /// together, and moving one uploads no mesh.
     pub fn set_props(&mut self, props: impl IntoIterator<Item = Prop>) {
-        let list = &mut self.0.settings.props;
-        list.clear();
-        list.extend(props);
-        list.sort_unstable_by_key(Prop::group);
+        self.0.settings.set_props(props);
+    }
+
+    /// Has the next view draw every shadow map whole, as for a photograph. Otherwise the far ones take some
+    /// frames to follow the terrain, the camera and the sun, unless one of those two has jumped.
+    pub fn redraw_shadows(&mut self) {
+        self.0.shadows.forget_maps();
     }
 
     /// Drops the batches that are waiting, and at the next upload every mesh, as for a new world.
@@ -241,12 +246,12 @@ impl Renderer {
         unsafe { self.0.upload(cmd, frame) }
     }
 
-    /// Records the shadows and the culling of a view, with its barriers. Call it for each view, after the upload and
-    /// before the pass. It dispatches compute shaders and draws in render passes of its own, so it
+    /// Records the shadows, the reflection and the culling of a view, with its barriers. Call it for each view,
+    /// after the upload and before the pass. It dispatches compute shaders and draws in render passes of its own, so it
     /// changes all that [`Renderer::cmd_draw`] does, and the compute pipeline and its sets 0 and 1.
     ///
     /// # Errors
-    /// If no frame has begun, the picture is larger than the device allows, or memory runs out.
+    /// If no frame has begun, the picture is larger than the device allows, too many props are in sight, or memory runs out.
     /// Nothing has then been recorded.
     ///
     /// # Safety
@@ -280,7 +285,7 @@ impl Renderer {
     pub fn shadow_maps(&self) -> ShadowMaps {
         let shadows = &self.0.shadows;
         ShadowMaps {
-            view: shadows.image.image.view.handle,
+            view: shadows.view(),
             sampler: self.0.layouts.shadow_sampler.handle,
             render_pass: shadows.pass.pass.handle,
         }
@@ -330,10 +335,10 @@ impl Renderer {
 }
 
 fn check_features(features: &vk::PhysicalDeviceFeatures) -> Result<()> {
-    RenderError::unless([
-        (features.multi_draw_indirect == vk::TRUE, "multiDrawIndirect"),
-        (features.draw_indirect_first_instance == vk::TRUE, "drawIndirectFirstInstance"),
-    ])
+    RenderError::unless([(
+        features.draw_indirect_first_instance == vk::TRUE,
+        "drawIndirectFirstInstance",
+    )])
 }
 
 impl fmt::Debug for Renderer {

@@ -7,6 +7,7 @@ struct Submesh {
     origin: vec3i,
     // Read with `instance_level` and `instance_is_translucent`.
     tag: u32,
+    // Those of its coarse copy come last, and are counted.
     first_meshlet: u32,
     meshlet_count: u32,
     // Its items in their page: quads, or the vertices of a height grid.
@@ -22,7 +23,11 @@ struct Submesh {
     centre_y: i32,
     // One more than where its chunk's light starts, or that of its far quads, or 0 if it has none.
     light: u32,
-    spare: array<u32, 3>,
+    // How many of its meshlets, from the first, have only small quads.
+    small_meshlets: u32,
+    // The quads of its coarse copy, which follow its items.
+    coarse_count: u32,
+    spare: u32,
 }
 
 // Up to MESHLET_QUADS quads that lie close together: the unit of culling.
@@ -44,4 +49,29 @@ struct MeshletInstance {
     // Where the meshlet starts among the submesh's items.
     start: u32,
     light: u32,
+}
+
+// One appearance of a model. `prop_instance.wgsl` says what is in it.
+struct PropData {
+    rows: array<vec4f, 9>,
+}
+
+// A prop that has yet to be culled.
+struct PropCandidate {
+    data: PropData,
+    // Its box, relative to the camera.
+    centre: vec3f,
+    // The first of the candidates that are drawn together with it.
+    run_start: u32,
+    half_size: vec3f,
+    // PROP_IN_VIEW and so on.
+    flags: u32,
+}
+
+// A draw of some of a model's quads, for those of a run of candidates that are visible.
+struct PropCommand {
+    index_count: u32,
+    vertex_offset: u32,
+    run_start: u32,
+    run_end: u32,
 }

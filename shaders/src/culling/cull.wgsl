@@ -1,94 +1,93 @@
 // Chooses the meshlets that a view draws, and sorts them.
 //
-// The result is an instanced, indirect draw for each kind of geometry and page of its arena, with an
-// instance for each visible meshlet. In `instances` they are grouped by draw; within a draw, their
-// submeshes are sorted by distance; within a submesh, they keep their stored order. So the picture
-// never depends on which thread ran first. It takes three dispatches:
+// The result is an instanced, indirect draw for each kind of geometry, page of its arena and variant of
+// its shaders, with an instance for each visible meshlet. In `instances` they are grouped by command;
+// within that, their submeshes are sorted by distance; within a submesh, they keep their stored order.
+// So the picture never depends on which thread ran first. It takes three dispatches:
 //
 //   1. test_meshlets     a thread for each meshlet: marks it if it is visible, and lists its submesh
 //   2. sort_submeshes    a thread for each listed submesh: finds where its instances start
 //   3. write_instances   a thread for each meshlet: if it is marked, writes its instance
 //
-// It runs for each shadow cascade that is due, for the occluders, and for the view; `push`, in
-// `common/view.wgsl`, has the tests of each.
+// It runs for each piece of a shadow map that is due, for the reflection, for the occluders, and for the
+// view; `push`, in `common/view.wgsl`, has the tests of each.
 //
-// The three hand their results on through the buffer in `work.wgsl`.
-// The tests are in `visibility.wgsl`.
+// The three hand their results on through the buffer in `work.wgsl`. The tests are in `visibility.wgsl`,
+// and `choice.wgsl` picks the variants.
 
 @group(1) @binding(0) var<storage> submeshes: array<Submesh>;
 @group(1) @binding(1) var<storage> meshlets: array<Meshlet>;
 @group(1) @binding(3) var<storage, read_write> instances: array<MeshletInstance>;
-
-fn origin_from_camera(submesh: Submesh) -> vec3i {
-    return submesh.origin - view.camera;
-}
-
-// The other sort of submesh is a height grid, whose meshlets are strips of MESHLET_QUADS cells.
-fn is_made_of_quads(submesh: Submesh) -> bool {
-    return submesh.stride == MESHLET_QUADS;
-}
 
 // ---- 1. Test each meshlet ----
 
 @compute @workgroup_size(CULL_GROUP_SIZE)
 fn test_meshlets(@builtin(global_invocation_id) id: vec3u) {
     let slot = id.x;
-    if slot >= view.meshlet_slots {
+    if slot >= view.work.meshlet_slots {
         return;
     }
     let meshlet = meshlets[slot];
     let submesh_slot = meshlet_submesh(meshlet.packed);
     let submesh = submeshes[submesh_slot];
+    let choice = choose(submesh);
 
     // Freed meshlets are not erased, so one is live only if the submesh that it names still has it.
     // Before the submesh's first meshlet, the subtraction wraps round to a large number.
     let number = slot - submesh.first_meshlet;
-    let is_live = number < submesh.meshlet_count;
-    let kind = submesh.draw / DRAW_PAGES;
-    if !is_live || !has_bit(push.kinds, kind) {
+    if number < choice.first || number >= choice.end || !has_bit(push.kinds, submesh.draw / DRAW_PAGES) {
         return;
     }
-    if !passes_tests(bounding_box(meshlet, submesh), meshlet_faces(meshlet.packed), quads_in(submesh, number)) {
+    let box = bounding_box(meshlet, submesh, choice);
+    if !passes_tests(slot, box, meshlet_faces(meshlet.packed), quads_in(submesh, choice, number)) {
         return;
     }
 
-    atomicOr(&work[visible_bits_at(slot)], 1u << (slot % 32u));
-    let is_first_of_submesh = atomicAdd(&work[visible_count_at(submesh_slot)], 1u) == 0u;
+    let is_first_of_submesh = atomicAdd(&work[candidate_count_at(submesh_slot)], 1u) == 0u;
     if is_first_of_submesh {
         let position = atomicAdd(&work[WORK_LIST_LENGTH], 1u);
         atomicStore(&work[list_at(position)], submesh_slot);
         atomicStore(&work[distance_at(submesh_slot)], bitcast<u32>(sort_distance(submesh)));
     }
+    if !is_enabled(CULL_WAS_HIDDEN) || !is_bit_set(view.work.hidden_bits_start, slot) {
+        set_bit(visible_bits(), slot);
+        atomicAdd(&work[visible_count_at(submesh_slot, part_of(choice, number))], 1u);
+    }
 }
 
-// It is a little too large, to allow for rounding and for `grow`.
-fn bounding_box(meshlet: Meshlet, submesh: Submesh) -> Box {
+fn part_of(choice: Choice, number: u32) -> u32 {
+    return select(PER_PIXEL, PER_VERTEX, number < choice.per_pixel);
+}
+
+// It is a little too large, to allow for rounding, for `grow`, and for corners that move to a grid.
+fn bounding_box(meshlet: Meshlet, submesh: Submesh, choice: Choice) -> Box {
     // x and z are stored in columns, which are wider at each level.
-    let level = vec2u(instance_level(submesh.tag));
-    let low_xz = vec2i(vec2u(meshlet_low_x(meshlet.packed), meshlet_low_z(meshlet.packed)) << level);
-    let high_xz = vec2i(vec2u(meshlet_high_x(meshlet.packed), meshlet_high_z(meshlet.packed)) << level);
+    let level = instance_level(submesh.tag);
+    let low_xz = vec2i(vec2u(meshlet_low_x(meshlet.packed), meshlet_low_z(meshlet.packed)) << vec2u(level));
+    let high_xz = vec2i(vec2u(meshlet_high_x(meshlet.packed), meshlet_high_z(meshlet.packed)) << vec2u(level));
     let origin = origin_from_camera(submesh);
     let low = vec3f(origin + vec3i(low_xz.x, meshlet.low_y, low_xz.y)) - view.eye;
     let high = vec3f(origin + vec3i(high_xz.x, meshlet.high_y, high_xz.y)) - view.eye;
     let centre = 0.5 * (low + high);
-    return Box(centre, 0.5 * (high - low) + select(0.01, 1.01, instance_overhangs(submesh.tag)) + 1e-4 * length(centre));
+    let cell_bits = max(push.cell_bits, select(0u, level + MESHLET_COARSE_LEVELS, choice.is_coarse));
+    let reach = f32((1u << cell_bits) - 1u) + select(0.01, 1.01, instance_overhangs(submesh.tag));
+    return Box(centre, 0.5 * (high - low) + reach + 1e-4 * length(centre));
 }
 
-// Only a submesh's last meshlet can be less than full.
-fn quads_in(submesh: Submesh, number: u32) -> u32 {
-    let remaining = submesh.item_count - number * MESHLET_QUADS;
+// The items of a submesh that are drawn, or those of its coarse copy.
+fn items_of(submesh: Submesh, choice: Choice) -> u32 {
+    return select(submesh.item_count, submesh.coarse_count, choice.is_coarse);
+}
+
+// Only the last meshlet can be less than full.
+fn quads_in(submesh: Submesh, choice: Choice, number: u32) -> u32 {
+    let remaining = items_of(submesh, choice) - (number - choice.first) * MESHLET_QUADS;
     return select(MESHLET_QUADS, min(MESHLET_QUADS, remaining), is_made_of_quads(submesh));
 }
 
-fn is_enabled(test: u32) -> bool {
-    return (push.tests & test) != 0u;
-}
-
 // Runs the tests, cheapest first, and counts the quads that pass each for the host's report.
-fn passes_tests(box: Box, faces: u32, quads: u32) -> bool {
-    // Only shadow cascades set this, to skip tiles that are far finer than their texels.
-    let is_too_near = length(abs(box.centre) + box.half_size) < push.min_distance;
-    if is_enabled(CULL_FRUSTUM) && (!is_in_frustum(box) || is_too_near) {
+fn passes_tests(slot: u32, box: Box, faces: u32, quads: u32) -> bool {
+    if is_enabled(CULL_FRUSTUM) && !is_in_frustum(box) {
         return false;
     }
     atomicAdd(&work[WORK_QUADS_IN_FRUSTUM], quads);
@@ -97,16 +96,15 @@ fn passes_tests(box: Box, faces: u32, quads: u32) -> bool {
     }
     atomicAdd(&work[WORK_QUADS_FACING], quads);
     if is_enabled(CULL_OCCLUSION) && is_occluded(box) {
+        set_bit(view.work.hidden_bits_start, slot);
         return false;
     }
-    atomicAdd(&work[WORK_QUADS_DRAWN], quads);
     return true;
 }
 
 // Grows with the distance to the submesh's centre. Only its order matters, so it may be squared.
 fn sort_distance(submesh: Submesh) -> f32 {
-    let half_width = 32 << instance_level(submesh.tag);
-    let centre = vec3f(origin_from_camera(submesh) + vec3i(half_width, submesh.centre_y, half_width)) - view.eye;
+    let centre = centre_of(submesh);
     return select(dot(centre, centre), dot(centre, view.ahead), is_orthographic());
 }
 
@@ -116,19 +114,22 @@ fn sort_distance(submesh: Submesh) -> f32 {
 // of those that are drawn before it: that sum is where its own instances start. This rank sort is
 // quadratic, but it is the sort and the prefix sum at once, with no further dispatch.
 
+// Each pair has a value for PER_PIXEL, and one for PER_VERTEX.
 struct SortEntry {
+    commands: vec2u,
+    visible_meshlets: vec2u,
     submesh: u32,
-    draw: u32,
     tie_break: u32,
-    visible_meshlets: u32,
+    candidates: u32,
     distance: f32,
 }
 
-// Sums of visible meshlets over the whole list, as one submesh sees them.
+// Sums over the whole list, as one submesh sees them.
 struct Rank {
-    in_earlier_draws: u32,
-    earlier_in_own_draw: u32,
-    // In any draw.
+    // Of visible meshlets. All those that are shaded per pixel come before all the rest.
+    in_earlier_commands: vec2u,
+    earlier_in_own_command: vec2u,
+    // Of candidates, in any command.
     nearer: u32,
     total: u32,
 }
@@ -159,19 +160,26 @@ fn sort_submeshes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
             let other_is_nearer = is_nearer(other, own);
             // Solids go from near to far, so that fewer pixels are shaded twice. Blending needs far to near.
             let other_goes_first = other.submesh != own.submesh && other_is_nearer != is_translucent;
-            rank.in_earlier_draws += select(0u, other.visible_meshlets, other.draw < own.draw);
-            rank.earlier_in_own_draw += select(0u, other.visible_meshlets, other.draw == own.draw && other_goes_first);
-            rank.nearer += select(0u, other.visible_meshlets, other_is_nearer);
-            rank.total += other.visible_meshlets;
+            rank.in_earlier_commands += select(vec2u(0u), other.visible_meshlets, other.commands < own.commands);
+            rank.in_earlier_commands[PER_VERTEX] += other.visible_meshlets[PER_PIXEL];
+            rank.earlier_in_own_command += select(vec2u(0u), other.visible_meshlets, (other.commands == own.commands) & vec2(other_goes_first));
+            rank.nearer += select(0u, other.candidates, other_is_nearer);
+            rank.total += other.candidates;
         }
         workgroupBarrier();
     }
 
-    // A view keeps everything. Its occluders are only the nearest share.
-    let is_too_far = f32(rank.nearer) > push.nearest_share * f32(rank.total);
-    if own.visible_meshlets > 0u && !is_too_far {
-        add_to_draw(own, rank);
+    // A view keeps everything. Its occluders are only the nearest.
+    let is_in_share = f32(rank.nearer) <= push.nearest_share * f32(rank.total);
+    if is_in_share || is_within_reach(own) {
+        add_to_command(own, rank, PER_PIXEL);
+        add_to_command(own, rank, PER_VERTEX);
     }
+}
+
+// It goes by the distance that is sorted by, so that what is kept of each command has no gaps.
+fn is_within_reach(entry: SortEntry) -> bool {
+    return entry.distance < select(push.nearest_reach * push.nearest_reach, push.nearest_reach, is_orthographic());
 }
 
 // Past the end of the list, an entry has no meshlets, so it adds nothing to any sum.
@@ -180,9 +188,15 @@ fn sort_entry(position: u32, list_length: u32) -> SortEntry {
         return SortEntry();
     }
     let slot = atomicLoad(&work[list_at(position)]);
-    let visible_meshlets = atomicLoad(&work[visible_count_at(slot)]);
-    let distance = bitcast<f32>(atomicLoad(&work[distance_at(slot)]));
-    return SortEntry(slot, submeshes[slot].draw, submeshes[slot].tie_break, visible_meshlets, distance);
+    let submesh = submeshes[slot];
+    return SortEntry(
+        vec2u(per_pixel_command(submesh), per_vertex_command(submesh)),
+        vec2u(atomicLoad(&work[visible_count_at(slot, PER_PIXEL)]), atomicLoad(&work[visible_count_at(slot, PER_VERTEX)])),
+        slot,
+        submesh.tie_break,
+        atomicLoad(&work[candidate_count_at(slot)]),
+        bitcast<f32>(atomicLoad(&work[distance_at(slot)])),
+    );
 }
 
 // No two submeshes are equal in this order, or they would be given the same instances.
@@ -191,15 +205,20 @@ fn is_nearer(a: SortEntry, b: SortEntry) -> bool {
     return a.distance < b.distance || (a.distance == b.distance && wins_tie);
 }
 
-fn add_to_draw(entry: SortEntry, rank: Rank) {
-    atomicStore(&work[first_instance_at(entry.submesh)], 1u + rank.in_earlier_draws + rank.earlier_in_own_draw);
-    atomicAdd(&work[command_at(entry.draw, DRAW_INSTANCE_COUNT)], entry.visible_meshlets);
+fn add_to_command(entry: SortEntry, rank: Rank, part: u32) {
+    if entry.visible_meshlets[part] == 0u {
+        return;
+    }
+    let command = entry.commands[part];
+    let first_instance = rank.in_earlier_commands[part];
+    atomicStore(&work[first_instance_at(entry.submesh, part)], 1u + first_instance + rank.earlier_in_own_command[part]);
+    atomicAdd(&work[command_at(command, DRAW_INSTANCE_COUNT)], entry.visible_meshlets[part]);
 
-    // Every submesh of the draw stores the same three values.
+    // Every submesh of the command stores the same three values.
     let first_index = select(DRAW_STRIP_INDICES, 0u, is_made_of_quads(submeshes[entry.submesh]));
-    atomicStore(&work[command_at(entry.draw, DRAW_INDEX_COUNT)], 6u * MESHLET_QUADS);
-    atomicStore(&work[command_at(entry.draw, DRAW_FIRST_INDEX)], first_index);
-    atomicStore(&work[command_at(entry.draw, DRAW_FIRST_INSTANCE)], rank.in_earlier_draws);
+    atomicStore(&work[command_at(command, DRAW_INDEX_COUNT)], 6u * MESHLET_QUADS);
+    atomicStore(&work[command_at(command, DRAW_FIRST_INDEX)], first_index);
+    atomicStore(&work[command_at(command, DRAW_FIRST_INSTANCE)], first_instance);
 }
 
 // ---- 3. Write an instance for each visible meshlet ----
@@ -207,32 +226,28 @@ fn add_to_draw(entry: SortEntry, rank: Rank) {
 @compute @workgroup_size(CULL_GROUP_SIZE)
 fn write_instances(@builtin(global_invocation_id) id: vec3u) {
     let slot = id.x;
-    if slot >= view.meshlet_slots || !has_bit(atomicLoad(&work[visible_bits_at(slot)]), slot % 32u) {
+    if slot >= view.work.meshlet_slots || !is_bit_set(visible_bits(), slot) {
         return;
     }
     let submesh_slot = meshlet_submesh(meshlets[slot].packed);
     let submesh = submeshes[submesh_slot];
-    let first_plus_one = atomicLoad(&work[first_instance_at(submesh_slot)]);
+    let choice = choose(submesh);
+    let number = slot - submesh.first_meshlet;
+    let part = part_of(choice, number);
+    let first_plus_one = atomicLoad(&work[first_instance_at(submesh_slot, part)]);
     if first_plus_one == 0u {
         return;
     }
-    instances[first_plus_one - 1u + count_visible(submesh.first_meshlet, slot)] = MeshletInstance(
+    atomicAdd(&work[push.counter], quads_in(submesh, choice, number));
+
+    let part_start = submesh.first_meshlet + select(choice.per_pixel, choice.first, part == PER_VERTEX);
+    let skipped = select(0u, submesh.item_count, choice.is_coarse);
+    instances[first_plus_one - 1u + count_bits(visible_bits(), part_start, slot)] = MeshletInstance(
         origin_from_camera(submesh),
-        submesh.tag,
+        submesh.tag | select(0u, INSTANCE_IS_COARSE, choice.is_coarse),
         submesh.first_item,
-        submesh.item_count,
-        (slot - submesh.first_meshlet) * submesh.stride,
+        skipped + items_of(submesh, choice),
+        skipped + (number - choice.first) * submesh.stride,
         submesh.light,
     );
-}
-
-// How many meshlets are visible from slot `first` up to, but not including, `end`.
-fn count_visible(first: u32, end: u32) -> u32 {
-    var count = 0u;
-    // Each step goes to the start of the next word. `extractBits` stops at the end of this one.
-    for (var slot = first; slot < end; slot = (slot | 31u) + 1u) {
-        let bits = atomicLoad(&work[visible_bits_at(slot)]);
-        count += countOneBits(extractBits(bits, slot % 32u, min(end - slot, 32u)));
-    }
-    return count;
 }

@@ -1,5 +1,5 @@
 // Builds every level of the Hi-Z from the occluders' depth, in one dispatch with a thread for each
-// of the finest cells. `farthest_at` is in `one_sample.wgsl` or `many_samples.wgsl`.
+// of the finest cells. `farthest_at` is in `one_sample.wgsl`, `many_samples.wgsl` or `shadow_layer.wgsl`.
 
 @compute @workgroup_size(HI_Z_GROUP_SIDE, HI_Z_GROUP_SIDE)
 fn build_hi_z(@builtin(global_invocation_id) id: vec3u) {

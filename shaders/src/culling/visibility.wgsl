@@ -11,11 +11,19 @@ fn is_behind(plane: vec4f, box: Box) -> bool {
     return dot(plane.xyz, box.centre) + plane.w + dot(abs(plane.xyz), box.half_size) < 0.0;
 }
 
-// Only the four sides are tested. Their planes are sums of the matrix's rows.
+fn is_enabled(test: u32) -> bool {
+    return (push.tests & test) != 0u;
+}
+
+// The planes of the frustum are sums of the matrix's rows.
 fn is_in_frustum(box: Box) -> bool {
     let rows = transpose(view.to_clip);
-    return !(is_behind(rows[3] + rows[0], box) || is_behind(rows[3] - rows[0], box)
-        || is_behind(rows[3] + rows[1], box) || is_behind(rows[3] - rows[1], box));
+    let region = push.region;
+    let is_beside = is_behind(rows[0] - region.x * rows[3], box) || is_behind(region.z * rows[3] - rows[0], box)
+        || is_behind(rows[1] - region.y * rows[3], box) || is_behind(region.w * rows[3] - rows[1], box);
+    let is_out_of_range = is_enabled(CULL_DEPTH_RANGE) && (is_behind(rows[2], box) || is_behind(rows[3] - rows[2], box));
+    let is_under_mirror = is_mirrored() && box.centre.y + box.half_size.y < view.mirror_y;
+    return !(is_beside || is_out_of_range || is_under_mirror);
 }
 
 // The directions in which a face within the box could show its front to the camera, as a bit each
@@ -57,16 +65,13 @@ fn is_occluded(box: Box) -> bool {
 
 // Whether a `depth_key` is beyond the occluders all over a rectangle of pixels.
 fn is_behind_hi_z(low_pixel: vec2u, high_pixel: vec2u, depth: u32) -> bool {
-    // Use the finest level at which the rectangle is at most 8 × 8 cells.
+    // Use the finest level at which the rectangle is at most 8 × 8 cells, or else the coarsest.
     var first = low_pixel / HI_Z_FINEST;
     var last = high_pixel / HI_Z_FINEST;
     var level = 0u;
-    for (; any(last - first > vec2u(7u)); level++) {
+    for (; any(last - first > vec2u(7u)) && level + 1u < HI_Z_LEVELS; level++) {
         first /= 4u;
         last /= 4u;
-    }
-    if level >= HI_Z_LEVELS {
-        return false;
     }
     // This allows for the rounding of depth across a triangle.
     const SLACK = 4u;

@@ -61,7 +61,7 @@ fn liquid_corner(quad: vec2u, block: u32, index: u32) -> FacetCorner {
     );
 }
 
-fn facet_vertex(quad: vec2u, block: u32, index: u32, instance: Instance, wrapped: vec3i) -> Corner {
+fn facet_vertex(quad: vec2u, block: u32, index: u32, instance: Instance, origin: vec3i) -> Corner {
     var corner: FacetCorner;
     if facet_form(quad) == FACET_LIQUID {
         corner = liquid_corner(quad, block, index);
@@ -71,25 +71,25 @@ fn facet_vertex(quad: vec2u, block: u32, index: u32, instance: Instance, wrapped
     let cell = quad_cell(quad);
     let face = quad_face(quad);
     var normal = turn(corner.normal, instance);
-    var position = place(cell, corner.point, instance);
+    var position = place(cell, corner.point, instance, 0u);
     if quad_layer(quad) != QUAD_LAYER_TRANSLUCENT {
         position = grow(position, normal, turn(corner.out_u, instance), turn(corner.out_v, instance));
     }
-    let material = material_of(corner.paint, BLOCK_FACET, u32((2 * (wrapped + cell))[face >> 1u]) + 2u * (face & 1u));
+    let material = material_of(corner.paint, BLOCK_FACET, seed_of(origin, u32(cell[face >> 1u]) + (face & 1u)));
     // A plant is lit like the ground that it grows in.
     normal = select(normal, turn(vec3f(0.0, 1.0, 0.0), instance), (material[MATERIAL_FLAGS] & BLOCK_UNSHADED) != 0u);
 
     // Whole tiles are added, so that each block has its own choice of symmetry.
-    let start = floor(texture_position(face, vec3f(wrapped + cell) + 0.5));
+    let start = floor(texture_position(face, vec3f(cell) + 0.5));
     return Corner(
         view.to_clip * vec4f(position, 1.0),
         vec4f(position, corner.occlusion),
+        vec3f(cell) + corner.point,
+        corner.paint.color,
+        material,
+        span_of(cell, cell + 1, face, instance),
         start + corner.uv,
         start.xyxy + vec4f(min(corner.uv_range.xy, corner.uv_range.zw - TINY), corner.uv_range.zw - TINY),
-        paint_color(corner.paint),
-        material,
         normal,
-        vec3f(cell) + corner.point,
-        light_within(cell, cell + 1, false, instance),
     );
 }

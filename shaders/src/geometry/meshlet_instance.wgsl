@@ -24,3 +24,14 @@ fn quad_vertex(index: u32, meshlet: MeshletInstance) -> QuadVertex {
     let exists = quad < meshlet.item_count;
     return QuadVertex(select(0u, quad, exists), select(0u, index % 4u, exists));
 }
+
+// Terrain stands still.
+fn previous_position(position: vec3f, instance: Instance) -> vec3f {
+    return position;
+}
+
+// The grid that the corners of a meshlet move to, if it is from a coarse copy: see `snapped`.
+fn own_cell_bits(instance: Instance) -> u32 {
+    let tag = meshlet_of(instance).tag;
+    return select(0u, instance_level(tag) + MESHLET_COARSE_LEVELS, instance_is_coarse(tag));
+}

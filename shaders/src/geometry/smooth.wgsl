@@ -31,7 +31,7 @@ fn corner(index: u32, instance: Instance) -> Corner {
     );
 }
 
-fn surface(in: Corner) -> Surface {
+fn surface(in: Corner, variant: u32) -> Surface {
     // A cell's triangles meet along x + z = 1.
     let lines = vec3f(in.cell, in.cell.x + in.cell.y);
     let gaps = abs(lines - round(lines)) / max(fwidth(lines), vec3f(1e-6));

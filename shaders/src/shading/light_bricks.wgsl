@@ -11,28 +11,50 @@ fn index_in_cube(place: vec3u, side: u32) -> u32 {
     return dot(place, vec3u(1u, side, side * side));
 }
 
-// `chunk` is one more than its start, or 0 if it has no light of its own. For a prop, it is the light itself.
-fn light_at(chunk: u32, local: vec3f) -> vec4f {
+// The light of the brick that a block is in, or if that varies, where its corners start. `chunk` is one more
+// than the start of the chunk's light, or 0 if it has none of its own. For a prop, it is the light itself.
+fn brick_at(chunk: u32, cell: vec3u) -> u32 {
     if chunk == 0u || chunk >= LIGHT_KNOWN {
-        return select(levels(chunk), OPEN_SKY, chunk == 0u);
+        return select(chunk, LIGHT_OPEN_SKY, chunk == 0u);
     }
-    let cell = vec3u(clamp(local, vec3f(0.0), vec3f(63.0)));
-    let start = chunk - 1u;
-    let entry = lights[start + index_in_cube(cell / LIGHT_BRICK_SIDE, LIGHT_BRICKS_PER_SIDE)];
-    // In a brick that is not evenly lit, blend the eight corners of the block.
-    let varies = entry < LIGHT_KNOWN;
-    var sum = vec4f(0.0);
-    var total = 1e-6;
-    for (var i = 0u; i < 8u && varies; i++) {
-        let side = cube_corner(i);
-        let word = lights[start + entry + index_in_cube(cell % LIGHT_BRICK_SIDE + side, LIGHT_CORNERS_PER_SIDE)];
-        let shares = saturate(1.0 - abs(local - vec3f(cell + side)));
-        // A corner within solid blocks knows nothing.
-        let weight = shares.x * shares.y * shares.z * f32(word >= LIGHT_KNOWN);
+    return lights[chunk - 1u + index_in_cube(cell / LIGHT_BRICK_SIDE, LIGHT_BRICKS_PER_SIDE)];
+}
+
+// That at one of the block's corners, in a brick that varies. One within solid blocks is not LIGHT_KNOWN.
+fn corner_light(chunk: u32, brick: u32, cell: vec3u, side: vec3u) -> u32 {
+    return lights[chunk - 1u + brick + index_in_cube(cell % LIGHT_BRICK_SIDE + side, LIGHT_CORNERS_PER_SIDE)];
+}
+
+// The light at a point in a chunk. One on the `face` of a cube needs only that face's corners.
+fn light_at(chunk: u32, local: vec3f, face: u32, is_cube: bool) -> vec4f {
+    let cell = vec3u(local);
+    let brick = brick_at(chunk, cell);
+    // In a brick that is not evenly lit, blend the corners of the block.
+    let varies = brick < LIGHT_KNOWN;
+    var sum = select(levels(brick), vec4f(0.0), varies);
+    var total = select(1.0, 1e-6, varies);
+    let corners = select(0u, select(8u, 4u, is_cube), varies);
+    for (var i = 0u; i < corners; i++) {
+        let on_face = vec3i(cube_corner(i ^ ((face & 1u) << 2u)));
+        let side = vec3u(from_face_space(face >> 1u, on_face.x, on_face.y, on_face.z));
+        let word = corner_light(chunk, brick, cell, side);
+        let shares = select(1.0 - fract(local), fract(local), side == vec3u(1u));
+        let weight = select(0.0, shares.x * shares.y * shares.z, word >= LIGHT_KNOWN);
         sum += weight * levels(word);
         total += weight;
     }
-    return select(levels(entry), sum / total, varies);
+    return sum / total;
+}
+
+// The same, from the nearest corner that has any.
+fn light_near(chunk: u32, local: vec3f) -> vec4f {
+    let cell = vec3u(local);
+    let brick = brick_at(chunk, cell);
+    var word = brick;
+    for (var i = 0u; i < 8u && word < LIGHT_KNOWN; i++) {
+        word = corner_light(chunk, brick, cell, cube_corner(i) ^ vec3u(fract(local) > vec3f(0.5)));
+    }
+    return levels(word);
 }
 
 // The depth of water in blocks, blended between the four nearest places on the map.
@@ -46,7 +68,7 @@ fn depth_at(chunk: u32, local: vec2f) -> f32 {
         let cell = floor(local - 0.5) + vec2f(vec2u(i & 1u, i >> 1u));
         let at = dot(vec2u(clamp(cell, vec2f(0.0), vec2f(63.0))), vec2u(1u, 64u));
         let shares = 1.0 - abs(local - 0.5 - cell);
-        depth += shares.x * shares.y * f32((lights[chunk - 1u + LIGHT_DEPTHS_AT + (at >> 2u)] >> (8u * (at & 3u))) & 255u);
+        depth += shares.x * shares.y * f32((lights[chunk - 1u + LIGHT_DEPTHS_AT + (at >> 2u)] >> (8u * (at & 3u))) & 255u) / f32(LIGHT_DEPTH_STEPS);
     }
     return depth;
 }

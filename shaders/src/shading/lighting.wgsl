@@ -4,6 +4,8 @@
 //   var<uniform> lighting: Lighting;
 //   var shadow_map: texture_depth_2d_array;
 //   var shadow_sampler: sampler_comparison;
+//
+// Names that start with `cuesta_` or `Cuesta` are its own, and may change.
 
 struct Lighting {
     // To each cascade's clip space, where depth is reversed.
@@ -30,8 +32,10 @@ struct Lighting {
     cascades: u32,
     // A texel of the nearest cascade, in blocks. Each further one's is five times as wide.
     shadow_texel: f32,
-    spare: f32,
-    padding: vec2f,
+    // How thick the clouds must be to cast a shadow.
+    cloud_threshold: f32,
+    // Where the camera is among the clouds.
+    cloud_offset: vec2f,
 }
 
 // The sky without its sun, clouds and stars. Distant things fade into this.
@@ -49,35 +53,83 @@ fn sky_light(direction: vec3f) -> vec3f {
 fn ambient_light(normal: vec3f) -> vec3f {
     let from_sky = mix(vec3f(dot(lighting.horizon, vec3f(0.19))), lighting.zenith, 0.3) + 0.11 * lighting.glow;
     let from_ground = 0.55 * from_sky + lighting.sunlight * vec3f(0.15, 0.15, 0.09) * lighting.to_sun.y;
-    return mix(from_ground, from_sky, 0.5 + 0.5 * normal.y) * (0.9 + 0.1 * abs(normal.z));
+    // The sky is not even, and that is all that gives shape to land in shadow.
+    let aside = dot(normal.xz, vec2f(lighting.to_sun.z, -lighting.to_sun.x));
+    return mix(from_ground, from_sky, 0.5 + 0.5 * normal.y) * (0.96 + 0.08 * abs(normal.z) + 0.3 * aside);
 }
 
-// From 0 in shadow to 1 in the sun. `slack` is how far, in blocks, the surface may be from its normal's plane.
-fn sun_reaches(position: vec3f, normal: vec3f, slack: f32) -> f32 {
+// Much like a sine of so many turns, at a fraction of a software driver's cost.
+fn cuesta_wave(turns: f32) -> f32 {
+    let x = 2.0 - 4.0 * fract(turns);
+    return x * (2.0 - abs(x));
+}
+
+// How high the clouds are over the camera, and the distance after which they repeat.
+const cuesta_cloud_height = 900.0;
+const cuesta_cloud_period = 32768.0;
+
+// Where a ray meets the clouds, whose layer curves down to the horizon.
+fn cuesta_cloud_place(start: vec3f, direction: vec3f) -> vec2f {
+    return lighting.cloud_offset + start.xz + direction.xz * (cuesta_cloud_height - start.y) / (max(direction.y, 0.0) + 0.09);
+}
+
+// The broad thickness of the clouds there, from −1 to 1: a few waves, each of which bends the next.
+fn cuesta_cloud_banks(place: vec2f) -> f32 {
+    let turns = place / cuesta_cloud_period;
+    let a = cuesta_wave(dot(turns, vec2f(11.0, 6.0)));
+    let b = cuesta_wave(dot(turns, vec2f(-9.0, 19.0)) + 0.25 * a);
+    let c = cuesta_wave(dot(turns, vec2f(31.0, -13.0)) + 0.24 * b);
+    let d = cuesta_wave(dot(turns, vec2f(23.0, 47.0)) + 0.2 * c);
+    return 0.3 * (a + b) + 0.24 * c + 0.16 * d;
+}
+
+// The share of the sun that comes through the clouds. A shadow that filled the foreground would only make the
+// picture dull, so they are fainter near by.
+fn cuesta_cloud_shadow(position: vec3f) -> f32 {
+    let thickness = cuesta_cloud_banks(cuesta_cloud_place(position, lighting.to_sun));
+    return 1.0 - clamp(length(position) / 1000.0, 0.15, 0.62) * saturate(5.0 * (thickness - lighting.cloud_threshold));
+}
+
+// A point in the finest shadow map that holds it. If none does, `cascade` is past the last.
+struct CuestaShadowPoint {
+    clip: vec3f,
+    cascade: u32,
+}
+
+fn cuesta_shadow_point(position: vec3f, normal: vec3f, slack: f32) -> CuestaShadowPoint {
     var texel = lighting.shadow_texel;
-    var clip = vec3f(0.0);
-    var cascade = 0u;
-    for (; cascade < lighting.cascades; cascade++) {
-        // Moving off the surface by more than the filter's reach keeps it from shading itself.
-        let lifted = position + normal * (2.0 * texel + slack) + lighting.to_sun * (texel + slack);
-        clip = (lighting.to_shadow[cascade] * vec4f(lifted, 1.0)).xyz;
-        if all(abs(clip - vec3f(0.0, 0.0, 0.5)) < vec3f(0.99, 0.99, 0.5)) {
+    var point = CuestaShadowPoint();
+    // Moving off the surface by more than the filter's reach keeps it from shading itself.
+    let start = position + (normal + lighting.to_sun) * slack;
+    let lift = 2.0 * normal + lighting.to_sun;
+    for (; point.cascade < lighting.cascades; point.cascade++) {
+        point.clip = (lighting.to_shadow[point.cascade] * vec4f(start + lift * texel, 1.0)).xyz;
+        if max(max(abs(point.clip.x), abs(point.clip.y)), 1.98 * abs(point.clip.z - 0.5)) < 0.99 {
             break;
         }
         texel *= 5.0;
     }
-    if cascade == lighting.cascades {
-        return 1.0;
-    }
-    let reach = vec2f(0.75, 0.3) / vec2f(textureDimensions(shadow_map));
-    let uv = 0.5 + 0.5 * clip.xy;
+    return point;
+}
+
+// The share of the sun at a point, if the maps say that it is `lit`. Shadows fade out at the last one's edge.
+fn cuesta_sun_share(position: vec3f, point: CuestaShadowPoint, lit: f32) -> f32 {
+    let edge = saturate((max(abs(point.clip.x), abs(point.clip.y)) - 0.85) / 0.14);
+    let least = select(select(0.0, edge, point.cascade + 1u == lighting.cascades), 1.0, point.cascade == lighting.cascades);
+    return max(lit, least) * cuesta_cloud_shadow(position);
+}
+
+// From 0 in shadow to 1 in the sun. `slack` is how far, in blocks, the surface may be from its normal's plane.
+fn sun_reaches(position: vec3f, normal: vec3f, slack: f32) -> f32 {
+    let point = cuesta_shadow_point(position, normal, slack);
+    let reach = vec2f(0.75, 0.3) / f32(textureDimensions(shadow_map).x);
+    let uv = 0.5 + 0.5 * point.clip.xy;
     let turned = vec2f(-reach.y, reach.x);
-    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + reach, cascade, clip.z)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - reach, cascade, clip.z)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + turned, cascade, clip.z)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - turned, cascade, clip.z);
-    let edge = smoothstep(0.85, 0.99, max(abs(clip.x), abs(clip.y)));
-    return max(0.25 * lit, select(0.0, edge, cascade + 1u == lighting.cascades));
+    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + reach, point.cascade, point.clip.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - reach, point.cascade, point.clip.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + turned, point.cascade, point.clip.z)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - turned, point.cascade, point.clip.z);
+    return cuesta_sun_share(position, point, 0.25 * lit);
 }
 
 // Under water, red goes first, and the world above shows only through a round window overhead.
@@ -90,13 +142,16 @@ fn through_water(light: vec3f, position: vec3f) -> vec3f {
     return mix(daylight * vec3f(0.015, 0.15, 0.22) * exp2(0.9 * up - 0.04 * lighting.submerged), light, clear);
 }
 
-fn through_haze(light: vec3f, position: vec3f) -> vec3f {
-    let distance = length(position);
+// The share of the light from a position that comes through the haze. The sky's takes the place of the rest.
+fn cuesta_clarity(position: vec3f) -> vec3f {
     // Haze lies in the valleys. Blue scatters most, so distance tints before it whitens.
-    let thickness = exp2(-clamp(lighting.altitude + 0.5 * position.y, 0.0, 1e5) / 900.0);
-    let clear = exp(-lighting.haze * thickness * distance * vec3f(0.62, 0.9, 1.4));
-    let edge = smoothstep(0.75, 1.0, length(position.xz) / lighting.fog_end);
-    return mix(sky_light(position / distance), light, clear * (1.0 - edge));
+    let thickness = exp2(-max(lighting.altitude + 0.5 * position.y, 0.0) / 900.0);
+    let clear = exp(-lighting.haze * thickness * length(position) * vec3f(0.62, 0.9, 1.4));
+    return clear * (1.0 - smoothstep(0.75, 1.0, length(position.xz) / lighting.fog_end));
+}
+
+fn through_haze(light: vec3f, position: vec3f) -> vec3f {
+    return mix(sky_light(normalize(position)), light, cuesta_clarity(position));
 }
 
 // What reaches the camera of the light that leaves a position.

@@ -8,6 +8,7 @@ use anyhow::Context;
 use clap::{Args, ValueEnum, value_parser};
 use cuesta_ground::Layout;
 use cuesta_mesher::{MeshOptions, Mode, Pool, Simd};
+use cuesta_renderer::Quality;
 use cuesta_terrain::TerrainOptions;
 use glam::DVec3;
 
@@ -101,7 +102,10 @@ pub(crate) struct PictureOptions {
     /// Picture size, up to 16384 a side
     #[arg(long, global = true, value_name = "WxH", value_parser = size)]
     pub(crate) size: Option<[u32; 2]>,
-    /// Samples per pixel [default: 4, or 1 for albedo and in a window on a software driver]
+    /// A preset of detail, samples, shadows and reflections [default: by the kind of device; high for render]
+    #[arg(long, global = true, value_enum)]
+    quality: Option<QualityChoice>,
+    /// Samples per pixel [default: 4, or 1 for albedo and at low quality]
     #[arg(long, global = true, value_name = "N", value_parser = samples)]
     pub(crate) msaa: Option<u32>,
     /// What the pixels show
@@ -144,6 +148,16 @@ enum ModeChoice {
     Culled,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum QualityChoice {
+    /// For software drivers and old laptops
+    Low,
+    /// For integrated GPUs
+    Medium,
+    /// For discrete GPUs
+    High,
+}
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum EdgesChoice {
     Open,
@@ -160,6 +174,17 @@ pub(crate) enum ViewChoice {
     Wireframe,
     /// Tiles tinted by their level
     Levels,
+}
+
+impl PictureOptions {
+    /// The preset that was asked for, if any was.
+    pub(crate) fn quality(&self) -> Option<Quality> {
+        self.quality.map(|choice| match choice {
+            QualityChoice::Low => Quality::Low,
+            QualityChoice::Medium => Quality::Medium,
+            QualityChoice::High => Quality::High,
+        })
+    }
 }
 
 impl WorldOptions {

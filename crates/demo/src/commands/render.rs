@@ -4,7 +4,7 @@ use std::{path::PathBuf, time::Instant};
 
 use anyhow::ensure;
 use cuesta_mesher::Batch;
-use cuesta_renderer::Camera;
+use cuesta_renderer::{Camera, Quality};
 use glam::DVec3;
 use indicatif::ProgressBar;
 use serde_json::json;
@@ -46,7 +46,9 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     let mut load_time = start.elapsed();
     let size = picture.size.unwrap_or([1280, 720]);
     let camera = Camera::looking_at(eye, target, picture.fov, size)?;
-    let mut stage = Stage::new(document, eye, options, false)?;
+    // One picture is worth its time on any device.
+    let quality = picture.quality().unwrap_or(Quality::High);
+    let mut stage = Stage::new(document, eye, options, quality)?;
     stage.look_through(Pose { eye, target }, picture.fov, size);
     if args.grid.unwrap_or(document::is_board(&stage.engine.document)) {
         let ground = &stage.engine.document.ground;
@@ -58,7 +60,7 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
     }
 
     let gpu = Gpu::new(Instance::new(picture.validate, &[])?, picture.device.as_deref())?;
-    let mut offscreen = Offscreen::new(&gpu, size, gpu.samples(picture, false)?)?;
+    let mut offscreen = Offscreen::new(&gpu, size, gpu.samples(picture, quality)?, quality)?;
 
     let start = Instant::now();
     let batches = load(&mut stage, eye)?;

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::Ordering};
 
 use anyhow::{Context, ensure};
 use ash::{khr, vk};
-use cuesta_renderer::Renderer;
+use cuesta_renderer::{Quality, Renderer};
 use gpu_allocator::{
     AllocationSizes, MemoryLocation,
     vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc},
@@ -109,14 +109,19 @@ impl Gpu {
         self.properties.device_type == vk::PhysicalDeviceType::CPU
     }
 
-    /// The samples per pixel that the options ask for. `light` makes the default 1.
+    /// The preset that the options ask for, or else the one for this kind of device.
+    pub(crate) fn quality(&self, picture: &PictureOptions) -> Quality {
+        picture.quality().unwrap_or(Quality::for_device(self.properties.device_type))
+    }
+
+    /// The samples per pixel that the options ask for, or else the preset's.
     pub(crate) fn samples(
         &self,
         picture: &PictureOptions,
-        light: bool,
+        quality: Quality,
     ) -> anyhow::Result<vk::SampleCountFlags> {
-        let count =
-            picture.msaa.unwrap_or(if light || picture.view == ViewChoice::Albedo { 1 } else { 4 });
+        let usual = if picture.view == ViewChoice::Albedo { 1 } else { quality.samples().as_raw() };
+        let count = picture.msaa.unwrap_or(usual);
         let limits = &self.properties.limits;
         let supported = (limits.framebuffer_color_sample_counts
             & limits.framebuffer_depth_sample_counts)

@@ -7,7 +7,7 @@ use std::{
 
 use ash::vk;
 use cuesta_mesher::Batch;
-use cuesta_renderer::{Camera, RendererStats, Report, View};
+use cuesta_renderer::{Camera, Quality, RendererStats, Report, View};
 use image::RgbImage;
 
 use super::{
@@ -42,6 +42,7 @@ impl Offscreen {
         gpu: &Arc<Gpu>,
         [width, height]: [u32; 2],
         samples: vk::SampleCountFlags,
+        quality: Quality,
     ) -> anyhow::Result<Self> {
         let pass = RenderPass::new(
             gpu,
@@ -54,7 +55,11 @@ impl Offscreen {
         let picture = attachments.image(pass.format, vk::SampleCountFlags::TYPE_1, usage)?;
         attachments.add_framebuffers(&pass, &[picture])?;
         let readback = Readback::new(gpu, attachments.extent)?;
-        Ok(Self { painter: Painter::new(gpu, pass, 2048)?, attachments, picture, readback })
+        Ok(Self { painter: Painter::new(gpu, pass, quality)?, attachments, picture, readback })
+    }
+
+    pub(crate) fn redraw_shadows(&mut self) {
+        self.painter.renderer().redraw_shadows();
     }
 
     /// Uploads all the batches, in as many frames as that takes, and then draws one.

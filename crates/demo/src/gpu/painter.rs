@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ash::vk;
-use cuesta_renderer::{Camera, Renderer, RendererOptions, Target, View};
+use cuesta_renderer::{Camera, Quality, Renderer, RendererOptions, Target, View};
 
 use super::{
     Gpu,
@@ -25,11 +25,12 @@ pub(super) struct Painter {
 }
 
 impl Painter {
-    pub(super) fn new(gpu: &Arc<Gpu>, pass: RenderPass, shadow_size: u32) -> anyhow::Result<Self> {
+    pub(super) fn new(gpu: &Arc<Gpu>, pass: RenderPass, quality: Quality) -> anyhow::Result<Self> {
         let target = Target::new(pass.format, DEPTH).samples(pass.samples).subpass(pass.handle, 0);
         let options = RendererOptions::new(target)
             .frames_in_flight(FRAMES_IN_FLIGHT)
-            .shadows(shadow_size)
+            .quality(quality)
+            .fit_to_scene(true)
             .allocator(gpu.allocator.clone())
             .enabled_features(&gpu.features)
             .debug_names(gpu.instance.validates());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use ash::{khr, vk};
-use cuesta_renderer::{Camera, RenderError, Renderer};
+use cuesta_renderer::{Camera, Quality, RenderError, Renderer};
 use winit::window::Window;
 
 use super::{
@@ -37,7 +37,11 @@ pub(crate) struct Screen {
 }
 
 impl Screen {
-    pub(crate) fn new(gpu: &Arc<Gpu>, samples: vk::SampleCountFlags) -> anyhow::Result<Self> {
+    pub(crate) fn new(
+        gpu: &Arc<Gpu>,
+        samples: vk::SampleCountFlags,
+        quality: Quality,
+    ) -> anyhow::Result<Self> {
         // SAFETY: the device was chosen because it can present to this surface.
         let formats = unsafe {
             gpu.instance
@@ -58,7 +62,7 @@ impl Screen {
             painter: Painter::new(
                 gpu,
                 RenderPass::new(gpu, format, samples, vk::ImageLayout::COLOR_ATTACHMENT_OPTIMAL)?,
-                if gpu.is_software() { 768 } else { 2048 },
+                quality,
             )?,
             panels: Panels::new(gpu, format)?,
             swapchains: khr::swapchain::Device::new(&gpu.instance.handle, &gpu.device),

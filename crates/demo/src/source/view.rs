@@ -2,8 +2,8 @@
 
 use cuesta_formats::{MapSource, Source};
 use cuesta_terrain::{Hills, Isles, fine_view};
-use cuesta_world::{BlockBox, World};
-use glam::{DVec3, IVec3, dvec3};
+use cuesta_world::{BlockBox, BlockId, World};
+use glam::{DVec2, DVec3, IVec3, dvec2, dvec3};
 
 use crate::cli::{Options, PictureOptions};
 
@@ -40,6 +40,7 @@ pub(crate) fn good_view(
         Some(Source::Import(import)) if let Some(start) = import.start() => {
             super::visit::first_view(import, start, picture)?
         }
+        _ if is_free && let Some(pose) = close_up(world, picture) => pose,
         _ => overview(world.bounds().unwrap_or(BlockBox::new([0; 3], [0; 3])), picture),
     })
 }
@@ -61,4 +62,38 @@ pub(super) fn overview(bounds: BlockBox, picture: &PictureOptions) -> Pose {
     let corners = (0..8)
         .map(|i| half * DVec3::from([1, 2, 4].map(|bit| if i & bit == 0 { -1.0 } else { 1.0 })));
     Pose { eye: target + back * corners.map(needs).fold(0.0, f64::max), target }
+}
+
+/// The same for the blocks of a small model, which seldom reach the corners of their box.
+fn close_up(world: &World, picture: &PictureOptions) -> Option<Pose> {
+    const MOST_CHUNKS: usize = 64;
+    if world.generator().is_some() || world.chunks().count() > MOST_CHUNKS {
+        return None;
+    }
+    // From further round than the noon sun, so that its shadow shows.
+    let back = dvec3(0.9, 0.68, 0.55).normalize();
+    let right = DVec3::Y.cross(back).normalize();
+    let up = back.cross(right);
+    let [width, height] = picture.size.unwrap_or([16, 9]).map(f64::from);
+    let tangents =
+        dvec2(width / height, 1.0) * (f64::from(picture.fov) / 2.0).to_radians().tan() * 0.82;
+
+    // Each side of the frustum is slid inwards until it touches a block.
+    let bounds = world.bounds()?;
+    let middle =
+        (IVec3::from(bounds.min()).as_dvec3() + 1.0).midpoint(IVec3::from(bounds.max()).as_dvec3());
+    let mut sides = [DVec2::NEG_INFINITY; 2];
+    for (pos, chunk) in world.chunks() {
+        let origin = IVec3::from(pos.origin()).as_dvec3() - middle + 0.5;
+        for (local, _) in chunk.blocks().filter(|&(_, block)| block != BlockId::AIR) {
+            let point = origin + DVec3::from(local.to_array().map(f64::from));
+            let across = dvec2(point.dot(right), point.dot(up));
+            let spread = tangents * (point.dot(back) + 0.87) + 0.87;
+            sides = [sides[0].max(spread + across), sides[1].max(spread - across)];
+        }
+    }
+    let shift = (sides[0] - sides[1]) / 2.0;
+    let distance = ((sides[0] + sides[1]) / (2.0 * tangents)).max_element();
+    let target = middle + right * shift.x + up * shift.y;
+    (distance >= 1.0).then(|| Pose { eye: target + back * distance, target })
 }

@@ -99,9 +99,9 @@ impl<'a> Viewer<'a> {
             event_loop.create_window(attributes).context("the window could not be opened")?;
         let gpu =
             Gpu::new(Instance::for_window(picture.validate, &window)?, picture.device.as_deref())?;
-        let light = gpu.is_software();
+        let quality = gpu.quality(picture);
         let mut interface = Interface::new(&window);
-        if light {
+        if gpu.is_software() {
             let text = format!("{} draws in software, so the defaults are lighter", gpu.name);
             note(&text);
             interface.tell(text);
@@ -113,8 +113,8 @@ impl<'a> Viewer<'a> {
         let stored = Preferences::load();
         let mut viewer = Self {
             watcher: Watcher::new(document::pack(&document)),
-            stage: Stage::new(document, pose.eye, options, light)?,
-            screen: Screen::new(&gpu, gpu.samples(picture, light)?)?,
+            stage: Stage::new(document, pose.eye, options, quality)?,
+            screen: Screen::new(&gpu, gpu.samples(picture, quality)?, quality)?,
             gpu,
             interface,
             window,
@@ -203,7 +203,7 @@ impl<'a> Viewer<'a> {
         };
         let pose = document::pose(&document, self.options)?;
         let watcher = Watcher::new(document::pack(&document));
-        let new = Stage::new(document, pose.eye, self.options, self.gpu.is_software())?;
+        let new = Stage::new(document, pose.eye, self.options, self.stage.quality)?;
         let old = std::mem::replace(&mut self.stage, new);
         self.stage.hours = old.hours;
         self.stage.view = old.view;

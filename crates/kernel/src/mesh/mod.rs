@@ -7,6 +7,7 @@ mod facet;
 pub(crate) mod occlusion;
 mod options;
 pub(crate) mod quad;
+mod submesh;
 mod tints;
 
 use std::ops::Range;
@@ -15,6 +16,7 @@ pub use buffer::{Buffer, Spares};
 pub use facet::Facet;
 pub use options::{MeshOptions, Mode};
 pub use quad::{Layer, Quad};
+pub use submesh::{Geometry, LevelSurface, Meshlet, Submesh};
 pub use tints::{ChunkTints, PlaceTint};
 
 use crate::Face;
@@ -30,6 +32,7 @@ pub struct Mesh {
     pub(crate) ends: [u32; 18],
     pub(crate) facets: Vec<Facet>,
     pub(crate) tints: Option<ChunkTints>,
+    pub(crate) submeshes: Option<Vec<Submesh>>,
 }
 
 impl Mesh {
@@ -43,6 +46,7 @@ impl Mesh {
         self.quads.clear();
         self.facets.clear();
         self.tints = None;
+        self.submeshes = None;
         self.ends = [0; 18];
     }
 

@@ -20,13 +20,20 @@ pub struct MeshOptions {
     pub(crate) mode: Mode,
     pub(crate) occlusion: bool,
     pub(crate) all_opaque: bool,
+    pub(crate) meshlets: bool,
     pub(crate) simd: Simd,
 }
 
 impl MeshOptions {
     /// The defaults.
     pub fn new() -> Self {
-        Self { mode: Mode::Greedy, occlusion: true, all_opaque: false, simd: Simd::detect() }
+        Self {
+            mode: Mode::Greedy,
+            occlusion: true,
+            all_opaque: false,
+            meshlets: false,
+            simd: Simd::detect(),
+        }
     }
 
     /// Whether faces are merged.
@@ -42,6 +49,13 @@ impl MeshOptions {
     /// Whether every block but air counts as opaque, whatever its kind.
     pub fn all_opaque(self, all_opaque: bool) -> Self {
         Self { all_opaque, ..self }
+    }
+
+    /// Whether a `Remesher` or a `Terrain` also has its workers cut each mesh into the meshlets that
+    /// `cuesta-renderer` draws. Otherwise the renderer does that itself, on the thread that uploads. The
+    /// picture is the same, and no other renderer needs them.
+    pub fn meshlets(self, meshlets: bool) -> Self {
+        Self { meshlets, ..self }
     }
 
     /// Which kernel runs.

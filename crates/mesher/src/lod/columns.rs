@@ -4,7 +4,7 @@ use cuesta_world::{BlockBox, Face, Samples, Span, Spans};
 
 use super::{
     far_light::FarLight,
-    far_mesh::{Material, pack_color, pack_slope},
+    far_mesh::{Material, pack_color, pack_slope, quarters_deep},
     rim::{GroundSkirt, Skirt},
 };
 
@@ -21,6 +21,8 @@ pub(super) struct BlockSpan {
     pub(super) top_color: u16,
     pub(super) side_color: u16,
     pub(super) alpha: u8,
+    /// Before it was rounded, in quarters of a block.
+    pub(super) depth: u8,
     /// The ground's normal, as x and z in sevenths. Far columns are about a pixel wide, so they are
     /// lit partly by this: lit only by their own faces, they would shimmer.
     pub(super) slope: u8,
@@ -42,7 +44,7 @@ impl BlockSpan {
     pub(super) fn material(self, face: Face) -> Material {
         let color = if face == Face::PosY { self.top_color } else { self.side_color };
         let material = if self.is_liquid() {
-            Material::liquid(color, self.alpha, self.top - self.bottom)
+            Material::liquid(color, self.alpha, self.depth)
         } else {
             Material::solid(color, self.slope)
         };
@@ -90,6 +92,7 @@ impl Columns {
                         top_color: pack_color([r, g, b]),
                         side_color: pack_color(span.side_color),
                         alpha,
+                        depth: quarters_deep(span.top - span.bottom),
                         slope: FLAT,
                         light: FarLight::new(light),
                     });

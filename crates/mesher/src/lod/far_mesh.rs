@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use cuesta_kernel::internal::Buffer;
+use cuesta_kernel::internal::{Buffer, Submesh};
 use cuesta_layout::far_quad as layout;
 use cuesta_world::Face;
 
@@ -19,8 +19,6 @@ pub struct FarQuad([u32; 2]);
 pub(super) const TALLEST: i32 = layout::EXTENT.max as i32 + 1;
 /// How far above its mesh's base a quad can start.
 pub(super) const RANGE: i32 = layout::Y.max as i32;
-/// Deeper liquid looks no different.
-pub(super) const DEEPEST: i32 = layout::DEPTH.max as i32;
 /// Where a [`Material`]'s `detail` is in a quad's second word.
 const DETAIL_SHIFT: u32 = layout::SLOPE_X.shift;
 
@@ -42,7 +40,8 @@ impl FarQuad {
 
     /// For a side, its height in blocks. For a top or bottom, the columns that it covers along x.
     pub fn length(self) -> u32 {
-        layout::EXTENT.get(self.0) + 1
+        let field = if self.face().axis() == 1 { layout::RUN } else { layout::EXTENT };
+        field.get(self.0) + 1
     }
 
     /// Its colour as sRGB bytes, to within 4 of the colour that it was given.
@@ -57,7 +56,9 @@ impl FarQuad {
         let place =
             layout::X.put(x as u32) | layout::Z.put(z as u32) | layout::FACE.put(face as u32);
         let looks = u32::from(material.color) | u32::from(material.detail) << DETAIL_SHIFT;
-        Self([place, looks | layout::EXTENT.put((length - 1) as u32)])
+        let quarters = if face == Face::PosY { material.depth_quarters.into() } else { 0 };
+        let extent = layout::EXTENT.put((length - 1) as u32) | layout::DEPTH_QUARTERS.put(quarters);
+        Self([place, looks | extent])
     }
 
     /// Lifts a quad from the base of its mesh.
@@ -83,11 +84,18 @@ impl fmt::Debug for FarQuad {
 
 /// A colour in 16 bits.
 #[inline]
-pub(super) fn pack_color([r, g, b]: [u8; 3]) -> u16 {
+pub(crate) fn pack_color([r, g, b]: [u8; 3]) -> u16 {
     // Rounds `byte * 31 / 255` and `byte * 63 / 255` to the nearest, without dividing.
     let five = |byte: u8| (u16::from(byte) * 249 + 1014) >> 11;
     let six = |byte: u8| (u16::from(byte) * 253 + 505) >> 10;
     five(r) << layout::RED.shift | six(g) << layout::GREEN.shift | five(b) << layout::BLUE.shift
+}
+
+/// A liquid's depth in quarters of a block, which is fine enough to show no bands. Past 15 blocks it looks
+/// no different.
+#[inline]
+pub(super) fn quarters_deep(blocks: f32) -> u8 {
+    (4.0 * blocks + 0.5).clamp(1.0, 4.0 * layout::DEPTH.max as f32) as u8
 }
 
 /// The `detail` of a solid's [`Material`].
@@ -110,6 +118,8 @@ pub struct FarMesh {
     /// Where each direction ends among the solid quads, and then among the liquid ones.
     pub(super) ends: [u32; 12],
     pub(super) heights: Range<i32>,
+    /// With the level that they were made for.
+    pub(crate) submeshes: Option<(u8, Vec<Submesh>)>,
 }
 
 impl FarMesh {
@@ -142,24 +152,27 @@ pub(super) struct Material {
     pub(super) color: u16,
     /// For a solid, the lie of the land as two signed nibbles. For a liquid, its alpha and depth.
     pub(super) detail: u8,
+    /// What a liquid is deeper than its `detail` says.
+    pub(super) depth_quarters: u8,
     pub(super) liquid: bool,
     pub(super) light: FarLight,
 }
 
 impl Material {
-    /// That of a liquid which is `depth` blocks deep.
+    /// That of a liquid, whose depth is as [`quarters_deep`] gives it.
     #[inline]
-    pub(super) fn liquid(color: u16, alpha: u8, depth: i32) -> Self {
+    pub(super) fn liquid(color: u16, alpha: u8, depth: u8) -> Self {
         let fifteenths = (alpha.saturating_add(8) / 17).clamp(1, 14);
         Self {
             liquid: true,
-            ..Self::solid(color, pack_liquid(fifteenths, depth.min(DEEPEST) as u8))
+            depth_quarters: depth % 4,
+            ..Self::solid(color, pack_liquid(fifteenths, depth / 4))
         }
     }
 
     #[inline]
     pub(super) const fn solid(color: u16, slope: u8) -> Self {
-        Self { color, detail: slope, liquid: false, light: FarLight::OPEN_SKY }
+        Self { color, detail: slope, depth_quarters: 0, liquid: false, light: FarLight::OPEN_SKY }
     }
 
     #[inline]
@@ -199,11 +212,11 @@ impl Builder {
         let group = self.group(face, material);
         if let Some(Placed { y: last_y, quad: last, light }) = group.last_mut() {
             // In one comparison, since on a slope each part of it is a coin toss.
-            let continued =
-                [last.0[0] + layout::X.put(last.length()), last.0[1] & !layout::EXTENT.mask()];
+            let length = layout::RUN.get(last.0) + 1;
+            let continued = [last.0[0] + layout::X.put(length), last.0[1] & !layout::RUN.mask()];
             if (*last_y == y) & (continued == quad.0) & (column[0] > 0) & (*light == material.light)
             {
-                last.0[1] += layout::EXTENT.put(1);
+                last.0[1] += layout::RUN.put(1);
                 return;
             }
         }
@@ -254,6 +267,6 @@ impl Builder {
             quads.extend(group.drain(..).map(|it| it.quad.at_y((it.y - base).max(0))));
             quads.len() as u32
         });
-        FarMesh { quads, lights, ends, heights: base.min(high)..high }
+        FarMesh { quads, lights, ends, heights: base.min(high)..high, submeshes: None }
     }
 }

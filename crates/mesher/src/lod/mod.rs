@@ -18,13 +18,13 @@ mod sorted_builder;
 
 use cuesta_world::{Face, Samples, Spans, TilePos};
 
-pub(crate) use self::rim::Seam;
 pub use self::{
     far_light::FarLight,
     far_mesh::{FarMesh, FarQuad},
     rim::Rim,
     smooth::SmoothMesh,
 };
+pub(crate) use self::{far_mesh::pack_color, rim::Seam};
 use cuesta_kernel::internal::Spares;
 
 use crate::GridVertex;

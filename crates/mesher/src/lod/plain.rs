@@ -7,7 +7,7 @@ use cuesta_world::{Face, Span, Spans};
 
 use super::{
     columns::{CEILING, FLOOR, find_slopes, near_rim, whole_blocks},
-    far_mesh::{Material, pack_color},
+    far_mesh::{Material, pack_color, quarters_deep},
     rim::{GroundSkirt, Skirt},
 };
 
@@ -34,6 +34,8 @@ pub(super) struct PlainTile {
 #[derive(Clone, Copy)]
 pub(super) struct Sea {
     pub(super) level: i32,
+    /// The same before it was rounded.
+    height: f32,
     pub(super) color: u16,
     pub(super) alpha: u8,
 }
@@ -56,6 +58,7 @@ impl PlainTile {
         self.floor = whole_blocks(floor);
         self.sea = water.map(|&Span { top, color: [r, g, b, alpha], .. }| Sea {
             level: whole_blocks(top),
+            height: top,
             color: pack_color([r, g, b]),
             alpha,
         });
@@ -78,6 +81,15 @@ impl PlainTile {
         let colors = row(colors, first);
         let slopes = row(&self.slopes, first);
         |x| Material::solid(colors[x], slopes[x])
+    }
+
+    /// The depth of the sea in the 64 columns from `first` on, in quarters of a block. Dry ones have 0.
+    pub(super) fn depths(&self, sea: Sea, first: usize) -> [u8; 64] {
+        let grounds = row(&self.grounds, first);
+        let heights = row(&self.surveyed.heights, first);
+        std::array::from_fn(|x| {
+            if grounds[x] < sea.level { quarters_deep(sea.height - heights[x]) } else { 0 }
+        })
     }
 
     /// The skirt of a column on a tile's side.

@@ -10,7 +10,7 @@ use cuesta_world::Face;
 use super::{
     blocky::index,
     columns::{FLAT, FLOOR},
-    far_mesh::{DEEPEST, FarQuad, Material, RANGE, TALLEST},
+    far_mesh::{FarQuad, Material, RANGE, TALLEST},
     plain::{PlainTile, Sea, beside, row},
     row_mask::{columns_where, each_column, run_length},
     sorted_builder::SortedBuilder,
@@ -101,13 +101,15 @@ impl PlainTile {
     fn add_sea(&self, sea: Sea, z: usize, builder: &mut SortedBuilder) {
         let first = index([0, z]);
         let grounds = row(&self.grounds, first);
-        // Dry columns have depth 0, so they end a run.
-        let depth = |ground: i32| (sea.level - ground).clamp(0, DEEPEST);
-        let starts = run_starts(&self.grounds, first, depth);
         let wet = columns_where(|x| grounds[x] < sea.level);
+        if wet == 0 {
+            return;
+        }
+        let depths = self.depths(sea, first);
+        let starts = 1 | columns_where(|x| depths[x] != depths[x.saturating_sub(1)]);
         let y = sea.level - builder.base();
         builder.add(each_column(starts & wet).map(|x| {
-            let water = Material::liquid(sea.color, sea.alpha, depth(grounds[x]));
+            let water = Material::liquid(sea.color, sea.alpha, depths[x]);
             FarQuad::new(Face::PosY, [x, z], run_length(starts, x), water).at_y(y)
         }));
     }

@@ -56,6 +56,6 @@ impl SortedBuilder {
         quads.reserve_exact(self.quads.len());
         quads.extend_from_slice(&self.quads);
         let ends = self.ends[..].try_into().expect("all twelve groups have ended");
-        FarMesh { quads, lights: Vec::new(), ends, heights: self.heights.clone() }
+        FarMesh { quads, lights: Vec::new(), ends, heights: self.heights.clone(), submeshes: None }
     }
 }

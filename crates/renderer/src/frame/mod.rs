@@ -1,8 +1,10 @@
 //! The renderer from frame to frame.
 //!
 //! `state` is all that it holds, with the bookkeeping of frames in flight. A frame begins with
-//! `upload`, and `prepare` then gets each of its views ready to be drawn.
+//! `upload`. For each of its views, `plan` then finds memory and decides what is drawn, and `prepare`
+//! records all that comes before the host's pass.
 
+mod plan;
 mod prepare;
 mod state;
 mod upload;

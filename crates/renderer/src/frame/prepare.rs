@@ -1,22 +1,25 @@
-//! Preparing a view: its data, the shadows that are due, and its culling.
+//! Preparing a view: its uniforms, the shadows that are due, its reflection, and its culling.
 #![allow(unsafe_code, reason = "Vulkan calls")]
 
 use ash::vk;
+use cuesta_layout::view;
 
-use super::State;
+use super::{State, plan::Plan};
 use crate::{
-    error::{RenderError, Result},
+    error::Result,
+    gpu::shader_data::ViewData,
     passes::{
-        CASCADES, CameraSlot, Casters, CullQuery, CullRecorder, CullingBuffers, DepthPass,
-        DrawRecorder, LIVE_CASCADES, Lighting, ShadowScene, Step, TableSizes, View, ViewSlot,
-        cascade_radius, view_data,
+        CameraSlot, Casters, CullQuery, CullRecorder, DrawRecorder, Lighting, OffscreenPass,
+        ShadowScene, Step, Variants, View, view_data,
     },
-    scene::{Kind, KindSet, PropInstance},
-    settings::{Camera, Culling, Shading},
+    scene::KindSet,
+    settings::{Camera, Culling},
 };
 
-/// The camera of each cascade that is to be drawn.
-type ShadowCameras = [Option<Camera>; CASCADES];
+/// The far shadow maps may draw this share of what the view does, in each frame.
+const SHADOW_SHARE: f32 = 0.12;
+/// But always so many quads.
+const LEAST_SHADOW_QUADS: f32 = 20_000.0;
 
 impl State {
     /// # Safety
@@ -27,202 +30,143 @@ impl State {
         camera: &Camera,
         casters: Casters,
     ) -> Result<View> {
-        let frame = self.frame.filter(|_| self.blocks.is_some()).ok_or(RenderError::NoFrame)?;
-        self.check_size(camera)?;
-        let occluder_pass = self.occluder_pass()?;
-        let mut view = self.reserve_view(frame, camera, occluder_pass)?;
-        self.fill_view(&view, camera)?;
-        let shadow_cameras = self.plan_shadows(&view, camera, casters.is_some());
-        self.write_uniforms(&view, camera, &shadow_cameras);
+        let plan = self.plan_view(camera, casters.is_some())?;
+        self.plan_shadows(&plan, camera, casters.is_some());
+        self.write_uniforms(&plan, camera);
+        let knows_hidden = self.note_hidden_bits(&plan);
+        // SAFETY: the caller's promise.
+        unsafe { self.shadows.make_readable(&self.context, cmd) };
 
-        let draws = self.recorder(cmd, &view, self.pipelines())?;
-        view.calls = draw_calls(&draws);
+        let draws = self.recorder(cmd, &plan.view, self.pipelines())?;
         let culling = CullRecorder {
             context: &self.context,
             layouts: &self.layouts,
             pipelines: &self.cull_pipelines,
-            buffers: draws.culling,
+            memory: draws.memory,
             view: draws.view,
-            sizes: TableSizes::of(&self.meshes),
+            camera: CameraSlot::Main,
             cmd,
         };
+        let pass = |index: usize| &self.offscreen_passes[index].1;
         let queries = &draws.view.queries;
+        let tests = Culling { occlusion: plan.occluder_pass.is_some(), ..self.settings.culling };
+        let query = CullQuery::view(tests, draws.variants);
         // SAFETY: the caller's promise, and the view has just been written and bound.
         unsafe {
             queries.reset(cmd);
-            if shadow_cameras.iter().any(Option::is_some) {
+            culling.begin();
+            if self.shadows.has_jobs() {
                 queries.time(cmd, Step::Shadows, || {
-                    self.shadows.record(draws, &culling, &shadow_cameras, casters)
+                    self.shadows.record(draws, culling, camera.position(), casters)
                 });
             }
-            self.cull(draws, &culling, occluder_pass.map(|pass| &self.occluder_passes[pass]));
-        }
-        Ok(view)
-    }
-
-    fn check_size(&self, camera: &Camera) -> Result<()> {
-        let [width, height] = camera.size;
-        let limits = &self.context.limits;
-        if width > limits.max_framebuffer_width || height > limits.max_framebuffer_height {
-            return Err(RenderError::Camera("its picture is larger than the device allows"));
-        }
-        Ok(())
-    }
-
-    /// Which pass draws the occluders of the current target, if any are drawn. It is made on first use.
-    fn occluder_pass(&mut self) -> Result<Option<usize>> {
-        let target = self.pipelines().target;
-        let is_possible =
-            self.context.limits.sampled_image_depth_sample_counts.contains(target.samples);
-        if !self.settings.culling.occlusion || !is_possible || self.meshes.quads == 0 {
-            return Ok(None);
-        }
-        let fits = |pass: &DepthPass| pass.pipelines.target.has_same_depth_samples(&target);
-        if !self.occluder_passes.iter().any(fits) {
-            let pass = DepthPass::new(&self.context, &self.layouts, target.samples, target.depth)?;
-            self.occluder_passes.push(pass);
-        }
-        Ok(self.occluder_passes.iter().position(fits))
-    }
-
-    /// How many cascades the current look and target use.
-    fn cascades(&self) -> usize {
-        let look = &self.settings.look;
-        let is_lit = matches!(look.shading, Shading::Shaded | Shading::Levels)
-            && !self.pipelines().target.colors().is_empty();
-        if !self.shadows.is_on || !is_lit {
-            return 0;
-        }
-        let reach = look.shadow_distance.min(look.fog_end);
-        let start = |cascade: usize| cascade.checked_sub(1).map_or(0.0, cascade_radius);
-        (0..CASCADES).take_while(|&cascade| reach > start(cascade)).count()
-    }
-
-    /// Makes sure of the memory for the frame's next view.
-    fn reserve_view(
-        &mut self,
-        frame: u64,
-        camera: &Camera,
-        occluder_pass: Option<usize>,
-    ) -> Result<View> {
-        let slot = self.slot_of(frame);
-        let slot = &mut self.slots[slot];
-        let index = slot.views_used;
-        if index == slot.views.len() {
-            slot.views.push(ViewSlot::new(&self.context, &self.layouts)?);
-        }
-        if index == self.culling_buffers.len() {
-            self.culling_buffers.push(CullingBuffers::default());
-        }
-        let buffers = &mut self.culling_buffers[index];
-        buffers.fit(
-            &self.context,
-            TableSizes::of(&self.meshes),
-            camera.size,
-            &mut slot.deletion_queue,
-        )?;
-        if let Some(pass) = occluder_pass {
-            buffers.fit_occluders(
-                &self.occluder_passes[pass],
-                camera.size,
-                &mut slot.deletion_queue,
-            )?;
-        }
-        Ok(View { frame, index, calls: 0 })
-    }
-
-    /// Writes a view's props and marks, and binds what it reads. Only then does it count as used.
-    fn fill_view(&mut self, view: &View, camera: &Camera) -> Result<()> {
-        let settings = &self.settings;
-        let target = self.pipelines().target;
-        let shows_grid_box = settings.look.shading != Shading::Albedo && self.grid_box.is_some();
-        let table = settings.table.filter(|_| shows_grid_box);
-        let grid_box = table.and_then(|table| PropInstance::new(&table.as_prop(), camera));
-        // What is just out of sight may still cast a shadow into it.
-        let margin = if self.cascades() > 0 { cascade_radius(LIVE_CASCADES - 1) } else { 0.0 };
-        let blocks = self.blocks.as_ref().ok_or(RenderError::NoFrame)?;
-
-        let slot = self.slot_of(view.frame);
-        let slot = &mut self.slots[slot];
-        let data = &mut slot.views[view.index];
-        data.props.build(&settings.props, &self.meshes, camera, margin, grid_box);
-        data.write(&self.context, settings.overlay.as_ref())?;
-        data.bind(blocks, &self.meshes, &self.culling_buffers[view.index], &self.shadows);
-        data.has_grid_box = grid_box.is_some();
-        data.target = Some(target);
-        data.size = camera.size;
-        data.is_plain = settings.look.is_plain() && settings.overlay.is_none();
-        slot.views_used += 1;
-        Ok(())
-    }
-
-    fn plan_shadows(&mut self, view: &View, camera: &Camera, has_casters: bool) -> ShadowCameras {
-        let cascades = self.cascades();
-        let props = &self.slots[self.slot_of(view.frame)].views[view.index].props;
-        let scene = ShadowScene {
-            eye: camera.position(),
-            to_sun: self.settings.look.to_light(),
-            frame: view.frame,
-            mesh_revision: self.meshes.revision,
-            has_moving_casters: has_casters || props.cast_shadows(),
-        };
-        self.shadows.plan(cascades, scene)
-    }
-
-    fn write_uniforms(&mut self, view: &View, camera: &Camera, shadow_cameras: &ShadowCameras) {
-        let settings = &self.settings;
-        let sizes = TableSizes::of(&self.meshes);
-        let target = self.pipelines().target;
-        let shadow_target = self.shadows.pass.pipelines.target;
-        let lighting = Lighting::new(&settings.look, camera, &self.shadows, self.cascades());
-
-        let slot = self.slot_of(view.frame);
-        let data = &mut self.slots[slot].views[view.index];
-        data.write_lighting(lighting);
-        let mut main = view_data(camera, settings, target, sizes);
-        main.daylight_at_eye =
-            self.meshes.lights.at(camera.position()).map_or(1.0, |light| light.x);
-        data.write_camera(CameraSlot::Main, main);
-        for (cascade, camera) in shadow_cameras.iter().enumerate() {
-            if let Some(camera) = camera {
-                let uniforms = view_data(camera, settings, shadow_target, sizes);
-                data.write_camera(CameraSlot::Cascade(cascade), uniforms);
+            if let Some((index, mirror)) = plan.reflection {
+                queries.time(cmd, Step::Reflection, || mirror.record(pass(index), draws, culling));
             }
-        }
-    }
-
-    /// Builds the Hi-Z, if there is a pass for its occluders, and then selects what the view draws.
-    ///
-    /// # Safety
-    /// The command buffer is recording outside a pass.
-    unsafe fn cull(&self, draws: DrawRecorder, culling: &CullRecorder, pass: Option<&DepthPass>) {
-        let cmd = draws.cmd;
-        let queries = &draws.view.queries;
-        let tests = Culling { occlusion: pass.is_some(), ..self.settings.culling };
-        // SAFETY: the caller's promise.
-        unsafe {
-            culling.bind_camera(CameraSlot::Main);
-            if let Some(pass) = pass
-                && let Some(image) = &draws.culling.occluders
-            {
-                let draws = DrawRecorder { pipelines: &pass.pipelines, ..draws };
+            if let Some(index) = plan.occluder_pass {
                 queries.time(cmd, Step::Occluders, || {
-                    culling.select(CullQuery::occluders());
-                    pass.record(cmd, image, 0, || {
-                        draws.bind_view();
-                        draws.draw_meshlets(KindSet::occluders());
-                    });
-                    culling.build_hi_z(image);
+                    draw_occluders(pass(index), draws, culling, knows_hidden)
                 });
             }
-            queries.time(cmd, Step::Culling, || culling.select(CullQuery::view(tests)));
-            queries.copy_counters(&self.context, cmd, draws.culling.work());
+            queries.time(cmd, Step::Culling, || {
+                culling.select(query);
+                culling.select_props(query);
+            });
+            queries.copy_counters(&self.context, cmd, draws.memory.work());
         }
+        Ok(View { calls: draws.draw_calls(), ..plan.view })
+    }
+
+    fn plan_shadows(&mut self, plan: &Plan, camera: &Camera, has_host_casters: bool) {
+        let settings = &self.settings;
+        let last_drawn = self.reports.get(plan.view.index).map_or(0, |report| report.drawn);
+        let has_props = settings.has_solid_props();
+        self.shadows.plan(&ShadowScene {
+            meshes: &self.meshes,
+            frame: plan.view.frame,
+            eye: camera.position(),
+            sun: settings.look.to_sun,
+            to_light: settings.look.to_light(),
+            cascades: plan.cascades,
+            budget: (SHADOW_SHARE * last_drawn as f32).max(LEAST_SHADOW_QUADS),
+            casters_revision: settings.casters_revision
+                + if has_props { self.meshes.models_revision } else { 0 },
+            has_props,
+            has_host_casters,
+        });
+    }
+
+    fn write_uniforms(&mut self, plan: &Plan, camera: &Camera) {
+        let eye = camera.position();
+        let host_target = self.pipelines().target;
+        let slot = self.slot_of(plan.view.frame);
+        let data = &mut self.slots[slot].views[plan.view.index];
+        data.write_lighting(Lighting::new(
+            &self.settings.look,
+            camera,
+            &self.shadows,
+            plan.cascades,
+        ));
+
+        let work = data.work_layout;
+        let atlas_side = self.blocks.as_ref().map_or(1.0, |blocks| blocks.atlas.side as f32);
+        let daylight_at_eye = self.meshes.lights.at(eye).map_or(1.0, |light| light.x);
+        let uniforms = |camera: &Camera, target| ViewData {
+            work,
+            atlas_side,
+            shadow_reads: self.effort.shadow_reads,
+            shadow_texel: 1.0 / self.shadows.size() as f32,
+            daylight_at_eye,
+            ..view_data(camera, &self.settings, target)
+        };
+        for (slot, camera) in self.shadows.cameras(eye) {
+            data.write_camera(slot, uniforms(&camera, self.shadows.pass.pipelines.target));
+        }
+        let mut main = uniforms(camera, host_target);
+        if let Some((pass, mirror)) = plan.reflection {
+            main.flags |= view::HAS_REFLECTION;
+            main.mirror_y = (mirror.height - eye.y) as f32;
+            let mut mirrored =
+                uniforms(&mirror.camera, self.offscreen_passes[pass].1.pipelines.target);
+            mirrored.flags = view::MIRRORED;
+            mirrored.marker = [0.0; 4];
+            mirrored.mirror_y = -main.mirror_y;
+            mirrored.lighting_y = 2.0 * main.mirror_y;
+            data.write_camera(CameraSlot::Mirrored, mirrored);
+        }
+        data.write_camera(CameraSlot::Main, main);
+    }
+
+    /// Notes where this view will leave its hidden bits. Returns whether the last one left them there too.
+    fn note_hidden_bits(&mut self, plan: &Plan) -> bool {
+        let layout = self.slots[self.slot_of(plan.view.frame)].views[plan.view.index].work_layout;
+        let words = [layout.hidden_bits_start, layout.prop_bits_start];
+        self.view_memory[plan.view.index].hidden_bits.replace(words) == Some(words)
     }
 }
 
-/// Those of the opaque and translucent passes.
-fn draw_calls(draws: &DrawRecorder) -> usize {
-    let indirect: usize = Kind::all().map(|kind| draws.meshes.draws(kind).count()).sum();
-    indirect + draws.view.props.calls.len() + usize::from(draws.view.has_grid_box)
+/// Draws the nearest solid meshlets, and builds the Hi-Z from them.
+///
+/// # Safety
+/// The command buffer is recording outside a pass, and the view has an image for this one.
+unsafe fn draw_occluders(
+    pass: &OffscreenPass,
+    draws: DrawRecorder,
+    culling: CullRecorder,
+    knows_hidden: bool,
+) {
+    let Some(image) = &draws.memory.occluders else { return };
+    let draws = DrawRecorder { pipelines: &pass.pipelines, variants: Variants::FULL, ..draws };
+    // Props that are a good part of the scene are worth all the terrain that could hide them.
+    let props = &draws.view.props;
+    let reach = if props.quads > draws.meshes.quads / 16 { 1.2 * props.reach + 64.0 } else { 0.0 };
+    // SAFETY: the caller's promise, and the draws are within the pass of their pipelines.
+    unsafe {
+        culling.select(CullQuery::occluders(reach, knows_hidden));
+        pass.record(draws.cmd, image.whole(), || {
+            draws.bind_view();
+            draws.draw_meshlets(KindSet::occluders());
+        });
+        culling.build_hi_z(image);
+    }
 }

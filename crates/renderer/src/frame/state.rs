@@ -10,11 +10,11 @@ use crate::{
     error::{RenderError, Result},
     gpu::{Buffer, Context, DeletionQueue, Layouts, Uploads},
     passes::{
-        CameraSlot, CullPipelines, CullingBuffers, DepthPass, DrawRecorder, PipelineSet, Report,
-        Shadows, View, ViewSlot,
+        CameraSlot, CullPipelines, DrawRecorder, OffscreenPass, PipelineSet, Report, Role, Shadows,
+        View, ViewMemory, ViewSlot,
     },
     scene::{Blocks, GridBoxMesh, Meshes, ResidentMesh},
-    settings::{RendererOptions, Settings, Target},
+    settings::{Effort, RendererOptions, Settings, Target},
 };
 
 pub(crate) struct State {
@@ -34,10 +34,12 @@ pub(crate) struct State {
     pub(super) upload_budget: u64,
     pub(crate) layouts: Layouts,
     pub(super) cull_pipelines: CullPipelines,
-    /// One for each number of samples and direction of depth so far.
-    pub(super) occluder_passes: Vec<DepthPass>,
+    pub(super) effort: Effort,
+    pub(super) fits_scene: bool,
+    /// For occluders and for reflections: one for each number of samples and direction of depth so far.
+    pub(super) offscreen_passes: Vec<(Role, OffscreenPass)>,
     /// One for each view of a frame.
-    pub(crate) culling_buffers: Vec<CullingBuffers>,
+    pub(super) view_memory: Vec<ViewMemory>,
     /// These are made by uploads.
     pub(super) indices: Option<Buffer>,
     pub(crate) blocks: Option<Blocks>,
@@ -61,34 +63,35 @@ pub(crate) struct FrameSlot {
 impl State {
     pub(crate) fn new(context: Arc<Context>, options: &RendererOptions) -> Result<Self> {
         let layouts = Layouts::new(&context, options.anisotropy())?;
-        let mut state = Self {
-            shadows: Shadows::new(&context, &layouts, options.shadows)?,
+        Ok(Self {
+            targets: vec![PipelineSet::new(&context, &layouts, options.target, Role::Host)?],
+            shadows: Shadows::new(&context, &layouts, options)?,
             cull_pipelines: CullPipelines::new(&context, &layouts)?,
             layouts,
             context,
             settings: Settings::default(),
             registry: Registry::standard(),
             meshes: Meshes::new(),
-            targets: Vec::new(),
             next_deletion_queue: DeletionQueue::default(),
             reports: Vec::new(),
             frame: None,
             is_lost: false,
             upload_budget: options.upload_budget,
-            occluder_passes: Vec::new(),
-            culling_buffers: Vec::new(),
+            effort: options.effort,
+            fits_scene: options.fits_scene,
+            offscreen_passes: Vec::new(),
+            view_memory: Vec::new(),
             indices: None,
             blocks: None,
             grid_box: None,
             slots: (0..options.frames_in_flight).map(|_| FrameSlot::default()).collect(),
-        };
-        state.set_target(options.target).map(|()| state)
+        })
     }
 
     pub(crate) fn set_target(&mut self, target: Target) -> Result<()> {
         let pipelines = match self.targets.iter().position(|known| known.target == target) {
             Some(index) => self.targets.remove(index),
-            None => PipelineSet::new(&self.context, &self.layouts, target)?,
+            None => PipelineSet::new(&self.context, &self.layouts, target, Role::Host)?,
         };
         self.targets.push(pipelines);
         Ok(())
@@ -138,10 +141,13 @@ impl State {
             indices: indices.handle(),
             grid_box: self.grid_box.as_ref(),
             view: prepared,
-            culling: &self.culling_buffers[view.index],
+            memory: &self.view_memory[view.index],
             cmd,
             camera: CameraSlot::Main,
             size: prepared.size,
+            scissor: vk::Extent2D { width: prepared.size[0], height: prepared.size[1] }.into(),
+            variants: prepared.variants,
+            cell_bits: 0,
         })
     }
 }

@@ -22,16 +22,15 @@ impl State {
         if self.is_lost {
             return Err(RenderError::DeviceLost);
         }
-        if self.frame.is_none() {
-            // SAFETY: the caller's promise, and the shadow maps are new.
-            unsafe { self.shadows.make_readable(&self.context, cmd) };
-        }
+        // SAFETY: the caller's promise.
+        unsafe { self.shadows.make_readable(&self.context, cmd) };
         self.frame = Some(frame);
         self.recycle_slot(frame);
 
         // What was staged before an error is still recorded.
         let index = self.slot_of(frame);
         let result = self.stage(index);
+        self.shadows.follow(&mut self.meshes);
         let slot = &mut self.slots[index];
         slot.retired.append(&mut self.meshes.retired);
         self.meshes.flush(&mut slot.uploads);

@@ -62,11 +62,8 @@ impl Context {
 
     pub(crate) fn check_target(&self, target: &Target) -> Result<()> {
         use vk::FormatFeatureFlags as Can;
-        let needed = if target.colors().len() == 1 {
-            Can::COLOR_ATTACHMENT_BLEND
-        } else {
-            Can::COLOR_ATTACHMENT
-        };
+        let needed =
+            if target.is_picture() { Can::COLOR_ATTACHMENT_BLEND } else { Can::COLOR_ATTACHMENT };
         let samples = self.limits.framebuffer_color_sample_counts
             & self.limits.framebuffer_depth_sample_counts;
         RenderError::unless([
@@ -98,7 +95,7 @@ impl Context {
         };
     }
 
-    /// Changes the layout of a new image, with all work before and after kept apart.
+    /// Changes the layout of some of an image, with all work before and after kept apart.
     ///
     /// # Safety
     /// `cmd` is recording outside a pass, and the image is in the first layout.

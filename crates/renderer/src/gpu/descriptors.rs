@@ -35,7 +35,7 @@ impl Binding {
     }
 }
 
-/// A descriptor set in a pool of its own. There are only a few: two a view and one a page of quads.
+/// A descriptor set in a pool of its own. There are only a few: three a view and one a page of quads.
 pub(crate) struct DescriptorSet {
     pool: Owned<vk::DescriptorPool>,
     pub(crate) handle: vk::DescriptorSet,

@@ -40,20 +40,28 @@ impl Image {
         )
     }
 
-    /// A depth attachment. The caller has checked the format, the size and the samples.
-    pub(crate) fn depth(
+    /// An attachment, which shaders see as an array if it has a number of `layers`. The caller has checked the
+    /// format, the size and the samples.
+    pub(crate) fn attachment(
         context: &Arc<Context>,
         name: &str,
         format: vk::Format,
         size: [u32; 2],
         samples: vk::SampleCountFlags,
-        layers: u32,
+        layers: Option<u32>,
     ) -> Result<Self> {
-        let info = Self::info(format, size, vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT)
-            .samples(samples);
-        let view_type =
-            if layers > 1 { vk::ImageViewType::TYPE_2D_ARRAY } else { vk::ImageViewType::TYPE_2D };
-        Self::new(context, name, &info.array_layers(layers), vk::ImageAspectFlags::DEPTH, view_type)
+        use vk::{ImageAspectFlags as Aspect, ImageUsageFlags as Usage, ImageViewType as Type};
+        let (usage, aspect) = match format {
+            vk::Format::D32_SFLOAT => (Usage::DEPTH_STENCIL_ATTACHMENT, Aspect::DEPTH),
+            _ => (Usage::COLOR_ATTACHMENT, Aspect::COLOR),
+        };
+        let (usage, view_type) = match layers {
+            Some(_) => (usage | Usage::TRANSFER_SRC | Usage::TRANSFER_DST, Type::TYPE_2D_ARRAY),
+            None => (usage, Type::TYPE_2D),
+        };
+        let info =
+            Self::info(format, size, usage).samples(samples).array_layers(layers.unwrap_or(1));
+        Self::new(context, name, &info, aspect, view_type)
     }
 
     /// A view of one layer of an image of this format.

@@ -23,24 +23,28 @@ pub(crate) struct Layouts {
     pub(crate) shadow_sampler: Owned<vk::Sampler>,
 }
 
+/// The storage buffers that vertex shaders see. Vulkan promises 4, and every device that has 1.2 has more.
+pub(crate) const VERTEX_STORAGE_BUFFERS: u32 = 5;
+
 /// The bindings at the end of `view.wgsl`.
-const VIEW_BINDINGS: [(Type, Stages); 11] = [
+const VIEW_BINDINGS: [(Type, Stages); 12] = [
     (Type::UNIFORM_BUFFER_DYNAMIC, ANY),      // view
     (Type::STORAGE_BUFFER, Stages::VERTEX),   // blocks
     (Type::SAMPLED_IMAGE, Stages::FRAGMENT),  // atlas
-    (Type::SAMPLER, Stages::FRAGMENT),        // atlas_sampler
+    (Type::SAMPLER, GRAPHICS),                // atlas_sampler
     (Type::STORAGE_BUFFER, Stages::FRAGMENT), // marks
-    (Type::STORAGE_BUFFER, Stages::FRAGMENT), // lights
-    (Type::SAMPLED_IMAGE, Stages::FRAGMENT),  // shadow_map
-    (Type::SAMPLER, Stages::FRAGMENT),        // shadow_sampler
-    (Type::UNIFORM_BUFFER, Stages::FRAGMENT), // lighting
+    (Type::STORAGE_BUFFER, GRAPHICS),         // lights
+    (Type::SAMPLED_IMAGE, ANY),               // shadow_map
+    (Type::SAMPLER, GRAPHICS),                // shadow_sampler
+    (Type::UNIFORM_BUFFER, GRAPHICS),         // lighting
     (Type::STORAGE_BUFFER, Stages::VERTEX),   // model_faces
     (Type::STORAGE_BUFFER, Stages::VERTEX),   // tiles
+    (Type::SAMPLED_IMAGE, GRAPHICS),          // reflection
 ];
 const PAGE_BINDINGS: [(Type, Stages); 1] = [(Type::STORAGE_BUFFER, Stages::VERTEX)];
 const CULLING_BINDINGS: [(Type, Stages); 5] = [
-    (Type::STORAGE_BUFFER, Stages::COMPUTE), // submeshes
-    (Type::STORAGE_BUFFER, Stages::COMPUTE), // meshlets
+    (Type::STORAGE_BUFFER, Stages::COMPUTE), // submeshes, or candidates
+    (Type::STORAGE_BUFFER, Stages::COMPUTE), // meshlets, or commands
     (Type::STORAGE_BUFFER, Stages::COMPUTE), // work
     (Type::STORAGE_BUFFER, Stages::COMPUTE), // instances
     (Type::SAMPLED_IMAGE, Stages::COMPUTE),  // occluders

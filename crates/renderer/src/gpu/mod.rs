@@ -25,7 +25,7 @@ pub(crate) use context::Context;
 pub(crate) use deletion_queue::DeletionQueue;
 pub(crate) use descriptors::{Binding, DescriptorSet, SetLayout};
 pub(crate) use image::Image;
-pub(crate) use layouts::Layouts;
+pub(crate) use layouts::{Layouts, VERTEX_STORAGE_BUFFERS};
 pub(crate) use owned::Owned;
 pub(crate) use pipelines::{Fill, GraphicsPipeline, InstanceFormat, compute_pipeline};
 pub(crate) use timer::GpuTimer;

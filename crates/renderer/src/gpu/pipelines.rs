@@ -42,7 +42,7 @@ impl InstanceFormat {
         match self {
             Self::None => &[],
             Self::Meshlet => &[vk::Format::R32G32B32A32_SINT, vk::Format::R32G32B32A32_UINT],
-            Self::Prop => &[vk::Format::R32G32B32A32_SFLOAT; 6],
+            Self::Prop => &[vk::Format::R32G32B32A32_SFLOAT; 9],
         }
     }
 
@@ -71,6 +71,7 @@ impl InstanceFormat {
 /// What differs from one graphics pipeline to the next.
 pub(crate) struct GraphicsPipeline {
     pub(crate) spirv: &'static [u8],
+    pub(crate) vertex: &'static CStr,
     /// The fragment shader's entry point. With none, it draws only depth.
     pub(crate) fragment: Option<&'static CStr>,
     pub(crate) instances: InstanceFormat,
@@ -132,13 +133,8 @@ impl GraphicsPipeline {
         let stage = |stage, entry| {
             vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(entry)
         };
-        // No entry point may be called plain `vertex` or `fragment`, which are keywords of Metal.
-        match self.fragment {
-            Some(entry) => {
-                vec![stage(Stages::VERTEX, c"color_vertex"), stage(Stages::FRAGMENT, entry)]
-            }
-            None => vec![stage(Stages::VERTEX, c"depth_vertex")],
-        }
+        let fragment = self.fragment.map(|entry| stage(Stages::FRAGMENT, entry));
+        std::iter::once(stage(Stages::VERTEX, self.vertex)).chain(fragment).collect()
     }
 
     fn raster_state(&self) -> vk::PipelineRasterizationStateCreateInfo<'static> {

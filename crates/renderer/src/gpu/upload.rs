@@ -10,8 +10,9 @@ use ash::vk::{self, AccessFlags as Access, ImageLayout as Layout, PipelineStageF
 use super::{Buffer, Context, DeletionQueue, Image, SetLayout, shader_data::SubmeshData};
 use crate::error::Result;
 
-/// The size of an ordinary staging buffer. A larger copy gets one of its own.
-const STAGING_BYTES: u64 = 4 << 20;
+/// Each staging buffer is four times the last, from the first size to the second. A larger copy gets one of
+/// its own.
+const STAGING_BYTES: [u64; 2] = [256 << 10, 4 << 20];
 
 /// Bytes in staging memory.
 #[derive(Clone, Copy)]
@@ -56,6 +57,12 @@ pub(crate) struct SubmeshUpdate {
     pub(crate) table: vk::Buffer,
     pub(crate) slot: u32,
     pub(crate) data: SubmeshData,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct StagingMark {
+    buffers: usize,
+    used: u64,
 }
 
 /// One frame's staging memory and copies. It is reused once that frame has finished.
@@ -105,11 +112,23 @@ impl UploadContext<'_> {
 }
 
 impl Uploads {
-    /// Starts again, keeping one ordinary staging buffer.
+    /// Starts again, keeping the largest ordinary staging buffer.
     pub(crate) fn reset(&mut self) {
-        self.staging.retain(|buffer| buffer.size == STAGING_BYTES);
+        self.staging.retain(|buffer| buffer.size <= STAGING_BYTES[1]);
+        self.staging.sort_unstable_by_key(|buffer| std::cmp::Reverse(buffer.size));
         self.staging.truncate(1);
         self.used = 0;
+    }
+
+    /// How far staging has got.
+    pub(crate) fn mark(&self) -> StagingMark {
+        StagingMark { buffers: self.staging.len(), used: self.used }
+    }
+
+    /// Gives back the memory of all that was staged after a mark. None of that may be copied.
+    pub(crate) fn rewind(&mut self, mark: StagingMark) {
+        self.staging.truncate(mark.buffers);
+        self.used = mark.used;
     }
 
     fn stage<T: bytemuck::Pod>(&mut self, context: &Arc<Context>, values: &[T]) -> Result<Staged> {
@@ -117,12 +136,9 @@ impl Uploads {
         let size = size_of_val(values) as u64;
         if self.staging.last().is_none_or(|buffer| self.used + size > buffer.size) {
             let usage = vk::BufferUsageFlags::TRANSFER_SRC;
-            self.staging.push(Buffer::mapped(
-                context,
-                "cuesta staging",
-                size.max(STAGING_BYTES),
-                usage,
-            )?);
+            let [least, most] = STAGING_BYTES;
+            let usual = self.staging.last().map_or(least, |last| most.min(4 * last.size));
+            self.staging.push(Buffer::mapped(context, "cuesta staging", size.max(usual), usage)?);
             self.used = 0;
         }
         let buffer = self.staging.last_mut().expect("one was just made");

@@ -1,15 +1,19 @@
-//! Records the draw calls of a view: into the host's passes, the shadow maps, and the occluders' depth.
+//! Records the draw calls of a view: into the host's passes, and into the renderer's own.
 #![allow(unsafe_code, reason = "Vulkan calls")]
 
 use ash::vk::{self, PipelineBindPoint as BindPoint};
+use cuesta_layout::work;
 
 use super::{
-    CameraSlot, CullingBuffers, PipelineSet, ViewSlot, pipeline_set::PipelineId, view::PROPS_AT,
+    CameraSlot, PipelineSet, Variants, ViewMemory, ViewSlot, pipeline_set::PipelineId,
+    view::PROPS_AT,
 };
 use crate::{
     gpu::{DescriptorSet, Layouts, shader_data::Push},
-    scene::{GridBoxMesh, KindSet, MAX_QUADS, Meshes, PropCall, PropPipeline},
+    scene::{GridBoxMesh, Kind, KindSet, Meshes, PropCall, PropPipeline},
 };
+
+const COMMAND_BYTES: u32 = size_of::<vk::DrawIndexedIndirectCommand>() as u32;
 
 /// A part of a view that the host can put its own drawing before or after.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,11 +42,28 @@ pub(crate) struct DrawRecorder<'a> {
     pub(crate) indices: vk::Buffer,
     pub(crate) grid_box: Option<&'a GridBoxMesh>,
     pub(crate) view: &'a ViewSlot,
-    pub(crate) culling: &'a CullingBuffers,
+    pub(crate) memory: &'a ViewMemory,
     pub(crate) cmd: vk::CommandBuffer,
     pub(crate) camera: CameraSlot,
     /// That camera's picture, in pixels.
     pub(crate) size: [u32; 2],
+    /// The part of that which is drawn.
+    pub(crate) scissor: vk::Rect2D,
+    /// Those that culling was told of.
+    pub(crate) variants: Variants,
+    /// For `Push::cell_bits`.
+    pub(crate) cell_bits: u32,
+}
+
+impl DrawRecorder<'_> {
+    /// Those of the opaque and translucent passes.
+    pub(crate) fn draw_calls(&self) -> usize {
+        let of_kind = |kind| self.meshes.draws(kind).count() * self.variants.of(kind).count();
+        let props = &self.view.props;
+        Kind::all().map(of_kind).sum::<usize>()
+            + props.calls.len()
+            + usize::from(props.has_grid_box)
+    }
 }
 
 /// # Safety
@@ -61,7 +82,7 @@ impl DrawRecorder<'_> {
                 Pass::Sky => self.draw_sky(),
                 Pass::Translucent => {
                     self.draw_meshlets(KindSet::translucent());
-                    self.draw_blended_props();
+                    self.draw_props(|pipeline| pipeline != PropPipeline::Solid);
                 }
             }
         }
@@ -78,7 +99,7 @@ impl DrawRecorder<'_> {
         // SAFETY: see above.
         unsafe {
             device.cmd_set_viewport(cmd, 0, &[viewport]);
-            device.cmd_set_scissor(cmd, 0, &[vk::Extent2D { width, height }.into()]);
+            device.cmd_set_scissor(cmd, 0, &[self.scissor]);
             device.cmd_bind_descriptor_sets(cmd, BindPoint::GRAPHICS, layout, 0, &sets, &offsets);
             device.cmd_bind_index_buffer(cmd, self.indices, 0, vk::IndexType::UINT16);
         }
@@ -101,7 +122,7 @@ impl DrawRecorder<'_> {
         true
     }
 
-    unsafe fn draw_sky(&self) {
+    pub(super) unsafe fn draw_sky(&self) {
         // SAFETY: see above.
         unsafe {
             if self.bind(PipelineId::Sky, None, Push::default()) {
@@ -110,66 +131,63 @@ impl DrawRecorder<'_> {
         }
     }
 
-    /// One instanced draw for each kind and page, whose command culling has written.
+    /// One instanced draw for each kind, variant and page, whose command culling has written.
     pub(crate) unsafe fn draw_meshlets(&self, kinds: KindSet) {
-        const STRIDE: u32 = size_of::<vk::DrawIndexedIndirectCommand>() as u32;
-        let Self { device, cmd, .. } = *self;
-        let commands = self.culling.work().handle();
+        let push = Push { cell_bits: self.cell_bits, ..Push::default() };
         // SAFETY: see above.
         unsafe {
-            device.cmd_bind_vertex_buffers(cmd, 0, &[self.culling.instances().handle()], &[0]);
+            self.device.cmd_bind_vertex_buffers(
+                self.cmd,
+                0,
+                &[self.memory.instances().handle()],
+                &[0],
+            );
             for kind in kinds.iter() {
-                let plain = PipelineId::PlainMeshlets(kind);
-                let can_be_plain = self.view.is_plain && self.pipelines.get(plain).is_some();
-                let pipeline = if can_be_plain { plain } else { PipelineId::Meshlets(kind) };
-                for (draw, page) in self.meshes.draws(kind) {
-                    if self.bind(pipeline, Some(&page.set), Push::default()) {
-                        let offset = u64::from(draw * STRIDE);
-                        device.cmd_draw_indexed_indirect(cmd, commands, offset, 1, STRIDE);
+                for variant in self.variants.of(kind) {
+                    for (draw, page) in self.meshes.draws(kind) {
+                        if self.bind(
+                            PipelineId::Meshlets(kind, variant.variant),
+                            Some(&page.set),
+                            push,
+                        ) {
+                            self.draw_indirect(work::COMMANDS, variant.first_command + draw);
+                        }
                     }
                 }
             }
         }
     }
 
-    /// The grid box is one of them.
-    pub(crate) unsafe fn draw_solid_props(&self) {
-        let calls =
-            self.view.props.calls.iter().filter(|call| call.pipeline == PropPipeline::Solid);
+    /// Draws one of the commands that start at a word of the work buffer.
+    unsafe fn draw_indirect(&self, start: u32, command: u32) {
+        let offset = 4 * u64::from(start) + u64::from(command) * u64::from(COMMAND_BYTES);
+        let commands = self.memory.work().handle();
         // SAFETY: see above.
         unsafe {
-            self.bind_prop_instances();
+            self.device.cmd_draw_indexed_indirect(self.cmd, commands, offset, 1, COMMAND_BYTES)
+        };
+    }
+
+    /// The grid box is one of them.
+    pub(crate) unsafe fn draw_solid_props(&self) {
+        // SAFETY: see above.
+        unsafe {
             if let Some(mesh) = self.grid_box
-                && self.view.has_grid_box
+                && self.view.props.has_grid_box
             {
                 self.draw_grid_box(mesh);
             }
-            calls.for_each(|call| self.draw_prop(call));
+            self.draw_props(|pipeline| pipeline == PropPipeline::Solid);
         }
-    }
-
-    unsafe fn draw_blended_props(&self) {
-        let calls =
-            self.view.props.calls.iter().filter(|call| call.pipeline != PropPipeline::Solid);
-        // SAFETY: see above.
-        unsafe {
-            self.bind_prop_instances();
-            calls.for_each(|call| self.draw_prop(call));
-        }
-    }
-
-    unsafe fn bind_prop_instances(&self) {
-        let buffers = [self.view.buffer.handle()];
-        // SAFETY: see above.
-        unsafe { self.device.cmd_bind_vertex_buffers(self.cmd, 0, &buffers, &[PROPS_AT]) };
     }
 
     unsafe fn draw_grid_box(&self, mesh: &GridBoxMesh) {
         let Self { device, cmd, .. } = *self;
         let push = Push { first: mesh.index_count, ..Push::default() };
-        // SAFETY: see above.
+        // SAFETY: see above. Its instance is the start of the first candidate.
         unsafe {
             if self.bind(PipelineId::GridBox, Some(&mesh.set), push) {
+                device.cmd_bind_vertex_buffers(cmd, 0, &[self.view.buffer.handle()], &[PROPS_AT]);
                 device.cmd_bind_index_buffer(cmd, mesh.buffer.handle(), 0, vk::IndexType::UINT32);
                 device.cmd_draw_indexed(cmd, mesh.index_count, 1, 0, 0, 0);
                 device.cmd_bind_index_buffer(cmd, self.indices, 0, vk::IndexType::UINT16);
@@ -177,28 +195,30 @@ impl DrawRecorder<'_> {
         }
     }
 
-    unsafe fn draw_prop(&self, call: &PropCall) {
-        let Self { device, cmd, .. } = *self;
-        let count = call.quads.len() as u32;
-        let instances = call.instances.len() as u32;
-        let page = self.meshes.page(call.kind, call.page).map(|page| &page.set);
-        let push = Push { origin: call.origin, first: call.quads.start, count, ..Push::default() };
+    unsafe fn draw_props(&self, is_wanted: impl Fn(PropPipeline) -> bool) {
+        let alike = self.view.props.calls.chunk_by(PropCall::binds_as);
         // SAFETY: see above.
         unsafe {
-            if !self.bind(PipelineId::Prop(call.pipeline), page, push) {
-                return;
-            }
-            for start in (0..count).step_by(MAX_QUADS as usize) {
-                let indices = 6 * MAX_QUADS.min(count - start);
-                let first_vertex = 4 * start as i32;
-                device.cmd_draw_indexed(
-                    cmd,
-                    indices,
-                    instances,
-                    0,
-                    first_vertex,
-                    call.instances.start,
-                );
+            self.device.cmd_bind_vertex_buffers(
+                self.cmd,
+                0,
+                &[self.memory.prop_instances().handle()],
+                &[0],
+            );
+            for calls in alike.filter(|calls| is_wanted(calls[0].pipeline)) {
+                let PropCall { pipeline, kind, page, origin, ref quads, .. } = calls[0];
+                let page = self.meshes.page(kind, page).map(|page| &page.set);
+                let push = Push {
+                    origin,
+                    first: quads.start,
+                    count: quads.len() as u32,
+                    ..Push::default()
+                };
+                if self.bind(PipelineId::Prop(pipeline), page, push) {
+                    for command in calls.iter().flat_map(|call| call.commands.clone()) {
+                        self.draw_indirect(self.view.work_layout.prop_commands_start, command);
+                    }
+                }
             }
         }
     }

@@ -27,8 +27,8 @@ pub struct Lighting {
     pub(crate) sun: [f32; 3],
     pub(crate) cascades: u32,
     pub(crate) shadow_texel: f32,
-    pub(crate) spare: f32,
-    pub(crate) padding: [f32; 2],
+    pub(crate) cloud_threshold: f32,
+    pub(crate) cloud_offset: [f32; 2],
 }
 
 impl Lighting {
@@ -42,6 +42,7 @@ impl Lighting {
 
     pub(crate) fn new(look: &Look, camera: &Camera, shadows: &Shadows, cascades: usize) -> Self {
         let daylight = look.daylight();
+        let clouds = look.clouds_over(camera.position());
         let to_shadow = std::array::from_fn(|cascade| {
             let camera = shadows.camera(cascade, camera.position());
             camera.map_or(Mat4::ZERO, |camera| camera.to_clip).to_cols_array()
@@ -61,8 +62,13 @@ impl Lighting {
             sun: look.to_sun.into(),
             cascades: cascades as u32,
             shadow_texel: shadows.texel(),
-            spare: 0.0,
-            padding: [0.0; 2],
+            // No cloud is thicker than 1.
+            cloud_threshold: if look.has_cloud_shadows && cascades > 0 {
+                clouds.threshold
+            } else {
+                1.0
+            },
+            cloud_offset: clouds.offset.into(),
         }
     }
 }
@@ -75,6 +81,6 @@ mod tests {
     #[test]
     fn rust_and_the_shaders_agree_on_every_field() {
         assert_same_layout!("Lighting", Lighting: to_shadow to_sun fog_end sunlight haze zenith
-            altitude horizon submerged glow night sun cascades shadow_texel spare padding);
+            altitude horizon submerged glow night sun cascades shadow_texel cloud_threshold cloud_offset);
     }
 }

@@ -1,33 +1,40 @@
 //! The recording of a view's commands. In the order in which they run:
 //!
 //! ```text
-//! shadows ─► occluders' depth ─► Hi-Z ─► culling ─► opaque ─► sky ─► translucent
+//! shadows ─► reflection ─► occluders' depth ─► Hi-Z ─► culling ─► opaque ─► sky ─► translucent
 //! ```
 //!
-//! `shadows` and `culling` record the first four, with the render pass in `depth`. `draw` records
-//! every draw call, with a `pipeline_set`. `view` holds one view's buffers, which `uniforms` and
-//! `lighting` fill, and `report` reads its times and counts back.
+//! `shadows`, `reflection` and `culling` record the first five, with the render passes in `offscreen`. `draw`
+//! records every draw call, with a `pipeline_set` that has the `variants` of each shader. `view` holds what
+//! the CPU writes for one view, which `uniforms` and `lighting` fill, and `view_memory` what the GPU does.
+//! `report` reads its times and counts back.
 
 mod culling;
-mod depth;
 mod draw;
 mod lighting;
+mod offscreen;
 mod pipeline_set;
+mod reflection;
 mod report;
 mod shadows;
 mod uniforms;
+mod variants;
 mod view;
+mod view_memory;
 
-pub(crate) use culling::{CullPipelines, CullQuery, CullRecorder, CullingBuffers, TableSizes};
-pub(crate) use depth::DepthPass;
+pub(crate) use culling::{CullPipelines, CullQuery, CullRecorder, Region};
 pub(crate) use draw::DrawRecorder;
 pub use draw::Pass;
 pub use lighting::Lighting;
-pub(crate) use pipeline_set::PipelineSet;
+pub(crate) use offscreen::{Area, DEPTH_FORMAT, OffscreenImage, OffscreenPass};
+pub(crate) use pipeline_set::{PipelineSet, Role};
+pub(crate) use reflection::Mirror;
 pub(crate) use report::Step;
 pub use report::{Report, Times};
-pub(crate) use shadows::{CASCADES, Casters, LIVE_CASCADES, ShadowScene, Shadows, cascade_radius};
+pub(crate) use shadows::{CASCADES, Casters, ShadowScene, Shadows};
 pub use shadows::{Cascade, ShadowMaps};
 pub(crate) use uniforms::view_data;
+pub(crate) use variants::{Variant, Variants};
 pub use view::View;
 pub(crate) use view::{CameraSlot, ViewSlot};
+pub(crate) use view_memory::{ViewMemory, fit_image, hi_z_words, work_layout};

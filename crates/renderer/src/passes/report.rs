@@ -11,8 +11,8 @@ use crate::{
     gpu::{Buffer, Context, GpuTimer},
 };
 
-/// What became of one view of a finished frame. Quads are counted by the meshlet of 64, and props
-/// are not counted.
+/// What became of one view of a finished frame. Quads are counted by the meshlet of 64, and those of
+/// props are not counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
@@ -24,6 +24,14 @@ pub struct Report {
     pub facing: u64,
     /// Those of them that occlusion left.
     pub drawn: u64,
+    /// The quads that were drawn into shadow maps.
+    pub in_shadows: u64,
+    /// Those that were drawn for the water to mirror.
+    pub reflected: u64,
+    /// Those that were drawn to find what is hidden.
+    pub occluding: u64,
+    /// The props that every test left.
+    pub props: u64,
     /// The GPU's time in each step: zero for one that did not run, or on a device that cannot tell.
     pub times: Times,
 }
@@ -34,6 +42,8 @@ pub struct Report {
 pub struct Times {
     /// Drawing the sun's shadow maps.
     pub shadows: Duration,
+    /// Drawing the land for the water to mirror.
+    pub reflection: Duration,
     /// Selecting and drawing the occluders, and reducing their depth.
     pub occluders: Duration,
     /// Selecting what is drawn.
@@ -50,6 +60,7 @@ pub struct Times {
 #[derive(Clone, Copy)]
 pub(crate) enum Step {
     Shadows,
+    Reflection,
     Occluders,
     Culling,
     Opaque,
@@ -60,7 +71,7 @@ pub(crate) enum Step {
 const STEPS: u32 = Step::Translucent as u32 + 1;
 
 /// A copy of the counters in culling's work buffer.
-type Counters = [u32; (work::ARRAYS - work::COUNTERS) as usize];
+type Counters = [u32; work::COMMANDS as usize];
 
 /// Where the GPU writes one view's [`Report`].
 pub(crate) struct ReportQueries {
@@ -98,8 +109,7 @@ impl ReportQueries {
         cmd: vk::CommandBuffer,
         work: &Buffer,
     ) {
-        let src_offset = 4 * u64::from(work::COUNTERS);
-        let region = vk::BufferCopy { src_offset, dst_offset: 0, size: self.counters.size };
+        let region = vk::BufferCopy::default().size(self.counters.size);
         let readers = (Stage::HOST | Stage::TRANSFER, Access::HOST_READ | Access::TRANSFER_WRITE);
         // SAFETY: the caller's promise.
         unsafe {
@@ -121,6 +131,7 @@ impl ReportQueries {
         };
         let times = Times {
             shadows: time(Step::Shadows),
+            reflection: time(Step::Reflection),
             occluders: time(Step::Occluders),
             culling: time(Step::Culling),
             opaque: time(Step::Opaque),
@@ -128,12 +139,16 @@ impl ReportQueries {
             translucent: time(Step::Translucent),
         };
         let counters: Counters = self.counters.read();
-        let count = |at: u32| u64::from(counters[(at - work::COUNTERS) as usize]);
+        let count = |at: u32| u64::from(counters[at as usize]);
         Report {
             frame,
             in_frustum: count(work::QUADS_IN_FRUSTUM),
             facing: count(work::QUADS_FACING),
             drawn: count(work::QUADS_DRAWN),
+            in_shadows: count(work::QUADS_IN_SHADOWS),
+            reflected: count(work::QUADS_REFLECTED),
+            occluding: count(work::QUADS_OCCLUDING),
+            props: count(work::PROPS_DRAWN),
             times,
         }
     }

@@ -4,18 +4,13 @@ use cuesta_layout::view;
 use cuesta_world::srgb;
 use glam::IVec3;
 
-use super::TableSizes;
 use crate::{
     gpu::shader_data::{Lines, ViewData, flag},
     settings::{Camera, Depth, GridStyle, Settings, Shading, Target},
 };
 
-pub(crate) fn view_data(
-    camera: &Camera,
-    settings: &Settings,
-    target: Target,
-    sizes: TableSizes,
-) -> ViewData {
+/// All but what depends on the scene, which is left zero.
+pub(crate) fn view_data(camera: &Camera, settings: &Settings, target: Target) -> ViewData {
     let look = &settings.look;
     let overlay = settings.overlay.as_ref();
     let placement = overlay.and_then(|overlay| overlay.seen_from(camera.position()));
@@ -24,6 +19,7 @@ pub(crate) fn view_data(
     ViewData {
         to_clip: camera.to_clip.to_cols_array(),
         from_clip: camera.to_clip.inverse().to_cols_array(),
+        previous_to_clip: camera.previous_to_clip.to_cols_array(),
         eye: camera.eye().into(),
         pixel: camera.pixel(),
         far_depth: if target.depth == Depth::Reversed { 0.0 } else { 1.0 },
@@ -42,14 +38,12 @@ pub(crate) fn view_data(
         seconds: look.seconds,
         size: camera.size,
         samples: target.samples.as_raw(),
-        submesh_slots: sizes.submeshes,
-        meshlet_slots: sizes.meshlets,
-        hi_z_start: sizes.hi_z_start(),
-        daylight_at_eye: 1.0,
+        cloud_threshold: look.clouds_over(camera.position()).threshold,
         overlay: placement.grid,
         overlay_bounds: placement.bounds,
         overlay_lines: lines(overlay.map_or_else(GridStyle::new, |overlay| overlay.style)),
         box_lines: lines(settings.table.map_or_else(GridStyle::new, |table| table.style)),
+        ..bytemuck::Zeroable::zeroed()
     }
 }
 

@@ -5,10 +5,13 @@ use std::sync::Arc;
 use ash::vk;
 use cuesta_layout::view::MARKED_SIDE;
 
-use super::{CullingBuffers, Lighting, Shadows, report::ReportQueries};
+use super::{Lighting, Shadows, Variants, ViewMemory, report::ReportQueries};
 use crate::{
     error::Result,
-    gpu::{Binding, Buffer, Context, DescriptorSet, Layouts, shader_data::ViewData},
+    gpu::{
+        Binding, Buffer, Context, DescriptorSet, Layouts,
+        shader_data::{ViewData, WorkLayout},
+    },
     scene::{ArenaId, Blocks, Meshes, PropDraws},
     settings::{Overlay, Target},
 };
@@ -28,9 +31,10 @@ impl View {
     }
 }
 
-/// A slot's buffer has its camera and those of the cascades, the lighting, the marks and then the
-/// props. Every device allows these offsets.
-const CAMERA_BYTES: u32 = 1024;
+/// A slot's buffer has its cameras, the lighting, the marks, the props, and then their commands. Every
+/// device allows these offsets.
+const ALIGNMENT: u64 = 256;
+const CAMERA_BYTES: u32 = (size_of::<ViewData>() as u32).next_multiple_of(ALIGNMENT as u32);
 const LIGHTING_AT: u64 = 7168;
 const MARKS_AT: u64 = 8192;
 pub(super) const PROPS_AT: u64 = MARKS_AT + 4 * (MARKED_SIDE * MARKED_SIDE) as u64;
@@ -39,6 +43,9 @@ pub(super) const PROPS_AT: u64 = MARKS_AT + 4 * (MARKED_SIDE * MARKED_SIDE) as u
 #[derive(Clone, Copy)]
 pub(crate) enum CameraSlot {
     Main,
+    Mirrored,
+    /// That of the shadow map which is being renewed.
+    Spare,
     Cascade(usize),
 }
 
@@ -47,7 +54,9 @@ impl CameraSlot {
     pub(super) fn offset(self) -> u32 {
         match self {
             Self::Main => 0,
-            Self::Cascade(cascade) => (1 + cascade as u32) * CAMERA_BYTES,
+            Self::Mirrored => CAMERA_BYTES,
+            Self::Spare => 2 * CAMERA_BYTES,
+            Self::Cascade(cascade) => (3 + cascade as u32) * CAMERA_BYTES,
         }
     }
 }
@@ -59,12 +68,12 @@ pub(crate) struct ViewSlot {
     /// What it was prepared for.
     pub(crate) target: Option<Target>,
     pub(crate) lighting: Lighting,
-    pub(crate) has_grid_box: bool,
-    /// Whether it needs none of what the plain pipelines leave out.
-    pub(crate) is_plain: bool,
+    pub(crate) variants: Variants,
+    pub(crate) work_layout: WorkLayout,
     pub(crate) size: [u32; 2],
     pub(super) view_set: DescriptorSet,
     pub(super) culling_set: DescriptorSet,
+    pub(super) props_set: DescriptorSet,
     pub(super) buffer: Buffer,
     /// The marks that are in the buffer.
     marks: Option<Arc<Vec<[u8; 4]>>>,
@@ -83,11 +92,12 @@ impl ViewSlot {
             queries: ReportQueries::new(context)?,
             target: None,
             lighting: bytemuck::Zeroable::zeroed(),
-            has_grid_box: false,
-            is_plain: false,
+            variants: Variants::FULL,
+            work_layout: WorkLayout::default(),
             size: [0; 2],
             view_set: layouts.view.new_set("cuesta view")?,
             culling_set: layouts.culling.new_set("cuesta culling")?,
+            props_set: layouts.culling.new_set("cuesta props")?,
             buffer: buffer(context, 1 << 12)?,
             marks: None,
         })
@@ -99,12 +109,13 @@ impl ViewSlot {
         context: &Arc<Context>,
         overlay: Option<&Overlay>,
     ) -> Result<()> {
-        let prop_bytes = size_of_val(self.props.instances.as_slice()) as u64;
+        let prop_bytes = self.commands_at() - PROPS_AT + self.command_bytes();
         if PROPS_AT + prop_bytes > self.buffer.size {
             self.buffer = buffer(context, prop_bytes)?;
             self.marks = None;
         }
-        self.buffer.write(PROPS_AT, &self.props.instances);
+        self.buffer.write(PROPS_AT, &self.props.candidates);
+        self.buffer.write(self.commands_at(), &self.props.commands);
         if let Some(marks) = overlay.and_then(|overlay| overlay.marks.as_ref())
             && self.marks.as_ref().is_none_or(|old| !Arc::ptr_eq(old, &marks.colors))
         {
@@ -112,6 +123,19 @@ impl ViewSlot {
             self.marks = Some(marks.colors.clone());
         }
         Ok(())
+    }
+
+    fn candidate_bytes(&self) -> u64 {
+        size_of_val(self.props.candidates.as_slice()) as u64
+    }
+
+    fn commands_at(&self) -> u64 {
+        PROPS_AT + self.candidate_bytes().next_multiple_of(ALIGNMENT)
+    }
+
+    /// A binding cannot be empty.
+    fn command_bytes(&self) -> u64 {
+        ALIGNMENT.max(size_of_val(self.props.commands.as_slice()) as u64)
     }
 
     pub(crate) fn write_camera(&mut self, camera: CameraSlot, data: ViewData) {
@@ -128,12 +152,20 @@ impl ViewSlot {
         &mut self,
         blocks: &Blocks,
         meshes: &Meshes,
-        culling: &CullingBuffers,
+        memory: &ViewMemory,
         shadows: &Shadows,
+        has_reflection: bool,
     ) {
         // A table or image that does not exist is not read, so any other can stand in for it.
         let table =
             |id: ArenaId| meshes.arenas[id].page(0).map_or(&blocks.table, |page| &page.buffer);
+        let stand_in = &blocks.atlas.image;
+        let reflection = memory
+            .reflection
+            .as_ref()
+            .filter(|_| has_reflection)
+            .and_then(|image| image.color.as_ref());
+        let occluders = memory.occluders.as_ref().map_or(stand_in, |image| &image.depth);
         self.view_set.write_all([
             Binding::range(&self.buffer, 0, size_of::<ViewData>() as u64),
             Binding::whole(&blocks.table),
@@ -141,20 +173,27 @@ impl ViewSlot {
             Binding::Fixed,
             Binding::range(&self.buffer, MARKS_AT, PROPS_AT - MARKS_AT),
             Binding::whole(table(ArenaId::Lights)),
-            Binding::Image(shadows.image.image.view.handle),
+            Binding::Image(shadows.view()),
             Binding::Fixed,
             Binding::range(&self.buffer, LIGHTING_AT, size_of::<Lighting>() as u64),
             Binding::whole(&blocks.model_faces),
             Binding::whole(&blocks.tiles),
+            Binding::Image(
+                reflection.map_or(blocks.atlas.first_layer.handle, |image| image.view.handle),
+            ),
         ]);
-        let occluders =
-            culling.occluders.as_ref().map_or(&blocks.atlas.image, |occluders| &occluders.image);
         self.culling_set.write_all([
             Binding::whole(table(ArenaId::Submeshes)),
             Binding::whole(table(ArenaId::Meshlets)),
-            Binding::whole(culling.work()),
-            Binding::whole(culling.instances()),
+            Binding::whole(memory.work()),
+            Binding::whole(memory.instances()),
             Binding::Image(occluders.view.handle),
+        ]);
+        self.props_set.write_all([
+            Binding::range(&self.buffer, PROPS_AT, self.candidate_bytes()),
+            Binding::range(&self.buffer, self.commands_at(), self.command_bytes()),
+            Binding::whole(memory.work()),
+            Binding::whole(memory.prop_instances()),
         ]);
     }
 }

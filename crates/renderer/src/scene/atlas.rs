@@ -1,5 +1,6 @@
 //! The atlas on the GPU: one array image with mipmaps, and a table of where each tile is in it.
 
+use ash::vk;
 use cuesta_layout::animation;
 use cuesta_world::{Atlas, image::RgbaImage};
 
@@ -9,11 +10,17 @@ use super::{
 };
 use crate::{
     error::{RenderError, Result},
-    gpu::{Image, MipLevel, UploadContext, shader_data::TileData},
+    gpu::{Image, MipLevel, Owned, UploadContext, shader_data::TileData},
 };
 
 pub(crate) struct AtlasImage {
+    /// It stands in for a plain image that is bound but not read.
+    pub(crate) first_layer: Owned<vk::ImageView>,
     pub(crate) image: Image,
+    /// Of a layer, in texels.
+    pub(crate) side: u32,
+    /// Whether any layer has several tiles.
+    pub(crate) is_shared: bool,
     pub(super) tiles: Vec<TileData>,
     /// For each tile, whether some block draws it without its clear texels.
     pub(super) cutout_tiles: Vec<bool>,
@@ -29,6 +36,7 @@ impl AtlasImage {
         let plan = Squares::plan(atlas, upload.context.limits.max_image_array_layers)
             .ok_or(RenderError::Unsupported("an image with layers enough for the atlas"))?;
         let image = Image::tiles(upload.context, "cuesta atlas", plan.side, plan.layers)?;
+        let first_layer = image.layer("cuesta atlas", vk::Format::R8G8B8A8_SRGB, 0)?;
 
         // Each level has its texels for every layer in turn.
         let blank = |level: u32| {
@@ -53,7 +61,8 @@ impl AtlasImage {
             staged.push(MipLevel { size: plan.side >> level, texels: upload.stage(texels)? });
         }
         upload.fill_image(&image, staged);
-        Ok(Self { image, tiles, cutout_tiles })
+        let is_shared = plan.squares.iter().any(|square| square.side < plan.side);
+        Ok(Self { first_layer, image, side: plan.side, is_shared, tiles, cutout_tiles })
     }
 }
 

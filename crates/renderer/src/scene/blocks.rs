@@ -5,7 +5,9 @@ use std::sync::Arc;
 use ash::vk;
 use bytemuck::{Pod, Zeroable};
 use cuesta_layout::{block as flags, paint};
-use cuesta_world::{Block, BlockId, BlockKind, Face, Layer, ModelFace, Paint, Registry, Shuffle};
+use cuesta_world::{
+    Block, BlockId, BlockKind, Face, Layer, ModelFace, Paint, Registry, Shuffle, srgb,
+};
 
 use super::atlas::AtlasImage;
 use crate::{
@@ -105,11 +107,12 @@ fn tables(registry: &Registry) -> (Vec<BlockData>, Vec<ModelFaceData>) {
         blocks.push(BlockData {
             first_face: faces.len() as u32,
             face_count: own_faces.len() as u32,
+            top_color: linear(registry.mean_color(id, Face::PosY)),
             paints: Face::ALL.map(|side| paint_data(block.paint(side), side_flags)),
         });
         faces.extend(own_faces.iter().map(|face| face_data(face, own_flags)));
     }
-    let magenta = PaintData { color: [255, 0, 255, 255], ..PaintData::zeroed() };
+    let magenta = PaintData { color: linear([255, 0, 255, 255]), ..PaintData::zeroed() };
     blocks.push(BlockData { paints: [magenta; 6], ..BlockData::zeroed() });
     faces.push(ModelFaceData { normal: [0.0, 1.0, 0.0, 0.0], ..ModelFaceData::zeroed() });
     (blocks, faces)
@@ -125,7 +128,6 @@ fn face_data(face: &ModelFace, block_flags: u32) -> ModelFaceData {
         normal: widen(face.normal),
         uv: face.uv,
         paint: paint_data(face.paint, flags),
-        spare: 0,
     }
 }
 
@@ -145,5 +147,10 @@ fn paint_data(paint: Paint, block_flags: u32) -> PaintData {
         | paint::PLACE_TINT.put(paint.place_tint.map_or(0, |tint| tint as u32 + 1));
     let [red, green, blue, alpha] = paint.color;
     let alpha = if block_flags & flags::OPAQUE != 0 { u8::MAX } else { alpha };
-    PaintData { textures, traits, color: [red, green, blue, alpha] }
+    PaintData { textures, traits, color: linear([red, green, blue, alpha]) }
+}
+
+/// As `unpack_color` reads it.
+fn linear(color: [u8; 4]) -> [u16; 4] {
+    srgb::decode(color).to_array().map(|channel| (channel * 65_535.0).round() as u16)
 }

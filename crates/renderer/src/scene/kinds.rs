@@ -1,8 +1,9 @@
 //! The kinds of geometry that are culled and drawn as meshlets, and all that differs between them.
 //!
-//! To add one, give it a variant and a row here, and have the meshlet builder make it.
+//! To add one, give it a variant and a row here, and have the mesher's `meshlets` make it.
 
 use cuesta_layout::draw;
+use cuesta_mesher::internal::Geometry;
 use cuesta_shaders as shaders;
 
 use super::ArenaId;
@@ -28,8 +29,8 @@ pub(crate) struct KindInfo {
     pub(crate) arena: ArenaId,
     /// Whether it is drawn into the Hi-Z. Leaves, say, hide nothing for certain.
     pub(crate) is_occluder: bool,
-    /// Whether it has a second pipeline, without the code that an ordinary view does not need.
-    pub(crate) has_plain_variant: bool,
+    /// Whether its shaders have every `Variant`, and not only the full one.
+    pub(crate) has_variants: bool,
 }
 
 const KINDS: &[KindInfo] = &[
@@ -39,7 +40,7 @@ const KINDS: &[KindInfo] = &[
         fill: Fill::Opaque,
         arena: ArenaId::SolidQuads,
         is_occluder: true,
-        has_plain_variant: true,
+        has_variants: true,
     },
     KindInfo {
         kind: Kind::Far,
@@ -47,7 +48,7 @@ const KINDS: &[KindInfo] = &[
         fill: Fill::Opaque,
         arena: ArenaId::FarQuads,
         is_occluder: true,
-        has_plain_variant: true,
+        has_variants: true,
     },
     KindInfo {
         kind: Kind::Smooth,
@@ -55,7 +56,7 @@ const KINDS: &[KindInfo] = &[
         fill: Fill::Cutout,
         arena: ArenaId::Vertices,
         is_occluder: true,
-        has_plain_variant: false,
+        has_variants: false,
     },
     KindInfo {
         kind: Kind::Cutout,
@@ -63,7 +64,7 @@ const KINDS: &[KindInfo] = &[
         fill: Fill::Cutout,
         arena: ArenaId::SolidQuads,
         is_occluder: false,
-        has_plain_variant: true,
+        has_variants: true,
     },
     KindInfo {
         kind: Kind::FarTranslucent,
@@ -71,7 +72,7 @@ const KINDS: &[KindInfo] = &[
         fill: Fill::Blended,
         arena: ArenaId::TranslucentQuads,
         is_occluder: false,
-        has_plain_variant: false,
+        has_variants: true,
     },
     KindInfo {
         kind: Kind::Translucent,
@@ -79,7 +80,7 @@ const KINDS: &[KindInfo] = &[
         fill: Fill::Blended,
         arena: ArenaId::TranslucentQuads,
         is_occluder: false,
-        has_plain_variant: false,
+        has_variants: false,
     },
 ];
 
@@ -95,6 +96,18 @@ const _: () = {
 impl Kind {
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         KINDS.iter().map(|row| row.kind)
+    }
+
+    /// Facets are drawn as cut-outs, so that models add no draw call.
+    pub(super) fn of(geometry: Geometry) -> Self {
+        match geometry {
+            Geometry::Opaque => Self::Opaque,
+            Geometry::Cutout | Geometry::Facets => Self::Cutout,
+            Geometry::Translucent => Self::Translucent,
+            Geometry::Far => Self::Far,
+            Geometry::FarTranslucent => Self::FarTranslucent,
+            Geometry::Smooth => Self::Smooth,
+        }
     }
 
     pub(crate) fn info(self) -> &'static KindInfo {
@@ -116,7 +129,9 @@ impl Kind {
 pub(crate) struct KindSet(u32);
 
 impl KindSet {
-    fn matching(is_wanted: impl Fn(Kind) -> bool) -> Self {
+    pub(crate) const NONE: Self = Self(0);
+
+    pub(crate) fn matching(is_wanted: impl Fn(Kind) -> bool) -> Self {
         Self(Kind::all().filter(|&kind| is_wanted(kind)).map(|kind| 1 << kind as u32).sum())
     }
 
@@ -140,8 +155,12 @@ impl KindSet {
         self.0
     }
 
+    pub(crate) fn contains(self, kind: Kind) -> bool {
+        self.0 & 1 << kind as u32 != 0
+    }
+
     /// In the order in which they are drawn.
     pub(crate) fn iter(self) -> impl Iterator<Item = Kind> {
-        Kind::all().filter(move |&kind| self.0 & 1 << kind as u32 != 0)
+        Kind::all().filter(move |&kind| self.contains(kind))
     }
 }

@@ -7,11 +7,10 @@ use cuesta_mesher::{Batch, MeshData, MeshId};
 use cuesta_world::ChunkPos;
 
 use super::{
-    ArenaId, Kind,
+    ArenaId, Kind, WorldBox,
     arena::Page,
     arenas::Arenas,
     light_probe::LightProbe,
-    meshlets::MeshletBuilder,
     queue::{self, BatchQueue, inserted_bytes},
     resident::{MeshWriter, ResidentMesh, Submesh},
 };
@@ -19,6 +18,25 @@ use crate::{
     error::{RenderError, Result},
     gpu::{DeletionQueue, SubmeshUpdate, UploadContext, Uploads, shader_data::SubmeshData},
 };
+
+/// The largest level, blended surface of a mesh.
+#[derive(Clone, Copy)]
+pub(crate) struct Water {
+    /// It has no height.
+    pub(crate) bounds: WorldBox,
+    /// In square blocks.
+    pub(crate) area: f32,
+}
+
+impl Water {
+    fn of(submesh: &Submesh) -> Option<Self> {
+        let surface = submesh.surface?;
+        let y = f64::from(submesh.data.origin[1]) + f64::from(surface.y);
+        let bounds =
+            WorldBox { low: submesh.bounds.low.with_y(y), high: submesh.bounds.high.with_y(y) };
+        Some(Self { bounds, area: surface.area as f32 * 4f32.powi(submesh.level() as i32) })
+    }
+}
 
 pub(crate) struct Meshes {
     pub(crate) arenas: Arenas,
@@ -30,10 +48,14 @@ pub(crate) struct Meshes {
     /// The id for which a batch has been dropped, until an upload has reported it.
     refused: Option<MeshId>,
     pub(crate) quads: u64,
-    /// Goes up with every batch.
-    pub(crate) revision: u64,
+    /// Round the solid geometry that has come or gone since the shadows last took these.
+    pub(crate) changed: Vec<WorldBox>,
+    /// Goes up whenever a model changes.
+    pub(crate) models_revision: u64,
+    /// How many submeshes have tints by place.
+    pub(crate) tinted: usize,
+    pub(crate) waters: BTreeMap<MeshId, Water>,
     submeshes_in_draw: [u32; (draw::KINDS * draw::PAGES) as usize],
-    builder: MeshletBuilder,
     /// The slots in the table of submeshes that this frame must write.
     changed_slots: BTreeMap<u32, SubmeshData>,
 }
@@ -48,9 +70,11 @@ impl Meshes {
             retired: Vec::new(),
             refused: None,
             quads: 0,
-            revision: 0,
+            changed: Vec::new(),
+            models_revision: 0,
+            tinted: 0,
+            waters: BTreeMap::new(),
             submeshes_in_draw: [0; _],
-            builder: MeshletBuilder::default(),
             changed_slots: BTreeMap::new(),
         }
     }
@@ -64,6 +88,18 @@ impl Meshes {
         (0..draw::PAGES as usize)
             .filter(move |&page| self.submeshes_in_draw[kind.draw(page) as usize] > 0)
             .filter_map(move |page| Some((kind.draw(page), self.page(kind, page)?)))
+    }
+
+    /// The submeshes of the world that cast shadows.
+    pub(crate) fn casters(&self) -> impl Iterator<Item = &Submesh> {
+        self.in_world().filter(|submesh| !submesh.kind.is_translucent())
+    }
+
+    pub(crate) fn in_world(&self) -> impl Iterator<Item = &Submesh> {
+        self.resident
+            .values()
+            .flat_map(|mesh| &mesh.submeshes)
+            .filter(|submesh| submesh.slot.is_some())
     }
 
     /// The submeshes of all the chunks of a model.
@@ -141,7 +177,6 @@ impl Meshes {
                 self.link_light(pos);
             }
         }
-        self.revision += 1;
         Ok(())
     }
 
@@ -152,12 +187,14 @@ impl Meshes {
         batch: &Batch,
     ) -> Result<Vec<ResidentMesh>> {
         let earlier_writes = self.arenas.writes();
+        let earlier_staging = upload.uploads.mark();
         let mut meshes = Vec::with_capacity(batch.insert.len());
         for (id, data) in &batch.insert {
             let mesh = meshes.push_mut(ResidentMesh::default());
             let writer = MeshWriter { upload, arenas: &mut self.arenas, mesh, id: *id };
-            if let Err(error) = writer.write(data, &mut self.builder) {
+            if let Err(error) = writer.write(data) {
                 self.arenas.keep_writes(earlier_writes);
+                upload.uploads.rewind(earlier_staging);
                 meshes.into_iter().for_each(|mesh| self.free(mesh));
                 return Err(error);
             }
@@ -169,10 +206,32 @@ impl Meshes {
         for submesh in &mesh.submeshes {
             let Some(slot) = submesh.slot else { continue };
             self.quads += submesh.quads();
+            self.tinted += usize::from(submesh.has_tints());
+            if let Some(water) = Water::of(submesh) {
+                self.waters.insert(id, water);
+            }
             self.submeshes_in_draw[submesh.data.draw as usize] += 1;
             self.changed_slots.insert(slot, submesh.data);
         }
+        self.note_change(id, &mesh);
         self.resident.insert(id, mesh);
+    }
+
+    fn note_change(&mut self, id: MeshId, mesh: &ResidentMesh) {
+        /// Past this many in one frame, the last one grows.
+        const MOST_BOXES: usize = 1024;
+        if matches!(id, MeshId::Model(..)) {
+            self.models_revision += 1;
+            return;
+        }
+        let solid = mesh.submeshes.iter().filter(|submesh| !submesh.kind.is_translucent());
+        let Some(bounds) = solid.map(|submesh| submesh.bounds).reduce(WorldBox::union) else {
+            return;
+        };
+        match self.changed.get_mut(MOST_BOXES - 1) {
+            Some(last) => *last = last.union(bounds),
+            None => self.changed.push(bounds),
+        }
     }
 
     /// Stops drawing a mesh. Its memory is freed once this frame has finished.
@@ -184,9 +243,12 @@ impl Meshes {
         for submesh in &mesh.submeshes {
             let Some(slot) = submesh.slot else { continue };
             self.quads -= submesh.quads();
+            self.tinted -= usize::from(submesh.has_tints());
             self.submeshes_in_draw[submesh.data.draw as usize] -= 1;
             self.changed_slots.insert(slot, SubmeshData::default());
         }
+        self.waters.remove(&id);
+        self.note_change(id, &mesh);
         self.retired.push(mesh);
     }
 

@@ -1,6 +1,6 @@
 //! What there is to draw, and where it is on the GPU.
 //!
-//! A batch waits in the `queue`. `meshlets` then splits each of its meshes into a submesh for each of
+//! A batch waits in the `queue`. Each of its meshes is a submesh for each of
 //! the `kinds` of geometry, `resident` stores those in the `arenas`, and `meshes` keeps the books. An
 //! `arena` is a few large buffers, shared out by `ranges`.
 //!
@@ -17,19 +17,21 @@ mod indices;
 mod kinds;
 mod light_probe;
 mod meshes;
-mod meshlets;
 mod mipmaps;
+mod prop_placement;
 mod props;
 mod queue;
 mod ranges;
 mod resident;
 mod squares;
+mod world_box;
 
 pub(crate) use arenas::ArenaId;
 pub(crate) use blocks::Blocks;
 pub(crate) use grid_box::GridBoxMesh;
 pub(crate) use indices::{MAX_QUADS, index_buffer};
 pub(crate) use kinds::{Kind, KindSet};
-pub(crate) use meshes::Meshes;
-pub(crate) use props::{PropCall, PropDraws, PropInstance, PropPipeline};
-pub(crate) use resident::ResidentMesh;
+pub(crate) use meshes::{Meshes, Water};
+pub(crate) use props::{PropCall, PropDraws, PropPipeline};
+pub(crate) use resident::{ResidentMesh, Submesh};
+pub(crate) use world_box::WorldBox;

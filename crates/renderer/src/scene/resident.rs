@@ -3,15 +3,17 @@
 use std::hash::BuildHasher;
 
 use cuesta_layout::{draw, instance, meshlet, tint};
-use cuesta_mesher::{FarLight, Mesh, MeshData, MeshId};
+use cuesta_mesher::{
+    Mesh, MeshData, MeshId,
+    internal::{self, LevelSurface, Meshlet},
+};
 use cuesta_world::{ChunkLight, ChunkTints, TilePos};
-use glam::{I64Vec3, IVec3};
+use glam::{DVec3, I64Vec3, IVec3};
 use rustc_hash::FxBuildHasher;
 
 use super::{
-    ArenaId, Kind,
+    ArenaId, Kind, WorldBox,
     arenas::{ArenaAllocation, Arenas},
-    meshlets::{BuiltSubmesh, MeshletBuilder},
 };
 use crate::{
     error::Result,
@@ -22,18 +24,34 @@ use crate::{
 };
 
 /// The geometry of one kind in a mesh: what one pipeline draws of it.
-pub(super) struct Submesh {
+pub(crate) struct Submesh {
     pub(super) kind: Kind,
     pub(super) data: SubmeshData,
     /// Its slot in the table that culling reads. A model's is not culled there, and has none.
     pub(super) slot: Option<u32>,
-    /// For a model's, the lowest and the highest corner of the box round it.
-    pub(super) bounds: [IVec3; 2],
+    /// In the world, or in its model.
+    pub(crate) bounds: WorldBox,
+    pub(super) surface: Option<LevelSurface>,
 }
 
 impl Submesh {
     pub(super) fn page(&self) -> usize {
         (self.data.draw % draw::PAGES) as usize
+    }
+
+    pub(super) fn level(&self) -> u32 {
+        instance::LEVEL.get([self.data.tag])
+    }
+
+    pub(super) fn has_tints(&self) -> bool {
+        instance::TINTS.get([self.data.tag]) != 0
+    }
+
+    /// Those that are drawn in a grid of `1 << cell_bits` blocks. `choice.wgsl` has the same rule.
+    pub(crate) fn quads_in_grid(&self, cell_bits: u32) -> u64 {
+        let is_coarse =
+            self.kind != Kind::Smooth && cell_bits >= self.level() + meshlet::COARSE_LEVELS;
+        if is_coarse { self.data.coarse_count.into() } else { self.quads() }
     }
 
     /// A cell of a height grid counts as a quad.
@@ -61,12 +79,13 @@ pub(super) struct MeshWriter<'a, 'frame> {
 }
 
 impl MeshWriter<'_, '_> {
-    pub(super) fn write(mut self, data: &MeshData, builder: &mut MeshletBuilder) -> Result<()> {
+    pub(super) fn write(mut self, data: &MeshData) -> Result<()> {
         match data {
             MeshData::Light(light) => self.write_light(light),
             _ => {
                 let tints = self.write_tints(data.as_blocks().and_then(Mesh::tints))?;
-                builder.build(data, |submesh| self.write_submesh(data, submesh, tints))
+                let submeshes = internal::submeshes(self.id, data);
+                submeshes.iter().try_for_each(|submesh| self.write_submesh(data, submesh, tints))
             }
         }
     }
@@ -96,7 +115,7 @@ impl MeshWriter<'_, '_> {
     }
 
     /// Returns one more than where they start, or 0 if there are none. There must be an even number.
-    fn write_far_lights(&mut self, lights: &[FarLight]) -> Result<u32> {
+    fn write_far_lights(&mut self, lights: &[u16]) -> Result<u32> {
         if lights.is_empty() {
             return Ok(0);
         }
@@ -108,46 +127,60 @@ impl MeshWriter<'_, '_> {
         Ok(room.start() + 1)
     }
 
-    fn write_submesh(&mut self, source: &MeshData, built: BuiltSubmesh, tints: u32) -> Result<()> {
-        let BuiltSubmesh { kind, bytes, far_lights, item_count, stride, overhangs, meshlets } =
-            built;
-        let light = self.write_far_lights(far_lights)?;
-        let items = self.store(kind.info().arena, item_count, bytes)?;
-        let place = Placement::of(self.id, source, meshlets);
+    fn write_submesh(
+        &mut self,
+        source: &MeshData,
+        built: &internal::Submesh,
+        tints: u32,
+    ) -> Result<()> {
+        let kind = Kind::of(built.geometry);
+        let is_model = matches!(self.id, MeshId::Model(..));
+        let (stored, bytes) = match source {
+            MeshData::Smooth(mesh) => (built.item_count, bytemuck::cast_slice(mesh.vertices())),
+            // A model needs no coarse copy.
+            _ if is_model => {
+                (built.item_count, bytemuck::cast_slice(&built.quads[..built.item_count as usize]))
+            }
+            _ => (built.quads.len() as u32, bytemuck::cast_slice(&built.quads)),
+        };
+        let light = self.write_far_lights(&built.far_lights)?;
+        let items = self.store(kind.info().arena, stored, bytes)?;
+        let place = Placement::of(self.id, source, &built.meshlets);
         let mut data = SubmeshData {
             origin: place.origin.into(),
             tag: instance::LEVEL.put(place.level.into())
                 | instance::IS_TRANSLUCENT.put(kind.is_translucent().into())
-                | instance::OVERHANGS.put(overhangs.into())
+                | instance::OVERHANGS.put(built.overhangs.into())
                 | instance::TINTS.put(tints),
             first_item: items.start(),
-            item_count,
-            stride,
+            item_count: built.item_count,
+            stride: built.stride,
             draw: kind.draw(items.page()),
             tie_break: (FxBuildHasher.hash_one(self.id) as u32)
                 .wrapping_add(self.mesh.submeshes.len() as u32),
             centre_y: place.centre_y,
             light,
+            small_meshlets: built.small_meshlets,
+            coarse_count: stored - built.item_count,
             ..SubmeshData::default()
         };
-        let mut slot = None;
-        let mut bounds = [IVec3::MAX, IVec3::MIN];
-        if matches!(self.id, MeshId::Model(..)) {
-            for [low, high] in meshlets.iter().map(MeshletData::bounds) {
-                bounds = [bounds[0].min(place.origin + low), bounds[1].max(place.origin + high)];
-            }
-        } else {
-            // The slot is filled only once the whole batch is known to fit.
-            let index = self.allocate(ArenaId::Submeshes, 1)?.start();
-            meshlets.iter_mut().for_each(|meshlet| meshlet.set_submesh(index));
-            data.meshlet_count = meshlets.len() as u32;
-            data.first_meshlet = self
-                .store(ArenaId::Meshlets, data.meshlet_count, bytemuck::cast_slice(meshlets))?
-                .start();
-            slot = Some(index);
-        }
-        self.mesh.submeshes.push(Submesh { kind, data, slot, bounds });
+        let slot =
+            if is_model { None } else { Some(self.write_meshlets(&built.meshlets, &mut data)?) };
+        let bounds = place.bounds_of(built);
+        self.mesh.submeshes.push(Submesh { kind, data, slot, bounds, surface: built.surface });
         Ok(())
+    }
+
+    /// Returns their submesh's slot, which is filled only once the whole batch is known to fit.
+    fn write_meshlets(&mut self, meshlets: &[Meshlet], data: &mut SubmeshData) -> Result<u32> {
+        let slot = self.allocate(ArenaId::Submeshes, 1)?.start();
+        let packed: Vec<_> =
+            meshlets.iter().map(|meshlet| MeshletData::new(meshlet, slot)).collect();
+        data.meshlet_count = packed.len() as u32;
+        data.first_meshlet = self
+            .store(ArenaId::Meshlets, data.meshlet_count, bytemuck::cast_slice(&packed))?
+            .start();
+        Ok(slot)
     }
 
     fn allocate(&mut self, arena: ArenaId, items: u32) -> Result<ArenaAllocation> {
@@ -172,7 +205,7 @@ struct Placement {
 }
 
 impl Placement {
-    fn of(id: MeshId, data: &MeshData, meshlets: &[MeshletData]) -> Self {
+    fn of(id: MeshId, data: &MeshData, meshlets: &[Meshlet]) -> Self {
         let (tile, floor) = match id {
             MeshId::Chunk(pos) | MeshId::Model(_, pos) => (pos.column().into(), pos.origin().y),
             MeshId::Tile(tile) | MeshId::Seam(tile) => (tile, 0),
@@ -182,10 +215,22 @@ impl Placement {
             // Equal cubes are in the right order for blending by the distance to their centres.
             MeshData::Blocks(_) => (floor, 32),
             MeshData::Far(mesh) => (mesh.heights().start, mesh.heights().len() as i32 / 2),
-            _ => (0, meshlets[meshlets.len() / 2].high_y),
+            _ => (0, meshlets[meshlets.len() / 2].high[1]),
         };
         let [x, z] = tile.origin();
         let origin = I64Vec3::new(x, y.into(), z).clamp(IVec3::MIN.into(), IVec3::MAX.into());
         Self { origin: origin.as_ivec3(), level: tile.level(), centre_y }
+    }
+
+    fn bounds_of(&self, submesh: &internal::Submesh) -> WorldBox {
+        let spacing = f64::from(1u32 << self.level);
+        let point = |corner: IVec3| {
+            self.origin.as_dvec3() + corner.as_dvec3() * DVec3::new(spacing, 1.0, spacing)
+        };
+        let meshlets = submesh.meshlets.iter();
+        let low = meshlets.clone().map(|it| it.low.into()).fold(IVec3::MAX, IVec3::min);
+        let high = meshlets.map(|it| it.high.into()).fold(IVec3::MIN, IVec3::max);
+        let overhang = f64::from(submesh.overhangs);
+        WorldBox { low: point(low) - overhang, high: point(high) + overhang }
     }
 }

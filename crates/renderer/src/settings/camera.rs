@@ -12,6 +12,8 @@ use crate::{RenderError, error::Result};
 pub struct Camera {
     position: DVec3,
     pub(crate) to_clip: Mat4,
+    /// From positions relative to this camera to the clip space of a frame ago.
+    pub(crate) previous_to_clip: Mat4,
     /// The way that it looks.
     pub(crate) ahead: Vec3,
     pub(crate) size: [u32; 2],
@@ -47,7 +49,7 @@ impl Camera {
                 .truncate()
                 .try_normalize()
                 .unwrap_or(right.cross(down).normalize_or_zero());
-            Ok(Self { position, to_clip, ahead, size })
+            Ok(Self { position, to_clip, previous_to_clip: to_clip, ahead, size })
         }
     }
 
@@ -80,6 +82,22 @@ impl Camera {
         Self::new(eye, rh::view::look_to_mat4(Vec3::ZERO, forward, up), projection, size)
     }
 
+    /// Says what the camera was a frame ago, for [`Target::motion`](crate::Target::motion). If you jitter your
+    /// projection, make `previous` with this frame's jitter, so that the two cancel.
+    #[must_use]
+    pub fn after(self, previous: &Self) -> Self {
+        let travel = Mat4::from_translation((self.position - previous.position).as_vec3());
+        Self { previous_to_clip: previous.to_clip * travel, ..self }
+    }
+
+    /// Its image in a level mirror at a height. That picture is upside down, so that triangles keep their winding.
+    pub(crate) fn mirrored(&self, height: f64, size: [u32; 2]) -> Self {
+        let flip = Vec3::new(1.0, -1.0, 1.0);
+        let to_clip = Mat4::from_scale(flip) * self.to_clip * Mat4::from_scale(flip);
+        let position = self.position.with_y(2.0 * height - self.position.y);
+        Self { position, to_clip, previous_to_clip: to_clip, ahead: self.ahead * flip, size }
+    }
+
     /// Where the camera is.
     pub fn position(&self) -> DVec3 {
         self.position
@@ -101,6 +119,11 @@ impl Camera {
     /// The width of a pixel in blocks, where clip w is 1.
     pub(crate) fn pixel(&self) -> f32 {
         2.0 / (self.size[1] as f32 * self.to_clip.row(1).truncate().length())
+    }
+
+    /// The same at a position relative to it.
+    pub(crate) fn pixel_at(&self, position: Vec3) -> f32 {
+        self.pixel() * self.to_clip.row(3).dot(position.extend(1.0))
     }
 
     /// Where all rays come from, relative to its position: for an orthographic camera, far behind.

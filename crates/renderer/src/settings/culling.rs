@@ -8,7 +8,7 @@ pub struct Culling {
     pub frustum: bool,
     /// Leaves out what looks away from the camera.
     pub facing: bool,
-    /// Leaves out what nearer terrain hides.
+    /// Leaves out the terrain and the props that nearer terrain hides.
     pub occlusion: bool,
 }
 

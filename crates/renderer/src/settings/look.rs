@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use cuesta_world::BlockPos;
-use glam::{DVec3, Vec3, vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles, dvec2, vec3};
 
 /// What a pixel shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +32,8 @@ pub struct Look {
     pub(crate) submerged: f32,
     pub(crate) outline: Option<BlockPos>,
     pub(crate) marker: Option<DVec3>,
+    cloud_seed: u64,
+    pub(crate) has_cloud_shadows: bool,
 }
 
 /// Colours in linear light, where a white block under the noon sun is a little over 1.
@@ -41,6 +43,14 @@ pub(crate) struct Daylight {
     pub(crate) horizon: Vec3,
     pub(crate) glow: Vec3,
     pub(crate) night: f32,
+}
+
+/// The clouds over a camera.
+pub(crate) struct Clouds {
+    /// Where it is among them.
+    pub(crate) offset: Vec2,
+    /// How thick they must be to show.
+    pub(crate) threshold: f32,
 }
 
 impl Look {
@@ -55,6 +65,8 @@ impl Look {
             submerged: 0.0,
             outline: None,
             marker: None,
+            cloud_seed: 0,
+            has_cloud_shadows: false,
         }
         .time(12.0)
     }
@@ -99,6 +111,17 @@ impl Look {
         Self { seconds: (seconds.rem_euclid(3600.0) as f32).max(0.0), ..self }
     }
 
+    /// Picks the clouds: their shapes, and how much of the sky they cover.
+    pub fn clouds(self, seed: u64) -> Self {
+        Self { cloud_seed: seed, ..self }
+    }
+
+    /// Whether the clouds cast shadows, where the sun has any. They then drift over the world; otherwise they
+    /// go along with the camera.
+    pub fn cloud_shadows(self, has_cloud_shadows: bool) -> Self {
+        Self { has_cloud_shadows, ..self }
+    }
+
     /// Draws the edges of one block dark, to show that it is aimed at.
     pub fn outline(self, block: Option<BlockPos>) -> Self {
         Self { outline: block, ..self }
@@ -111,6 +134,21 @@ impl Look {
 
     pub(crate) fn is_plain(&self) -> bool {
         self.shading == Shading::Shaded && self.marker.is_none() && self.submerged == 0.0
+    }
+
+    pub(crate) fn clouds_over(&self, eye: DVec3) -> Clouds {
+        /// `cuesta_cloud_period` in `lighting.wgsl`. The wind carries them that far in the clock's hour.
+        const PERIOD: f64 = 32_768.0;
+        let mixed = self.cloud_seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mixed = (mixed ^ mixed >> 31).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let [east, south, cover] =
+            [16, 32, 48].map(|shift| f64::from((mixed >> shift) as u16) / 65_536.0);
+        let start = dvec2(east + f64::from(self.seconds) / 3600.0, south) * PERIOD;
+        let place = if self.has_cloud_shadows { start + eye.xz() } else { start };
+        Clouds {
+            offset: place.rem_euclid(DVec2::splat(PERIOD)).as_vec2(),
+            threshold: 0.34 - 0.26 * cover as f32,
+        }
     }
 
     /// The share of light that haze replaces in one block, at sea level.

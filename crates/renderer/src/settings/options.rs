@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use ash::vk;
 use gpu_allocator::vulkan::Allocator;
 
-use crate::Target;
+use super::{Effort, Quality, Target};
 
 /// How a [`Renderer`](crate::Renderer) fits its host.
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub struct RendererOptions {
     pub(crate) debug_names: bool,
     pub(crate) memory_limit: u64,
     pub(crate) shadows: Option<u32>,
+    pub(crate) effort: Effort,
+    pub(crate) fits_scene: bool,
     pub(crate) upload_budget: u64,
 }
 
@@ -34,6 +36,8 @@ impl RendererOptions {
             debug_names: false,
             memory_limit: u64::MAX,
             shadows: None,
+            effort: Effort::DEFAULT,
+            fits_scene: false,
             upload_budget: 4 << 20,
         }
     }
@@ -61,9 +65,22 @@ impl RendererOptions {
     }
 
     /// Gives the sun shadows, in five maps of this many texels a side. 2,048 is sharp at 1080p, and
-    /// takes 80 MiB. By default there are none.
+    /// takes 80 MiB, and 16 more once the camera or the sun moves. By default there are none.
     pub fn shadows(self, size: u32) -> Self {
         Self { shadows: Some(size), ..self }
+    }
+
+    /// Takes a preset's shadows, reflections and shading. A later [`RendererOptions::shadows`] changes the size
+    /// of its maps.
+    pub fn quality(self, quality: Quality) -> Self {
+        Self { shadows: Some(quality.shadow_size()), effort: quality.effort(), ..self }
+    }
+
+    /// Takes only the memory that the scene needs: a small model gets one small shadow map, and no image for
+    /// occlusion culling. The view of [`Renderer::shadow_maps`](crate::Renderer::shadow_maps) may then change
+    /// in any prepare, so a host that binds it must ask for it after each.
+    pub fn fit_to_scene(self, fits_scene: bool) -> Self {
+        Self { fits_scene, ..self }
     }
 
     /// Makes pipelines through the host's cache, which must outlive the renderer.

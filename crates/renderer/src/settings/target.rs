@@ -26,6 +26,7 @@ pub struct Target {
     pub(crate) samples: vk::SampleCountFlags,
     pub(crate) subpass: Option<(vk::RenderPass, u32)>,
     is_hdr: bool,
+    pub(crate) is_motion: bool,
 }
 
 impl Target {
@@ -46,6 +47,7 @@ impl Target {
             samples: vk::SampleCountFlags::TYPE_1,
             subpass: None,
             is_hdr: false,
+            is_motion: false,
         }
     }
 
@@ -56,6 +58,16 @@ impl Target {
     /// and in alpha 1 for a block that glows.
     pub fn gbuffer(albedo: Format, normal: Format, depth: Format) -> Self {
         Self { formats: [albedo, normal], count: 2, ..Self::depth_only(depth) }
+    }
+
+    /// Motion vectors and depth, for temporal antialiasing. What is translucent is not drawn.
+    ///
+    /// The attachment needs two channels of floats. They get the pixel's place less where its surface was a frame
+    /// ago, in a picture that is 1 wide and 1 high. [`Camera::after`](crate::Camera::after) and
+    /// [`Prop::after`](crate::Prop::after) say what has moved. The depth is exactly that of any other target, so
+    /// this can be your depth pre-pass.
+    pub fn motion(format: Format, depth: Format) -> Self {
+        Self { is_motion: true, ..Self::new(format, depth) }
     }
 
     /// Draws within a subpass of a render pass instead.
@@ -86,6 +98,11 @@ impl Target {
 
     pub(crate) fn colors(&self) -> &[Format] {
         &self.formats[..self.count]
+    }
+
+    /// Whether it takes a finished picture, and so is blended into.
+    pub(crate) fn is_picture(&self) -> bool {
+        self.count == 1 && !self.is_motion
     }
 
     /// Whether occluders that were drawn for one target hold for the other.

@@ -131,7 +131,7 @@ impl Terrain {
         Ok(Self {
             mode,
             columns: Columns::new(remesher),
-            workers: Workers::new(pool),
+            workers: Workers::new(pool, options.meshing),
             summaries: SummarySchedule::default(),
             reader: None,
             ready: Vec::new(),

@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use cuesta_mesher::{Finished, Jobs, MeshData, Mesher, Pool, Priority, Rim};
+use cuesta_mesher::{
+    Finished, Jobs, MeshData, MeshOptions, Mesher, Pool, Priority, Rim, internal::add_submeshes,
+};
 use cuesta_world::{
     ColumnPos, FarGenerator, FarView, LoadedColumn, NewSummaries, StoreError, SummaryJob, TilePos,
     World,
@@ -75,6 +77,7 @@ impl BuiltTile {
 #[derive(Debug)]
 pub(super) struct Workers {
     pool: Pool,
+    meshing: MeshOptions,
     pub(super) jobs: Jobs<Task, Result<Made, StoreError>>,
     /// The most that a recent job has made, which is what each running one is assumed to make.
     pub(super) bytes_per_job: usize,
@@ -86,11 +89,12 @@ pub(super) struct Workers {
 }
 
 impl Workers {
-    pub(super) fn new(pool: &Pool) -> Self {
+    pub(super) fn new(pool: &Pool, meshing: MeshOptions) -> Self {
         // Enough to keep every worker busy for a few frames.
         let jobs = Jobs::new(pool, 96 * pool.workers().max(1));
         Self {
             pool: pool.clone(),
+            meshing,
             jobs,
             bytes_per_job: 1 << 20,
             paused_until: None,
@@ -175,14 +179,19 @@ impl Workers {
         priority: Priority,
     ) {
         let (Task::Build(tile) | Task::Rebuild(tile)) = task else { return };
+        let meshing = self.meshing;
         self.submit(task, priority, move |mesher| {
-            Ok(Made::Tile(match source {
+            let mut built = match source {
                 TileSource::Generator(None) => BuiltTile::default(),
                 TileSource::Generator(Some(view)) => {
                     BuiltTile::new(mesher, &view.read()?, tile, is_smooth)
                 }
                 TileSource::Chunks(far) => BuiltTile::new(mesher, &*far, tile, false),
-            }))
+            };
+            if let Some(MeshData::Far(mesh)) = &mut built.mesh {
+                add_submeshes(mesh, tile, meshing);
+            }
+            Ok(Made::Tile(built))
         });
     }
 

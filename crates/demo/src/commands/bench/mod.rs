@@ -61,7 +61,7 @@ enum Suite {
     Flight,
     /// From changing a block or a lamp until its meshes and light are ready
     Edit,
-    /// Culling, shadows and the time of frames; needs Vulkan, and in software minutes
+    /// Culling, shadows, props and a flight, with the window's settings; needs Vulkan, and in software minutes
     Frame,
     /// Placing among few buildings and among many
     Ground,
@@ -144,6 +144,9 @@ pub(crate) fn run(args: &Args, options: &Options) -> anyhow::Result<()> {
             figures => figures?,
         };
         // Alone, the flight's fields are also at the top, where scripts look for them.
+        if args.suite == Some(Suite::Frame) && options.json {
+            report["flight"] = figures["flight"].clone();
+        }
         if args.suite == Some(Suite::Flight) && options.json {
             figures
                 .as_object()

@@ -1,8 +1,13 @@
-//! What culling leaves of `hills`, and what frames cost with it and without.
+//! What frames of `hills` cost: with culling and without, in a `flight` while the sun moves, and with `props`
+//! that cannot be seen.
+
+mod flight;
+mod props;
 
 use std::time::Duration;
 
-use cuesta_renderer::{Camera, Culling, Report};
+use cuesta_mesher::Batch;
+use cuesta_renderer::{Camera, Culling, Prop, Report};
 use cuesta_terrain::{HeightSource, Hills};
 use glam::{DVec3, dvec3};
 use serde_json::{Value, json};
@@ -14,14 +19,14 @@ use super::Settings;
 pub struct Screen {
     /// The name of the Vulkan device.
     pub device: String,
-    /// Whether that is a software driver.
-    pub is_software: bool,
+    /// The name of the preset.
+    pub quality: String,
+    /// The samples in a pixel.
+    pub samples: u32,
     /// The size of a frame, in pixels.
     pub size: [u32; 2],
     /// The field of view, as [`Camera::looking_at`] takes it.
     pub fov: f32,
-    /// The terrain's detail, if the user chose one.
-    pub detail: Option<f64>,
 }
 
 /// One frame, and what it took.
@@ -43,22 +48,33 @@ pub struct Shot {
 
 /// `hills`, streamed and drawn by a program that has a Vulkan device.
 pub trait View {
-    /// Draws what is loaded, with all shadow maps up to date.
+    /// Draws what is loaded.
     fn still(&mut self, camera: &Camera, culling: Culling) -> anyhow::Result<Shot>;
 
     /// Loads all that the camera needs, and draws the next frame of a flight.
     fn next_frame(&mut self, camera: &Camera, has_shadows: bool) -> anyhow::Result<Shot>;
+
+    /// Loads all that the camera needs, and brings every shadow map up to date.
+    fn cut_to(&mut self, camera: &Camera) -> anyhow::Result<()>;
+
+    /// Sets the time of day.
+    fn set_hours(&mut self, hours: f32);
+
+    /// Uploads models, and replaces the props.
+    fn set_props(&mut self, models: Vec<Batch>, props: Vec<Prop>);
+
+    /// The terrain's split factor.
+    fn detail(&self) -> f64;
 }
 
-/// Makes a view that is loaded for a camera, to a distance and at a detail.
-pub type NewView<'a> = &'a dyn Fn(&Camera, f64, f64) -> anyhow::Result<Box<dyn View>>;
+/// Makes a view that is loaded for a camera, to a distance, with the window's settings.
+pub type NewView<'a> = &'a dyn Fn(&Camera, f64) -> anyhow::Result<Box<dyn View>>;
 
 const WINDS: [DVec3; 4] =
     [dvec3(0.8, 0.0, 0.6), dvec3(-0.6, 0.0, 0.8), dvec3(-0.8, 0.0, -0.6), dvec3(0.6, 0.0, -0.8)];
 
 struct Scene<'a> {
     screen: &'a Screen,
-    detail: f64,
     view: Box<dyn View>,
     /// Level views to the four winds.
     cameras: Vec<Camera>,
@@ -126,7 +142,7 @@ impl Scene<'_> {
             }
         }
         Ok(
-            json!({ "frames": frames, "detail": self.detail, "frame_ms": with, "maps_ms": in_maps, "without_ms": without, "ratio": with / without }),
+            json!({ "frames": frames, "detail": self.view.detail(), "frame_ms": with, "maps_ms": in_maps, "without_ms": without, "ratio": with / without }),
         )
     }
 
@@ -161,23 +177,37 @@ pub fn run(settings: &Settings, screen: &Screen, new_view: NewView) -> anyhow::R
     };
     let eye = standing_at([start.x as i64, start.z as i64]);
     let distance = settings.distance;
-    let scene = |eye: DVec3, distance, detail| -> anyhow::Result<Scene> {
-        let detail = screen.detail.unwrap_or(detail);
+    let scene = |eye: DVec3, distance| -> anyhow::Result<Scene> {
         let camera = |wind| Camera::looking_at(eye, eye + wind, screen.fov, screen.size);
         let cameras = WINDS.into_iter().map(camera).collect::<Result<Vec<_>, _>>()?;
-        Ok(Scene { screen, detail, view: new_view(&cameras[0], distance, detail)?, cameras })
+        Ok(Scene { screen, view: new_view(&cameras[0], distance)?, cameras })
     };
-    let mut near = scene(eye, 256.0, 4.0)?;
-    let mut far = scene(eye, distance, 4.0)?;
-    let near_us = near.recording_us()?;
+    let near_us = scene(eye, 256.0)?.recording_us()?;
+    let mut far = scene(eye, distance)?;
     let far_us = far.recording_us()?;
-    // With less to draw in the view, the maps' fixed cost weighs more, so this flatters nothing.
-    let flight_detail = if screen.is_software { 2.0 } else { 4.0 };
+    let standing = far.measure()?;
+    let shadows = far.shadows(&hills, 8 * settings.rounds.div_ceil(4))?;
+    drop(far);
+
+    let (eye, target) = cuesta_terrain::fine_view(&hills);
+    let route =
+        flight::Route { screen, hills: &hills, eye, target, distance, frames: 4 * settings.rounds };
+    let mut view = new_view(&route.camera(0)?, distance)?;
+    let flight = flight::run(&route, &mut *view)?;
+    let props = props::run(&route, &mut *view)?;
+    let detail = view.detail();
+    drop(view);
     Ok(json!({
         "device": screen.device,
-        "standing": far.measure()?,
-        "valley": scene(standing_at(valley(&hills, start)), distance, 4.0)?.measure()?,
+        "quality": screen.quality,
+        "size": format!("{}x{}", screen.size[0], screen.size[1]),
+        "samples": screen.samples,
+        "detail": detail,
+        "standing": standing,
+        "valley": scene(standing_at(valley(&hills, start)), distance)?.measure()?,
         "recording": { "near_us": near_us, "far_us": far_us, "ratio": far_us / near_us },
-        "shadows": scene(eye, distance, flight_detail)?.shadows(&hills, 16 * settings.rounds)?,
+        "shadows": shadows,
+        "flight": flight,
+        "props": props,
     }))
 }
