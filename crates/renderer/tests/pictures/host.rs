@@ -10,7 +10,7 @@ use std::{
 
 use cuesta_mesher::{MeshOptions, Pool, Remesher};
 use cuesta_renderer::{
-    Camera, Depth, Look, Pass, Renderer, RendererOptions, Shading, Target, View,
+    Camera, Depth, Look, Pass, Quality, Renderer, RendererOptions, Shading, Target, View,
     ash::{self, ext::debug_utils, vk},
     glam::Vec3,
     gpu_allocator::{MemoryLocation, vulkan::*},
@@ -28,6 +28,8 @@ pub(crate) struct Setup {
     pub(crate) format: vk::Format,
     pub(crate) msaa: bool,
     pub(crate) shadows: bool,
+    /// With one, memory is also fitted to the scene.
+    pub(crate) quality: Option<Quality>,
     pub(crate) anisotropy: bool,
     pub(crate) depth: Depth,
     pub(crate) upload_budget: u64,
@@ -40,6 +42,7 @@ pub(crate) const PLAIN: Setup = Setup {
     format: vk::Format::R8G8B8A8_SRGB,
     msaa: false,
     shadows: false,
+    quality: None,
     anisotropy: false,
     depth: Depth::Reversed,
     upload_budget: u64::MAX,
@@ -228,6 +231,10 @@ impl Host {
             .memory_limit(setup.memory_limit)
             .debug_names(true)
             .pipeline_cache(cache);
+            let options = match setup.quality {
+                Some(quality) => options.quality(quality).fit_to_scene(true),
+                None => options,
+            };
             let options = if setup.shadows { options.shadows(SHADOW_SIZE) } else { options };
             let lent = if setup.loses_device { losing(&device) } else { device.clone() };
             let mut renderer = Renderer::new(&instance, physical_device, &lent, options).unwrap();

@@ -72,7 +72,7 @@ fn a_target_that_cannot_be_or_does_not_fit_the_view_is_an_error() {
     });
     assert!(matches!(
         host.another_renderer(&vk::PhysicalDeviceFeatures::default()),
-        Err(RenderError::Unsupported("multiDrawIndirect"))
+        Err(RenderError::Unsupported("drawIndirectFirstInstance"))
     ));
     assert!(matches!(RenderError::from(vk::Result::ERROR_DEVICE_LOST), RenderError::DeviceLost));
 }
