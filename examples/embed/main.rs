@@ -50,7 +50,7 @@ impl Game {
         let Screen { instance, physical_device, device, .. } = &screen;
         // SAFETY: the device has those features and dynamic rendering, and is destroyed last.
         let mut renderer = unsafe { Renderer::new(instance, *physical_device, device, options)? }; // cuesta
-        renderer.set_look(Look::new().fog(32_768.0)); // cuesta
+        renderer.set_look(Look::new().fog(32_768.0).clouds(6)); // cuesta
 
         let (hills, registry) = (Hills::new(6, Simd::detect()), Registry::standard()); // cuesta
         let ground = hills.height(100, -100); // cuesta

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, ensure};
 use ash::vk;
 use cuesta_mesher::Pool;
-use cuesta_renderer::{Camera, Depth, Look, Pass, Renderer, RendererOptions, Target};
+use cuesta_renderer::{Camera, Depth, Look, Pass, Quality, Renderer, RendererOptions, Target};
 use cuesta_terrain::{Landscape, Terrain, TerrainOptions};
 use cuesta_world::{Registry, World};
 use glam::{DVec3, Vec3, camera::rh, dvec3, vec3};
@@ -94,11 +94,12 @@ fn main() -> Result<()> {
             .samples(SAMPLES)
             .depth(Depth::Standard);
         let options = RendererOptions::new(target)
+            .quality(Quality::High)
             .frames_in_flight(FRAMES)
             .allocator(allocator.clone())
             .enabled_features(&features);
         let mut renderer = Renderer::new(&instance, physical_device, &device, options)?;
-        renderer.set_look(Look::new().fog(32_768.0));
+        renderer.set_look(Look::new().fog(32_768.0).clouds(6).shadow_distance(0.0));
         renderer.set_blocks(world.registry());
         while !terrain.is_settled() {
             renderer.apply(terrain.update(&mut world, &[EYE])?);

@@ -112,7 +112,7 @@ fn main() -> Result<()> {
         TerrainOptions::new().detail(2.0),
     )?;
     let camera = Camera::looking_at(EYE, [100.0, 110.0, -100.0], 60.0, [SIZE.width, SIZE.height])?;
-    bridge.renderer.set_look(Look::new().fog(32_768.0));
+    bridge.renderer.set_look(Look::new().fog(32_768.0).clouds(6));
     bridge.renderer.set_blocks(world.registry());
     while !terrain.is_settled() {
         bridge.renderer.apply(terrain.update(&mut world, &[EYE])?);

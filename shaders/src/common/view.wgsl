@@ -160,3 +160,9 @@ fn is_orthographic() -> bool {
 fn is_mirrored() -> bool {
     return (view.flags & VIEW_MIRRORED) != 0u;
 }
+
+// A condition on uniforms, made to depend on a position too. No branch or loop may depend on uniforms alone, or
+// lavapipe 22 can compile its shader anew for each draw, and never free it. `&&` is a branch, and `&` is not.
+fn per_thread(condition: bool, position: vec3f) -> bool {
+    return condition & (position.y < 1e30);
+}

@@ -35,7 +35,7 @@ fn full_meshlets(submesh: Submesh) -> u32 {
 // Whether the outlined block may be in it. A far tile's water never shows that, and a chunk's has one variant.
 fn is_outlined(submesh: Submesh) -> bool {
     let half_size = f32(34 << instance_level(submesh.tag));
-    return view.outline.w != 0.0 && !instance_is_translucent(submesh.tag) && all(abs(centre_of(submesh) - view.outline.xyz).xz < vec2f(half_size));
+    return !instance_is_translucent(submesh.tag) & (view.outline.w != 0.0) & all(abs(centre_of(submesh) - view.outline.xyz).xz < vec2f(half_size));
 }
 
 struct Choice {

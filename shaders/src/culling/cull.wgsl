@@ -49,7 +49,7 @@ fn test_meshlets(@builtin(global_invocation_id) id: vec3u) {
         atomicStore(&work[list_at(position)], submesh_slot);
         atomicStore(&work[distance_at(submesh_slot)], bitcast<u32>(sort_distance(submesh)));
     }
-    if !is_enabled(CULL_WAS_HIDDEN) || !is_bit_set(view.work.hidden_bits_start, slot) {
+    if !is_enabled(CULL_WAS_HIDDEN, box) || !is_bit_set(view.work.hidden_bits_start, slot) {
         set_bit(visible_bits(), slot);
         atomicAdd(&work[visible_count_at(submesh_slot, part_of(choice, number))], 1u);
     }
@@ -87,15 +87,15 @@ fn quads_in(submesh: Submesh, choice: Choice, number: u32) -> u32 {
 
 // Runs the tests, cheapest first, and counts the quads that pass each for the host's report.
 fn passes_tests(slot: u32, box: Box, faces: u32, quads: u32) -> bool {
-    if is_enabled(CULL_FRUSTUM) && !is_in_frustum(box) {
+    if is_enabled(CULL_FRUSTUM, box) && !is_in_frustum(box) {
         return false;
     }
     atomicAdd(&work[WORK_QUADS_IN_FRUSTUM], quads);
-    if is_enabled(CULL_FACING) && (front_faces(box) & faces) == 0u {
+    if is_enabled(CULL_FACING, box) && (front_faces(box) & faces) == 0u {
         return false;
     }
     atomicAdd(&work[WORK_QUADS_FACING], quads);
-    if is_enabled(CULL_OCCLUSION) && is_occluded(box) {
+    if is_enabled(CULL_OCCLUSION, box) && is_occluded(box) {
         set_bit(view.work.hidden_bits_start, slot);
         return false;
     }

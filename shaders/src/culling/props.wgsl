@@ -15,11 +15,11 @@ fn test_props(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let box = Box(candidates[id.x].centre, candidates[id.x].half_size);
-    let is_for_shadows = push.counter == WORK_QUADS_IN_SHADOWS;
-    if ((candidates[id.x].flags & PROP_IN_VIEW) == 0u && !is_for_shadows) || (is_enabled(CULL_FRUSTUM) && !is_in_frustum(box)) {
+    let is_wanted = ((candidates[id.x].flags & PROP_IN_VIEW) != 0u) | (push.counter == WORK_QUADS_IN_SHADOWS);
+    if !is_wanted || (is_enabled(CULL_FRUSTUM, box) && !is_in_frustum(box)) {
         return;
     }
-    if !is_enabled(CULL_OCCLUSION) || !is_occluded(box) {
+    if !is_enabled(CULL_OCCLUSION, box) || !is_occluded(box) {
         set_bit(view.work.prop_bits_start, id.x);
     }
 }

@@ -11,8 +11,8 @@ fn is_behind(plane: vec4f, box: Box) -> bool {
     return dot(plane.xyz, box.centre) + plane.w + dot(abs(plane.xyz), box.half_size) < 0.0;
 }
 
-fn is_enabled(test: u32) -> bool {
-    return (push.tests & test) != 0u;
+fn is_enabled(test: u32, box: Box) -> bool {
+    return per_thread((push.tests & test) != 0u, box.centre);
 }
 
 // The planes of the frustum are sums of the matrix's rows.
@@ -21,20 +21,16 @@ fn is_in_frustum(box: Box) -> bool {
     let region = push.region;
     let is_beside = is_behind(rows[0] - region.x * rows[3], box) || is_behind(region.z * rows[3] - rows[0], box)
         || is_behind(rows[1] - region.y * rows[3], box) || is_behind(region.w * rows[3] - rows[1], box);
-    let is_out_of_range = is_enabled(CULL_DEPTH_RANGE) && (is_behind(rows[2], box) || is_behind(rows[3] - rows[2], box));
-    let is_under_mirror = is_mirrored() && box.centre.y + box.half_size.y < view.mirror_y;
+    let is_out_of_range = is_enabled(CULL_DEPTH_RANGE, box) && (is_behind(rows[2], box) || is_behind(rows[3] - rows[2], box));
+    let is_under_mirror = is_mirrored() & (box.centre.y + box.half_size.y < view.mirror_y);
     return !(is_beside || is_out_of_range || is_under_mirror);
 }
 
 // The directions in which a face within the box could show its front to the camera, as a bit each
 // for −x, +x, −y, +y, −z and +z. A face that looks along −x, say, must be at a positive x.
 fn front_faces(box: Box) -> u32 {
-    var negative = box.centre + box.half_size > vec3f(0.0);
-    var positive = box.centre - box.half_size < vec3f(0.0);
-    if is_orthographic() {
-        negative = view.ahead > vec3f(-1e-4);
-        positive = view.ahead < vec3f(1e-4);
-    }
+    let negative = select(box.centre + box.half_size > vec3f(0.0), view.ahead > vec3f(-1e-4), is_orthographic());
+    let positive = select(box.centre - box.half_size < vec3f(0.0), view.ahead < vec3f(1e-4), is_orthographic());
     return dot(vec3u(negative), vec3u(1u, 4u, 16u)) + dot(vec3u(positive), vec3u(2u, 8u, 32u));
 }
 

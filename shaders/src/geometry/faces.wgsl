@@ -64,7 +64,7 @@ fn snapped(corner: vec3i, cell_bits: u32) -> vec3i {
 
 // In a mirrored view, what is under the water is cut off.
 fn clip_at_mirror(clip: vec4f, position: vec3f, normal: vec3f) -> vec4f {
-    let is_under = is_mirrored() && position.y <= view.mirror_y;
+    let is_under = is_mirrored() & (position.y <= view.mirror_y);
     let raised = view.to_clip * vec4f(position.x, view.mirror_y, position.z, 1.0);
     return select(clip, select(raised, NOWHERE, abs(normal.y) > 0.99), is_under && any(clip != NOWHERE));
 }
@@ -81,7 +81,7 @@ fn ray_misses(pixel: vec2f, low: vec3f, high_xz: vec2f) -> bool {
     let plane = vec4f(0.0, 1.0, 0.0, view.eye.y - low.y);
     let met = first * dot(plane, second) - second * dot(plane, first);
     let xz = met.xz / met.w + view.eye.xz;
-    return view.samples == 1u && (any(xz < low.xz) || any(xz >= high_xz));
+    return (view.samples == 1u) & (any(xz < low.xz) || any(xz >= high_xz));
 }
 
 const NOWHERE = vec4f(2.0, 2.0, 0.5, 1.0);

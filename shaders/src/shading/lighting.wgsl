@@ -102,11 +102,13 @@ fn cuesta_shadow_point(position: vec3f, normal: vec3f, slack: f32) -> CuestaShad
     // Moving off the surface by more than the filter's reach keeps it from shading itself.
     let start = position + (normal + lighting.to_sun) * slack;
     let lift = 2.0 * normal + lighting.to_sun;
-    for (; point.cascade < lighting.cascades; point.cascade++) {
-        point.clip = (lighting.to_shadow[point.cascade] * vec4f(start + lift * texel, 1.0)).xyz;
-        if max(max(abs(point.clip.x), abs(point.clip.y)), 1.98 * abs(point.clip.z - 0.5)) < 0.99 {
+    loop {
+        point.clip = (lighting.to_shadow[min(point.cascade, 4u)] * vec4f(start + lift * texel, 1.0)).xyz;
+        let is_within = max(max(abs(point.clip.x), abs(point.clip.y)), 1.98 * abs(point.clip.z - 0.5)) < 0.99;
+        if is_within | (point.cascade >= lighting.cascades) {
             break;
         }
+        point.cascade++;
         texel *= 5.0;
     }
     return point;

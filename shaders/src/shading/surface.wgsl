@@ -44,7 +44,7 @@ fn is_outlined(surface: Surface) -> bool {
     let inside = 0.5 - abs(position - view.outline.xyz - 0.5);
     let near_wall = vec3f(inside < vec3f(max(0.02, 1.2 * view.pixel * length(position))));
     let is_on_edge = select(dot(near_wall, vec3f(1.0)) >= 2.0, surface.edge < 1.1, (surface.flags & BLOCK_FACET) != 0u);
-    return view.outline.w != 0.0 && all(inside > vec3f(-0.002)) && is_on_edge;
+    return (view.outline.w != 0.0) & all(inside > vec3f(-0.002)) & is_on_edge;
 }
 
 fn wrapped_xz(position: vec3f) -> vec2f {
@@ -100,7 +100,7 @@ fn sun_on(surface: Surface, reads: u32) -> f32 {
         offset = vec2f(-offset.y, offset.x);
         continuing {
             read++;
-            break if read >= reads;
+            break if !per_thread(read < reads, position);
         }
     }
     return cuesta_sun_share(position, point, lit * select(0.25, 1.0, reads == 1u));
@@ -193,8 +193,8 @@ fn shade_corner(surface: Surface) -> CornerShading {
 
 // ---- DRAW_FULL: also the other views, the overlay, the outline, the marker, and being under water ----
 
-fn is_unlit() -> bool {
-    return (view.flags & (VIEW_ALBEDO | VIEW_WIREFRAME)) != 0u;
+fn is_shown_as(surface: Surface, flags: u32) -> bool {
+    return per_thread((view.flags & flags) != 0u, surface.position);
 }
 
 fn unlit(surface: Surface) -> vec4f {
@@ -206,10 +206,10 @@ fn unlit(surface: Surface) -> vec4f {
 
 fn marked_albedo(surface: Surface) -> vec3f {
     var albedo = surface.albedo.rgb * mottle(surface);
-    if (view.flags & VIEW_OVERLAY) != 0u && (surface.flags & BLOCK_IN_PROP) == 0u {
+    if is_shown_as(surface, VIEW_OVERLAY) && (surface.flags & BLOCK_IN_PROP) == 0u {
         albedo = with_overlay(albedo, surface);
     }
-    if (view.flags & VIEW_LEVELS) != 0u {
+    if is_shown_as(surface, VIEW_LEVELS) {
         albedo = level_color(surface.level) * (0.55 + 0.8 * albedo.g);
     }
     return albedo;
@@ -223,7 +223,7 @@ fn seen_in_full(leaving: vec3f, surface: Surface, lit: Lit, pixel: vec2f) -> vec
 }
 
 fn shade_full(surface: Surface, pixel: vec2f) -> vec3f {
-    if is_unlit() {
+    if is_shown_as(surface, VIEW_ALBEDO | VIEW_WIREFRAME) {
         return unlit(surface).rgb;
     }
     let lit = illuminate_pixel(surface);
@@ -231,7 +231,7 @@ fn shade_full(surface: Surface, pixel: vec2f) -> vec3f {
 }
 
 fn shade_blended(surface: Surface, pixel: vec2f) -> vec4f {
-    if is_unlit() {
+    if is_shown_as(surface, VIEW_ALBEDO | VIEW_WIREFRAME) {
         return unlit(surface);
     }
     let lit = illuminate_pixel(surface);

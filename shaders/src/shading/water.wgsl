@@ -33,7 +33,7 @@ fn mirrored_light(surface: Surface, bounced: vec3f, slope: vec2f, pixel: vec2f) 
         let offset = vec2f(0.002 * f32(1 - (i & 1) * 2), 0.0065 * (f32(i) - 1.5));
         image += 0.25 * textureSampleLevel(reflection, atlas_sampler, place + offset, 0.0);
     }
-    let is_mirror = (view.flags & VIEW_HAS_REFLECTION) != 0u && abs(surface.position.y - view.mirror_y) < 0.6 + 0.7 * surface.level;
+    let is_mirror = ((view.flags & VIEW_HAS_REFLECTION) != 0u) & (abs(surface.position.y - view.mirror_y) < 0.6 + 0.7 * surface.level);
     let sky = sky_light(bounced);
     return select(sky, image.rgb + sky * (1.0 - image.a), is_mirror);
 }
