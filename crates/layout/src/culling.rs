@@ -20,7 +20,7 @@ pub mod meshlet {
         /// The most quads in a meshlet.
         QUADS = 64;
         /// A small quad is at most this many columns long, so that from afar it can be shaded by its corners.
-        SMALL = 3;
+        SMALL = 4;
         /// The same in a far tile, whose columns are smaller on screen than most blocks.
         SMALL_FAR = 5;
         /// A submesh's coarse copy is for cells of at least `1 << COARSE_LEVELS` columns.

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// The far shadow maps may draw this share of what the view does, in each frame.
-const SHADOW_SHARE: f32 = 0.12;
+const SHADOW_SHARE: f32 = 0.1;
 /// But always so many quads.
 const LEAST_SHADOW_QUADS: f32 = 20_000.0;
 
@@ -159,7 +159,7 @@ unsafe fn draw_occluders(
     let draws = DrawRecorder { pipelines: &pass.pipelines, variants: Variants::FULL, ..draws };
     // Props that are a good part of the scene are worth all the terrain that could hide them.
     let props = &draws.view.props;
-    let reach = if props.quads > draws.meshes.quads / 16 { 1.2 * props.reach + 64.0 } else { 0.0 };
+    let reach = if props.quads > draws.meshes.quads / 16 { props.reach + 48.0 } else { 0.0 };
     // SAFETY: the caller's promise, and the draws are within the pass of their pipelines.
     unsafe {
         culling.select(CullQuery::occluders(reach, knows_hidden));

@@ -95,7 +95,7 @@ impl Meshes {
         self.in_world().filter(|submesh| !submesh.kind.is_translucent())
     }
 
-    pub(crate) fn in_world(&self) -> impl Iterator<Item = &Submesh> {
+    pub(crate) fn in_world(&self) -> impl DoubleEndedIterator<Item = &Submesh> {
         self.resident
             .values()
             .flat_map(|mesh| &mesh.submeshes)

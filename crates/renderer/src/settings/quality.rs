@@ -13,7 +13,7 @@ use ash::vk;
 /// | Shadows end at, in blocks | 3,750 | 18,750 | 18,750 |
 /// | Their edges | Hard | Soft | Soft |
 /// | Land in the water | No | At a quarter of the size | At half |
-/// | Small quads are lit at their corners, where a block is under | 16 pixels | 6 | 4 |
+/// | Small quads are lit at their corners, where a block is under | 16 pixels | 8 | 4 |
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Quality {
@@ -95,7 +95,7 @@ impl Quality {
                 Effort { cascades: 4, shadow_reads: 1, per_vertex_pixels: 16.0, reflection: None }
             }
             Self::Medium => Effort {
-                per_vertex_pixels: 6.0,
+                per_vertex_pixels: 8.0,
                 reflection: Some(ReflectionEffort { divisor: 4, coarse_pixels: 1.6 }),
                 ..Effort::DEFAULT
             },

@@ -34,9 +34,12 @@ fn different_pixels(a: &RgbaImage, b: &RgbaImage) -> usize {
 /// Draws until no shadow map is. Returns the picture, and the quads that each frame drew into the maps.
 fn settle(host: &mut Host, eye: DVec3) -> (RgbaImage, Vec<u64>) {
     let mut quads = Vec::new();
+    let mut idle_frames = 0;
     loop {
         let image = host.draw(&camera(eye)).0;
-        if host.report().times.shadows.is_zero() {
+        // A few frames may draw nothing, to pay for one that drew much.
+        idle_frames = if host.report().times.shadows.is_zero() { idle_frames + 1 } else { 0 };
+        if idle_frames == 5 {
             return (image, quads);
         }
         quads.push(host.report().in_shadows);

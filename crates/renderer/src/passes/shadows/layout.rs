@@ -29,7 +29,8 @@ impl Layout {
     pub(super) fn fitted(self, meshes: &Meshes) -> Self {
         let widest = USABLE * self.radius(self.cascades - 1);
         let mut bounds: Option<WorldBox> = None;
-        for submesh in meshes.in_world() {
+        // The widest tiles are last, and end this soonest.
+        for submesh in meshes.in_world().rev() {
             let wider = bounds.map_or(submesh.bounds, |bounds| bounds.union(submesh.bounds));
             if wider.half_size().max_element() > widest {
                 return self;

@@ -20,6 +20,8 @@ use crate::scene::{Meshes, WorldBox};
 const PATIENCE: [f32; CASCADES] = [1.0, 3.0, 12.0, 30.0, 60.0];
 /// Each strip needs culling of its own, so a frame draws only a few.
 const MOST_STRIPS: usize = 2;
+/// Frames pay back what one has overspent, up to so many budgets.
+const MOST_DEBT: f32 = 3.0;
 /// A map follows the camera once that has drifted this far, and is of no use past the second.
 const DRIFT: [f32; 2] = [0.12, 0.9];
 /// The cosine of how far the sun can move in one frame without that being a cut.
@@ -107,6 +109,8 @@ pub(super) struct Schedule {
     fresh_at: [u64; CASCADES],
     /// Cells are counted from here, which keeps the arithmetic the same anywhere in the world.
     anchor: DVec3,
+    /// The quads that earlier frames have drawn over their budgets.
+    debt: f32,
     /// These are as in the last frame that was planned.
     sun: Vec3,
     casters_revision: u64,
@@ -139,6 +143,7 @@ impl Schedule {
             successor: None,
             fresh_at: [0; _],
             anchor: DVec3::INFINITY,
+            debt: 0.0,
             sun: Vec3::ZERO,
             casters_revision: 0,
             had_host_casters: false,
@@ -181,16 +186,19 @@ impl Schedule {
         self.successor.take_if(|successor| successor.cascade >= scene.cascades);
         self.draw_what_cannot_wait(setting);
 
-        let mut budget = scene.budget;
+        let mut budget = scene.budget - self.debt;
         for _ in 0..MOST_STRIPS {
-            let Some(cascade) = self.most_overdue(setting) else { break };
+            let Some(cascade) = self.most_overdue(setting).filter(|_| budget > 0.25 * scene.budget)
+            else {
+                break;
+            };
             self.work_on(cascade, setting, &mut budget, make_spare);
             // The spare image has one camera in a frame.
-            if budget < 0.25 * scene.budget || matches!(self.jobs.last(), Some(Job::Replace { .. }))
-            {
+            if matches!(self.jobs.last(), Some(Job::Replace { .. })) {
                 break;
             }
         }
+        self.debt = (-budget).clamp(0.0, MOST_DEBT * scene.budget);
     }
 
     fn draw_what_cannot_wait(&mut self, setting: Setting) {
