@@ -166,8 +166,15 @@ impl Meshes {
         let meshes = self.store_all(upload, batch)?;
         batch.remove.iter().for_each(|&id| self.retire(id));
         for ((id, data), mesh) in batch.insert.iter().zip(meshes) {
+            // An edit also brings neighbours and seams that are as they were, and cast the same shadows.
+            let is_same =
+                self.resident.get(id).is_some_and(|old| old.fingerprint == mesh.fingerprint);
+            let earlier_changes = self.changed.len();
             self.retire(*id);
             self.insert(*id, mesh);
+            if is_same {
+                self.changed.truncate(earlier_changes);
+            }
             if let (MeshId::Light(pos), MeshData::Light(light)) = (id, data) {
                 self.lights.chunks.insert(*pos, light.clone());
             }

@@ -68,6 +68,8 @@ impl Submesh {
 pub(crate) struct ResidentMesh {
     pub(super) submeshes: Vec<Submesh>,
     pub(super) allocations: Vec<ArenaAllocation>,
+    /// A hash of its geometry, to tell when it is replaced by the same.
+    pub(super) fingerprint: u64,
 }
 
 /// Fills a [`ResidentMesh`]. After an error that still lists all that was allocated, to be freed.
@@ -146,6 +148,8 @@ impl MeshWriter<'_, '_> {
         let light = self.write_far_lights(&built.far_lights)?;
         let items = self.store(kind.info().arena, stored, bytes)?;
         let place = Placement::of(self.id, source, &built.meshlets);
+        self.mesh.fingerprint =
+            FxBuildHasher.hash_one((self.mesh.fingerprint, place.origin, bytes));
         let mut data = SubmeshData {
             origin: place.origin.into(),
             tag: instance::LEVEL.put(place.level.into())
