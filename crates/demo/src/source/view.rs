@@ -70,8 +70,7 @@ fn close_up(world: &World, picture: &PictureOptions) -> Option<Pose> {
     if world.generator().is_some() || world.chunks().count() > MOST_CHUNKS {
         return None;
     }
-    // From further round than the noon sun, so that its shadow shows.
-    let back = dvec3(0.9, 0.68, 0.55).normalize();
+    let back = dvec3(0.55, 0.62, 0.8).normalize();
     let right = DVec3::Y.cross(back).normalize();
     let up = back.cross(right);
     let [width, height] = picture.size.unwrap_or([16, 9]).map(f64::from);
