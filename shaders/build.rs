@@ -17,6 +17,8 @@ struct Module {
     is_sorted: bool,
     /// The constant `HAS_FACETS`: whether there may be any among its quads.
     has_facets: bool,
+    /// The constant `IS_FAR`: whether it draws only far columns.
+    is_far: bool,
 }
 
 const COMMON: &[&str] =
@@ -45,7 +47,7 @@ const MODULES: &[Module] = &[
     Module::new("CHUNK_TRANSLUCENT", &[MESH, QUADS, CHUNK]).sorted(),
     Module::new("PROP", &[MESH, QUADS, PROP]),
     Module::new("PROP_TRANSLUCENT", &[MESH, QUADS, PROP]).sorted(),
-    Module::new("FAR", &[MESH, &["geometry/meshlet_instance", "geometry/far"]]),
+    Module::new("FAR", &[MESH, &["geometry/meshlet_instance", "geometry/far"]]).far(),
     Module::new("SMOOTH", &[MESH, &["geometry/meshlet_instance", "geometry/smooth"]]),
     Module::new("GRID_BOX", &[MESH, &["geometry/prop_instance", "geometry/grid_box"]]),
     Module::new("CULL", &[CULLING, &["culling/choice", "culling/cull"]]),
@@ -57,7 +59,7 @@ const MODULES: &[Module] = &[
 
 impl Module {
     const fn new(name: &'static str, files: &'static [&'static [&'static str]]) -> Self {
-        Self { name, files, is_sorted: false, has_facets: true }
+        Self { name, files, is_sorted: false, has_facets: true, is_far: false }
     }
 
     const fn sorted(self) -> Self {
@@ -68,10 +70,15 @@ impl Module {
         Self { has_facets: false, ..self }
     }
 
+    const fn far(self) -> Self {
+        Self { is_far: true, ..self }
+    }
+
     fn source(&self) -> io::Result<String> {
         let mut source = cuesta_layout::wgsl();
         source += &format!("const SORTED = {};\n", self.is_sorted);
         source += &format!("const HAS_FACETS = {};\n", self.has_facets);
+        source += &format!("const IS_FAR = {};\n", self.is_far);
         for file in COMMON.iter().chain(&self.files.concat()) {
             source += &fs::read_to_string(format!("src/{file}.wgsl"))?;
         }

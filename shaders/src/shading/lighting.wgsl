@@ -96,6 +96,10 @@ struct CuestaShadowPoint {
     cascade: u32,
 }
 
+fn cuesta_is_in_shadow_map(clip: vec3f) -> bool {
+    return max(max(abs(clip.x), abs(clip.y)), 1.98 * abs(clip.z - 0.5)) < 0.99;
+}
+
 fn cuesta_shadow_point(position: vec3f, normal: vec3f, slack: f32) -> CuestaShadowPoint {
     var texel = lighting.shadow_texel;
     var point = CuestaShadowPoint();
@@ -104,8 +108,7 @@ fn cuesta_shadow_point(position: vec3f, normal: vec3f, slack: f32) -> CuestaShad
     let lift = 2.0 * normal + lighting.to_sun;
     loop {
         point.clip = (lighting.to_shadow[min(point.cascade, 4u)] * vec4f(start + lift * texel, 1.0)).xyz;
-        let is_within = max(max(abs(point.clip.x), abs(point.clip.y)), 1.98 * abs(point.clip.z - 0.5)) < 0.99;
-        if is_within | (point.cascade >= lighting.cascades) {
+        if cuesta_is_in_shadow_map(point.clip) | (point.cascade >= lighting.cascades) {
             break;
         }
         point.cascade++;

@@ -106,8 +106,34 @@ fn sun_on(surface: Surface, reads: u32) -> f32 {
     return cuesta_sun_share(position, point, lit * select(0.25, 1.0, reads == 1u));
 }
 
+// One step of `sun_from_afar`: the point in this map if that holds it, and otherwise the coarser one.
+fn finer_shadow_point(coarser: CuestaShadowPoint, cascade: u32, to_shadow: mat4x4f, lifted: vec3f) -> CuestaShadowPoint {
+    let clip = (to_shadow * vec4f(lifted, 1.0)).xyz;
+    let is_held = cuesta_is_in_shadow_map(clip) & (cascade < lighting.cascades);
+    return CuestaShadowPoint(select(coarser.clip, clip, is_held), select(coarser.cascade, cascade, is_held));
+}
+
+// `sun_on` with one read, for what is most likely in a coarse map. A search from the finest would take many steps, and a
+// software driver fetches a matrix far faster by a constant index.
+fn sun_from_afar(surface: Surface) -> f32 {
+    let position = lit_position(surface);
+    let start = position + (surface.normal + lighting.to_sun) * slack_of(surface);
+    let lift = (2.0 * surface.normal + lighting.to_sun) * lighting.shadow_texel;
+    var point = CuestaShadowPoint(vec3f(0.0), lighting.cascades);
+    point = finer_shadow_point(point, 4u, lighting.to_shadow[4], start + 625.0 * lift);
+    point = finer_shadow_point(point, 3u, lighting.to_shadow[3], start + 125.0 * lift);
+    point = finer_shadow_point(point, 2u, lighting.to_shadow[2], start + 25.0 * lift);
+    point = finer_shadow_point(point, 1u, lighting.to_shadow[1], start + 5.0 * lift);
+    point = finer_shadow_point(point, 0u, lighting.to_shadow[0], start + lift);
+    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, 0.5 + 0.5 * point.clip.xy, point.cascade, point.clip.z);
+    return cuesta_sun_share(position, point, lit);
+}
+
 // The shadows on a far tile are too small to need soft edges.
 fn illuminate_pixel(surface: Surface) -> Lit {
+    if IS_FAR {
+        return illuminate(surface, sun_from_afar(surface));
+    }
     return illuminate(surface, sun_on(surface, select(view.shadow_reads, 1u, surface.level > 0.0)));
 }
 
@@ -164,7 +190,7 @@ fn shade_plain(surface: Surface, pixel: vec2f) -> vec3f {
 
 // The light and the alpha of a far tile's water, which are yet to be tone mapped.
 fn seen_plainly_blended(surface: Surface, pixel: vec2f) -> vec4f {
-    let lit = illuminate(surface, sun_on(surface, 1u));
+    let lit = illuminate(surface, sun_from_afar(surface));
     let leaving = leaving_blended(surface, surface.albedo.rgb * lit.light, lit, pixel);
     return vec4f(in_haze(leaving.rgb, surface, lit), leaving.a);
 }
@@ -186,7 +212,7 @@ struct CornerShading {
 }
 
 fn shade_corner(surface: Surface) -> CornerShading {
-    let lit = illuminate(surface, sun_on(surface, 1u));
+    let lit = illuminate(surface, sun_from_afar(surface));
     let haze = haze_share(surface, lit);
     return CornerShading(mottle(surface) * lit.light * (1.0 - haze), sky_light(normalize(surface.position)) * haze);
 }
