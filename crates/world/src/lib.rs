@@ -28,10 +28,12 @@ mod light;
 mod lod;
 mod persist;
 mod query;
+mod sharing;
 mod source;
 mod space;
 pub mod srgb;
 mod storage;
+mod ticks;
 mod world;
 
 pub use blocks::{
@@ -62,10 +64,13 @@ pub use persist::{
     store::{Store, StoreError},
 };
 pub use query::{
+    colliders::Colliders,
     collision::{Sweep, SweepError},
     ray::{RayError, RayHit},
+    route::{RouteError, RouteOptions},
     walker::Walker,
 };
+pub use sharing::{Peer, Replica, ShareError};
 pub use source::{
     generator::{Generated, Generator, GeneratorId},
     light::Light,
@@ -77,5 +82,6 @@ pub use space::{
     tile::TilePos,
 };
 pub use storage::{chunk::Chunk, column::Column, snapshot::Snapshot, stacks::Stack};
+pub use ticks::{DueBlock, TickProgress, Ticks};
 pub use world::{Edges, World, audit::Audit, feed::Changes, saving::Save, writes::EditError};
 pub use {glam, image};

@@ -98,8 +98,17 @@ impl ChunkChange {
         }))
     }
 
+    /// The block that now fills the chunk, if it is known that one does.
+    pub(crate) fn filled_with(&self) -> Option<BlockId> {
+        match self.diff.as_ref()? {
+            Diff::Chunks { new, .. } => new.as_uniform(),
+            Diff::Packed(PackedDiff { forward: Patch::Filled(block), .. }) => Some(*block),
+            Diff::Packed(_) => None,
+        }
+    }
+
     /// The strokes that make the old chunk into the new one.
-    pub(super) fn strokes(&self) -> Option<Vec<Stroke>> {
+    pub(crate) fn strokes(&self) -> Option<Vec<Stroke>> {
         let [old, new] = self.diff.as_ref()?.old_and_new();
         Some(self.strokes_between(&old, &new))
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use cuesta_layout::light::DEPTH_STEPS;
 
-use super::masks::Selection;
+use crate::storage::selection::Selection;
 use crate::{Snapshot, space::bits::bits};
 
 /// Anything deeper looks the same.

@@ -36,12 +36,13 @@ use cuesta_layout::light::{
     BRICKS_PER_SIDE, DEPTHS_AT, KNOWN, OPEN_SKY, WATER_AT, WATER_DEEP, WATER_MAPPED, WATER_NONE,
 };
 
+pub(crate) use self::far::FarLighting;
 pub use self::{bricks::OctantLight, shelter::Shelter};
-pub(crate) use self::{far::FarLighting, masks::Selection};
 use self::{flood::Levels, masks::Neighborhood};
 use crate::{
     BlockBox, BlockPos, Chunk, Column, ColumnPos, Light, LocalPos, Registry, Snapshot,
-    space::octants::Octants, storage::air::AirBricks,
+    space::octants::Octants,
+    storage::{air::AirBricks, selection::Selection},
 };
 
 /// How far light spreads, in blocks.

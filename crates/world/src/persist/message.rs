@@ -19,13 +19,59 @@ pub(crate) enum Kind {
     Chunk = 1,
     Changes = 2,
     Definitions = 3,
+    Greeting = 4,
+    Column = 5,
+    Patch = 6,
+    Forget = 7,
+    Request = 8,
+}
+
+impl Kind {
+    /// What a message says that it is, before it has been checked.
+    pub(crate) fn of(bytes: &[u8]) -> Option<Self> {
+        use Kind::*;
+        let kinds = [Chunk, Changes, Definitions, Greeting, Column, Patch, Forget, Request];
+        kinds.into_iter().find(|&kind| bytes.first() == Some(&(kind as u8)))
+    }
 }
 
 pub(crate) fn seal(kind: Kind, record: Writer, registry: &Registry) -> Vec<u8> {
-    let mut bytes = vec![kind as u8];
-    bytes.extend(record.finish(registry));
+    wrap(kind, &record.finish(registry))
+}
+
+/// The same with no compression, so that its length says what it costs to read.
+pub(crate) fn seal_plain(kind: Kind, record: Writer, registry: &Registry) -> Vec<u8> {
+    wrap(kind, &record.plain(registry))
+}
+
+pub(crate) fn wrap(kind: Kind, record: &[u8]) -> Vec<u8> {
+    let mut bytes = [&[kind as u8], record].concat();
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
+}
+
+/// Checks a message's kind and checksum, and returns its record.
+pub(crate) fn unwrap(kind: Kind, bytes: &[u8]) -> Result<&[u8], StoreError> {
+    let (checked, checksum) = bytes.split_last_chunk().ok_or_else(malformed)?;
+    if crc32fast::hash(checked) != u32::from_le_bytes(*checksum) {
+        return Err(StoreError::new("the checksum does not match"));
+    }
+    match checked.split_first() {
+        Some((&first, record)) if first == kind as u8 => Ok(record),
+        _ => Err(StoreError::new("the bytes are of another kind, or from a newer Cuesta")),
+    }
+}
+
+/// Checks a message from [`seal_plain`]. The registry must have all its blocks.
+pub(crate) fn open_plain(
+    kind: Kind,
+    bytes: &[u8],
+    registry: &Registry,
+) -> Result<Reader, StoreError> {
+    match unwrap(kind, bytes)? {
+        record @ [0, ..] => Reader::new(record, 0, registry),
+        _ => Err(malformed()),
+    }
 }
 
 /// Checks a message whose body has at most `limit` bytes, and registers the plain colours that it has.
@@ -35,16 +81,7 @@ pub(crate) fn open(
     limit: usize,
     registry: &mut Registry,
 ) -> Result<Reader, StoreError> {
-    let (checked, checksum) = bytes.split_last_chunk().ok_or_else(malformed)?;
-    if crc32fast::hash(checked) != u32::from_le_bytes(*checksum) {
-        return Err(StoreError::new("the checksum does not match"));
-    }
-    match checked.split_first() {
-        Some((&first, record)) if first == kind as u8 => {
-            record::open_adding_colors(record, limit, registry)
-        }
-        _ => Err(StoreError::new("the bytes are of another kind, or from a newer Cuesta")),
-    }
+    record::open_adding_colors(unwrap(kind, bytes)?, limit, registry)
 }
 
 /// Sixteen planes, and a palette of every block.

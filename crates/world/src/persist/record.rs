@@ -77,7 +77,7 @@ impl Writer {
         if plain.len() < 2048 { plain } else { for_store(&plain) }
     }
 
-    fn plain(self, registry: &Registry) -> Vec<u8> {
+    pub(super) fn plain(self, registry: &Registry) -> Vec<u8> {
         let mut whole = Self::default();
         whole.number(self.blocks.len() as u64);
         for block in self.blocks {

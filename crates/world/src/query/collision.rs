@@ -116,7 +116,7 @@ impl World {
 
     /// The sides on which a block of this shape joins its neighbours, as bits.
     #[inline]
-    pub(super) fn joined_sides(&self, pos: BlockPos, shape: &Shape) -> u8 {
+    pub(crate) fn joined_sides(&self, pos: BlockPos, shape: &Shape) -> u8 {
         if shape.joining_sides == 0 {
             return 0;
         }

@@ -7,6 +7,7 @@ pub(crate) mod column;
 mod plane_vec;
 pub(crate) mod planes;
 pub(crate) mod resident;
+pub(crate) mod selection;
 pub(crate) mod slices;
 pub(crate) mod snapshot;
 pub(crate) mod stacks;

@@ -72,7 +72,7 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn identity(&self) -> Option<GeneratorId> {
+    pub(crate) fn identity(&self) -> Option<GeneratorId> {
         self.generator()?.identity()
     }
 }

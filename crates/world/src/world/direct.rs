@@ -145,13 +145,24 @@ impl World {
     /// [`EditError::Message`] if the bytes are not a message, have been changed, or have a block that the
     /// registry lacks. Otherwise as [`World::set`].
     pub fn apply_message(&mut self, bytes: &[u8]) -> Result<u64, EditError> {
+        self.apply_checked_message(bytes, |_, _| Ok(()))
+    }
+
+    /// The same, with a check before and after each chunk is written. If that fails, all is taken back.
+    pub(crate) fn apply_checked_message<E: From<EditError>>(
+        &mut self,
+        bytes: &[u8],
+        mut check: impl FnMut(&Self, ChunkPos) -> Result<(), E>,
+    ) -> Result<u64, E> {
         let mut registry = self.registry.clone();
         let mut message = MessageReader::new(bytes, &mut registry).map_err(EditError::Message)?;
         self.registry = registry;
         self.direct_transaction(|world| {
             let mut changed = 0;
             while let Some((pos, strokes)) = message.next_chunk().map_err(EditError::Message)? {
+                check(world, pos)?;
                 changed += world.write_strokes(pos, strokes)?;
+                check(world, pos)?;
             }
             Ok(changed)
         })

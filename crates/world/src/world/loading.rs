@@ -54,7 +54,7 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn drop_surplus_columns(&mut self) {
+    pub(crate) fn drop_surplus_columns(&mut self) {
         while let Some(pos) = self.columns.pop_surplus() {
             self.unload(pos);
         }

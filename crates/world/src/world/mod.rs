@@ -194,7 +194,7 @@ impl World {
     }
 
     /// The box that edits must lie in.
-    fn limits(&self) -> BlockBox {
+    pub(crate) fn limits(&self) -> BlockBox {
         self.walls().unwrap_or(BlockBox::WORLD)
     }
 
@@ -209,6 +209,11 @@ impl World {
     pub fn column(&self, pos: ColumnPos) -> Option<&Column> {
         let loaded = self.columns.get(pos).map(|column| &column.blocks);
         loaded.or_else(|| (!self.is_generated(pos)).then_some(&NOTHING))
+    }
+
+    /// A column as it was before any edit, or `None` if it is not loaded.
+    pub(crate) fn generated_column(&self, pos: ColumnPos) -> Option<&Column> {
+        self.columns.get(pos).map(|column| &column.generated).or_else(|| self.column(pos))
     }
 
     /// The columns that are held in memory, in no particular order.

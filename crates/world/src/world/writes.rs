@@ -21,6 +21,9 @@ pub enum EditError {
     /// A side of this box is over [`World::MAX_REGION`].
     #[error("{0} is too large: the limit is {max} blocks along each axis", max = World::MAX_REGION)]
     TooLarge(BlockBox),
+    /// Together, the regions reach more chunks than this.
+    #[error("the regions reach more than the limit of {0} chunks")]
+    TooManyChunks(usize),
     /// A sphere's radius is negative, too large or not a number.
     #[error("a radius must be at least 0 and under {max}, not {0}", max = World::MAX_REGION / 2)]
     Radius(f64),

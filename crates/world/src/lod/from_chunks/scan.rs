@@ -10,9 +10,9 @@ use super::{
 use crate::{
     Block, ChunkTints, Column, PlaceTint, Registry,
     blocks::shape::FromAfar,
-    light::Selection,
     lod::lamps::Lamps,
     space::bits::bits,
+    storage::selection::Selection,
     storage::{
         chunk::planes_of,
         planes::{Plane, Planes},

@@ -2,7 +2,8 @@
 //! where that changes, so a column of chunks costs its surface and not its volume.
 
 use crate::{
-    BlockId, Chunk, Column, Registry, blocks::shape::FromAfar, light::Selection, space::bits::bits,
+    BlockId, Chunk, Column, Registry, blocks::shape::FromAfar, space::bits::bits,
+    storage::selection::Selection,
 };
 
 /// The most stretches in a cell. Past it, the narrowest gaps are closed.
