@@ -4,7 +4,7 @@ use cuesta_world::{ChunkPos, EditError, ModelError, RegistryError, StoreError};
 
 use crate::{
     catalog,
-    limits::{MAX_BOARD_SIDE, MAX_CELL_SIZE, MAX_FOOTPRINT_SIDE, MAX_GRID_CELLS},
+    limits::{MAX_BOARD_SIDE, MAX_CELL_SIZE, MAX_FOOTPRINT_SIDE, MAX_GRID_CELLS, MAX_ROUTE_CELLS},
 };
 
 /// Why a grid or a footprint was refused.
@@ -22,6 +22,9 @@ pub enum GridError {
     /// A [`Footprint`](crate::Footprint) is empty, too large or not finite.
     #[error("a footprint needs finite bounds, and 1 to {MAX_FOOTPRINT_SIDE} cells a side")]
     Footprint,
+    /// A search for a route has reached [its limit](crate::Occupancy::ROUTE_LIMIT).
+    #[error("no route was found within the limit of {MAX_ROUTE_CELLS} cells")]
+    RouteLimit,
 }
 
 /// Why a building cannot stand somewhere.
@@ -78,6 +81,9 @@ pub enum GroundError {
     /// The site will not do.
     #[error(transparent)]
     Refused(#[from] Refusal),
+    /// No path can be laid between those cells.
+    #[error("there is no way between those cells")]
+    NoRoute,
     /// No building has this id.
     #[error("there is no building {0}")]
     NoBuilding(u64),

@@ -50,7 +50,7 @@ impl<'a> Land<'a> {
     }
 
     /// The surface at an x and z, unless damage at or above it may hide the real one.
-    fn surface(&self, x: i32, z: i32) -> Result<Surface, Refusal> {
+    pub(super) fn surface(&self, x: i32, z: i32) -> Result<Surface, Refusal> {
         let found = self.loaded_surface(x, z);
         let lowest = found.as_ref().map_or(BlockBox::WORLD.min().y, |surface| surface.pos.y);
         let searched = BlockBox::new([x, lowest, z], [x, BlockBox::WORLD.max().y, z]);

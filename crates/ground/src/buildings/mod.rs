@@ -16,6 +16,7 @@
 //! block_data     the data of a building's blocks, and of those that it replaced
 //! felling        clearing the leaves of trees that stood on a site
 //! paint          resurfacing cells
+//! paths          routes over the land, and painting along them
 //! ```
 
 mod block_data;
@@ -28,6 +29,7 @@ mod ground;
 mod land;
 mod notes;
 mod paint;
+mod paths;
 mod site;
 mod survey;
 

@@ -15,6 +15,7 @@ mod footprint;
 mod geometry;
 mod layout;
 mod occupancy;
+mod route;
 
 pub use cell::Cell;
 pub use footprint::Footprint;
