@@ -8,6 +8,7 @@ mod exports;
 #[cfg(unix)]
 mod faults;
 mod files;
+mod game;
 mod ground;
 mod heightmaps;
 mod horizon;

@@ -7,6 +7,7 @@ mod minecraft;
 mod open;
 mod rescue;
 mod save;
+mod switch;
 
 use std::{
     collections::HashSet,
@@ -19,19 +20,22 @@ use cuesta_formats::{BlockPack, Recipe};
 use cuesta_ground::{Ground, GroundError, Layout};
 use cuesta_mesher::Simd;
 use cuesta_minecraft::Resources;
-use cuesta_world::{EditError, World};
+use cuesta_world::{EditError, Ticks, World};
 
 pub use self::{error::DocumentError, file::DocumentFile, open::OpenOptions, rescue::Rescue};
 
 /// A world, the buildings on it, and the file that both are saved in, if there is one.
 ///
-/// Edit through the two fields, or [run commands](Document::run). Undo through the document, so that
+/// Edit through the fields, or [run commands](Document::run). Undo through the document, so that
 /// the ground keeps up. Dropping a document does not save it.
 pub struct Document {
     /// The blocks. The document's file is this world's store, so do not put another world here.
     pub world: World,
     /// The buildings.
     pub ground: Ground,
+    /// The [standard rules](Ticks::standard), and what is due, which is saved with the rest. It follows the world
+    /// from its first use or the first command on, and nothing moves unless it is updated.
+    pub ticks: Ticks,
     recipe: Option<Recipe>,
     file: Option<Arc<DocumentFile>>,
     is_read_only: bool,
@@ -68,6 +72,7 @@ impl Document {
     pub fn from_world(world: World, layout: Layout) -> Result<Self, DocumentError> {
         Ok(Self {
             ground: Ground::new(&world, layout)?,
+            ticks: Ticks::standard(world.registry()),
             world,
             recipe: None,
             file: None,

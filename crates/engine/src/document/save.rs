@@ -86,7 +86,9 @@ impl Document {
             return file.move_to(new).map_err(failed);
         }
         let file = DocumentFile::new(new);
+        let runs_ticks = self.runs_ticks()?;
         self.world.attach(file.clone())?;
+        self.set_runs_ticks(runs_ticks);
         self.file = Some(file);
         self.has_new_pack = Arc::default();
         Ok(())
@@ -94,6 +96,10 @@ impl Document {
 
     pub(crate) fn save_job(&mut self) -> Result<SaveJob, DocumentError> {
         let file = self.file.clone().ok_or(DocumentError::NoFile)?;
+        // A tick that cannot be finished is no reason to leave the rest unsaved. Its next update says why.
+        if let Err(error) = self.ticks.store(&mut self.world) {
+            tracing::warn!(%error, "a part of a tick is saved");
+        }
         let edits = self.world.save().ok_or(DocumentError::NoFile)?;
         let has_new_pack = self.has_new_pack.clone();
         let with_new_pack =

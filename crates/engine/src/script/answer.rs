@@ -41,6 +41,16 @@ pub enum Answer {
     Repaired(u64),
     /// How many chunks `recover` put back.
     Recovered(u64),
+    /// What `tick` did.
+    #[non_exhaustive]
+    Ticked {
+        /// How many times a block changed.
+        changed: u64,
+        /// How many blocks are still due.
+        active: u64,
+    },
+    /// The places for a walker's feet that `route` found, with both ends, or `None` if there is no way.
+    Route(Option<Vec<BlockPos>>),
 }
 
 impl Answer {
@@ -57,6 +67,11 @@ impl Answer {
             Self::Occupancy(count) => json!({ "count": count }),
             Self::Repaired(summaries) => json!({ "rebuilt": summaries }),
             Self::Recovered(chunks) => json!({ "chunks": chunks }),
+            Self::Ticked { changed, active } => json!({ "changed": changed, "active": active }),
+            Self::Route(None) => json!({ "steps": null }),
+            Self::Route(Some(steps)) => {
+                json!({ "steps": steps.iter().map(|pos| pos.to_array()).collect::<Vec<_>>() })
+            }
         }
     }
 }
@@ -77,6 +92,13 @@ impl fmt::Display for Answer {
             Self::Occupancy(count) => write!(f, "count {count}"),
             Self::Repaired(summaries) => write!(f, "rebuilt {summaries}"),
             Self::Recovered(chunks) => write!(f, "chunks {chunks}"),
+            Self::Ticked { changed, active } => write!(f, "changed {changed}, active {active}"),
+            Self::Route(None) => f.write_str("steps none"),
+            Self::Route(Some(steps)) => {
+                let steps: Vec<_> =
+                    steps.iter().map(|at| format!("{} {} {}", at.x, at.y, at.z)).collect();
+                write!(f, "steps {}", steps.join(", "))
+            }
         }
     }
 }

@@ -27,6 +27,8 @@ pub const COMMANDS: &[&str] = &[
     "discard X Y Z",
     "repair",
     "recover FILE",
+    "tick N",
+    "route X0 Y0 Z0 X1 Y1 Z1",
 ];
 
 /// Why a line is not an edit command.
@@ -64,6 +66,8 @@ pub(crate) enum Command {
     Discard([i32; 3]),
     Repair,
     Recover(PathBuf),
+    Tick(u32),
+    Route([i32; 3], [i32; 3]),
 }
 
 /// A command's arguments, each with its name for error messages.
@@ -93,6 +97,11 @@ impl Arguments<'_> {
 
     fn one<T: FromStr>(&mut self, kind: &str) -> Result<T, SyntaxError> {
         self.all(kind, |word| word.parse().ok()).map(|[value]| value)
+    }
+
+    fn ticks(&mut self) -> Result<u32, SyntaxError> {
+        let parse = |word: &str| word.parse().ok().filter(|&ticks| ticks <= 1_000_000);
+        self.all("a whole number from 0 to 1,000,000", parse).map(|[ticks]| ticks)
     }
 
     fn turns(&mut self) -> Result<Option<i32>, SyntaxError> {
@@ -180,6 +189,8 @@ pub(crate) fn parse(line: &str) -> Result<Command, SyntaxError> {
         "save" => Command::Save,
         "repair" => Command::Repair,
         "recover" => Command::Recover(args.one(NAME)?),
+        "tick" => Command::Tick(args.ticks()?),
+        "route" => Command::Route(args.integers()?, args.integers()?),
         _ => Command::Discard(args.integers()?),
     })
 }

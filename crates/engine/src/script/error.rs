@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use cuesta_formats::{FileError, VoxError};
 use cuesta_ground::{GroundError, Refusal};
 use cuesta_minecraft::{Cause, MinecraftError};
-use cuesta_world::{BlockPos, Damage, EditError, RayError, RegistryError, StoreError};
+use cuesta_world::{BlockPos, Damage, EditError, RayError, RegistryError, RouteError, StoreError};
 
 use super::SyntaxError;
 use crate::document::DocumentError;
@@ -32,6 +32,9 @@ pub enum CommandError {
     /// The ray has no answer.
     #[error(transparent)]
     Ray(#[from] RayError),
+    /// It is not known whether there is a route.
+    #[error(transparent)]
+    Route(#[from] RouteError),
     /// The answer would come from a damaged chunk.
     #[error(transparent)]
     Damaged(#[from] Damage),

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use cuesta_formats::{VoxScene, WorldFile};
 use cuesta_ground::Blueprint;
 use cuesta_minecraft::Schematic;
-use cuesta_world::{BlockBox, BlockId, BlockPos, EditError, Model};
+use cuesta_world::{BlockBox, BlockId, BlockPos, EditError, Model, RouteOptions};
 
 use self::command::Command;
 pub use self::{
@@ -41,7 +41,12 @@ impl Document {
         line: &str,
         folder: impl AsRef<Path>,
     ) -> Result<Answer, CommandError> {
-        self.execute(command::parse(line)?, folder.as_ref())
+        let command = command::parse(line)?;
+        self.ticks.follow(&mut self.world)?;
+        let answer = self.execute(command, folder.as_ref());
+        // While the command's columns are still loaded, only the blocks that have rules become due.
+        self.ticks.follow(&mut self.world)?;
+        answer
     }
 
     /// Reads a `.vox` file or a Minecraft schematic as a building, named after the file. Its blocks join the
@@ -137,6 +142,13 @@ impl Document {
             Command::Discard(pos) => self.discard_damage(pos.into())?,
             Command::Repair => Answer::Repaired(world.repair()?),
             Command::Recover(path) => self.recover(find(path, folder))?,
+            Command::Tick(count) => {
+                let changed = self.ticks.run(world, count.into())?;
+                Answer::Ticked { changed, active: self.ticks.due() }
+            }
+            Command::Route(from, to) => {
+                Answer::Route(world.route(from, to, RouteOptions::new())?)
+            }
         })
     }
 
