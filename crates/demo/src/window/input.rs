@@ -229,17 +229,30 @@ impl Viewer<'_> {
         let (command, rest) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
         let answer = match command.to_lowercase().as_str() {
             _ if is_blank_line(line) => return,
-            "help" => Ok(format!("{}, open FILE, go X Y Z", COMMANDS.join(", "))),
+            "help" => {
+                Ok(format!("{}, open FILE, go X Y Z, ticks on, ticks off", COMMANDS.join(", ")))
+            }
             "open" => {
                 self.take_dropped(rest.trim().trim_matches('"').into()).map(|()| "ok".to_owned())
             }
             "go" => self.go_to(rest).map(|()| "ok".to_owned()),
+            "ticks" => self.switch_ticks(rest).map(|()| "ok".to_owned()),
             "save" => return self.save_dialog.save_or_ask(&mut self.stage.engine),
             _ => document::run(&mut self.stage.engine.document, line, "".as_ref())
                 .map(|answer| answer.to_string()),
         };
         let is_error = answer.is_err();
         self.console.print(answer.unwrap_or_else(|error| format!("{error:#}")), is_error);
+    }
+
+    fn switch_ticks(&mut self, word: &str) -> anyhow::Result<()> {
+        let is_on = match word.trim().to_lowercase().as_str() {
+            "on" => true,
+            "off" => false,
+            _ => anyhow::bail!("expected: ticks on, or ticks off"),
+        };
+        self.ticking.switch(&mut self.stage.engine.document, is_on);
+        Ok(())
     }
 
     /// Moves the camera, which keeps looking the same way.

@@ -11,6 +11,7 @@ mod input;
 mod interface;
 mod panel;
 mod save_dialog;
+mod ticking;
 mod viewer;
 mod watcher;
 

@@ -8,7 +8,10 @@ use cuesta_renderer::Renderer;
 use cuesta_terrain::Relief;
 use egui::{Align2, Color32, Slider, Ui};
 
-use super::controls::{ACTIONS, Action, Preferences};
+use super::{
+    controls::{ACTIONS, Action, Preferences},
+    ticking::Ticking,
+};
 use crate::{cli::ViewChoice, document, stage::Stage};
 
 /// What a changed setting needs.
@@ -42,6 +45,7 @@ impl Panel {
         stage: &mut Stage,
         renderer: &Renderer,
         preferences: &mut Preferences,
+        ticking: &mut Ticking,
     ) -> Option<Request> {
         let mut is_open = self.is_open;
         let window = egui::Window::new("Figures and settings")
@@ -57,6 +61,10 @@ impl Panel {
                 figures(ui, stage, renderer);
                 ui.separator();
                 self.picture(ui, stage);
+                let mut is_on = ticking.is_on();
+                if ui.checkbox(&mut is_on, "Water flows, and sand falls").changed() {
+                    ticking.switch(&mut stage.engine.document, is_on);
+                }
                 if let Some(&Source::Hills(seed, relief)) = document::source(&stage.engine.document)
                 {
                     let mut hills = self.hills.unwrap_or((seed, relief));
@@ -184,6 +192,7 @@ fn figures(ui: &mut Ui, stage: &Stage, renderer: &Renderer) {
             ),
             ("Waiting", format!("{} to build, {} to upload", terrain.pending, gpu.waiting_batches)),
             ("Tiles", format!("{} at detail {:.2}", terrain.tiles, terrain.detail)),
+            ("Due", format!("{} blocks", stage.engine.document.ticks.due())),
             ("Quads", format!("{resident} k, {drawn} k drawn")),
             ("Culling", format!("{framed} k in view, {facing} k facing")),
             (

@@ -29,6 +29,7 @@ use super::{
     interface::Interface,
     panel::{Panel, Request},
     save_dialog::{SaveDialog, Then},
+    ticking::Ticking,
     watcher::Watcher,
 };
 use crate::{
@@ -62,6 +63,7 @@ pub(super) struct Viewer<'a> {
     pub(super) console: Console,
     pub(super) save_dialog: SaveDialog,
     pub(super) watcher: Watcher,
+    pub(super) ticking: Ticking,
     pub(super) held: Held,
     pub(super) cursor: Vec2,
     pub(super) has_mouse: bool,
@@ -128,6 +130,7 @@ impl<'a> Viewer<'a> {
             panel: Panel::default(),
             console: Console::default(),
             save_dialog: SaveDialog::default(),
+            ticking: Ticking::default(),
             held: Held::default(),
             cursor: Vec2::ZERO,
             has_mouse: false,
@@ -150,6 +153,10 @@ impl<'a> Viewer<'a> {
         self.set_building(false)?;
         self.fly = Fly::new(pose);
         self.frozen = None;
+        self.ticking = Ticking::new(&mut self.stage.engine.document).unwrap_or_else(|error| {
+            self.interface.complain(error);
+            Ticking::default()
+        });
         if document::is_board(&self.stage.engine.document) {
             if self.options.picture.eye.is_none() {
                 pose.eye = pose.target + (pose.eye - pose.target).clamp_length_max(110.0);
@@ -297,6 +304,8 @@ impl<'a> Viewer<'a> {
         self.panel.note_frame(seconds);
         let seconds = seconds.min(0.25);
         self.tend();
+        let ticked = self.ticking.advance(&mut self.stage.engine.document, seconds);
+        ticked.unwrap_or_else(|error| self.interface.complain(error));
         match &mut self.build {
             Some(build) => build.advance(&self.stage.engine.document, self.held.wish(), seconds),
             None => {
@@ -389,6 +398,7 @@ impl<'a> Viewer<'a> {
             &mut self.stage,
             self.screen.renderer(),
             &mut self.preferences,
+            &mut self.ticking,
         ) {
             Some(Request::Restream) => self.restream(),
             Some(Request::Regenerate(seed, relief)) => self.leave(Then::Regenerate(seed, relief)),

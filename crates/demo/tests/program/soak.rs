@@ -12,10 +12,15 @@ const PLACES: [[i32; 3]; 4] =
 
 fn command(rng: &mut Rng, [x, y, z]: [i32; 3], buildings: u32) -> String {
     let [x, y, z] = [x + rng.i32(-60..60), y - rng.i32(10..70), z + rng.i32(-60..60)];
-    let block = rng.choice(["air", "rock", "glass", "lamp", "water", "slab", "#c04080"]).unwrap();
+    let block = rng
+        .choice([
+            "air", "rock", "glass", "lamp", "water", "slab", "#c04080", "sand", "lava", "fence",
+            "door",
+        ])
+        .unwrap();
     let id = rng.u32(1..=buildings.max(1));
     let turns = rng.u8(..4);
-    match rng.u8(..12) {
+    match rng.u8(..14) {
         0 | 1 => format!("set {x} {y} {z} {block}"),
         2 => format!("fill {x} {y} {z} {} {} {} {block}", x + rng.i32(0..30), y + 3, z + 9),
         3 => format!("sphere {x} {y} {z} {} {block}", rng.u8(..12)),
@@ -26,6 +31,7 @@ fn command(rng: &mut Rng, [x, y, z]: [i32; 3], buildings: u32) -> String {
         8 => format!("move {id} {x} {z} {turns}"),
         9 => format!("remove {id}"),
         10 => "undo".to_owned(),
+        11 | 12 => format!("tick {}", rng.u8(..9)),
         _ => "redo".to_owned(),
     }
 }
@@ -64,6 +70,8 @@ fn flying_teleporting_editing_building_saving_and_resizing_lose_nothing_and_memo
         window.x("key Escape");
         window.until_titled("click to look");
     };
+    // The clock's ticks fall between other commands than a script's can.
+    console(&["ticks off".to_owned()]);
     while memory.len() < 3 || start.elapsed() < Duration::from_secs(seconds) {
         let place @ [x, y, z] = rng.choice(PLACES).unwrap();
         let buildings = script.len() as u32 / 8;

@@ -123,3 +123,35 @@ fn a_world_opened_later_keeps_its_pack_and_is_saved_elsewhere_if_its_file_goes()
     assert_eq!(desk.edit("rescued.cuesta", "get 1 900 0")[0]["block"], "lava");
     assert_eq!(desk.picture("rescued.cuesta --view albedo --size 8x8")[(4, 4)].0, [0, 0xaa, 0x55]);
 }
+
+#[test]
+fn a_path_is_laid_round_a_building_and_water_flows_unless_it_is_switched_off() {
+    let desk = Desk::new();
+    desk.json("new w.cuesta ground");
+    desk.edit("w.cuesta", "place wall 12 -4\nplace wall 12 0\nplace wall 12 4");
+    let mut window = Window::open_at(desk, "w.cuesta --eye 0,80,0.01 --target 0,0,0", "640x480");
+    window.focus_until("moving buildings");
+    window.x("mousemove 150 352 sleep 0.3 click 1");
+    window.until_titled("click where it starts");
+    window.point([2.0, 2.0], "sleep 0.3 click 1");
+    window.until_titled("click where it ends");
+    window.point([26.0, 2.0], "sleep 0.3 click 1");
+    window.until_titled("click where it starts");
+
+    window.x("key t");
+    window.until_titled("console");
+    window.enter("set 40 0 -25 water");
+    window.until_ground("the water has spread", [35.5, -24.5], |[r, _, b]| b > r + 20);
+    window.enter("ticks off");
+    window.until_titled("2 entered");
+    window.enter("set 40 9 25 sand");
+    window.until_titled("3 entered");
+    window.x("sleep 1 key Escape key Escape key Escape");
+    let (_, desk) = window.finish_with_desk();
+
+    let cells = (0..7).flat_map(|x| (-3..4).map(move |z| format!("get {} -1 {}\n", 4 * x, 4 * z)));
+    let found = desk.edit("w.cuesta", &(cells.collect::<String>() + "get 40 9 25"));
+    assert_eq!(found.iter().filter(|answer| answer["block"] == "path").count(), 7 + 2 * 2);
+    assert_eq!(found[49]["block"], "sand");
+    assert!(!cuesta_engine::Document::open(desk.path("w.cuesta")).unwrap().runs_ticks().unwrap());
+}

@@ -37,6 +37,7 @@ pub(super) struct Marks {
     pub(super) shows_occupancy: bool,
     pub(super) site: Option<Site>,
     pub(super) brush: Option<Cell>,
+    pub(super) path_start: Option<Cell>,
     /// The building under the cursor, and whether a click would remove it.
     pub(super) hovered: Option<(u64, bool)>,
 }
@@ -57,6 +58,7 @@ impl Marks {
             mark(&mut building.footprint.cells(), if is_doomed { RED } else { PALE });
         }
         mark(&mut self.brush.into_iter(), PALE);
+        mark(&mut self.path_start.into_iter(), GREEN);
         if let Some(site) = &self.site {
             mark(&mut site.footprint.cells(), if site.refusal.is_none() { GREEN } else { PALE });
             let is_known = site.refusal != Some(Refusal::NotLoaded);

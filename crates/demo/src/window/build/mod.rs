@@ -23,6 +23,8 @@ enum Tool {
     /// An entry of the palette.
     Place(usize),
     Paint(BlockId),
+    /// Lays this paint along a route, from the cell of the last click if there has been one.
+    Route(BlockId, Option<Cell>),
 }
 
 /// What a held button is doing.
@@ -132,6 +134,8 @@ impl BuildMode {
             Tool::Move => "moving buildings".to_owned(),
             Tool::Remove => "removing buildings".to_owned(),
             Tool::Place(index) => format!("placing {}", self.entries[index].blueprint.name()),
+            Tool::Route(_, None) => "laying a path; click where it starts".to_owned(),
+            Tool::Route(_, Some(_)) => "laying a path; click where it ends".to_owned(),
             Tool::Paint(block) => format!(
                 "painting {}",
                 document.world.registry().get(block).map_or("", |b| b.name())
@@ -217,6 +221,21 @@ impl BuildMode {
         result
     }
 
+    /// Takes the cursor's cell as the start of a path, or as its end.
+    fn lay_path(
+        &mut self,
+        document: &mut Document,
+        paint: BlockId,
+        start: Option<Cell>,
+    ) -> Result<(), GroundError> {
+        let Some((start, end)) = start.zip(self.cell) else {
+            self.tool = Tool::Route(paint, self.cell);
+            return Ok(());
+        };
+        self.tool = Tool::Route(paint, None);
+        document.ground.lay_path(&mut document.world, start, end, paint).map(drop)
+    }
+
     pub(super) fn press(
         &mut self,
         document: &mut Document,
@@ -229,6 +248,9 @@ impl BuildMode {
         match (button, self.tool, building.zip(self.cell)) {
             (MouseButton::Right, ..) => self.drag = Some(Drag::Orbit),
             (MouseButton::Left, Tool::Place(_) | Tool::Paint(_), _) => self.stroke(document)?,
+            (MouseButton::Left, Tool::Route(paint, start), _) => {
+                self.lay_path(document, paint, start)?
+            }
             (MouseButton::Left, Tool::Remove, Some(_)) => self.remove(document)?,
             (MouseButton::Left, Tool::Move, Some((building, cell))) => {
                 let low = building.footprint.min();
@@ -320,7 +342,8 @@ impl BuildMode {
             revision: document.world.revision(),
             centre: Cell::new(focus.x & !15, focus.z & !15),
             shows_occupancy: self.shows_occupancy,
-            brush: self.cell.filter(|_| matches!(self.tool, Tool::Paint(_))),
+            brush: self.cell.filter(|_| matches!(self.tool, Tool::Paint(_) | Tool::Route(..))),
+            path_start: if let Tool::Route(_, start) = self.tool { start } else { None },
             hovered: self
                 .hovered
                 .filter(|_| site.is_none())

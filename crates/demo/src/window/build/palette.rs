@@ -104,6 +104,14 @@ impl BuildMode {
         ui.horizontal(|ui| {
             ui.selectable_value(&mut tool, Tool::Move, "Move");
             ui.selectable_value(&mut tool, Tool::Remove, "Remove");
+            if let Some(path) = registry.find("path") {
+                let button = ui.selectable_label(matches!(tool, Tool::Route(..)), "Lay a path");
+                if button.on_hover_text("Between two cells, round the buildings").clicked() {
+                    tool = Tool::Route(path, None);
+                }
+            }
+        });
+        ui.horizontal(|ui| {
             if ui.button("Undo").clicked() {
                 stepped = document.undo();
             }
