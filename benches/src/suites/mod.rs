@@ -5,6 +5,7 @@
 pub mod edit;
 pub mod flight;
 pub mod frame;
+pub mod game;
 pub mod ground;
 pub mod kernels;
 pub mod models;

@@ -56,6 +56,11 @@ pub fn run(settings: &Settings) -> anyhow::Result<Value> {
     }))
 }
 
+/// The town with its models.
+pub(super) fn town() -> anyhow::Result<Scene> {
+    Town::build(false)
+}
+
 struct Town {
     world: World,
     is_all_cubes: bool,

@@ -60,3 +60,16 @@ fn the_write_suite_and_a_scatter_case_report_their_figures() {
     assert!(parts.iter().all(|part| number(&part["ratio"]) > 0.0), "{write}");
     assert!(number(&desk.json("bench scatter --case board_20000:100")["seconds"]) > 0.0);
 }
+
+#[test]
+fn the_game_suite_moves_ten_thousand_blocks_and_a_change_takes_under_eight_bytes() {
+    let game = &Desk::new().json("bench game --rounds 1")["game"];
+    for scene in ["grains", "sheet", "springs"].map(|name| &game["ticks"][name]) {
+        assert!(
+            number(&scene["changed"]) >= 10_000.0 && number(&scene["tenfold_tick"]) > 0.0,
+            "{game}"
+        );
+    }
+    assert!(number(&game["colliders"]["town"]["over_meshing"]) > 0.0);
+    assert!(game["wire"].as_object().unwrap().values().all(|bytes| number(bytes) < 8.0), "{game}");
+}

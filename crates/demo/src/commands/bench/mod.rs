@@ -71,6 +71,8 @@ enum Suite {
     Write,
     /// 10,000 and 100,000 scattered edits, saved: time and memory
     Scatter,
+    /// Ticks with their remeshing, colliders against meshing, and the bytes of changes on the wire
+    Game,
 }
 
 fn settings(args: &Args, options: &Options) -> anyhow::Result<Settings> {
@@ -111,6 +113,7 @@ impl Suite {
             Self::Save => suites::save::run(settings),
             Self::Write => suites::write::run(settings),
             Self::Scatter => suites::scatter::run(settings),
+            Self::Game => suites::game::run(settings),
         }
     }
 }
