@@ -3,6 +3,8 @@
 #[allow(dead_code, unreachable_pub, reason = "commands are parsed here, and not run")]
 #[path = "../../crates/engine/src/script/command.rs"]
 mod command;
+#[path = "game.rs"]
+mod game;
 #[allow(unreachable_pub, reason = "the engine exports these")]
 #[path = "../../crates/engine/src/script/lines.rs"]
 mod lines;
@@ -25,7 +27,7 @@ pub(crate) struct Target {
     pub(crate) run: fn(&[u8]) -> bool,
 }
 
-pub(crate) const TARGETS: [Target; 10] = [
+pub(crate) const TARGETS: [Target; 12] = [
     Target { name: "vox", seeds: scenes, run: vox },
     Target { name: "table", seeds: tables, run: |input| heightmap(input, &["csv", "xyz"]) },
     Target { name: "picture", seeds: pictures, run: |input| heightmap(input, &BINARY) },
@@ -36,6 +38,8 @@ pub(crate) const TARGETS: [Target; 10] = [
     Target { name: "region", seeds: minecraft::regions, run: minecraft::region },
     Target { name: "resources", seeds: minecraft::packs, run: minecraft::pack },
     Target { name: "definitions", seeds: definitions, run: registry },
+    Target { name: "sharing", seeds: game::conversations, run: game::conversation },
+    Target { name: "ticks", seeds: game::schedules, run: game::schedule },
 ];
 
 fn scenes() -> Vec<Vec<u8>> {

@@ -110,3 +110,42 @@ fn the_mesh_only_host_makes_every_face_of_its_ball() {
     );
     assert!(desk.path("ball.obj").exists() && desk.path("atlas.png").exists());
 }
+
+fn printed_by(name: &str) -> String {
+    let output = example(&Desk::new(), name).output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn rapiers_crates_rest_on_the_ground_and_then_on_the_floors_of_their_pits() {
+    let printed = printed_by("physics");
+    let numbers = |line: &str| line.split(' ').filter_map(|word| word.parse().ok()).collect();
+    let rests: Vec<Vec<f64>> = printed.lines().map(numbers).collect();
+    assert_eq!(rests.len(), 8, "{printed}");
+    let registry = cuesta_world::Registry::standard();
+    let hills = cuesta_terrain::Landscape::hills(6, &registry).unwrap();
+    let mut world = cuesta_world::World::generated(registry, hills);
+    for (dropped, dug) in rests[..4].iter().zip(&rests[4..]) {
+        let above = [dropped[0] + 0.5, 2000.0, dropped[1] + 0.5];
+        world.load(cuesta_world::BlockPos::containing(above).chunk().column());
+        let hit = world
+            .ray(above, [0.0, -1.0, 0.0], 4000.0, |block| world.registry().kind(block).is_solid());
+        let ground = f64::from(hit.unwrap().unwrap().pos.y + 1);
+        assert!(
+            (dropped[2] - ground).abs() < 0.15 && (dug[2] - ground + 6.0).abs() < 0.15,
+            "{printed}"
+        );
+    }
+}
+
+#[test]
+fn two_late_clients_end_with_the_servers_blocks() {
+    let printed = printed_by("shared_world");
+    let numbers: Vec<u64> =
+        printed.split_whitespace().filter_map(|word| word.parse().ok()).collect();
+    let [bytes_with, blocks_with, bytes_without, blocks_without] = numbers[..] else {
+        panic!("{printed}")
+    };
+    assert!(bytes_with < bytes_without && blocks_with == blocks_without && blocks_with > 1 << 20);
+}
