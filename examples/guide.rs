@@ -17,3 +17,7 @@ struct Blocks;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/your-own-world.md")]
 struct YourOwnWorld;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/building-a-game.md")]
+struct BuildingAGame;
