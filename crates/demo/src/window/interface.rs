@@ -93,7 +93,15 @@ impl Interface {
     }
 
     pub(super) fn begin(&mut self, window: &Window) -> (egui::Context, egui::RawInput) {
-        (self.state.egui_ctx().clone(), self.state.take_egui_input(window))
+        let mut input = self.state.take_egui_input(window);
+        // A text field drops what is typed after Enter in the same frame, so that waits for the next.
+        let is_enter = |event: &egui::Event| {
+            matches!(event, egui::Event::Key { key: egui::Key::Enter, pressed: true, .. })
+        };
+        if let Some(enter) = input.events.iter().position(is_enter) {
+            self.state.egui_input_mut().events = input.events.split_off(enter + 1);
+        }
+        (self.state.egui_ctx().clone(), input)
     }
 
     pub(super) fn show_message(&self, ctx: &egui::Context) {

@@ -4,8 +4,8 @@ use cuesta_engine::Document;
 use cuesta_world::{EditError, StoreError};
 
 const SECONDS_PER_TICK: f64 = 0.1;
-/// About two milliseconds' work. A larger tick takes several frames.
-const BUDGET: usize = 16_384;
+/// A few milliseconds' work. A larger tick takes several frames.
+const BUDGET: usize = 8192;
 /// Slow frames catch up by at most so many ticks each.
 const MOST_OWED: f64 = 3.0;
 

@@ -142,9 +142,8 @@ fn a_path_is_laid_round_a_building_and_water_flows_unless_it_is_switched_off() {
     window.until_titled("console");
     window.enter("set 40 0 -25 water");
     window.until_ground("the water has spread", [35.5, -24.5], |[r, _, b]| b > r + 20);
-    window.enter("ticks off");
-    window.until_titled("2 entered");
-    window.enter("set 40 9 25 sand");
+    // These two lines come faster than frames do.
+    window.enter("ticks off\rset 40 9 25 sand");
     window.until_titled("3 entered");
     window.x("sleep 1 key Escape key Escape key Escape");
     let (_, desk) = window.finish_with_desk();
