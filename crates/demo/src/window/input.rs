@@ -215,7 +215,8 @@ impl Viewer<'_> {
                 self.set_pack(pack)
             }
             Some(build)
-                if has_extension(&path, "vox") || crate::source::minecraft::is_schematic(&path) =>
+                if has_extension(&path, "vox")
+                    || cuesta_minecraft::Schematic::is_schematic(&path) =>
             {
                 build.add(self.stage.engine.document.load_blueprint(&path)?);
                 Ok(())

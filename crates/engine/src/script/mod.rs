@@ -62,7 +62,7 @@ impl Document {
 
     /// What starts at (0, 0, 0) is a schematic's declared box, or the box round a `.vox` file's voxels.
     fn load_model(&mut self, path: &Path) -> Result<Model, CommandError> {
-        if is_schematic(path) {
+        if Schematic::is_schematic(path) {
             let schematic = self.open_schematic(path)?;
             let failed =
                 |cause| CommandError::Minecraft { name: path.display().to_string(), cause };
@@ -154,7 +154,7 @@ impl Document {
 
     /// A `.vox` file, a schematic, or one of the built-in buildings.
     fn find_blueprint(&mut self, name: PathBuf, folder: &Path) -> Result<Blueprint, CommandError> {
-        if has_extension(&name, "vox") || is_schematic(&name) {
+        if has_extension(&name, "vox") || Schematic::is_schematic(&name) {
             return self.load_blueprint(find(name, folder));
         }
         Ok(Blueprint::built_in(&name.to_string_lossy(), self.world.registry_mut())?)
@@ -174,10 +174,6 @@ impl Document {
         self.ground.follow(&self.world);
         recovered.map(Answer::Recovered).map_err(|cause| CommandError::Recover { path, cause })
     }
-}
-
-fn is_schematic(path: &Path) -> bool {
-    Schematic::EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
 /// A file is looked for from the working folder, and then from the script's.

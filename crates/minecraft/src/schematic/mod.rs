@@ -54,6 +54,12 @@ impl Schematic {
     /// What such files are called. Their kind is known by what they hold.
     pub const EXTENSIONS: &[&str] = &["schem", "schematic", "litematic", "nbt"];
 
+    /// Whether a file's name has one of those.
+    pub fn is_schematic(path: impl AsRef<Path>) -> bool {
+        let extension = path.as_ref().extension().unwrap_or_default();
+        Self::EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
+
     /// Reads a file, with gzip or without.
     ///
     /// # Errors

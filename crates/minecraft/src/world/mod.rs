@@ -91,6 +91,36 @@ impl MinecraftWorld {
         Ok(Self { reader: Arc::new(reader), columns: columns.into(), bounds, spawn, looks })
     }
 
+    /// The same for a path that may be some other kind of file, which gives `None`. A folder, a `level.dat` and a
+    /// region file are taken for a world's, and a zip is if there is a world in it.
+    ///
+    /// # Errors
+    /// As [`MinecraftWorld::open`].
+    pub fn try_open(
+        path: impl AsRef<Path>,
+        dimension: &Dimension,
+        resources: &Resources,
+    ) -> Result<Option<Self>, MinecraftError> {
+        let path = path.as_ref();
+        let has_extension =
+            |wanted: &str| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
+        let is_world = path.is_dir()
+            || path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("level.dat"))
+            || ["mca", "mcr", "mcworld"].into_iter().any(has_extension);
+        if !is_world && !has_extension("zip") {
+            return Ok(None);
+        }
+        // A zip may be a heightmap too, whose reader then says what is wrong with it.
+        let shows_no_world = |error: &MinecraftError| {
+            error.path == path
+                && matches!(error.cause, Cause::NoWorld | Cause::Damaged(_) | Cause::Io(_))
+        };
+        match Self::open(path, dimension, resources) {
+            Err(error) if !is_world && shows_no_world(&error) => Ok(None),
+            world => world.map(Some),
+        }
+    }
+
     /// The columns that may have blocks, region by region.
     pub fn columns(&self) -> &[ColumnPos] {
         &self.columns
