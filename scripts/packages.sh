@@ -4,6 +4,8 @@
 RUN_PACKAGES=(libvulkan1 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0)
 # shellcheck disable=SC2034
 TEST_PACKAGES=(mesa-vulkan-drivers vulkan-validationlayers weston xvfb xauth xdotool)
+# For the programs in C and C++.
+TEST_PACKAGES+=(build-essential cmake pkgconf libvulkan-dev glslang-tools)
 command -v npm >/dev/null || TEST_PACKAGES+=(nodejs npm)
 
 # Mesa drives AMD and Intel cards, and brings lavapipe for machines with no GPU.

@@ -9,14 +9,18 @@ use image::RgbImage;
 
 use crate::Desk;
 
-/// The layer is switched on from outside, and prints what it finds, leaks included.
 fn example(desk: &Desk, name: &str) -> Command {
     let path = Path::new(env!("CARGO_BIN_EXE_cuesta")).with_file_name("examples").join(name);
     assert!(
         path.parent().unwrap().exists(),
         "these tests need the examples; test with --workspace"
     );
-    let mut command = Command::new(path);
+    validated(desk, &path)
+}
+
+/// The layer is switched on from outside, and prints what it finds, leaks included.
+pub(crate) fn validated(desk: &Desk, program: &Path) -> Command {
+    let mut command = Command::new(program);
     command.current_dir(desk.path("")).env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
     // Newer layers, which are named by their path, warn of the older way to ask for this.
     match std::env::var_os("VK_LAYER_PATH") {
@@ -28,7 +32,7 @@ fn example(desk: &Desk, name: &str) -> Command {
     command
 }
 
-fn assert_silent(output: Output) {
+pub(crate) fn assert_silent(output: Output) {
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(output.status.success() && err.contains("Insert instance layer"), "{out}{err}");
     assert!(!(out.clone() + &err).contains("MessageID"), "{out}");
@@ -40,8 +44,12 @@ fn is_orange([r, g, b]: [u8; 3]) -> bool {
 
 /// Returns the share of the picture that is the host's own orange object.
 fn assert_agrees(desk: &Desk, picture: &RgbImage, view: &str) -> f64 {
-    let expected = desk
-        .picture(&format!("--seed 6 --no-shadows --eye 0,150,0 --detail 2 --size 640x360 {view}"));
+    assert_agrees_with(desk, picture, &format!("--no-shadows {view}"))
+}
+
+pub(crate) fn assert_agrees_with(desk: &Desk, picture: &RgbImage, args: &str) -> f64 {
+    let expected =
+        desk.picture(&format!("--seed 6 --eye 0,150,0 --detail 2 --size 640x360 {args}"));
     let terrain: Vec<_> = picture
         .pixels()
         .zip(expected.pixels())

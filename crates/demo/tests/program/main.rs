@@ -2,6 +2,8 @@
 
 mod bench;
 mod blocks;
+#[cfg(target_os = "linux")]
+mod c_hosts;
 mod edit;
 mod errors;
 mod exports;
