@@ -52,7 +52,7 @@ impl Screen {
         let handle = window.window_handle()?.as_raw();
         // SAFETY: plain Vulkan set-up. The window outlives the surface.
         unsafe {
-            let entry = ash::Entry::load()?;
+            let entry = cuesta_renderer::load_vulkan()?;
             let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
             let mut info = vk::InstanceCreateInfo::default().application_info(&application);
             let mut for_instance = ash_window::enumerate_required_extensions(display)?.to_vec();

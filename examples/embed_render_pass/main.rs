@@ -52,12 +52,17 @@ fn main() -> Result<()> {
     // SAFETY: plain Vulkan. Each slot's fence is waited for before its commands are recorded again,
     // and the device is idle before anything is destroyed.
     unsafe {
-        let entry = ash::Entry::load()?;
+        let entry = cuesta_renderer::load_vulkan()?;
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_2);
-        let instance = entry.create_instance(
-            &vk::InstanceCreateInfo::default().application_info(&application),
-            None,
-        )?;
+        let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        // MoltenVK is only a "portability" driver, which must be asked for.
+        let [mut for_instance, mut for_device] = [Vec::new(), Vec::new()];
+        if cfg!(target_os = "macos") {
+            info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+            for_instance.push(ash::khr::portability_enumeration::NAME.as_ptr());
+            for_device.push(ash::khr::portability_subset::NAME.as_ptr());
+        }
+        let instance = entry.create_instance(&info.enabled_extension_names(&for_instance), None)?;
         let is_fit = |&gpu: &vk::PhysicalDevice| Renderer::check_device(&instance, gpu).is_ok();
         let physical_device = instance
             .enumerate_physical_devices()?
@@ -66,8 +71,10 @@ fn main() -> Result<()> {
             .context("no device is fit")?;
         let features = Renderer::required_features();
         let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
-        let info =
-            vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_features(&features);
+        let info = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_features(&features)
+            .enabled_extension_names(&for_device);
         let device = instance.create_device(physical_device, &info, None)?;
         let mut allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.clone(),

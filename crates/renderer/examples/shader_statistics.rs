@@ -99,7 +99,7 @@ unsafe extern "system" fn find_function(
 fn main() -> Result<(), Box<dyn Error>> {
     // SAFETY: plain Vulkan set-up. Nothing is recorded, and the process ends with it all alive.
     unsafe {
-        let entry = ash::Entry::load()?;
+        let entry = cuesta_renderer::load_vulkan()?;
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
         let instance = entry.create_instance(
             &vk::InstanceCreateInfo::default().application_info(&application),

@@ -34,6 +34,7 @@ mod scene;
 mod settings;
 
 pub use error::RenderError;
+pub use gpu::load_vulkan;
 pub use passes::{Cascade, Lighting, Pass, Report, ShadowMaps, Times, View};
 pub use renderer::{Renderer, RendererStats};
 pub use settings::{

@@ -44,6 +44,13 @@ void Gpu::create_instance() {
     application.apiVersion = VK_API_VERSION_1_3;
     auto info = vulkan_info<VkInstanceCreateInfo>(VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO);
     info.pApplicationInfo = &application;
+#ifdef __APPLE__
+    // MoltenVK is only a "portability" driver, which must be asked for.
+    const char *portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+    info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+    info.enabledExtensionCount = 1;
+    info.ppEnabledExtensionNames = &portability;
+#endif
     check_vulkan(vkCreateInstance(&info, nullptr, &instance), "vkCreateInstance");
     cleanup.add([this] { vkDestroyInstance(instance, nullptr); });
 }
@@ -92,6 +99,11 @@ void Gpu::create_device() {
     info.queueCreateInfoCount = 1;
     info.pQueueCreateInfos = &queue;
     info.pEnabledFeatures = &features;
+#ifdef __APPLE__
+    const char *portability = "VK_KHR_portability_subset";
+    info.enabledExtensionCount = 1;
+    info.ppEnabledExtensionNames = &portability;
+#endif
     check_vulkan(vkCreateDevice(physical_device, &info, nullptr, &device), "vkCreateDevice");
     cleanup.add([this] { vkDestroyDevice(device, nullptr); });
 }

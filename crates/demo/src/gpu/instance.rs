@@ -45,7 +45,7 @@ pub(crate) struct Instance {
 
 fn load() -> anyhow::Result<ash::Entry> {
     // SAFETY: this runs the system's Vulkan loader, which is what a Vulkan program is for.
-    unsafe { ash::Entry::load() }
+    unsafe { cuesta_renderer::load_vulkan() }
         .map_err(|_| anyhow!("the Vulkan loader was not found; {GET_LOADER}"))
 }
 
