@@ -2,6 +2,7 @@
 #![allow(unsafe_code, reason = "Vulkan calls")]
 
 use std::{
+    ops::Range,
     sync::{
         Arc,
         atomic::{AtomicU32, Ordering},
@@ -66,23 +67,21 @@ impl GpuTimer {
         }
     }
 
-    /// How long a step took: zero if it was not timed.
+    /// When a step began and ended on the GPU's clock, or `None` if it was not timed.
     ///
     /// # Safety
     /// The timer's frame has finished.
-    pub(crate) unsafe fn read(&self, step: u32) -> Result<Duration> {
+    pub(crate) unsafe fn read(&self, step: u32) -> Result<Option<Range<Duration>>> {
         let was_timed = self.timed.load(Ordering::Relaxed) & 1 << step != 0;
-        let Some(pool) = self.pool.as_ref().filter(|_| was_timed) else {
-            return Ok(Duration::ZERO);
-        };
+        let Some(pool) = self.pool.as_ref().filter(|_| was_timed) else { return Ok(None) };
         let context = &pool.context;
         let mut ticks = [0u64; 2];
         let flags = vk::QueryResultFlags::TYPE_64;
         // SAFETY: the caller's promise. It does not wait.
         unsafe { context.device.get_query_pool_results(pool.handle, 2 * step, &mut ticks, flags)? };
-        let [start, end] = ticks;
-        let nanoseconds =
-            end.saturating_sub(start) as f64 * f64::from(context.limits.timestamp_period);
-        Ok(Duration::from_nanos(nanoseconds as u64))
+        // In whole numbers, since a clock that has run for long has more digits than a float.
+        let period = (f64::from(context.limits.timestamp_period) * 1e6) as u128;
+        let [start, end] = ticks.map(|ticks| (u128::from(ticks) * period / 1_000_000) as u64);
+        Ok(Some(Duration::from_nanos(start)..Duration::from_nanos(end)))
     }
 }

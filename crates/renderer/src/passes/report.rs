@@ -1,7 +1,7 @@
 //! What the GPU counted and timed in a view, read back once its frame has finished.
 #![allow(unsafe_code, reason = "Vulkan calls")]
 
-use std::{sync::Arc, time::Duration};
+use std::{ops::Range, sync::Arc, time::Duration};
 
 use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
 use cuesta_layout::work;
@@ -37,6 +37,9 @@ pub struct Report {
 }
 
 /// The GPU's time in each step of a view.
+///
+/// Apple's GPUs read their clock only between render passes. On such a device `opaque` is all the time from the end of
+/// culling to the end of the pass that it was drawn in, the host's own drawing too, and the other two are zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Times {
@@ -69,6 +72,27 @@ pub(crate) enum Step {
 }
 
 const STEPS: u32 = Step::Translucent as u32 + 1;
+
+impl Times {
+    /// From when each [`Step`] began and ended.
+    fn from_spans(spans: &[Option<Range<Duration>>; STEPS as usize]) -> Self {
+        let span = |step: Step| spans[step as usize].clone();
+        let time = |step| span(step).map_or(Duration::ZERO, |it| it.end.saturating_sub(it.start));
+        let opaque = match span(Step::Culling).zip(span(Step::Opaque)) {
+            Some((culling, pass)) if pass.is_empty() => pass.end.saturating_sub(culling.end),
+            _ => time(Step::Opaque),
+        };
+        Self {
+            shadows: time(Step::Shadows),
+            reflection: time(Step::Reflection),
+            occluders: time(Step::Occluders),
+            culling: time(Step::Culling),
+            opaque,
+            sky: time(Step::Sky),
+            translucent: time(Step::Translucent),
+        }
+    }
+}
 
 /// A copy of the counters in culling's work buffer.
 type Counters = [u32; work::COMMANDS as usize];
@@ -123,21 +147,13 @@ impl ReportQueries {
     /// # Safety
     /// The view's frame has finished.
     pub(crate) unsafe fn read(&self, frame: u64, is_lost: &mut bool) -> Report {
-        let mut time = |step: Step| {
+        let spans = std::array::from_fn(|step| {
             // SAFETY: the caller's promise.
-            let time = unsafe { self.timer.read(step as u32) };
-            *is_lost |= matches!(time, Err(RenderError::DeviceLost));
-            time.unwrap_or_default()
-        };
-        let times = Times {
-            shadows: time(Step::Shadows),
-            reflection: time(Step::Reflection),
-            occluders: time(Step::Occluders),
-            culling: time(Step::Culling),
-            opaque: time(Step::Opaque),
-            sky: time(Step::Sky),
-            translucent: time(Step::Translucent),
-        };
+            let span = unsafe { self.timer.read(step as u32) };
+            *is_lost |= matches!(span, Err(RenderError::DeviceLost));
+            span.unwrap_or_default()
+        });
+        let times = Times::from_spans(&spans);
         let counters: Counters = self.counters.read();
         let count = |at: u32| u64::from(counters[at as usize]);
         Report {
@@ -151,5 +167,22 @@ impl ReportQueries {
             props: count(work::PROPS_DRAWN),
             times,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clock_that_stands_still_within_a_pass_gives_the_whole_pass_to_the_opaque_step() {
+        let times = |[culling, opaque, sky]: [Range<u64>; 3]| {
+            let [culling, opaque, sky] = [culling, opaque, sky]
+                .map(|ms| Some(Duration::from_millis(ms.start)..Duration::from_millis(ms.end)));
+            let times = Times::from_spans(&[None, None, None, culling, opaque, sky, None]);
+            [times.culling, times.opaque, times.sky, times.translucent].map(|time| time.as_millis())
+        };
+        assert_eq!(times([10..12, 13..18, 18..19]), [2, 5, 1, 0]);
+        assert_eq!(times([10..12, 19..19, 19..19]), [2, 7, 0, 0]);
     }
 }
