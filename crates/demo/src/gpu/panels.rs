@@ -87,7 +87,10 @@ impl Panels {
         cmd: vk::CommandBuffer,
         (attachments, index): (&Attachments, usize),
         drawing: &Drawing,
+        window_width: u32,
     ) -> anyhow::Result<()> {
+        // After a move between a Retina display and another, macOS leaves the surface at its old scale.
+        let stretch = attachments.extent.width as f32 / window_width.max(1) as f32;
         let info = vk::RenderPassBeginInfo::default()
             .render_pass(self.pass.handle)
             .framebuffer(attachments.framebuffers[index])
@@ -98,7 +101,7 @@ impl Panels {
             let drawn = self.renderer.cmd_draw(
                 cmd,
                 attachments.extent,
-                drawing.pixels_per_point,
+                drawing.pixels_per_point * stretch,
                 &drawing.primitives,
             );
             gpu.device.cmd_end_render_pass(cmd);

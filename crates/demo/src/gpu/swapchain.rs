@@ -123,7 +123,7 @@ impl Screen {
                 self.pictures.get(index as usize).context("this window cannot be read back")?;
             Readback::new(&gpu, extent).inspect(|readback| readback.record(cmd, *picture))
         });
-        self.panels.record(&gpu, cmd, (over, index as usize), drawing)?;
+        self.panels.record(&gpu, cmd, (over, index as usize), drawing, wanted.0[0])?;
         let drawn = [self.drawn[index as usize]];
         let info = vk::SubmitInfo::default()
             .wait_semaphores(&acquired)
