@@ -29,10 +29,11 @@ pub(super) enum Action {
     Help,
     Freeze,
     View,
+    Open,
 }
 
 /// Each action's default key, and what it is called.
-pub(super) const ACTIONS: [(Action, K, &str); 19] = [
+pub(super) const ACTIONS: [(Action, K, &str); 20] = [
     (Action::Forward, K::KeyW, "Forward"),
     (Action::Back, K::KeyS, "Back"),
     (Action::Left, K::KeyA, "Left"),
@@ -52,6 +53,7 @@ pub(super) const ACTIONS: [(Action, K, &str); 19] = [
     (Action::Help, K::F1, "Help"),
     (Action::Freeze, K::KeyF, "Freeze the quadtree"),
     (Action::View, K::KeyV, "Change the view"),
+    (Action::Open, K::F4, "Open a file"),
 ];
 
 /// Keys that also work, unless they have been bound to something else.

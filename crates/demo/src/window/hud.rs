@@ -36,6 +36,17 @@ pub(super) fn crosshair(ctx: &egui::Context) {
     }
 }
 
+/// The hint that is otherwise only in the window's title.
+pub(super) fn status(ctx: &egui::Context, text: &str) {
+    let painter = ctx.layer_painter(egui::LayerId::background());
+    let galley =
+        painter.layout_no_wrap(text.to_owned(), egui::FontId::proportional(13.0), Color32::WHITE);
+    let rect = Align2::CENTER_BOTTOM
+        .anchor_size(ctx.content_rect().center_bottom() - vec2(0.0, 68.0), galley.size());
+    painter.rect_filled(rect.expand2(vec2(7.0, 3.0)), 6.0, Color32::from_black_alpha(170));
+    painter.galley(rect.min, galley, Color32::WHITE);
+}
+
 impl Hud {
     pub(super) fn hotbar(&mut self, ctx: &egui::Context, registry: &Registry, tool: &BlockTool) {
         let load = |name: &str| {
@@ -92,7 +103,7 @@ impl Hud {
                 .text("loading")
                 .desired_width(180.0);
             egui::Area::new("progress".into())
-                .anchor(Align2::CENTER_BOTTOM, [0.0, -70.0])
+                .anchor(Align2::CENTER_BOTTOM, [0.0, -94.0])
                 .interactable(false)
                 .show(ctx, |ui| ui.add(bar));
         }

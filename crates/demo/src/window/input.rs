@@ -18,8 +18,7 @@ use crate::{cli::ViewChoice, document, source::has_extension};
 
 impl Viewer<'_> {
     pub(super) fn handle(&mut self, event: WindowEvent) -> anyhow::Result<()> {
-        let is_typing =
-            self.console.is_open || self.save_dialog.is_asking() || self.interface.is_typing();
+        let is_typing = self.console.is_open || self.is_in_dialog() || self.interface.is_typing();
         let is_for_panels = match event {
             WindowEvent::KeyboardInput { .. } => is_typing,
             WindowEvent::MouseInput { .. } | WindowEvent::MouseWheel { .. } => !self.has_mouse,
@@ -49,7 +48,7 @@ impl Viewer<'_> {
     fn pointer(&mut self, event: WindowEvent) -> anyhow::Result<()> {
         let camera = self.camera(self.window.inner_size().into());
         let is_on_panel =
-            !self.has_mouse && (self.interface.covers(self.cursor) || self.save_dialog.is_asking());
+            !self.has_mouse && (self.interface.covers(self.cursor) || self.is_in_dialog());
         let document = &mut self.stage.engine.document;
         match (event, self.build.as_mut().zip(camera.ok())) {
             (WindowEvent::Destroyed, _) => self.is_closing = true,
@@ -94,7 +93,12 @@ impl Viewer<'_> {
         Ok(())
     }
 
-    pub(super) fn mouse_moved(&mut self, (right, down): (f64, f64)) {
+    fn is_in_dialog(&self) -> bool {
+        self.save_dialog.is_asking() || self.open_dialog.is_open()
+    }
+
+    pub(super) fn mouse_moved(&mut self, reported: (f64, f64)) {
+        let (right, down) = self.pointer.motion(reported.into()).into();
         let speed = if self.has_mouse { self.preferences.mouse_speed } else { 0.0 };
         self.fly.turn((
             right * speed,
@@ -149,6 +153,7 @@ impl Viewer<'_> {
         let was_typing = self.interface.stop_typing();
         match () {
             () if self.save_dialog.is_asking() => self.save_dialog.dismiss(),
+            () if self.open_dialog.is_open() => self.open_dialog.dismiss(),
             () if self.console.is_open => self.console.is_open = false,
             () if was_typing => {}
             () if self.has_mouse => self.take_mouse(false),
@@ -174,6 +179,7 @@ impl Viewer<'_> {
                 (self.hud.shows_help, self.panel.is_open) = (false, !self.panel.is_open)
             }
             (Action::Console, _) => self.console.is_open = true,
+            (Action::Open, _) => self.open_dialog.open(),
             (Action::Save, _) => self.save_dialog.save_or_ask(&mut self.stage.engine),
             (Action::Freeze, _) => self.frozen = self.frozen.xor(Some(self.pose().eye)),
             (Action::View, _) => {
@@ -185,7 +191,7 @@ impl Viewer<'_> {
             }
             _ => {}
         }
-        if self.console.is_open || self.save_dialog.is_asking() || action == Action::Panel {
+        if self.console.is_open || self.is_in_dialog() || action == Action::Panel {
             self.take_mouse(false);
         }
         Ok(())
@@ -207,7 +213,7 @@ impl Viewer<'_> {
     }
 
     /// A pack restyles the world, a model joins the palette in build mode, and the rest open.
-    fn take_dropped(&mut self, path: PathBuf) -> anyhow::Result<()> {
+    pub(super) fn take_dropped(&mut self, path: PathBuf) -> anyhow::Result<()> {
         match &mut self.build {
             _ if has_extension(&path, "toml") => {
                 let pack = cuesta_formats::BlockPack::open(path)?;

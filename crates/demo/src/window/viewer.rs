@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 use winit::{
     dpi::{LogicalSize, PhysicalSize, Size},
     event_loop::ActiveEventLoop,
+    raw_window_handle::{HasDisplayHandle, RawDisplayHandle},
     window::Window,
 };
 
@@ -27,7 +28,9 @@ use super::{
     fly::Fly,
     hud::{self, Hud},
     interface::Interface,
+    open_dialog::OpenDialog,
     panel::{Panel, Request},
+    pointer::Pointer,
     save_dialog::{SaveDialog, Then},
     ticking::Ticking,
     watcher::Watcher,
@@ -62,9 +65,11 @@ pub(super) struct Viewer<'a> {
     pub(super) panel: Panel,
     pub(super) console: Console,
     pub(super) save_dialog: SaveDialog,
+    pub(super) open_dialog: OpenDialog,
     pub(super) watcher: Watcher,
     pub(super) ticking: Ticking,
     pub(super) held: Held,
+    pub(super) pointer: Pointer,
     pub(super) cursor: Vec2,
     pub(super) has_mouse: bool,
     /// Where the viewer stays for the quadtree while the camera flies on.
@@ -132,6 +137,8 @@ impl<'a> Viewer<'a> {
             save_dialog: SaveDialog::default(),
             ticking: Ticking::default(),
             held: Held::default(),
+            open_dialog: OpenDialog::default(),
+            pointer: Pointer::default(),
             cursor: Vec2::ZERO,
             has_mouse: false,
             frozen: None,
@@ -391,6 +398,9 @@ impl<'a> Viewer<'a> {
             }
             self.hud.progress(ctx, self.stage.engine.terrain().stats().pending);
             self.hud.help(ctx, &self.preferences);
+            if self.may_have_no_title() {
+                hud::status(ctx, &self.status());
+            }
             self.interface.show_message(ctx);
         }
         let done = match self.panel.show(
@@ -405,6 +415,9 @@ impl<'a> Viewer<'a> {
             None => Ok(()),
         };
         done.unwrap_or_else(|error| self.interface.complain(error));
+        if let Some(Err(error)) = self.open_dialog.show(ctx).map(|path| self.take_dropped(path)) {
+            self.interface.complain(error);
+        }
         let pose = self.pose();
         let is_asking = self.save_dialog.is_asking();
         if let Some(Err(error)) =
@@ -419,23 +432,37 @@ impl<'a> Viewer<'a> {
         }
     }
 
+    /// A Wayland compositor need not draw one, and GNOME's does not.
+    fn may_have_no_title(&self) -> bool {
+        self.window
+            .display_handle()
+            .is_ok_and(|it| matches!(it.as_raw(), RawDisplayHandle::Wayland(_)))
+    }
+
+    /// What is going on, or what to do next.
+    fn status(&self) -> String {
+        match &self.build {
+            _ if self.save_dialog.is_asking() => "save this world?".to_owned(),
+            _ if self.open_dialog.is_open() => "choose a file".to_owned(),
+            _ if self.console.is_open => format!("console, {} entered", self.console.entered()),
+            _ if !self.stage.engine.terrain().is_settled() => "loading".to_owned(),
+            _ if self.frozen.is_some() => "frozen; F lets the terrain follow again".to_owned(),
+            Some(build) => build.describe(&self.stage.engine.document),
+            None if self.has_mouse => format!("building with {}", self.block_tool.block_name()),
+            None => "click to look around, W A S D to fly".to_owned(),
+        }
+    }
+
     fn write_title(&mut self) {
         let seconds = self.titled.0.elapsed().as_secs_f64();
         if seconds >= 0.25 {
             let rate = (self.frames - self.titled.1) as f64 / seconds;
             let [x, y, z] = self.pose().eye.floor().to_array();
-            let doing = match &self.build {
-                _ if self.save_dialog.is_asking() => "save this world?".to_owned(),
-                _ if self.console.is_open => format!("console, {} entered", self.console.entered()),
-                _ if !self.stage.engine.terrain().is_settled() => "loading".to_owned(),
-                _ if self.frozen.is_some() => "frozen; F lets the terrain follow again".to_owned(),
-                Some(build) => build.describe(&self.stage.engine.document),
-                None if self.has_mouse => format!("building with {}", self.block_tool.block_name()),
-                None => "click to look around, W A S D to fly".to_owned(),
-            };
+            let status = self.status();
             let news =
                 self.interface.message().map(|text| format!(" | {text}")).unwrap_or_default();
-            self.window.set_title(&format!("Cuesta | {x} {y} {z} | {rate:.0} fps | {doing}{news}"));
+            self.window
+                .set_title(&format!("Cuesta | {x} {y} {z} | {rate:.0} fps | {status}{news}"));
             self.titled = (Instant::now(), self.frames);
         }
     }

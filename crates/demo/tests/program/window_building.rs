@@ -154,3 +154,24 @@ fn a_path_is_laid_round_a_building_and_water_flows_unless_it_is_switched_off() {
     assert_eq!(found[49]["block"], "sand");
     assert!(!cuesta_engine::Document::open(desk.path("w.cuesta")).unwrap().runs_ticks().unwrap());
 }
+
+#[test]
+fn a_file_is_chosen_in_the_window_itself() {
+    let desk = Desk::new();
+    desk.write("a.vox", crate::vox(&[[0, 0, 0, 9]]));
+    let mut window = Window::open_at(desk, "blockland --eye 0,900,3 --target 0,900,0", "640x480");
+    window.focus_until("click to look");
+    window.x("key F4");
+    window.until_titled("choose a file");
+    window.x("key Escape");
+    window.until_titled("click to look");
+
+    window.x("key F4");
+    window.until_titled("choose a file");
+    // Typing searches the working folder.
+    window.x("sleep 1 type a.vox");
+    window.x("sleep 1 key Down sleep 1 key Return");
+    window.until_titled("a.vox");
+    window.x("key Escape");
+    window.finish_with_desk();
+}
