@@ -1,23 +1,35 @@
 //! The guides, so that their code is compiled and run as tests.
-// Only for those tests, since the guides are not a part of this package.
-#![cfg_attr(doctest, doc = include_str!("../docs/embedding.md"))]
+#![cfg(doctest)]
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/game-logic.md")]
-struct GameLogic;
+#[doc = include_str!(concat!(env!("OUT_DIR"), "/joined.md"))]
+struct Embedding;
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/meshing.md")]
+#[doc = include_str!("../docs/renderer.md")]
+struct Renderer;
+
+#[doc = include_str!("../docs/guides/meshing.md")]
 struct Meshing;
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/blocks.md")]
-struct Blocks;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/your-own-world.md")]
+#[doc = include_str!("../docs/guides/your-own-world.md")]
 struct YourOwnWorld;
 
-#[cfg(doctest)]
-#[doc = include_str!("../docs/building-a-game.md")]
+#[doc = include_str!("../docs/guides/blocks.md")]
+struct Blocks;
+
+#[doc = include_str!("../docs/guides/real-land.md")]
+struct RealLand;
+
+#[doc = include_str!("../docs/guides/minecraft.md")]
+struct Minecraft;
+
+#[doc = include_str!("../docs/guides/saving.md")]
+struct Saving;
+
+#[doc = include_str!("../docs/guides/buildings.md")]
+struct Buildings;
+
+#[doc = include_str!("../docs/guides/game-logic.md")]
+struct GameLogic;
+
+#[doc = include_str!("../docs/guides/building-a-game.md")]
 struct BuildingAGame;

@@ -1,7 +1,7 @@
 // The exact order of translucent quads, from any side, with no sorting in any frame.
 //
 // They are stored sorted by y, then z, then x, and cut so that none reaches across a plane that
-// sorts it (see the renderer's `meshlets.rs`). Along each axis, what is on one side of the eye is
+// sorts it (see the mesher's `meshlets/translucent.rs`). Along each axis, what is on one side of the eye is
 // then already in order, and what is on the other only needs reading backwards:
 //
 //   stored   0 1 2 3 │eye│ 5 6 7        drawn   0 1 2 3  7 6 5  eye

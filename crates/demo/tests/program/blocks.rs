@@ -6,7 +6,7 @@ use crate::Desk;
 
 #[test]
 fn the_fence_and_the_door_of_the_manual_are_made_as_it_says() {
-    let page = include_str!("../../../../docs/blocks.md");
+    let page = include_str!("../../../../docs/guides/blocks.md");
     let listings: Vec<_> =
         page.split("```").skip(1).step_by(2).map(|text| text.split_once('\n').unwrap().1).collect();
     let desk = Desk::new();

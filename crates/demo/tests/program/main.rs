@@ -16,6 +16,7 @@ mod heightmaps;
 mod horizon;
 mod hosts;
 mod light;
+mod manual;
 mod meshing;
 mod minecraft;
 mod numbers;
@@ -58,7 +59,11 @@ impl Desk {
     /// The arguments are split at spaces.
     fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cuesta"));
-        command.current_dir(self.0.path()).args(args.split_whitespace());
+        // Wine has no layers.
+        let can_validate = std::env::var_os("CUESTA_NO_VALIDATION_LAYER").is_none();
+        command
+            .current_dir(self.0.path())
+            .args(args.split_whitespace().filter(|&arg| can_validate || arg != "--validate"));
         command
             .env("XDG_CONFIG_HOME", self.0.path())
             .env("XDG_CACHE_HOME", self.0.path())
