@@ -12,28 +12,34 @@ env:
   # The lists of the public API are read from this version's rustdoc.
   RUSTUP_TOOLCHAIN: "1.95"
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
   linux:
-    runs-on: ubuntu-24.04
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm]
+    runs-on: ${{ matrix.os }}
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: .ci/run
 
-  build:
+  without-vulkan:
     strategy:
       fail-fast: false
       matrix:
         os: [windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 40
-    defaults:
-      run:
-        shell: bash
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: cargo build --workspace --all-targets --locked
-      # These runners have no Vulkan, which these tests do not need.
-      - run: cargo test --workspace --locked --test frozen --test numbers -- --skip renderer --skip commands
+      - run: |
+          source scripts/cross.sh
+          cargo test --workspace --locked --no-fail-fast "${WITHOUT_VULKAN[@]}" -- --skip renderer
