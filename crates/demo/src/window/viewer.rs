@@ -168,7 +168,10 @@ impl<'a> Viewer<'a> {
             if self.options.picture.eye.is_none() {
                 pose.eye = pose.target + (pose.eye - pose.target).clamp_length_max(110.0);
             }
-            self.build = Some(BuildMode::new(&mut self.stage.engine.document, pose)?);
+            let build = self.build.insert(BuildMode::new(&mut self.stage.engine.document, pose)?);
+            if self.options.picture.eye.is_some() {
+                build.orbit.jump_to(pose);
+            }
         }
         Ok(())
     }

@@ -175,3 +175,12 @@ fn a_file_is_chosen_in_the_window_itself() {
     window.x("key Escape");
     window.finish_with_desk();
 }
+
+#[test]
+fn build_mode_starts_from_the_eye_that_was_given_however_low_and_near() {
+    let args = "ground --eye 1.5,1.6,3 --target 1.5,1.2,0 --frames 2";
+    let (report, _) = Window::open_at(Desk::new(), args, "64x48").finish_with_desk();
+    for (axis, given) in [1.5, 1.6, 3.0].into_iter().enumerate() {
+        assert!((crate::number(&report["eye"][axis]) - given).abs() < 1e-9, "{report}");
+    }
+}
