@@ -5,7 +5,9 @@ use std::fs;
 use fastnbt::nbt;
 use serde_json::json;
 
-use crate::{Desk, failure, window::Window};
+#[cfg(target_os = "linux")]
+use crate::window::Window;
+use crate::{Desk, failure};
 
 /// A red block at (1, 0, 0) and a mod's at (2, 1, 0), as `a.nbt`.
 fn desk_with_a_schematic() -> Desk {
@@ -57,6 +59,8 @@ fn a_schematic_is_inspected_meshed_drawn_timed_and_written_again() {
     assert_eq!(desk.json("inspect b.schem"), expected);
     let hills = desk.json("mesh hills --region 0,-200,0,9,400,9 -o hills.schem");
     assert_eq!(desk.json("inspect hills.schem")["voxels"], hills["voxels"]);
+    let error = failure(&mut desk.command("mesh hills --region 0,9000,0,9,9009,9 -o sky.schem"));
+    assert!(error.contains("nothing to export") && !desk.path("sky.schem").exists(), "{error}");
 }
 
 #[test]
@@ -107,6 +111,7 @@ fn a_world_with_a_region_far_from_the_rest_is_drawn_from_a_good_view_and_saved_w
     assert_eq!(desk.edit("w.cuesta", "get -4608000 79 3584000")[0]["block"], "minecraft:red_wool");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_window_opens_a_schematic_and_then_a_world() {
     let desk = desk_with_a_schematic();

@@ -10,7 +10,9 @@ use std::{
 
 use anyhow::{Context, bail, ensure};
 use clap::{ValueEnum, error::ErrorKind, value_parser};
-use cuesta_formats::{check_writable, export_glb, export_smooth_glb, export_vox, write_whole};
+use cuesta_formats::{
+    ExportError, check_writable, export_glb, export_smooth_glb, export_vox, write_whole,
+};
 use cuesta_mesher::{ArrayShape, MeshOptions, Quad};
 use cuesta_minecraft::export_schem;
 use cuesta_terrain::load_region;
@@ -167,10 +169,13 @@ fn export(
 ) -> anyhow::Result<Vec<u8>> {
     Ok(match smooth {
         _ if has_extension(path, "vox") => export_vox(world)?,
-        _ if has_extension(path, "schem") => export_schem(
-            world,
-            region.or_else(|| schematic_box(world)).context("it has no blocks")?,
-        )?,
+        _ if has_extension(path, "schem") => {
+            ensure!(count_voxels(world) > 0, ExportError::Empty);
+            export_schem(
+                world,
+                region.or_else(|| schematic_box(world)).context(ExportError::Empty)?,
+            )?
+        }
         Some((uncut, region)) => export_smooth_glb(uncut, region)?,
         None => export_glb(world, meshing)?,
     })
