@@ -103,6 +103,10 @@ fn renamed(item: &str, renames: &BTreeMap<String, String>) -> String {
 /// Leaves out what a type lacks, what only the compiler can name, and the methods that a derived
 /// trait implies.
 fn is_promised(item: &str) -> bool {
+    // These are in a hidden module, but rustdoc lists them under the public trait that they implement.
+    if ["::ChunkView", "::SheetView"].iter().any(|name| item.contains(name)) {
+        return false;
+    }
     let traits = ["Freeze", "UnsafeUnpin", "StructuralPartialEq", "UnwindSafe", "Unpin"];
     let methods = ["clone(", "fmt(", "eq(", "cmp(", "partial_cmp(", "hash<"];
     match item.starts_with("impl") {
