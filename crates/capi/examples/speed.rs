@@ -7,7 +7,7 @@ use std::{env, hint::black_box, mem::MaybeUninit};
 
 use anyhow::Context;
 use cuesta_benches::{Array, Runner, Scene, cut_arrays, race};
-use cuesta_capi::*;
+use cuesta_capi::{CuestaStatus, mesher::*};
 use cuesta_engine::mesher::{ArrayMesher, Corner, Mesh, MeshOptions, OpacityTable, write_vertices};
 
 /// Room for the quads of any chunk.

@@ -3,7 +3,7 @@
 //! A Rust program has no use for it, and its Rust items are no promise; the header is.
 //!
 //! ```
-//! use cuesta_capi::{CuestaStatus, cuesta_world_save};
+//! use cuesta_capi::{CuestaStatus, world::cuesta_world_save};
 //!
 //! assert_eq!(cuesta_world_save(None), CuestaStatus::CuestaErrorInvalidArgument);
 //! ```
@@ -21,16 +21,11 @@ compile_error!("the header's Vulkan handles and struct layouts are those of 64-b
 
 mod arguments;
 mod error;
-mod mesher;
-mod renderer;
-mod world;
+pub mod mesher;
+pub mod renderer;
+pub mod world;
 
-pub use self::{
-    error::{CuestaStatus, cuesta_last_error},
-    mesher::*,
-    renderer::*,
-    world::*,
-};
+pub use error::{CuestaStatus, cuesta_last_error};
 
 /// The version of this header. It goes up whenever something is added.
 pub const CUESTA_VERSION: u32 = 1;
