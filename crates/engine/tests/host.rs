@@ -7,7 +7,7 @@ use std::{
 };
 
 use cuesta_engine::{
-    Answer, CommandError, Document, DocumentError, Engine, MAX_LINE, OpenOptions, Rescue,
+    Answer, CommandError, Document, DocumentError, Engine, MAX_LINE, OpenOptions,
     formats::{Recipe, Source},
     ground::Layout,
     mesher::{Pool, Simd},
@@ -156,7 +156,9 @@ fn edits_are_rescued_when_their_file_is_gone() {
     engine.save_soon();
     let result = update_until(&mut engine, Engine::take_save_result);
     assert!(matches!(result, Err(DocumentError::Save { .. })));
-    let Err(DocumentError::Unsaved { rescue: Rescue::World(copy), .. }) = engine.close() else {
+    let Err(DocumentError::Unsaved { rescue: cuesta_engine::Rescue::World(copy), .. }) =
+        engine.close()
+    else {
         panic!("the world was not rescued");
     };
     assert_eq!(say(&mut Document::open(copy).unwrap(), "get 0 9 0"), "block glass");

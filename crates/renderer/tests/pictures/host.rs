@@ -95,13 +95,15 @@ impl Host {
             if setup.msaa { vk::SampleCountFlags::TYPE_4 } else { vk::SampleCountFlags::TYPE_1 };
         // SAFETY: plain Vulkan set-up, which the validation layer checks as it runs.
         unsafe {
-            let entry =
-                ash::Entry::load().expect("these tests need Vulkan; scripts/test installs it");
+            let entry = cuesta_renderer::load_vulkan()
+                .expect("these tests need Vulkan; scripts/test installs it");
             let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
             let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&[
                 vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION,
             ]);
-            let layers = [c"VK_LAYER_KHRONOS_validation".as_ptr()];
+            let mut layers = vec![c"VK_LAYER_KHRONOS_validation".as_ptr()];
+            // Wine has no layers.
+            layers.retain(|_| std::env::var_os("CUESTA_NO_VALIDATION_LAYER").is_none());
             let mut extensions = vec![debug_utils::NAME.as_ptr()];
             let mut info = vk::InstanceCreateInfo::default()
                 .application_info(&application)
