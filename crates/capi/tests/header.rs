@@ -32,3 +32,22 @@ fn every_function_states_its_rules_for_threads_and_lifetimes() {
         assert!(function.contains("Threads: ") && function.contains("Lifetimes: "), "{function}");
     }
 }
+
+/// The declarations, with no comments and no empty lines.
+fn code(header: &str) -> String {
+    let lines =
+        header.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
+    lines.map(|line| format!("{line}\n")).collect()
+}
+
+#[test]
+fn all_that_was_released_is_still_declared_and_fields_are_only_added_at_the_end() {
+    let released =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../checks/frozen/release2/cuesta.h");
+    let now = code(&generated());
+    for item in fs::read_to_string(released).unwrap().split("\n\n").map(code) {
+        let can_grow = item.contains("struct_size;") || item.starts_with("typedef enum");
+        let promised = if can_grow { item.split('}').next().unwrap() } else { &item };
+        assert!(promised.starts_with("#define CUESTA_VERSION") || now.contains(promised), "{item}");
+    }
+}

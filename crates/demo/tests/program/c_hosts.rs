@@ -152,7 +152,7 @@ fn a_renderer_refuses_bad_arguments_and_goes_from_world_to_world() {
 #[test]
 fn the_guides_code_builds_and_its_pillar_is_saved() {
     let workshop = Workshop::new();
-    let guide = fs::read_to_string(in_checkout("docs/c-interface.md")).unwrap();
+    let guide = fs::read_to_string(in_checkout("docs/guides/c-interface.md")).unwrap();
     let blocks = guide.split("```c\n").skip(1).filter_map(|rest| rest.split("```").next());
     workshop
         .0
@@ -163,4 +163,17 @@ fn the_guides_code_builds_and_its_pillar_is_saved() {
     );
     let top = &workshop.0.edit("home.cuesta", "ray 0.5 900 0.5 0 -1 0 2000")[0]["hit"][1];
     assert_eq!(workshop.0.edit("home.cuesta", &format!("get 0 {top} 0"))[0]["block"], "masonry");
+}
+
+#[test]
+fn a_program_built_with_the_released_header_runs_on_this_library() {
+    let workshop = Workshop::new();
+    let released = in_checkout("checks/frozen/release2");
+    fs::copy(released.join("client.c"), workshop.0.path("client.c")).unwrap();
+    fs::copy(released.join("cuesta.h"), workshop.0.path("prefix/include/cuesta.h")).unwrap();
+    let compiler = "cc -std=c99 client.c -Wl,--no-as-needed -lm";
+    assert_eq!(
+        output_of(&mut workshop.build_with_pkg_config(compiler, "cuesta vulkan")),
+        "6 quads\n"
+    );
 }

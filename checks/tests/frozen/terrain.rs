@@ -1,69 +1,13 @@
-//! What a release has promised. Nothing in `frozen/` may be edited; add to it instead.
+//! The blocks and far tiles that each seed makes.
 
-#[path = "../frozen/clients/mod.rs"]
-mod clients;
+use std::fs;
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    process::Command,
-};
-
-use cuesta_formats::{Recipe, Source};
+use cuesta_formats::{MapSource, Recipe, Source};
 use cuesta_mesher::Simd;
 use cuesta_terrain::{HeightField, Relief};
 use cuesta_world::{ColumnPos, FarGenerator, Samples, Spans, World};
-use serde_json::Value;
 
-fn frozen(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("frozen").join(name)
-}
-
-/// Whether all that was promised is there. `"*"` is any value, and fields may be added.
-fn keeps(promised: &Value, found: &Value) -> bool {
-    match promised {
-        Value::Object(fields) => fields
-            .iter()
-            .all(|(name, value)| found.get(name).is_some_and(|found| keeps(value, found))),
-        Value::Number(number) => number.as_f64() == found.as_f64(),
-        _ => promised == "*" || promised == found,
-    }
-}
-
-/// Each `$` line is run with `--json`, in a copy of the folder, and must give the lines after it.
-#[test]
-fn the_commands_give_the_answers_that_they_gave() {
-    let desk = tempfile::tempdir().unwrap();
-    let test = std::env::current_exe().unwrap();
-    for file in fs::read_dir(frozen("")).unwrap().flatten().filter(|entry| entry.path().is_file()) {
-        fs::copy(file.path(), desk.path().join(file.file_name())).unwrap();
-    }
-    let program = test.ancestors().nth(2).unwrap().join("cuesta");
-    for step in fs::read_to_string(frozen("commands.txt")).unwrap().split("$ cuesta ").skip(1) {
-        let (args, promised) = step.split_once('\n').unwrap();
-        let output =
-            Command::new(&program).args(args.split(' ')).arg("--json").current_dir(&desk).output();
-        let output = output.expect("this test needs the program; test with --workspace");
-        let values = |text: &str| {
-            text.trim()
-                .lines()
-                .map(|line| serde_json::from_str(line).unwrap())
-                .collect::<Vec<Value>>()
-        };
-        let promised = values(promised);
-        let found = values(str::from_utf8(&output.stdout).unwrap());
-        assert_eq!(promised.len(), found.len(), "{args}: {output:?}");
-        assert_eq!(
-            output.status.success(),
-            promised.iter().all(|answer| answer["ok"] != false),
-            "{args}: {output:?}"
-        );
-        promised
-            .iter()
-            .zip(&found)
-            .for_each(|(promised, found)| assert!(keeps(promised, found), "{args}: {found}"));
-    }
-}
+use crate::frozen;
 
 /// One step of FNV-1a.
 fn mix(hash: u64, word: u64) -> u64 {
@@ -99,8 +43,10 @@ fn hash(world: &World, [x, z, stride]: [i32; 3]) -> u64 {
     })
 }
 
-/// The sources whose terrain is frozen, each with a name and with the places that are hashed.
-fn frozen_sources() -> [(&'static str, Source, &'static [[i32; 3]]); 6] {
+/// A source with its name, and the places that are hashed.
+type Frozen = (&'static str, Source, &'static [[i32; 3]]);
+
+fn sources_of_release_1() -> [Frozen; 6] {
     let mut rough = Relief::default();
     rough.width = 0.5;
     rough.height = 0.75;
@@ -129,20 +75,58 @@ fn frozen_sources() -> [(&'static str, Source, &'static [[i32; 3]]); 6] {
     ]
 }
 
-#[test]
-fn generator_1_makes_the_terrain_that_it_made() {
+fn sources_of_release_2() -> [Frozen; 5] {
+    // The open sea is the same for every seed, so each has a place on a coast.
+    // The map runs from under the sea to over the snow line.
+    let heights: Vec<f32> =
+        (0..96 * 96).map(|i| (i % 96 * 3 + i % 96 * (i / 96) % 7 - 20) as f32).collect();
+    let map =
+        || MapSource::new(HeightField::with_spacing(96, heights.clone(), [9.5, 7.25]).unwrap());
+    [
+        (
+            "isles 1",
+            Source::Isles(1),
+            &[[-38, 18, 2], [100, -200, 97], [15_624_000, -15_624_000, 211]],
+        ),
+        ("isles 5", Source::Isles(5), &[[42, -42, 1], [-20, 5, 7]]),
+        ("last isles", Source::Isles(u64::MAX), &[[-15_000_000, 9_000_000, 13]]),
+        ("bare map", Source::Map(map().block_size(10.0)), &[[0, 0, 3]]),
+        (
+            "living map",
+            Source::Map(map().block_size(10.0).life(4).sea_level(3)),
+            &[[0, 0, 3], [4, 1, 3]],
+        ),
+    ]
+}
+
+/// On every kernel, the hash of each place that has one must be that in the file.
+fn assert_hashes(file: &str, sources: &[Frozen], hash: impl Fn(&World, [i32; 3]) -> Option<u64>) {
     for simd in Simd::available() {
         let mut found = String::new();
-        for (name, source, places) in &frozen_sources() {
+        for (name, source, places) in sources {
             let world = Recipe::new(source.clone()).world(simd).unwrap();
-            found.extend(
-                places
-                    .iter()
-                    .map(|&place| format!("{name} {place:?} {:016x}\n", hash(&world, place))),
-            );
+            for &place in *places {
+                found.extend(
+                    hash(&world, place).map(|hash| format!("{name} {place:?} {hash:016x}\n")),
+                );
+            }
         }
-        assert!(found == fs::read_to_string(frozen("generator1.txt")).unwrap(), "{simd}\n{found}");
+        assert!(found == fs::read_to_string(frozen(file)).unwrap(), "{simd}\n{found}");
     }
+}
+
+#[test]
+fn generator_1_makes_the_terrain_that_it_made() {
+    assert_hashes("generator1.txt", &sources_of_release_1(), |world, place| {
+        Some(hash(world, place))
+    });
+}
+
+#[test]
+fn the_isles_and_real_land_are_as_they_were() {
+    assert_hashes("release2/terrain.txt", &sources_of_release_2(), |world, place| {
+        Some(hash(world, place))
+    });
 }
 
 /// FNV-1a of the heights of every span in one tile of each level, blocky and smooth. Colours are left
@@ -161,28 +145,24 @@ fn far_hash(far: &dyn FarGenerator, [x, z, _]: [i32; 3]) -> u64 {
     })
 }
 
+fn far_hash_if_any(world: &World, place: [i32; 3]) -> Option<u64> {
+    world.generator().unwrap().far().map(|far| far_hash(far, place))
+}
+
 /// Saved summaries are measured from the far ground, so that may not move either.
 #[test]
 fn generator_1_makes_the_far_tiles_that_it_made() {
-    for simd in Simd::available() {
-        let mut found = String::new();
-        for (name, source, places) in frozen_sources() {
-            let world = Recipe::new(source).world(simd).unwrap();
-            let Some(far) = world.generator().unwrap().far() else { continue };
-            for &place in places {
-                found += &format!("{name} {place:?} {:016x}\n", far_hash(far, place));
-            }
-        }
-        assert!(
-            found == fs::read_to_string(frozen("generator1_far.txt")).unwrap(),
-            "{simd}\n{found}"
-        );
-    }
+    assert_hashes("generator1_far.txt", &sources_of_release_1(), far_hash_if_any);
+}
+
+#[test]
+fn the_far_tiles_of_the_isles_and_of_real_land_are_as_they_were() {
+    assert_hashes("release2/terrain_far.txt", &sources_of_release_2(), far_hash_if_any);
 }
 
 /// A host's build takes no notice of our lock file, so the manifest itself must name one version.
 #[test]
 fn the_noise_under_blockland_cannot_be_upgraded() {
-    let manifest = include_str!("../../Cargo.toml");
+    let manifest = include_str!("../../../Cargo.toml");
     assert!(manifest.lines().any(|line| line == r#"noise = "=0.9.0""#));
 }
