@@ -23,7 +23,7 @@ cross_cargo() {
 # shellcheck disable=SC2034
 PACKAGES=(--workspace --exclude cuesta-examples --exclude cuesta-capi)
 
-# Every test program but those that need a Vulkan driver or a display. Run them with `-- --skip renderer`.
+# Every test program but those that need a Vulkan driver or a display.
 WITHOUT_VULKAN=(--lib --bins)
 for path in {checks,crates/*}/tests/{*.rs,*/main.rs}; do
     name=$(basename "${path%/main.rs}" .rs)
@@ -31,3 +31,6 @@ for path in {checks,crates/*}/tests/{*.rs,*/main.rs}; do
         WITHOUT_VULKAN+=(--test "$name")
     fi
 done
+# The tests in those that need one all the same.
+# shellcheck disable=SC2034
+SKIP_VULKAN=(--skip renderer --skip gpu::device)

@@ -42,4 +42,4 @@ jobs:
       - run: cargo build --workspace --all-targets --locked
       - run: |
           source scripts/cross.sh
-          cargo test --workspace --locked --no-fail-fast "${WITHOUT_VULKAN[@]}" -- --skip renderer
+          cargo test --workspace --locked --no-fail-fast "${WITHOUT_VULKAN[@]}" -- "${SKIP_VULKAN[@]}"
