@@ -11,11 +11,13 @@ use std::{
 use cuesta_mesher::{MeshOptions, Pool, Remesher};
 use cuesta_renderer::{
     Camera, Depth, Look, Pass, Quality, Renderer, RendererOptions, Shading, Target, View,
-    ash::{self, ext::debug_utils, vk},
+    ash::{self, vk},
     glam::Vec3,
     gpu_allocator::{MemoryLocation, vulkan::*},
 };
 use cuesta_world::{World, image::RgbaImage};
+
+use crate::gpu::{self, Gpu};
 
 pub(crate) const SIZE: [u32; 2] = [256, 192];
 /// What shows where nothing is drawn.
@@ -59,7 +61,6 @@ pub(crate) struct Host {
     pub(crate) caster: Option<Vec3>,
     pub(crate) read_from: usize,
     pub(crate) expects_no_memory: bool,
-    physical_device: vk::PhysicalDevice,
     setup: Setup,
     frame: u64,
     /// The picture, the depth, the multisampled picture, and normals.
@@ -68,78 +69,19 @@ pub(crate) struct Host {
     allocator: Option<Arc<Mutex<Allocator>>>,
     commands: (vk::CommandPool, vk::CommandBuffer),
     cache: vk::PipelineCache,
-    device: ash::Device,
-    messenger: vk::DebugUtilsMessengerEXT,
-    instance: ash::Instance,
-    entry: ash::Entry,
-    messages: Arc<Mutex<Vec<String>>>,
-}
-
-unsafe extern "system" fn note(
-    _: vk::DebugUtilsMessageSeverityFlagsEXT,
-    _: vk::DebugUtilsMessageTypeFlagsEXT,
-    data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
-    messages: *mut c_void,
-) -> vk::Bool32 {
-    // SAFETY: Vulkan passes valid data, and the list that `Host::new` gave it.
-    let (text, messages) =
-        unsafe { ((*data).message_as_c_str(), &*messages.cast::<Mutex<Vec<String>>>()) };
-    messages.lock().unwrap().push(format!("{text:?}"));
-    vk::FALSE
+    gpu: Gpu,
 }
 
 impl Host {
     pub(crate) fn new(setup: Setup) -> Self {
-        let messages = Arc::new(Mutex::new(Vec::new()));
+        let features = Renderer::required_features().sampler_anisotropy(setup.anisotropy);
+        let gpu = Gpu::new(&features);
+        let Gpu { ref instance, physical_device, ref device, .. } = gpu;
+        let _calls = gpu::calls();
         let samples =
             if setup.msaa { vk::SampleCountFlags::TYPE_4 } else { vk::SampleCountFlags::TYPE_1 };
         // SAFETY: plain Vulkan set-up, which the validation layer checks as it runs.
         unsafe {
-            let entry = cuesta_renderer::load_vulkan()
-                .expect("these tests need Vulkan; scripts/test installs it");
-            let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
-            let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&[
-                vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION,
-            ]);
-            let mut layers = vec![c"VK_LAYER_KHRONOS_validation".as_ptr()];
-            // Wine has no layers.
-            layers.retain(|_| std::env::var_os("CUESTA_NO_VALIDATION_LAYER").is_none());
-            let mut extensions = vec![debug_utils::NAME.as_ptr()];
-            let mut info = vk::InstanceCreateInfo::default()
-                .application_info(&application)
-                .push_next(&mut checks);
-            if cfg!(target_os = "macos") {
-                extensions.push(ash::khr::portability_enumeration::NAME.as_ptr());
-                info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
-            }
-            let instance = entry.create_instance(
-                &info.enabled_layer_names(&layers).enabled_extension_names(&extensions),
-                None,
-            );
-            let instance = instance.expect("these tests need a driver and the validation layer");
-            let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
-                .message_severity(
-                    vk::DebugUtilsMessageSeverityFlagsEXT::WARNING
-                        | vk::DebugUtilsMessageSeverityFlagsEXT::ERROR,
-                )
-                .message_type(vk::DebugUtilsMessageTypeFlagsEXT::VALIDATION)
-                .pfn_user_callback(Some(note))
-                .user_data(Arc::as_ptr(&messages).cast_mut().cast());
-            let messenger = debug_utils::Instance::new(&entry, &instance)
-                .create_debug_utils_messenger(&info, None)
-                .unwrap();
-
-            let physical_device = instance.enumerate_physical_devices().unwrap()[0];
-            let features = Renderer::required_features().sampler_anisotropy(setup.anisotropy);
-            let mut newer = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true);
-            let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
-            let subset = [ash::khr::portability_subset::NAME.as_ptr()];
-            let info = vk::DeviceCreateInfo::default()
-                .queue_create_infos(&queues)
-                .enabled_extension_names(&subset[..usize::from(cfg!(target_os = "macos"))])
-                .enabled_features(&features)
-                .push_next(&mut newer);
-            let device = instance.create_device(physical_device, &info, None).unwrap();
             let mut allocator = Allocator::new(&AllocatorCreateDesc {
                 instance: instance.clone(),
                 device: device.clone(),
@@ -238,8 +180,8 @@ impl Host {
                 None => options,
             };
             let options = if setup.shadows { options.shadows(SHADOW_SIZE) } else { options };
-            let lent = if setup.loses_device { losing(&device) } else { device.clone() };
-            let mut renderer = Renderer::new(&instance, physical_device, &lent, options).unwrap();
+            let lent = if setup.loses_device { losing(device) } else { device.clone() };
+            let mut renderer = Renderer::new(instance, physical_device, &lent, options).unwrap();
             renderer.set_look(Look::new().shading(Shading::Albedo));
             Self {
                 renderer: Some(renderer),
@@ -248,7 +190,6 @@ impl Host {
                 read_from: 0,
                 caster: None,
                 expects_no_memory: false,
-                physical_device,
                 cache,
                 setup,
                 frame: 0,
@@ -256,11 +197,7 @@ impl Host {
                 readback: (buffer, memory),
                 allocator: Some(allocator),
                 commands,
-                device,
-                messenger,
-                instance,
-                entry,
-                messages,
+                gpu,
             }
         }
     }
@@ -280,6 +217,7 @@ impl Host {
 
     pub(crate) fn set_target(&mut self, target: Target, colors: usize) {
         self.colors = colors;
+        let _calls = gpu::calls();
         // SAFETY: the device has dynamic rendering.
         unsafe { self.renderer().set_target(target).unwrap() };
     }
@@ -290,14 +228,16 @@ impl Host {
     ) -> Result<(), cuesta_renderer::RenderError> {
         let options =
             RendererOptions::new(Target::new(self.setup.format, DEPTH)).enabled_features(features);
+        let _calls = gpu::calls();
         // SAFETY: the device has the required features, and the renderer records nothing.
         unsafe {
-            Renderer::new(&self.instance, self.physical_device, &self.device, options)
+            Renderer::new(&self.gpu.instance, self.gpu.physical_device, &self.gpu.device, options)
                 .map(|renderer| renderer.destroy())
         }
     }
 
     pub(crate) fn report(&mut self) -> cuesta_renderer::Report {
+        let _calls = gpu::calls();
         // SAFETY: every submission was waited for.
         unsafe { self.renderer().reports_when_idle()[0] }
     }
@@ -309,20 +249,22 @@ impl Host {
     ) -> R {
         let cmd = self.commands.1;
         self.frame += 1;
+        let _calls = gpu::calls();
         // SAFETY: the device is idle before and after.
         unsafe {
-            self.device.begin_command_buffer(cmd, &Default::default()).unwrap();
+            self.gpu.device.begin_command_buffer(cmd, &Default::default()).unwrap();
             let result = record(self, cmd, self.frame);
-            self.device.end_command_buffer(cmd).unwrap();
-            let queue = self.device.get_device_queue(0, 0);
-            self.device
+            self.gpu.device.end_command_buffer(cmd).unwrap();
+            let queue = self.gpu.device.get_device_queue(0, 0);
+            self.gpu
+                .device
                 .queue_submit(
                     queue,
                     &[vk::SubmitInfo::default().command_buffers(&[cmd])],
                     vk::Fence::null(),
                 )
                 .unwrap();
-            self.device.device_wait_idle().unwrap();
+            self.gpu.device.device_wait_idle().unwrap();
             result
         }
     }
@@ -365,7 +307,7 @@ impl Host {
                 Err(cuesta_renderer::RenderError::OutOfMemory) if host.expects_no_memory => {}
                 result => assert!(result.is_ok() && !host.expects_no_memory, "{result:?}"),
             }
-            let device = &host.device;
+            let device = &host.gpu.device;
             let renderer = host.renderer.as_mut().unwrap();
             let view = match host.caster {
                 Some(at) => renderer.cmd_prepare_with_casters(cmd, camera, |cascade| {
@@ -375,14 +317,15 @@ impl Host {
             };
             let view = view.unwrap();
             host.barrier(cmd, Layout::UNDEFINED);
-            host.device
+            host.gpu
+                .device
                 .cmd_begin_rendering(cmd, &pass.color_attachments(colors).depth_attachment(&depth));
             for &pass in host.passes {
                 host.renderer().cmd_draw(cmd, &view, pass).unwrap();
             }
-            host.device.cmd_end_rendering(cmd);
+            host.gpu.device.cmd_end_rendering(cmd);
             host.barrier(cmd, Layout::GENERAL);
-            host.device.cmd_copy_image_to_buffer(
+            host.gpu.device.cmd_copy_image_to_buffer(
                 cmd,
                 host.images[host.read_from].0,
                 Layout::GENERAL,
@@ -411,7 +354,7 @@ impl Host {
                 .dst_access_mask(access);
             // SAFETY: `cmd` is recording, outside a pass.
             unsafe {
-                self.device.cmd_pipeline_barrier(
+                self.gpu.device.cmd_pipeline_barrier(
                     cmd,
                     all,
                     all,
@@ -473,30 +416,27 @@ fn extent() -> vk::Extent2D {
 
 impl Drop for Host {
     fn drop(&mut self) {
+        let _calls = gpu::calls();
         // SAFETY: every submission was waited for.
         let leaks = unsafe {
             self.renderer.take().unwrap().destroy();
             let mut allocator =
                 Arc::into_inner(self.allocator.take().unwrap()).unwrap().into_inner().unwrap();
             for (image, view, _, memory) in self.images.drain(..) {
-                self.device.destroy_image_view(view, None);
-                self.device.destroy_image(image, None);
+                self.gpu.device.destroy_image_view(view, None);
+                self.gpu.device.destroy_image(image, None);
                 allocator.free(memory).unwrap();
             }
-            self.device.destroy_buffer(self.readback.0, None);
+            self.gpu.device.destroy_buffer(self.readback.0, None);
             allocator.free(std::mem::take(&mut self.readback.1)).unwrap();
             let leaks = allocator.generate_report().allocations.len();
             drop(allocator);
-            self.device.destroy_pipeline_cache(self.cache, None);
-            self.device.destroy_command_pool(self.commands.0, None);
-            self.device.destroy_device(None);
-            debug_utils::Instance::new(&self.entry, &self.instance)
-                .destroy_debug_utils_messenger(self.messenger, None);
-            self.instance.destroy_instance(None);
+            self.gpu.device.destroy_pipeline_cache(self.cache, None);
+            self.gpu.device.destroy_command_pool(self.commands.0, None);
             leaks
         };
         if !std::thread::panicking() {
-            assert_eq!((leaks, &*self.messages.lock().unwrap()), (0, &Vec::new()));
+            assert_eq!(leaks, 0);
         }
     }
 }

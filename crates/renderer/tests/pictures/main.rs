@@ -3,6 +3,7 @@
 mod culling;
 mod frames;
 mod geometry;
+mod gpu;
 mod horizon;
 mod host;
 mod light;
