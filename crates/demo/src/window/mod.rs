@@ -14,6 +14,7 @@ mod panel;
 mod pointer;
 mod save_dialog;
 mod ticking;
+mod title;
 mod viewer;
 mod watcher;
 

@@ -16,7 +16,6 @@ use serde_json::{Value, json};
 use winit::{
     dpi::{LogicalSize, PhysicalSize, Size},
     event_loop::ActiveEventLoop,
-    raw_window_handle::{HasDisplayHandle, RawDisplayHandle},
     window::Window,
 };
 
@@ -80,12 +79,12 @@ pub(super) struct Viewer<'a> {
     is_hidden: bool,
     /// When streaming last found that the file cannot be read.
     unreadable_at: Option<Instant>,
-    frames: u64,
+    pub(super) frames: u64,
     opened: Instant,
     /// When the camera last moved.
     clock: Instant,
     /// When the title was last written, and the frames until then.
-    titled: (Instant, u64),
+    pub(super) titled: (Instant, u64),
 }
 
 impl<'a> Viewer<'a> {
@@ -432,41 +431,6 @@ impl<'a> Viewer<'a> {
             (self.console.is_open && !is_asking).then(|| self.console.show(ctx)).flatten()
         {
             self.run_line(&line);
-        }
-    }
-
-    /// A Wayland compositor need not draw one, and GNOME's does not.
-    fn may_have_no_title(&self) -> bool {
-        self.window
-            .display_handle()
-            .is_ok_and(|it| matches!(it.as_raw(), RawDisplayHandle::Wayland(_)))
-    }
-
-    /// What is going on, or what to do next.
-    fn status(&self) -> String {
-        match &self.build {
-            _ if self.save_dialog.is_asking() => "save this world?".to_owned(),
-            _ if self.open_dialog.is_open() => "choose a file".to_owned(),
-            _ if self.console.is_open => format!("console, {} entered", self.console.entered()),
-            _ if !self.stage.engine.terrain().is_settled() => "loading".to_owned(),
-            _ if self.frozen.is_some() => "frozen; F lets the terrain follow again".to_owned(),
-            Some(build) => build.describe(&self.stage.engine.document),
-            None if self.has_mouse => format!("building with {}", self.block_tool.block_name()),
-            None => "click to look around, W A S D to fly".to_owned(),
-        }
-    }
-
-    fn write_title(&mut self) {
-        let seconds = self.titled.0.elapsed().as_secs_f64();
-        if seconds >= 0.25 {
-            let rate = (self.frames - self.titled.1) as f64 / seconds;
-            let [x, y, z] = self.pose().eye.floor().to_array();
-            let status = self.status();
-            let news =
-                self.interface.message().map(|text| format!(" | {text}")).unwrap_or_default();
-            self.window
-                .set_title(&format!("Cuesta | {x} {y} {z} | {rate:.0} fps | {status}{news}"));
-            self.titled = (Instant::now(), self.frames);
         }
     }
 
