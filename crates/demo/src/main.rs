@@ -4,6 +4,7 @@ mod cli;
 mod commands;
 mod document;
 mod gpu;
+mod heap;
 mod interrupt;
 mod output;
 mod source;

@@ -38,6 +38,7 @@ use crate::{
     cli::{Options, ViewChoice},
     document::{self, LAST_WAIT},
     gpu::{Gpu, Instance, Screen},
+    heap::HeapTrimmer,
     output::{free_name, note},
     source::Pose,
     stage::Stage,
@@ -67,6 +68,8 @@ pub(super) struct Viewer<'a> {
     pub(super) open_dialog: OpenDialog,
     pub(super) watcher: Watcher,
     pub(super) ticking: Ticking,
+    /// Only with a software driver.
+    heap: Option<HeapTrimmer>,
     pub(super) held: Held,
     pub(super) pointer: Pointer,
     pub(super) cursor: Vec2,
@@ -118,6 +121,7 @@ impl<'a> Viewer<'a> {
         window.request_redraw();
         let stored = Preferences::load();
         let mut viewer = Self {
+            heap: gpu.is_software().then(HeapTrimmer::new),
             watcher: Watcher::new(document::pack(&document)),
             stage: Stage::new(document, pose.eye, options, quality)?,
             screen: Screen::new(&gpu, gpu.samples(picture, quality)?, quality)?,
@@ -244,8 +248,11 @@ impl<'a> Viewer<'a> {
         Ok(())
     }
 
-    /// Saving, the pack's files, screenshots, preferences and damage.
+    /// The heap, saving, the pack's files, screenshots, preferences and damage.
     pub(super) fn tend(&mut self) {
+        if let Some(heap) = &mut self.heap {
+            heap.tend();
+        }
         if let Some(file) = self.stage.engine.document.file() {
             file.set_timeout(FILE_TIMEOUT);
         }

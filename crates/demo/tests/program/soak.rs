@@ -44,6 +44,16 @@ fn records(desk: &Desk, name: &str) -> Vec<(String, u32)> {
     query.query_map([], |row| Ok((row.get(0)?, row.get(1)?))).unwrap().map(Result::unwrap).collect()
 }
 
+/// The least resident memory over a second and a half. Within each frame, a software driver takes
+/// up to 200 MB more for a moment, and the window gives that back once a second.
+fn kept_mib(window: &Window) -> u64 {
+    let sample = |_| {
+        std::thread::sleep(Duration::from_millis(5));
+        window.mib()
+    };
+    (0..300).map(sample).min().unwrap()
+}
+
 #[test]
 fn flying_teleporting_editing_building_saving_and_resizing_lose_nothing_and_memory_stays_flat() {
     let seconds = std::env::var("CUESTA_SOAK_SECONDS").map_or(20, |text| text.parse().unwrap());
@@ -91,7 +101,7 @@ fn flying_teleporting_editing_building_saving_and_resizing_lose_nothing_and_memo
         window.until_titled("click to look");
         // Memory is compared like with like: at one place, loaded in full.
         console(&["go 0 110 0".to_owned()]);
-        memory.push(window.mib());
+        memory.push(kept_mib(&window));
     }
     window.x("key Escape");
     let (report, desk) = window.finish_with_desk();
