@@ -69,6 +69,32 @@ impl Gpu {
             Self { instance, physical_device, device, messenger, messages }
         }
     }
+
+    /// Ends a command buffer that is recording, submits it, and waits. It waits a little at a time, so
+    /// that other tests can make their devices meanwhile.
+    pub(crate) unsafe fn run(&self, cmd: vk::CommandBuffer) {
+        const WAIT_NANOSECONDS: u64 = 5_000_000;
+
+        let Self { device, .. } = self;
+        let mut held = calls();
+        // SAFETY: only this thread uses the queue, and the fence outlives its submission.
+        unsafe {
+            device.end_command_buffer(cmd).unwrap();
+            let done = device.create_fence(&Default::default(), None).unwrap();
+            let queue = device.get_device_queue(0, 0);
+            device
+                .queue_submit(queue, &[vk::SubmitInfo::default().command_buffers(&[cmd])], done)
+                .unwrap();
+            while device.wait_for_fences(&[done], true, WAIT_NANOSECONDS)
+                == Err(vk::Result::TIMEOUT)
+            {
+                drop(held);
+                held = calls();
+            }
+            device.device_wait_idle().unwrap();
+            device.destroy_fence(done, None);
+        }
+    }
 }
 
 fn create_instance() -> ash::Instance {

@@ -249,24 +249,14 @@ impl Host {
     ) -> R {
         let cmd = self.commands.1;
         self.frame += 1;
-        let _calls = gpu::calls();
-        // SAFETY: the device is idle before and after.
-        unsafe {
-            self.gpu.device.begin_command_buffer(cmd, &Default::default()).unwrap();
-            let result = record(self, cmd, self.frame);
-            self.gpu.device.end_command_buffer(cmd).unwrap();
-            let queue = self.gpu.device.get_device_queue(0, 0);
-            self.gpu
-                .device
-                .queue_submit(
-                    queue,
-                    &[vk::SubmitInfo::default().command_buffers(&[cmd])],
-                    vk::Fence::null(),
-                )
-                .unwrap();
-            self.gpu.device.device_wait_idle().unwrap();
-            result
-        }
+        let calls = gpu::calls();
+        // SAFETY: the device is idle.
+        unsafe { self.gpu.device.begin_command_buffer(cmd, &Default::default()).unwrap() };
+        let result = record(self, cmd, self.frame);
+        drop(calls);
+        // SAFETY: `cmd` is recording, and the validation layer has checked it.
+        unsafe { self.gpu.run(cmd) };
+        result
     }
 
     pub(crate) fn draw(&mut self, camera: &Camera) -> (RgbaImage, View) {
