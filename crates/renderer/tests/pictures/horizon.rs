@@ -36,7 +36,9 @@ impl Stream {
         Self::on(Host::new(PLAIN), World::generated(Registry::standard(), generator), settings)
     }
 
-    pub(crate) fn on(host: Host, world: World, settings: TerrainOptions) -> Self {
+    /// Whatever the host has shown is cleared. That is much quicker than making another.
+    pub(crate) fn on(mut host: Host, world: World, settings: TerrainOptions) -> Self {
+        host.renderer().clear();
         let terrain = Terrain::new(&world, &Pool::new(2).unwrap(), settings).unwrap();
         Self { host, world, terrain }
     }
@@ -80,9 +82,11 @@ fn assert_land_is_sealed(
     smooth: bool,
 ) {
     let mut rng = Rng::with_seed(u64::from(smooth));
+    let mut host = Host::new(PLAIN);
     for detail in [0.6, 1.0, 2.0] {
-        let mut stream = Stream::of(
-            land.clone(),
+        let mut stream = Stream::on(
+            host,
+            World::generated(Registry::standard(), land.clone()),
             TerrainOptions::new().distance(12_000.0).detail(detail).smooth(smooth),
         );
         let mut viewer = DVec3::new(10_240.0, 0.0, 14_000.0);
@@ -119,6 +123,7 @@ fn assert_land_is_sealed(
                 );
             }
         }
+        host = stream.host;
     }
 }
 

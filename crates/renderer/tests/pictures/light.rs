@@ -19,13 +19,19 @@ enum Made {
     FromChunks,
 }
 
+const WITH_SHADOWS: Setup = Setup { shadows: true, ..PLAIN };
 const EVERY_WAY: [Made; 3] = [Made::ByEdits, Made::ByADensity, Made::FromChunks];
 
 /// Grass up to y = 10, with boxes of rock and then boxes of air.
-fn scene(made: Made, rock: &[BlockBox], air: &[BlockBox], settings: TerrainOptions) -> Stream {
+fn scene(
+    host: Host,
+    made: Made,
+    rock: &[BlockBox],
+    air: &[BlockBox],
+    settings: TerrainOptions,
+) -> Stream {
     let registry = Registry::standard();
     let [grass, stone] = ["grass", "rock"].map(|name| registry.find(name).unwrap());
-    let host = Host::new(Setup { shadows: true, ..PLAIN });
     let flat = Landscape::new(|_: f64, _: f64| 10.0, &registry).unwrap();
     let (mut world, settings) = match made {
         Made::ByEdits => (World::generated(registry, flat), settings),
@@ -83,13 +89,17 @@ fn shade_at(stream: &mut Stream, x: f64) -> f64 {
 
 #[test]
 fn the_grass_under_an_island_is_in_soft_shade_near_and_far_alike() {
+    let mut host = Host::new(WITH_SHADOWS);
     for (half, least) in [(40, 0.45), (110, 0.35)] {
         let island = [BlockBox::new([-half, 260, -half], [half - 1, 279, half - 1])];
         for made in EVERY_WAY {
-            let shades = [64, 128, 512].map(|leaf| {
+            let mut shades = Vec::new();
+            for leaf in [64, 128, 512] {
                 let settings = TerrainOptions::new().distance(500.0).detail(3.0).leaf(leaf);
-                shade_at(&mut scene(made, &island, &[], settings), 0.0)
-            });
+                let mut stream = scene(host, made, &island, &[], settings);
+                shades.push(shade_at(&mut stream, 0.0));
+                host = stream.host;
+            }
             let is_like_near =
                 |shade: &f64| (least..0.8).contains(shade) && (shade - shades[0]).abs() < 0.08;
             assert!(shades.iter().all(is_like_near), "{half} {made:?}: {shades:?}");
@@ -103,8 +113,13 @@ fn a_sealed_hall_under_an_island_stays_dark_with_walls_one_block_thick() {
         [BlockBox::new([-40, 260, -40], [39, 279, 39]), BlockBox::new([-31, 9, -31], [30, 70, 30])];
     let air = [BlockBox::new([-30, 10, -30], [29, 69, 29])];
     for leaf in [64, 128] {
-        let mut stream =
-            scene(Made::ByEdits, &rock, &air, TerrainOptions::new().distance(300.0).leaf(leaf));
+        let mut stream = scene(
+            Host::new(WITH_SHADOWS),
+            Made::ByEdits,
+            &rock,
+            &air,
+            TerrainOptions::new().distance(300.0).leaf(leaf),
+        );
         stream.stand_at(DVec3::new(0.0, 30.0, 0.0));
         stream.host.renderer().set_look(Look::new());
         let image = stream.host.draw(&Shot::new([0.0, 30.0, 0.0], [20.0, 25.0, 9.0]).camera()).0;
@@ -123,16 +138,18 @@ fn assert_dark_along_x(stream: &mut Stream, eye: DVec3, case: &str) {
 
 #[test]
 fn a_long_sealed_cave_is_dark_all_the_way() {
+    let mut host = Host::new(WITH_SHADOWS);
     for (half_width, height) in [(45, 70), (3, 6)] {
         let cave = [BlockBox::new([-60, -100, -half_width], [1000, -100 + height, half_width])];
         for made in EVERY_WAY {
             let mut stream =
-                scene(made, &[], &cave, TerrainOptions::new().distance(2500.0).detail(1.5));
+                scene(host, made, &[], &cave, TerrainOptions::new().distance(2500.0).detail(1.5));
             assert_dark_along_x(
                 &mut stream,
                 DVec3::new(0.0, -97.0, 0.5),
                 &format!("{made:?} {height}"),
             );
+            host = stream.host;
         }
     }
 }
